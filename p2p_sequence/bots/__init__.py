@@ -1,0 +1,1 @@
+"""Computer players: a view goes in and a move comes out."""

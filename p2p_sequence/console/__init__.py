@@ -1,0 +1,1 @@
+"""The front ends: full screen, plain lines and JSON."""

@@ -1,0 +1,1 @@
+"""The engine: cards, board, moves and scoring. Pure and deterministic."""

@@ -1,0 +1,45 @@
+"""Moves, their written form, and the ways in which one can be wrong."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from p2p_sequence.rules.board import NAMES, SPACE_NAMED, Space
+from p2p_sequence.rules.cards import FACES, Card
+
+
+class MoveError(ValueError):
+    """A move cannot be made. The message is a reason fit to show to a player."""
+
+
+class MalformedMove(MoveError):
+    """The text is not a move at all."""
+
+
+class IllegalMove(MoveError):
+    """The rules forbid this move now."""
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """`play` puts a chip on `space`, or takes one off with a one-eyed jack."""
+
+    kind: Literal["play", "dead", "pass"]
+    card: Card
+    space: Space | None = None
+
+    def __str__(self) -> str:
+        if self.space is None:
+            return f"{self.kind} {self.card}"
+        return f"{self.card} {NAMES[self.space]}"
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        """The inverse of `str`. What people type goes through the console's parser instead."""
+        first, _, second = text.partition(" ")
+        if first in FACES and second in SPACE_NAMED:
+            return cls("play", first, SPACE_NAMED[second])
+        if first == "dead" and second in FACES:
+            return cls("dead", second)
+        if first == "pass" and second in FACES:
+            return cls("pass", second)
+        raise MalformedMove("a move is written like 7H d6, dead 7H or pass 7H")

@@ -1,0 +1,92 @@
+"""What a session tells its front end, besides the events of the table itself."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.table.events import Player, TableEvent, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Listening:
+    port: int
+    code: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A sentence for the player, such as who has arrived or that a known name has a new key."""
+
+    text: str
+    warning: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """The game is over and its record is on disk."""
+
+    verdict: Verdict
+    record: Path
+
+
+@dataclass(frozen=True, slots=True)
+class Changed:
+    """Something on the screen may be out of date."""
+
+
+Event: TypeAlias = Listening | Seated | Notice | Ended | Changed | TableEvent
+
+
+@dataclass(frozen=True, slots=True)
+class LobbyView:
+    settings: Settings
+    seats: tuple[Player | None, ...]
+    seat: int
+    """Mine. The host's is 0."""
+    words: tuple[str, ...]
+    """The same for everyone in this lobby; they change as people come and go."""
+    addresses: tuple[str, ...]
+    """What to type after `join` if discovery fails, likeliest first."""
+    code: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """An open table that has answered a knock."""
+
+    name: str
+    """The host's name, which is also the table's."""
+    settings: Settings
+    taken: int
+    locked: bool
+    addresses: tuple[tuple[str, int], ...]
+    key: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class SavedGame:
+    id: str
+    """What `resume` takes."""
+    table: bytes
+    seat: int
+    players: tuple[Player, ...]
+    keys: tuple[bytes, ...]
+    settings: Settings
+    started: float
+    """Seconds since 1970."""
+    moves: int
+    verdict: Verdict | None
+    """Set if the game is decided."""
+    left: bool
+    """The table went on without me."""
+    record: Path | None
+
+    @property
+    def unfinished(self) -> bool:
+        return self.verdict is None and not self.left

@@ -1,0 +1,1 @@
+"""One peer as a state machine: the log, the deal, the referee and the audit."""
