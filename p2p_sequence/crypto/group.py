@@ -1,0 +1,110 @@
+"""secp256k1, through libsecp256k1.
+
+The library raises on a zero scalar or an identity result, and a peer can cause both. Every
+operation here is total instead: the identity is an ordinary value that no peer can send.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import NewType
+
+from btclib_secp256k1 import ecdh, keys
+
+from p2p_sequence.crypto.hashing import Stream, digest
+
+Point = NewType("Point", bytes)
+"""Uncompressed, so that using one costs no square root."""
+
+ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
+POINT_SIZE = 33
+SCALAR_SIZE = 32
+IDENTITY = Point(b"")
+G = Point(keys.pubkey_from_prvkey(1, False))
+
+
+class BadEncoding(ValueError):
+    """Bytes that are not the one encoding of the points or scalars expected."""
+
+
+def times(scalar: int, point: Point = G) -> Point:
+    """A multiple, in the library's constant time, so the scalar may be secret."""
+    scalar %= ORDER
+    if not scalar or point == IDENTITY:
+        return IDENTITY
+    if point == G:
+        return Point(keys.pubkey_from_prvkey(scalar, False))
+    return Point(ecdh.shared_point(point, scalar, False))
+
+
+def total(points: Iterable[Point]) -> Point:
+    terms = [point for point in points if point != IDENTITY]
+    if len(terms) < 2:
+        return terms[0] if terms else IDENTITY
+    return Point(keys.pubkey_sum(terms, False) or IDENTITY)
+
+
+def minus(point: Point, other: Point) -> Point:
+    if other == IDENTITY:
+        return point
+    return total((point, Point(keys.pubkey_negate(other, False))))
+
+
+def combine(scalars: Iterable[int], points: Iterable[Point]) -> Point:
+    """A sum of multiples, in variable time, so the scalars must be public."""
+    ready, bases, factors = [], [], []
+    for scalar, point in zip(scalars, points, strict=True):
+        scalar %= ORDER
+        if scalar == 1:
+            ready.append(point)
+        elif point == G:
+            ready.append(times(scalar))
+        elif scalar and point != IDENTITY:
+            bases.append(point)
+            factors.append(scalar)
+    if bases:
+        ready.append(Point(keys.pubkey_tweak_mul_sum(bases, factors, False) or IDENTITY))
+    return total(ready)
+
+
+def random_scalar(stream: Stream) -> int:
+    """Never zero."""
+    return 1 + stream.below(ORDER - 1)
+
+
+def hash_to_point(label: str, index: int) -> Point:
+    """A point whose logarithm nobody knows. The inputs are public, so trying again is safe."""
+    candidates = (b"\x02" + digest(label, index, attempt) for attempt in count())
+    return decode_points(next(filter(keys.pubkey_verify, candidates)), 1)[0]
+
+
+def encode_points(points: Iterable[Point]) -> bytes:
+    """The identity comes out as zeros, which can be hashed but which nobody accepts."""
+    return b"".join(
+        bytes([2 + (point[-1] & 1)]) + point[1:POINT_SIZE] if point else bytes(POINT_SIZE)
+        for point in points
+    )
+
+
+def decode_points(data: bytes, expected: int) -> list[Point]:
+    chunks = _split(data, expected, POINT_SIZE, "points")
+    try:
+        return [Point(keys.reserialize(chunk, False)) for chunk in chunks]
+    except ValueError:
+        raise BadEncoding("a point that is not on the curve") from None
+
+
+def encode_scalars(scalars: Iterable[int]) -> bytes:
+    return b"".join((scalar % ORDER).to_bytes(SCALAR_SIZE) for scalar in scalars)
+
+
+def decode_scalars(data: bytes, expected: int) -> list[int]:
+    scalars = [int.from_bytes(chunk) for chunk in _split(data, expected, SCALAR_SIZE, "scalars")]
+    if any(scalar >= ORDER for scalar in scalars):
+        raise BadEncoding("a scalar that is not below the group's order")
+    return scalars
+
+
+def _split(data: bytes, expected: int, size: int, what: str) -> Sequence[bytes]:
+    if len(data) != expected * size:
+        raise BadEncoding(f"the wrong number of {what}")
+    return [data[start : start + size] for start in range(0, len(data), size)]

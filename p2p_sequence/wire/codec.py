@@ -1,0 +1,194 @@
+"""Canonical msgpack. A message is an array: its tag, then its fields in order.
+
+Each field's annotation carries its shape, so one declaration gives the type, the checks on
+arrival and the published schema.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol, TypeVar, dataclass_transform
+
+import msgpack
+
+from p2p_sequence.wire.text import check_text
+
+LONGEST_ARRAY = 16
+
+
+class Malformed(ValueError):
+    """Bytes that are not the one encoding of the message expected."""
+
+
+class Shape(Protocol):
+    def read(self, value: object) -> object:
+        """The value to store, or `Malformed`."""
+
+    def describe(self) -> dict[str, object]: ...
+
+
+@dataclass_transform(frozen_default=True)
+class Message:
+    """Like a frozen dataclass, at a tenth of the cost to import."""
+
+    tag: ClassVar[str]
+    shapes: ClassVar[Mapping[str, Shape]]
+
+    def __init_subclass__(cls, tag: str) -> None:
+        cls.tag = tag
+        cls.shapes = {name: hint.__metadata__[0] for name, hint in cls.__annotations__.items()}
+
+    def __init__(self, *values: object, **named: object) -> None:
+        fields = dict(zip(self.shapes, values, strict=False), **named)
+        if len(values) + len(named) != len(self.shapes) or fields.keys() != self.shapes.keys():
+            raise TypeError(f"{self.tag} takes {', '.join(self.shapes)}")
+        vars(self).update({name: fields[name] for name in self.shapes})
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a message cannot be changed")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{tuple(vars(self).values())!r}"
+
+
+_M = TypeVar("_M", bound=Message)
+
+
+def changed(message: _M, **changes: object) -> _M:
+    return type(message)(**{**vars(message), **changes})
+
+
+def encode(message: Message) -> bytes:
+    data: bytes = msgpack.packb(message, default=lambda each: (each.tag, *vars(each).values()))
+    return data
+
+
+def decode(data: bytes, *kinds: type[_M]) -> _M:
+    try:
+        # No maps, and short arrays, so that a small frame cannot become a large object.
+        value = msgpack.unpackb(
+            data, use_list=False, max_array_len=LONGEST_ARRAY, max_map_len=0, max_ext_len=0
+        )
+    except (ValueError, OverflowError):
+        raise Malformed("it is not msgpack within the limits") from None
+    message = _read(value, kinds)
+    if encode(message) != data:
+        raise Malformed("it is not in the canonical encoding")
+    return message
+
+
+def _read(value: object, kinds: tuple[type[_M], ...]) -> _M:
+    if type(value) is not tuple or not value:
+        raise Malformed("it is not a message")
+    kind = next((kind for kind in kinds if kind.tag == value[0]), None)
+    if kind is None:
+        raise Malformed("it is not a message that belongs here")
+    if len(value) != 1 + len(kind.shapes):
+        raise Malformed(f"{kind.tag} has the wrong number of fields")
+    fields = []
+    for (name, shape), field in zip(kind.shapes.items(), value[1:], strict=True):
+        try:
+            fields.append(shape.read(field))
+        except Malformed as error:
+            raise Malformed(f"{kind.tag}.{name}: {error}") from None
+    return kind(*fields)
+
+
+@dataclass(frozen=True)
+class Int:
+    most: int
+
+    def read(self, value: object) -> object:
+        if type(value) is not int or not 0 <= value <= self.most:
+            raise Malformed(f"it is not a whole number up to {self.most}")
+        return value
+
+    def describe(self) -> dict[str, object]:
+        return {"type": "int", "max": self.most}
+
+
+class Bool:
+    def read(self, value: object) -> object:
+        if type(value) is not bool:
+            raise Malformed("it is not true or false")
+        return value
+
+    def describe(self) -> dict[str, object]:
+        return {"type": "bool"}
+
+
+@dataclass(frozen=True)
+class Bytes:
+    least: int
+    most: int
+
+    def read(self, value: object) -> object:
+        if type(value) is not bytes or not self.least <= len(value) <= self.most:
+            raise Malformed("it is not bytes of the right length")
+        return value
+
+    def describe(self) -> dict[str, object]:
+        return {"type": "bytes", "min": self.least, "max": self.most}
+
+
+@dataclass(frozen=True)
+class Text:
+    most: int
+
+    def read(self, value: object) -> object:
+        if type(value) is not str:
+            raise Malformed("it is not text")
+        try:
+            return check_text(value, "text", self.most)
+        except ValueError as error:
+            raise Malformed(str(error)) from None
+
+    def describe(self) -> dict[str, object]:
+        return {"type": "text", "max": self.most}
+
+
+@dataclass(frozen=True)
+class Maybe:
+    item: Shape
+
+    def read(self, value: object) -> object:
+        return None if value is None else self.item.read(value)
+
+    def describe(self) -> dict[str, object]:
+        return {"type": "maybe", "item": self.item.describe()}
+
+
+@dataclass(frozen=True)
+class Array:
+    item: Shape
+    most: int
+    ascending: bool = False
+    """A set, which has one encoding only if its members are in order."""
+
+    def read(self, value: object) -> object:
+        if type(value) is not tuple or len(value) > self.most:
+            raise Malformed(f"it is not an array of up to {self.most} items")
+        items: list[Any] = [self.item.read(item) for item in value]
+        if self.ascending and items != sorted(set(items)):
+            raise Malformed("it is not in ascending order")
+        return tuple(items)
+
+    def describe(self) -> dict[str, object]:
+        kind = "set" if self.ascending else "array"
+        return {"type": kind, "item": self.item.describe(), "max": self.most}
+
+
+@dataclass(frozen=True)
+class Nested:
+    kind: type[Message]
+
+    def read(self, value: object) -> object:
+        return _read(value, (self.kind,))
+
+    def describe(self) -> dict[str, object]:
+        return {"type": "message", "tag": self.kind.tag}

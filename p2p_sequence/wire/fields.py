@@ -1,0 +1,32 @@
+"""The limits, and the kinds of field that messages share."""
+
+from typing import Annotated, TypeAlias
+
+from p2p_sequence.rules.settings import MAX_PLAYERS
+from p2p_sequence.wire.codec import Array, Bool, Bytes, Int, Text
+from p2p_sequence.wire.text import NAME_LENGTH
+
+PROTOCOL_VERSION = 1
+
+FRAME_SIZE = 32 * 1024
+PAYLOAD_SIZE = 17 * 1024
+BODY_SIZE = 16 * 1024
+"""The largest honest body, the proof for 104 cards, is under 14 KiB."""
+MOST_ADDRESSES = 8
+
+SEAT = Int(MAX_PLAYERS - 1)
+NUMBER = Int(2**32 - 1)
+HASH = Bytes(32, 32)
+ADDRESS = Text(45)
+
+SeatNumber: TypeAlias = Annotated[int, SEAT]
+Seats: TypeAlias = Annotated[tuple[int, ...], Array(SEAT, MAX_PLAYERS, ascending=True)]
+Number: TypeAlias = Annotated[int, NUMBER]
+Port: TypeAlias = Annotated[int, Int(65535)]
+Flag: TypeAlias = Annotated[bool, Bool()]
+Bytes32: TypeAlias = Annotated[bytes, HASH]
+Bytes64: TypeAlias = Annotated[bytes, Bytes(64, 64)]
+Packed: TypeAlias = Annotated[bytes, Bytes(0, BODY_SIZE)]
+"""Points or scalars, end to end. How many there must be depends on the state of the game."""
+Name: TypeAlias = Annotated[str, Text(NAME_LENGTH)]
+Addresses: TypeAlias = Annotated[tuple[str, ...], Array(ADDRESS, MOST_ADDRESSES)]
