@@ -128,9 +128,8 @@ def what_was_verified(verdict: Verdict, players: Sequence[Player]) -> list[str]:
     if verdict.shuffles:
         lines.append(f"{counted(verdict.shuffles, 'shuffle')} proved: nobody stacked the deck.")
     if verdict.moves:
-        lines.append(
-            f"{counted(verdict.moves, 'move')} checked: each legal, with a card dealt to its player."
-        )
+        moves = counted(verdict.moves, "move")
+        lines.append(f"{moves} checked: each legal, with a card dealt to its player.")
     lines.append(f"{counted(verdict.signatures, 'signature')} checked: nothing was altered.")
     if verdict.cheater is not None:
         lines.append(f"The record proves that {_accusation(verdict, players)}.")

@@ -1,0 +1,190 @@
+"""The commands and their flags. Nothing here imports the game, so that `--help` is instant."""
+
+import argparse
+
+from p2p_sequence import __version__
+from p2p_sequence.cli.exits import UsageError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+PROGRAM = "p2p-sequence"
+# A test holds these two against the bots and the rules, which are too slow to import here.
+LEVELS = ("easy", "normal", "hard")
+RULE_SETS = ("house", "official")
+
+
+def _whole(lowest: int, highest: int) -> "Callable[[str], int]":
+    def read(text: str) -> int:
+        if text.isdecimal() and len(text) < 20 and lowest <= int(text) <= highest:
+            return int(text)
+        raise argparse.ArgumentTypeError(f"expected a whole number from {lowest} to {highest}")
+
+    return read
+
+
+def _seconds(text: str) -> float:
+    if text.replace(".", "", 1).isdecimal() and len(text) < 20:
+        return float(text)
+    raise argparse.ArgumentTypeError("expected a number of seconds, such as 60")
+
+
+def _value(metavar: str, about: str, **details: object) -> "dict[str, Any]":
+    return {"metavar": metavar, "help": about, **details}
+
+
+def _switch(about: str) -> "dict[str, Any]":
+    return {"action": "store_true", "help": about}
+
+
+_LEVEL = {"choices": LEVELS, "type": str.lower}
+_ARGUMENTS = {
+    "where": _value("WHERE", "a table's name, HOST, HOST:PORT or [IPv6]:PORT", nargs="?"),
+    "game": _value("GAME", "an id from `games` (default: the latest unfinished)", nargs="?"),
+    "file": _value("FILE", "a game's record"),
+    "file:optional": _value("FILE", "a record, or an id from `games` (default: latest)", nargs="?"),
+    "where:doctor": _value("ADDRESS", "a host to try: HOST, HOST:PORT or [IPv6]:PORT", nargs="?"),
+    "first": _value("FIRST", "a level, or a command that plays as `bot` does"),
+    "second": _value("SECOND", "its opponent, likewise"),
+    "--players": _value("N", "2, 3, 4, 6, 8, 9, 10 or 12 (default: 2)", type=int),
+    "--teams": _value("N", "2 or 3 (default: 2, or 3 for three or nine players)", type=int),
+    "--rules": {"choices": RULE_SETS, "type": str.lower, "help": "the rule set (default: house)"},
+    "--sequences": _value("N", "sequences to win, 1 to 4 (default: by the rules)", type=int),
+    "--bots": _value("N", "seats to fill with bots that this computer runs", type=_whole(0, 11)),
+    "--level": {**_LEVEL, "help": "the bots' strength (default: normal)"},
+    "--code": _value("CODE", "the table's code, if it has one"),
+    "--code:new": _value("CODE", "lock the table; alone, makes a code up", nargs="?", const=""),
+    "--name": _value("NAME", "your name (default: the last one used, else your login)"),
+    "--port": _value("N", "the port to listen on; 0 means any free one", type=_whole(0, 65535)),
+    "--bind": _value("ADDR", "the one address of this computer to use (default: all)"),
+    "--no-discovery": _switch("send and read no mDNS"),
+    "--wait": _value(
+        "SECONDS",
+        "with --auto or --json: how long to look for a table, or to wait for a missing player "
+        "before voting to go on (default: 60)",
+        type=_seconds,
+    ),
+    "--auto": _value("LEVEL", "a bot plays your seat: easy, normal or hard", **_LEVEL),
+    "--plain": _switch("line by line, for screen readers and pipes"),
+    "--ascii": _switch("draw with ASCII characters only"),
+    "--json": _switch("one JSON object a line, for programs"),
+    "--seed": _value("N", "makes the random choices repeatable", type=int),
+    "--think": _value("MS", "the most time for a move (default: 500)", type=_whole(0, 3_600_000)),
+    "--games": _value("N", "how many games to play (default: 200)", type=_whole(1, 10**9)),
+    "--jobs": _value("N", "games at a time (default: one for each core)", type=_whole(1, 1024)),
+    "--data-dir": _value("DIR", "where keys and saved games are kept"),
+}
+"""A key's part after the colon only tells variants of one argument apart."""
+
+_DEFAULTS = {
+    "players": 2,
+    "rules": "house",
+    "bots": 0,
+    "level": "normal",
+    "wait": 60.0,
+    "think": 500,
+    "games": 200,
+}
+
+_TABLE = "--players --teams --rules --sequences"
+_NETWORK = "--port --bind --no-discovery --wait"
+_SEAT = "--auto --plain --ascii --json"
+_MENU = "--name --port --bind --no-discovery --plain --ascii"
+
+COMMANDS = {
+    "host": (
+        "open a table for others to join",
+        f"{_TABLE} --bots --level --code:new --name {_NETWORK} {_SEAT}",
+        ("host", "host --players 4 --bots 1 --code"),
+    ),
+    "join": (
+        "find a table and sit down",
+        f"where --code --name {_NETWORK} {_SEAT}",
+        ("join", "join 192.168.1.20 --name ada"),
+    ),
+    "solo": (
+        "play against bots, with no network",
+        f"{_TABLE} --level --name {_SEAT}",
+        ("solo", "solo --level hard --rules official"),
+    ),
+    "resume": ("return to an unfinished game", f"game {_NETWORK} {_SEAT}", ("resume",)),
+    "games": ("list saved games, and your record against each player", "--json", ("games",)),
+    "verify": (
+        "check a game's record from nothing but the file",
+        "file --json",
+        ("verify game.record",),
+    ),
+    "replay": (
+        "step through a finished game with the hands open",
+        "file:optional --plain --ascii",
+        ("replay", "replay game.record --plain"),
+    ),
+    "doctor": (
+        "say why tables cannot be found or reached, and what to do",
+        "where:doctor --port --bind --no-discovery",
+        ("doctor", "doctor 192.168.1.20"),
+    ),
+    "bot": (
+        "answer each JSON turn event on stdin with a move on stdout",
+        "--level --seed --think",
+        ("bot --level hard --think 50 < events.jsonl",),
+    ),
+    "arena": (
+        "play two bots against each other and print the score",
+        f"first second --games --seed --jobs {_TABLE}",
+        ("arena normal easy --games 1000", 'arena "python my_bot.py" normal'),
+    ),
+}
+"""Each command's summary, arguments and examples."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> "NoReturn":
+        raise misuse(message, self.prog)
+
+
+def misuse(cause: str, command: str) -> UsageError:
+    return UsageError(f"{cause[:1].upper()}{cause[1:300]}. Run `{command} --help` for an example.")
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    """Every argument of every command is present in the result, if only as None."""
+    names = (key.partition(":")[0].lstrip("-").replace("-", "_") for key in _ARGUMENTS)
+    defaults = argparse.Namespace(**{**dict.fromkeys(names), **_DEFAULTS})
+    arguments, unknown = _parser(argv).parse_known_args(argv, defaults)
+    if unknown:
+        command = f"{PROGRAM} {arguments.command or ''}".strip()
+        raise misuse(f"`{command}` does not take {' '.join(unknown)}", command)
+    return arguments
+
+
+def _parser(argv: list[str]) -> argparse.ArgumentParser:
+    about = "Play the board game Sequence on a LAN. With no command, a menu opens."
+    parser = _Parser(PROGRAM, **_page(about, ("solo", "host", "join")))
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    _add(parser, _MENU)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    for name, (summary, keys, examples) in COMMANDS.items():
+        page = _page(f"{summary[0].upper()}{summary[1:]}.", examples)
+        command = commands.add_parser(name, help=summary, **page)
+        if name in argv:  # Building the other nine would only slow the start.
+            _add(command, keys)
+    return parser
+
+
+def _page(description: str, examples: tuple[str, ...]) -> "dict[str, Any]":
+    return {
+        "description": description,
+        "epilog": "example:\n" + "\n".join(f"  {PROGRAM} {example}" for example in examples),
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
+        "allow_abbrev": False,
+        # So that a flag given before the command is not overwritten by the command's default.
+        "argument_default": argparse.SUPPRESS,
+    }
+
+
+def _add(parser: argparse.ArgumentParser, keys: str) -> None:
+    for key in (*keys.split(), "--data-dir"):
+        parser.add_argument(key.partition(":")[0], **_ARGUMENTS[key])

@@ -1,0 +1,59 @@
+"""Runs the command that was asked for, importing only what that command needs."""
+
+from argparse import Namespace
+
+from p2p_sequence.cli.choices import options_of, settings_of
+from p2p_sequence.cli.exits import DONE, FAILED
+from p2p_sequence.cli.process import run_until_stopped, tidy_process
+
+
+def execute(arguments: Namespace) -> int:
+    with tidy_process():
+        return _dispatch(arguments)
+
+
+def _dispatch(arguments: Namespace) -> int:
+    match arguments.command:
+        case None:
+            from p2p_sequence.cli.menu import menu
+
+            return menu(arguments, _dispatch)
+        case "games" | "verify" | "replay":
+            from p2p_sequence.cli.saved import games, replay, verify
+
+            run = {"games": games, "verify": verify, "replay": replay}[arguments.command]
+            return run(arguments)
+        case "doctor":
+            return run_until_stopped(_doctor(arguments))
+        case "bot":
+            from p2p_sequence.cli import bot
+
+            return bot.run(arguments.level, arguments.seed, arguments.think)
+        case "arena":
+            from p2p_sequence.cli import arena
+
+            return arena.run(
+                arguments.first,
+                arguments.second,
+                settings_of(arguments),
+                arguments.games,
+                arguments.seed,
+                arguments.jobs,
+            )
+        case _:
+            from p2p_sequence.cli.play import play
+
+            return run_until_stopped(play(arguments))
+
+
+async def _doctor(arguments: Namespace) -> int:
+    from p2p_sequence.console.phrases import plain_text
+    from p2p_sequence.runtime.doctor import examine
+
+    healthy = True
+    async for finding in examine(options_of(arguments), arguments.where):
+        print(f"{finding.level.capitalize() + ':':9}{plain_text(finding.text)}", flush=True)
+        if finding.advice:
+            print(f"{'':9}{plain_text(finding.advice)}", flush=True)
+        healthy &= finding.level != "problem"
+    return DONE if healthy else FAILED

@@ -1,0 +1,65 @@
+"""Exit statuses, and the one place that turns an error into advice."""
+
+import os
+import sys
+
+from p2p_sequence.cli.streams import discard
+from p2p_sequence.runtime.errors import Failure
+
+DONE = 0
+FAILED = 1
+WRONG_USAGE = 2
+INTERRUPTED = 130
+
+DEBUG = "P2P_SEQUENCE_DEBUG"
+
+
+class UsageError(Exception):
+    """The command line is wrong. The message gives the cause, then what to do."""
+
+
+def debugging() -> bool:
+    return bool(os.environ.get(DEBUG))
+
+
+def explain(error: Exception, as_json: bool) -> int:
+    """Tell the user what went wrong and what to do, and return the exit status."""
+    from p2p_sequence.console.phrases import plain_text
+
+    if debugging():
+        sys.excepthook(type(error), error, error.__traceback__)
+    message = plain_text(_advice(error))
+    try:
+        if as_json:
+            import json
+
+            print(json.dumps({"event": "error", "message": message}))
+        sys.stdout.flush()
+    except OSError:
+        discard(sys.stdout)
+    # Whoever closed the pipe, such as `head`, has all that they wanted.
+    if not isinstance(error, BrokenPipeError):
+        tell(message)
+    return WRONG_USAGE if isinstance(error, UsageError) else FAILED
+
+
+def tell(message: str) -> None:
+    """Write to stderr, which a terminal that has hung up no longer accepts."""
+    try:
+        print(message, file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
+
+
+def _advice(error: Exception) -> str:
+    if isinstance(error, Failure | UsageError):
+        return str(error)
+    if isinstance(error, ImportError):
+        return f"Part of the program is missing ({error}). Install p2p-sequence again."
+    if isinstance(error, OSError) and error.strerror:
+        where = f" for {error.filename}" if error.filename else ""
+        return f'The system reported "{error.strerror}"{where}. Put that right, then try again.'
+    return (
+        f"p2p-sequence met a fault of its own ({type(error).__name__}: {str(error)[:200]}). "
+        f"Return to any game with `p2p-sequence resume`; set {DEBUG}=1 for details to report."
+    )

@@ -1,0 +1,29 @@
+"""The entry point. It imports nothing heavy, so that `--help` answers at once."""
+
+import sys
+
+from p2p_sequence.cli.arguments import parse
+from p2p_sequence.cli.exits import INTERRUPTED, explain
+from p2p_sequence.cli.streams import prepare_streams
+
+
+def run() -> None:
+    sys.exit(main(sys.argv[1:]))
+
+
+def main(argv: list[str]) -> int:
+    """Run one command and return its exit status."""
+    prepare_streams()
+    try:
+        try:
+            arguments = parse(argv)
+            from p2p_sequence.cli.commands import execute
+
+            return execute(arguments)
+        finally:
+            # A write that fails while Python shuts down would be reported with a traceback.
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:  # noqa: BLE001 - the last resort: a user never sees a traceback
+        return explain(error, as_json="--json" in argv)

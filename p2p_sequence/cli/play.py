@@ -1,0 +1,93 @@
+"""`host`, `join`, `solo` and `resume`: open a session and hand it to a front end."""
+
+import time
+from argparse import Namespace
+
+from p2p_sequence.cli.choices import ascii_only, full_screen, options_of, settings_of
+from p2p_sequence.cli.exits import DONE, tell
+from p2p_sequence.console.lines import standard_input
+from p2p_sequence.console.phrases import describe_result, how_to_resume, plain_text
+from p2p_sequence.runtime import visits
+from p2p_sequence.runtime.errors import Failure
+from p2p_sequence.runtime.events import Ended, SavedGame
+from p2p_sequence.runtime.options import Options
+from p2p_sequence.runtime.session import Session
+from p2p_sequence.runtime.store import Store
+
+
+async def play(arguments: Namespace) -> int:
+    options = options_of(arguments)
+    began = time.time()
+    session = await _open(arguments, options)
+    if session is None:
+        return DONE
+    ended = None
+    try:
+        ended = await _attend(session, arguments, options)
+    finally:
+        unfinished = None if ended else _last_played(session, options, began)
+        if unfinished and unfinished.unfinished:
+            tell(how_to_resume(unfinished.id))
+    if ended is None:
+        return DONE
+    if full_screen(arguments):
+        _print_result(ended, options)
+    if ended.verdict.result and ended.verdict.result.reason == "cheat":
+        raise Failure(
+            "The game was stopped because a player cheated.",
+            f"Anyone can check the proof with: p2p-sequence verify {ended.record}",
+        )
+    return DONE
+
+
+async def _open(arguments: Namespace, options: Options) -> Session | None:
+    match arguments.command:
+        case "host":
+            return visits.host(options, settings_of(arguments), arguments.bots)
+        case "solo":
+            return visits.solo(options, settings_of(arguments))
+        case "resume":
+            return visits.resume(options, arguments.game)
+    if arguments.where or not options.attended:
+        return visits.join(options, arguments.where or None)
+    if full_screen(arguments):
+        from p2p_sequence.console.screen.menu import choose_table
+
+        return await choose_table(options, ascii_only(arguments))
+    from p2p_sequence.console.plain_search import choose_table as choose_plainly
+
+    return await choose_plainly(options, standard_input())
+
+
+async def _attend(session: Session, arguments: Namespace, options: Options) -> Ended | None:
+    if arguments.json:
+        from p2p_sequence.console import json_lines
+
+        return await json_lines.play(session, None if options.auto else standard_input())
+    if full_screen(arguments):
+        from p2p_sequence.console.screen import game
+
+        return await game.play(session, options, ascii_only(arguments))
+    from p2p_sequence.console import plain
+
+    return await plain.play(session, options, None if options.auto else standard_input())
+
+
+def _last_played(session: Session, options: Options, began: float) -> SavedGame | None:
+    """This session's game, or the latest of the rematches that followed it."""
+    if session.game_id is None:
+        return None
+    games = Store(options.data_dir).games()
+    first = next((game for game in games if game.id == session.game_id), None)
+    if first is None or first.unfinished:
+        return first
+    me = first.keys[first.seat]
+    return next((g for g in games if g.started >= began and g.keys[g.seat] == me), first)
+
+
+def _print_result(ended: Ended, options: Options) -> None:
+    """The full screen leaves nothing behind. A rematch may have moved people to other seats."""
+    for game in Store(options.data_dir).games():
+        if game.record == ended.record:
+            print(describe_result(ended.verdict, game.players, game.settings))
+    print(f"The record is in {plain_text(str(ended.record))}")

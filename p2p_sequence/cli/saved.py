@@ -1,0 +1,74 @@
+"""`games`, `verify` and `replay`: the commands that read what earlier games left on disk."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from p2p_sequence.cli.choices import ascii_only, data_dir_of, full_screen, path_of
+from p2p_sequence.cli.exits import DONE, FAILED, tell
+from p2p_sequence.cli.process import run_until_stopped
+from p2p_sequence.console import json_objects, reports
+from p2p_sequence.console.phrases import plain_text
+from p2p_sequence.runtime.errors import Failure
+from p2p_sequence.runtime.records import audit_file
+from p2p_sequence.runtime.store import Store
+
+
+def games(arguments: Namespace) -> int:
+    store = Store(data_dir_of(arguments))
+    if arguments.json:
+        for game in store.games():
+            json_objects.emit(json_objects.saved_game(game))
+    else:
+        print(*reports.describe_games(store.games()), sep="\n")
+    for path in store.damaged():
+        tell(plain_text(f"{path} is damaged and was left out. Delete it to stop this message."))
+    return DONE
+
+
+def verify(arguments: Namespace) -> int:
+    try:
+        audit = audit_file(path_of(arguments.file))
+    except Failure as failure:
+        if not arguments.json:
+            raise
+        json_objects.emit({"valid": False, "problem": failure.cause})
+        tell(plain_text(str(failure)))
+        return FAILED
+    if arguments.json:
+        json_objects.emit(json_objects.valid_record(audit))
+    else:
+        print(*reports.describe_audit(audit), sep="\n")
+    result = audit.verdict.result
+    return FAILED if result and result.reason == "cheat" else DONE
+
+
+def replay(arguments: Namespace) -> int:
+    audit = audit_file(_record_to_replay(arguments))
+    if full_screen(arguments):
+        from p2p_sequence.console.screen.replay import replay as replay_on_screen
+
+        run_until_stopped(replay_on_screen(audit, ascii_only(arguments)))
+    else:
+        from p2p_sequence.console import plain_replay
+        from p2p_sequence.console.lines import standard_input
+
+        run_until_stopped(plain_replay.replay(audit, standard_input()))
+    return DONE
+
+
+def _record_to_replay(arguments: Namespace) -> Path:
+    wanted = arguments.file
+    if wanted and path_of(wanted).exists():
+        return path_of(wanted)
+    for game in Store(data_dir_of(arguments)).games():
+        if game.record and (game.id == wanted if wanted else game.verdict):
+            return game.record
+    if wanted:
+        raise Failure(
+            f"{wanted} is neither a file nor the id of a game that has a record.",
+            "Run `p2p-sequence games` to see the saved games.",
+        )
+    raise Failure(
+        "There is no finished game to replay.",
+        "Play one with `p2p-sequence solo`, or name a record's file.",
+    )
