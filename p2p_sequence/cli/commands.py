@@ -37,7 +37,7 @@ def _dispatch(arguments: Namespace) -> int:
                 arguments.second,
                 settings_of(arguments),
                 arguments.games,
-                arguments.seed,
+                arguments.seed or 0,
                 arguments.jobs,
             )
         case _:

@@ -2,14 +2,15 @@
 
 import time
 from argparse import Namespace
+from dataclasses import replace
 
 from p2p_sequence.cli.choices import ascii_only, full_screen, options_of, settings_of
 from p2p_sequence.cli.exits import DONE, tell
 from p2p_sequence.console.lines import standard_input
 from p2p_sequence.console.phrases import describe_result, how_to_resume, plain_text
 from p2p_sequence.runtime import visits
-from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import Ended, SavedGame
+from p2p_sequence.runtime.errors import CodeNeeded, Failure
+from p2p_sequence.runtime.events import Ended, Listing, SavedGame
 from p2p_sequence.runtime.options import Options
 from p2p_sequence.runtime.session import Session
 from p2p_sequence.runtime.store import Store
@@ -17,17 +18,52 @@ from p2p_sequence.runtime.store import Store
 
 async def play(arguments: Namespace) -> int:
     options = options_of(arguments)
+    if arguments.command == "join":
+        return await _join(arguments, options)
+    if arguments.command == "host":
+        session = visits.host(options, settings_of(arguments), arguments.bots)
+    elif arguments.command == "solo":
+        session = visits.solo(options, settings_of(arguments))
+    else:
+        session = visits.resume(options, arguments.game)
+    return await _visit(session, arguments, options)
+
+
+async def _join(arguments: Namespace, options: Options) -> int:
+    where: Listing | SavedGame | str | None = arguments.where or None
+    if where is None and options.attended:
+        if full_screen(arguments):
+            from p2p_sequence.console.screen.menu import choose_table
+
+            session = await choose_table(options, ascii_only(arguments))
+            return await _visit(session, arguments, options) if session else DONE
+        from p2p_sequence.console import plain_search
+
+        where = await plain_search.choose_table(options, standard_input())
+        if where is None:
+            return DONE
+    if isinstance(where, SavedGame):
+        return await _visit(visits.resume(options, where.id), arguments, options)
+    while True:
+        try:
+            return await _visit(visits.join(options, where), arguments, options)
+        except CodeNeeded as refusal:
+            if not (options.attended and standard_input().interactive):
+                raise
+            from p2p_sequence.console.plain import ask_for_code
+
+            options = replace(options, code=await ask_for_code(refusal, standard_input()))
+
+
+async def _visit(session: Session, arguments: Namespace, options: Options) -> int:
     began = time.time()
-    session = await _open(arguments, options)
-    if session is None:
-        return DONE
     ended = None
     try:
         ended = await _attend(session, arguments, options)
     finally:
-        unfinished = None if ended else _last_played(session, options, began)
-        if unfinished and unfinished.unfinished:
-            tell(how_to_resume(unfinished.id))
+        game = None if ended else _last_played(session, options, began)
+        if game and game.unfinished:
+            tell(how_to_resume(game.id))
     if ended is None:
         return DONE
     if full_screen(arguments):
@@ -38,25 +74,6 @@ async def play(arguments: Namespace) -> int:
             f"Anyone can check the proof with: p2p-sequence verify {ended.record}",
         )
     return DONE
-
-
-async def _open(arguments: Namespace, options: Options) -> Session | None:
-    match arguments.command:
-        case "host":
-            return visits.host(options, settings_of(arguments), arguments.bots)
-        case "solo":
-            return visits.solo(options, settings_of(arguments))
-        case "resume":
-            return visits.resume(options, arguments.game)
-    if arguments.where or not options.attended:
-        return visits.join(options, arguments.where or None)
-    if full_screen(arguments):
-        from p2p_sequence.console.screen.menu import choose_table
-
-        return await choose_table(options, ascii_only(arguments))
-    from p2p_sequence.console.plain_search import choose_table as choose_plainly
-
-    return await choose_plainly(options, standard_input())
 
 
 async def _attend(session: Session, arguments: Namespace, options: Options) -> Ended | None:
