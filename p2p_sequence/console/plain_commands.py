@@ -60,11 +60,13 @@ class Commands:
         if command in ("help", "?"):
             say(*(_LOBBY_HELP if self._waiting_for_players() else _HELP))
         elif command in ("who", "rules"):
+            await self._seated()
             self._about_the_table(command)
         elif command in _LOBBY_COMMANDS:
-            await self._arrange(command, rest)
+            await self._seated()
+            self._arrange(command, rest)
         elif command in _TABLE_COMMANDS:
-            self._at_table(command, rest, await self._table())
+            await self._at_table(command, rest, await self._table())
         elif command == "options":
             say(*describe_turn(await self._my_turn()))
         elif command == "hint":
@@ -82,13 +84,20 @@ class Commands:
         lobby = self._session.lobby
         return self._session.table is None and lobby is not None and None in lobby.seats
 
+    async def _seated(self) -> None:
+        if self._patient:
+            await self._driver.until(lambda: self._session.lobby or self._session.table)
+
+    def _begun(self) -> Snapshot | None:
+        table = self._session.table
+        return table if table and (table.dealt or table.droppable or table.verdict) else None
+
     async def _table(self) -> Snapshot:
         if self._patient:
-            await self._driver.until(lambda: (now := self._session.table) and now.dealt)
-        table = self._session.table
-        if table is None or not (table.dealt or table.droppable or table.verdict):
-            raise ValueError("the game has not started yet")
-        return table
+            await self._driver.until(self._begun)
+        if table := self._begun():
+            return table
+        raise ValueError("the game has not started yet")
 
     async def _my_turn(self) -> View:
         table = await self._table()
@@ -128,7 +137,7 @@ class Commands:
         else:
             say("You are not at a table yet.")
 
-    def _at_table(self, command: str, rest: str, table: Snapshot) -> None:
+    async def _at_table(self, command: str, rest: str, table: Snapshot) -> None:
         match command:
             case "hand":
                 say(f"Your hand: {', '.join(table.hand) or 'empty'}.")
@@ -149,14 +158,14 @@ class Commands:
                 say("The game is over.")
             case "resign" if rest.lower() == "yes":
                 self._session.resign()
+                # The end of a pipe must not close the session before the table has heard.
+                await self._driver.until(lambda: not self._patient)
             case "resign":
                 say("Resigning gives up your seat for good. To do it, type: resign yes")
             case _:
                 say(*readout.read_out(command, rest, table.game))
 
-    async def _arrange(self, command: str, rest: str) -> None:
-        if self._patient:
-            await self._driver.until(lambda: self._session.lobby or self._session.table)
+    def _arrange(self, command: str, rest: str) -> None:
         lobby = self._session.lobby
         if lobby is None or self._session.table is not None:
             raise ValueError("seats can be changed only in the lobby")

@@ -173,7 +173,7 @@ def _check_multicast(interface: Interface) -> Finding:
     try:
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
             probe.settimeout(1)
-            probe.bind(("", 0))
+            probe.bind(("" if sys.platform == "win32" else _MDNS_GROUP, 0))
             membership = socket.inet_aton(_MDNS_GROUP) + here
             probe.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, membership)
             probe.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, here)

@@ -1,0 +1,107 @@
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from p2p_sequence.bots.levels import LEVELS
+from p2p_sequence.cli import arguments, commands
+from p2p_sequence.cli.choices import options_of, settings_of
+from p2p_sequence.cli.exits import DEBUG, UsageError
+from p2p_sequence.cli.main import main
+from p2p_sequence.rules.settings import RULE_SETS
+
+GUIDE = Path(__file__).parents[2] / "docs" / "commands.md"
+
+
+def help_of(command, capsys):
+    with pytest.raises(SystemExit) as stopped:
+        main([*command.split(), "--help"])
+    assert stopped.value.code == 0
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize("command", ["", *arguments.COMMANDS])
+def test_every_help_has_examples_that_parse(command, capsys):
+    examples = help_of(command, capsys).partition("example:\n")[2].splitlines()
+    parsed = [arguments.parse(shlex.split(line.partition("<")[0])[1:]) for line in examples]
+    assert parsed
+    assert all(example.command == command for example in parsed if command)
+
+
+@pytest.mark.parametrize("command", arguments.COMMANDS)
+def test_the_guide_names_every_command_and_flag(command):
+    guide = GUIDE.read_text(encoding="utf-8")
+    flags = [key.partition(":")[0] for key in arguments.COMMANDS[command][1].split()]
+    for name in [command, *(flag for flag in flags if flag.startswith("--"))]:
+        assert f"`{name}" in guide
+
+
+def test_help_imports_nothing_heavy():
+    script = (
+        "import atexit, sys; before = set(sys.modules)\n"
+        "atexit.register(lambda: print(*set(sys.modules) - before, file=sys.stderr))\n"
+        "from p2p_sequence.cli.main import main; main(['host', '--help'])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    loaded = set(done.stderr.split())
+    assert "p2p_sequence.cli.arguments" in loaded
+    assert not loaded & {"asyncio", "dataclasses", "typing", "json", "p2p_sequence.rules"}
+
+
+def test_the_choices_match_the_game():
+    assert tuple(LEVELS) == arguments.LEVELS
+    assert RULE_SETS == arguments.RULE_SETS
+
+
+def test_flags_become_options_on_either_side_of_the_command(tmp_path):
+    parsed = arguments.parse(["--data-dir", str(tmp_path), "host", "--code", "--auto", "HARD"])
+    options = options_of(parsed)
+    assert (options.data_dir, options.code, options.auto) == (tmp_path, "", "hard")
+    assert (options.attended, options.discovery, options.wait) == (False, True, 60)
+    assert options_of(arguments.parse(["join", "--plain"])).attended
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("dance", "--help"),
+        ("verify", "p2p-sequence verify --help"),
+        ("join --players 3", "does not take --players"),
+        ("host --port 65536", "0 to 65535"),
+        ("join --wait nan", "seconds"),
+        ("join --wait -1", "seconds"),
+        ("host --players 5", "--players 4 or 6"),
+        ("host --bots 2", "--bots 1 at most"),
+        ("solo --sequences 9", "1 to 4"),
+        ("solo --name a\x1bb", "control"),
+    ],
+)
+def test_wrong_usage_says_what_to_do(line, advice):
+    with pytest.raises(UsageError, match=advice):
+        parsed = arguments.parse(line.split(" "))
+        options_of(parsed)
+        settings_of(parsed)
+
+
+def test_wrong_usage_exits_with_2_and_echoes_no_escape(capsys):
+    assert main(["games", "--\x1b[2J"]) == 2
+    assert capsys.readouterr().err.removesuffix("\n").isprintable()
+
+
+@pytest.mark.parametrize(
+    ("error", "told"),
+    [(OSError(28, "No space left on device"), "No space left"), (KeyError(7), "fault of its own")],
+)
+def test_an_unforeseen_error_is_a_sentence_and_a_json_event(error, told, monkeypatch, capsys):
+    def fail(_):
+        raise error
+
+    monkeypatch.delenv(DEBUG, raising=False)
+    monkeypatch.setattr(commands, "execute", fail)
+    assert main(["games", "--json"]) == 1
+    out, err = capsys.readouterr()
+    assert json.loads(out) == {"event": "error", "message": err.strip()}
+    assert told in err

@@ -1,0 +1,46 @@
+import asyncio
+import io
+import queue
+
+import pytest
+
+from p2p_sequence.console.lines import CUT, MAX_LINE, Lines
+
+
+async def read_all(data, chunk):
+    source = io.BytesIO(data)
+    lines = Lines(lambda: source.read(chunk), interactive=False)
+    found = []
+    while (line := await lines.read()) is not None:
+        found.append(line)
+    return found
+
+
+@pytest.mark.parametrize("chunk", [2, 3, 4096])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+async def test_lines_survive_any_ending_encoding_and_chunking(ending, encoding, chunk):
+    lines = ["7♥ d6", "", "no final newline"]
+    assert await read_all(ending.join(lines).encode(encoding), chunk) == lines
+
+
+async def test_a_huge_line_is_cut_and_counts_as_one():
+    assert await read_all(b"x" * 1_000_000 + b"\nd6\n", 4096) == ["x" * MAX_LINE + CUT, "d6"]
+
+
+async def test_undecodable_bytes_spoil_only_their_own_line():
+    assert (await read_all(b"\x81\xff\x00\nd6\n", 4096))[1:] == ["d6"]
+
+
+def test_a_cancelled_read_leaves_its_line_for_the_next_even_in_another_loop():
+    typed = queue.Queue()
+    lines = Lines(typed.get, interactive=True)
+
+    async def give_up():
+        reading = asyncio.ensure_future(lines.read())
+        await asyncio.sleep(0)
+        reading.cancel()
+
+    asyncio.run(give_up())
+    typed.put(b"d6\n")
+    assert asyncio.run(lines.read()) == "d6"
