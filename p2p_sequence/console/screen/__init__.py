@@ -1,0 +1,1 @@
+"""The full-screen console. Pages paint on a canvas; the shell shows one and hands it the keys."""

@@ -1,0 +1,105 @@
+"""What the pages of one session share: the session itself, and what it has told them."""
+
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from p2p_sequence.console.phrases import names_of, sentence
+from p2p_sequence.console.screen.canvas import Area, Canvas
+from p2p_sequence.console.screen.cards import label
+from p2p_sequence.console.screen.widgets import Field
+from p2p_sequence.rules.cards import Card
+from p2p_sequence.rules.cut import Cut
+from p2p_sequence.runtime.events import Ended, Event, Notice
+from p2p_sequence.runtime.session import Session
+from p2p_sequence.table.events import Drew, Left, Moved, Said, Snapshot, Started
+
+_MOST_ENTRIES = 200
+
+
+@dataclass(slots=True)
+class Tally:
+    """The running score over rematches. It goes by name, since people may change teams."""
+
+    games: int = 0
+    wins: Counter[str] = field(default_factory=Counter)
+
+    def count(self, table: Snapshot, ended: Ended) -> None:
+        self.games += 1
+        winner = ended.verdict.result.winner if ended.verdict.result else None
+        for seat, player in enumerate(table.players):
+            self.wins[player.name] += table.game.settings.team(seat) == winner
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {wins}" for name, wins in self.wins.most_common())
+
+
+class Visit:
+    def __init__(self, session: Session, tally: Tally, watching: bool) -> None:
+        self.session = session
+        self.tally = tally
+        self.watching = watching
+        """A bot plays my seat."""
+        self.feed: deque[tuple[str, str]] = deque(maxlen=_MOST_ENTRIES)
+        """Chat and notices, each with its style."""
+        self.cut: Cut | None = None
+        self.drew: Card | None = None
+        self.ended: Ended | None = None
+        self.chat: Field | None = None
+        """Set while I am typing a message."""
+        self._refusal = ""
+
+    def hear(self, event: Event) -> None:
+        table = self.session.table
+        match event:
+            case Notice(text, warning):
+                self.feed.append((text, "warning" if warning else "faint"))
+            case Started():
+                self.cut = event.cut
+                # Comings and goings in the lobby are old news, but a warning is not.
+                kept = [entry for entry in self.feed if entry[1] != "faint"]
+                self.feed.clear()
+                self.feed.extend([(_the_cut(event), "faint"), *kept])
+            case Drew(card):
+                self.drew = card
+            case Moved() if table and event.seat == table.seat:
+                self.drew = None
+            case Said(seat, text) if table:
+                self.feed.append((f"{table.players[seat].name}: {text}", ""))
+            case Left(seats) if table:
+                gone = names_of(seats, table.players)
+                self.feed.append((f"The table goes on without {gone}.", "warning"))
+
+    def chat_press(self, key: str) -> bool:
+        """Whether the key was for the chat."""
+        if self.chat is None:
+            if key == "/":
+                self.chat = Field(limit=400)
+            return key == "/"
+        self._refusal = ""
+        if key == "enter" and self.chat.text.strip():
+            try:
+                self.session.say(self.chat.text.strip())
+            except ValueError as error:
+                self._refusal = sentence(str(error))
+                return True
+        if key in ("enter", "escape"):
+            self.chat = None
+        else:
+            self.chat.press(key)
+        return True
+
+    def paint_chat(self, canvas: Canvas, footer: Area) -> None:
+        if self.chat:
+            lines = footer.below(footer.bottom - 2)
+            canvas.fill(lines)
+            text = self._refusal or "Everyone at the table will see this."
+            canvas.put(lines.x, lines.y, text, "warning" if self._refusal else "faint")
+            self.chat.paint(canvas, lines.below(lines.y + 1), "Say ▸")
+
+
+def _the_cut(started: Started) -> str:
+    cut = started.cut
+    card = f" ({label(dict(cut.rounds[-1])[cut.dealer])})" if cut.rounds else ""
+    if cut.dealer == started.seat:
+        return f"You cut the lowest card{card}, so you deal."
+    return f"{started.players[cut.dealer].name} cut the lowest card{card} and deals."

@@ -1,0 +1,111 @@
+"""The real application on a pretend terminal: keys and clicks go in through a pipe."""
+
+import asyncio
+import io
+from contextlib import asynccontextmanager
+
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from p2p_sequence.console.screen.canvas import cells
+from p2p_sequence.console.screen.layout import Layout
+from p2p_sequence.rules.board import SPACE_NAMED
+
+UP, DOWN, RIGHT, LEFT, END = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[F"
+ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
+PATIENCE = 60
+INTERRUPTED = "interrupted"
+
+
+class Terminal:
+    def __init__(self, pipe, columns, rows):
+        self.size = Size(rows, columns)
+        self.written = io.StringIO()
+        self.output = Vt100_Output(
+            self.written, lambda: self.size, "xterm-256color", ColorDepth.from_env()
+        )
+        self.session = None
+        self.task = None
+        self._pipe = pipe
+
+    @property
+    def lines(self):
+        screen = self.session.app and self.session.app.renderer.last_rendered_screen
+        if not screen:
+            return []
+        rows = (screen.data_buffer[y] for y in range(self.size.rows))
+        return ["".join(row[x].char for x in range(self.size.columns)) for row in rows]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    def type(self, *keys):
+        self._pipe.send_text("".join(keys))
+
+    def click(self, x, y):
+        self.type(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+
+    def click_space(self, name):
+        cell = self._cell(name)
+        self.click(cell.x + 2, cell.y)
+
+    def click_text(self, text, below=0):
+        y, line = next(
+            (y, line) for y, line in enumerate(self.lines) if y >= below and text in line
+        )
+        self.click(cells(line[: line.index(text)]), y)
+
+    def space(self, name):
+        cell = self._cell(name)
+        rows = self.lines[cell.y : cell.bottom]
+        return "".join(row[cell.x : cell.right] for row in rows).strip()
+
+    def resize(self, columns, rows):
+        self.size = Size(rows, columns)
+        self.type("\x0c")
+
+    async def until(self, condition):
+        deadline = asyncio.get_running_loop().time() + PATIENCE
+        while not condition():
+            if self.task.done():
+                raise AssertionError(f"the program ended first, with {self.task.result()!r}")
+            assert asyncio.get_running_loop().time() < deadline, self.text
+            await asyncio.sleep(0.005)
+
+    async def shows(self, *texts):
+        await self.until(lambda: all(text in self.text for text in texts))
+
+    async def result(self):
+        return await asyncio.wait_for(self.task, PATIENCE)
+
+    def _cell(self, name):
+        return Layout.fitting(self.size.columns, self.size.rows).cell(SPACE_NAMED[name])
+
+
+@asynccontextmanager
+async def running(program, columns=80, rows=24):
+    """A fault in painting or in a key's handler goes to the loop, and must fail the test."""
+    faults = []
+    asyncio.get_running_loop().set_exception_handler(lambda _, context: faults.append(context))
+
+    async def guarded():
+        try:
+            return await program
+        except KeyboardInterrupt:
+            return INTERRUPTED
+
+    with create_pipe_input() as pipe:
+        terminal = Terminal(pipe, columns, rows)
+        with create_app_session(pipe, terminal.output) as terminal.session:
+            terminal.task = asyncio.create_task(guarded())
+            try:
+                await terminal.until(lambda: terminal.text.strip())
+                yield terminal
+            finally:
+                terminal.task.cancel()
+                await asyncio.wait([terminal.task])
+                assert not faults

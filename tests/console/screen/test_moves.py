@@ -1,0 +1,147 @@
+"""Making moves by keys, mouse and typing."""
+
+from pathlib import Path
+
+import pytest
+
+from p2p_sequence.console.screen.game import play
+from p2p_sequence.runtime.options import Options
+from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, running
+from tests.console.screen.fakes import FakeSession
+
+OPTIONS = Options(Path("unused"), attended=True)
+
+
+def at_table(session):
+    return running(play(session, OPTIONS, ascii_only=False))
+
+
+@pytest.mark.parametrize(
+    ("keys", "move"),
+    [
+        ("7h d6", "7H d6"),
+        ("D6", "7H d6"),
+        ("play e10, T♦", "10D e10"),
+        ("jd e5", "JD e5"),
+        ("e5 jd", "JD e5"),
+        ("7h d7\x7f6", "7H d6"),
+        (f"7h{ENTER}d6", "7H d6"),
+        (f"q{TAB}", "QC a7"),
+        (f"q{TAB}{TAB}", "QC d8"),
+        (TAB, "7H i5"),
+        (RIGHT + UP, "7H d6"),
+        (RIGHT + ENTER + DOWN, "7H i5"),
+        (LEFT + UP, "5C d4"),
+        (UP + DOWN + LEFT, "7H d6"),
+        (RIGHT * 3 + UP + RIGHT, "JD f5"),
+        (UP + "j", "JD e5"),
+    ],
+)
+async def test_keys_make_a_move(keys, move):
+    session = FakeSession()
+    async with at_table(session) as terminal:
+        await terminal.shows("YOUR TURN")
+        terminal.type(keys, ENTER)
+        await terminal.shows("Waiting for bob to move")
+    assert session.played == [move]
+
+
+async def test_a_card_lights_its_spaces_and_only_a_second_click_plays():
+    session = FakeSession()
+    async with at_table(session) as terminal:
+        await terminal.shows("YOUR TURN")
+        assert (terminal.space("d6"), terminal.space("e5")) == ("·7♥", "5♥")
+        terminal.click_text("7♥", below=12)
+        await terminal.shows("7♥ goes on i5 or d6")
+        assert terminal.space("d6") == terminal.space("i5") == "[7♥]"
+        terminal.click_space("d6")
+        await terminal.shows("to play 7♥ on d6")
+        assert session.played == []
+        terminal.click_space("d6")
+        await terminal.shows("You played 7♥ on d6")
+        assert terminal.space("d6") == "●"
+
+
+async def test_a_space_never_spends_a_jack_unasked():
+    session = FakeSession(chips=("", "f5"))
+    async with at_table(session) as terminal:
+        await terminal.shows("YOUR TURN")
+        for space, offer in (("e5", "use your J♦"), ("f5", "use your J♠")):
+            terminal.click_space(space)
+            terminal.click_space(space)
+            terminal.type(ENTER)
+            await terminal.shows(offer)
+        assert session.played == []
+        terminal.type("j")
+        await terminal.shows("spend J♠ to clear the chip on f5")
+        terminal.click_space("f5")
+        await terminal.shows("You removed the chip on f5")
+
+
+async def test_a_wrong_move_is_explained_and_costs_nothing():
+    session = FakeSession()
+    async with at_table(session) as terminal:
+        for keys, reason in (
+            ("", "Choose a move first"),
+            ("e5", "e5 shows 5♥, which you don't hold"),
+            ("zzz", "That is not a move"),
+            ("7h", "7♥ on i5 or d6?"),
+        ):
+            terminal.type(keys, ENTER)
+            await terminal.shows(reason, "YOUR TURN")
+    assert session.played == []
+
+
+async def test_a_pasted_line_break_sends_nothing():
+    session = FakeSession()
+    async with at_table(session) as terminal:
+        terminal.type("\x1b[200~\ufeff7h d6\r\n\x1b[201~")
+        await terminal.shows("to play 7♥ on d6")
+    assert session.played == []
+
+
+async def test_a_move_aimed_out_of_turn_waits_for_enter_and_the_bell_rings_once_a_turn():
+    session = FakeSession()
+    async with at_table(session) as terminal:
+        terminal.type("d6", ENTER, "b1", ENTER)
+        await terminal.shows("It is not your turn yet")
+        session.advance("5H e5")
+        await terminal.shows("YOUR TURN", "bob played 5♥ on e5", "new")
+        assert terminal.space("e5") == "(▲)"
+        assert session.played == ["7H d6"]
+        assert terminal.written.getvalue().count("\a") == 2
+        terminal.type(ENTER)
+        await terminal.shows("You played 2♠ on b1")
+
+
+async def test_a_dead_card_is_marked_and_swapped():
+    session = FakeSession(chips=("d6", "i5"))
+    async with at_table(session) as terminal:
+        await terminal.shows("You hold a dead card")
+        assert terminal.lines[16].split() == ["dead", "wild", "clear"]
+        terminal.type(RIGHT)
+        await terminal.shows("swap 7♥ for a new card")
+        terminal.type(ENTER)
+        await terminal.shows("You exchanged the dead card 7♥", "YOUR TURN")
+        assert terminal.written.getvalue().count("\a") == 1
+
+
+async def test_a_forced_pass():
+    session = FakeSession(players=12, hand=("JS", "JH", "JS", "JH"))
+    async with at_table(session) as terminal:
+        await terminal.shows("You have no move")
+        terminal.type(RIGHT, RIGHT, ENTER)
+        await terminal.shows("discarded J♥")
+    assert session.played == ["pass JH"]
+
+
+@pytest.mark.parametrize("keys", ["!", f"hint{ENTER}"])
+async def test_a_hint_aims_but_does_not_play(keys):
+    session = FakeSession()
+    async with at_table(session) as terminal:
+        terminal.type(keys)
+        await terminal.shows("Hint: play 7♥ on d6: starts a line")
+        assert terminal.space("d6") == ">7♥<"
+        terminal.type(ESCAPE)
+        await terminal.until(lambda: terminal.space("d6") == "[7♥]")
+    assert session.played == []

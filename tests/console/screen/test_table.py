@@ -1,0 +1,139 @@
+"""What the table shows, at every size and in every kind of terminal."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from p2p_sequence.console.screen.canvas import Area, cells, wrapped
+from p2p_sequence.console.screen.game import play
+from p2p_sequence.console.screen.layout import Layout
+from p2p_sequence.runtime.options import Options
+from p2p_sequence.table.events import Said
+from tests.console.screen.driver import ENTER, ESCAPE, TAB, running
+from tests.console.screen.fakes import FakeSession
+
+OPTIONS = Options(Path("unused"), attended=True)
+LONG_NAMES = [f"Wolfeschlegelstein{n:02}" for n in range(11)] + ["山田太郎山田太郎山田"]
+
+
+async def test_twelve_long_names_and_their_last_moves_fit_the_smallest_screen():
+    session = FakeSession(12, LONG_NAMES)
+    async with running(play(session, OPTIONS, False)) as terminal:
+        await terminal.shows("cut the lowest card (2♣)")
+        for _ in LONG_NAMES:
+            session.advance()
+        await terminal.shows("Discards 12", f"Pile {session.open.game.pile}", "YOUR TURN")
+        for name, moved in zip(LONG_NAMES, session.moves, strict=True):
+            space = str(moved.move).split()[1]
+            assert any(re.search(f"{name}[ ×]+{space}$", line) for line in terminal.lines), name
+        assert all(cells(line) == 80 for line in terminal.lines)
+
+
+def test_the_parts_never_overlap_or_leave_the_screen():
+    for width in range(80, 260, 3):
+        for height in range(24, 70):
+            layout = Layout.fitting(width, height)
+            screen = Area(0, 0, width, height - 1)
+            assert layout.board.x >= 0
+            assert layout.board.right < layout.panel.x
+            assert layout.panel.width >= 27
+            assert layout.panel.right <= screen.right
+            assert layout.board.bottom <= layout.hand.y
+            assert layout.hand.bottom <= layout.footer.y
+            assert layout.footer.bottom == screen.bottom
+
+
+async def test_a_resize_keeps_the_aim_and_a_small_window_takes_no_move():
+    session = FakeSession(6)
+    async with running(play(session, OPTIONS, False)) as terminal:
+        terminal.type("d6")
+        await terminal.shows("to play 7♥ on d6")
+        terminal.resize(60, 20)
+        await terminal.shows("too small: 60x20", "80x24")
+        terminal.type(ENTER, "\x0c")
+        await terminal.until(lambda: terminal.written.getvalue().count("small:") > 1)
+        terminal.resize(160, 50)
+        await terminal.shows("to play 7♥ on d6", "▂▂▂")
+        assert session.played == []
+        terminal.click_space("d6")
+        await terminal.shows("You played 7♥ on d6")
+
+
+@pytest.mark.parametrize(("rules", "side"), [("house", 1), ("official", -1)])
+async def test_the_next_player_sits_on_the_side_that_play_passes_to(rules, side):
+    async with running(play(FakeSession(4, rules=rules), OPTIONS, False), 160, 50) as terminal:
+        await terminal.shows("● you")
+        me, bob = ([line for line in terminal.lines if n in line][-1] for n in ("● you", "▲ bob"))
+        assert (bob.index("▲ bob") - me.index("● you")) * side > 0
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 50)])
+async def test_ascii_is_nothing_but_ascii(size):
+    session = FakeSession(3, ["Zoë", "山田", "x" * 20], chips=("b2 c2 d2 e2 f2", "b3", "b4"))
+    async with running(play(session, OPTIONS, True), *size) as terminal:
+        terminal.type(TAB)
+        await terminal.shows("Zoe", "to play 7H on i5")
+        assert "O" in terminal.space("b2") and "=" in terminal.space("b2")
+        assert "X" in terminal.space("b3") and "#" in terminal.space("b4")
+        terminal.type("?")
+        await terminal.shows("Two-eyed jacks (JD, JC)")
+    assert terminal.written.getvalue().isascii()
+
+
+@pytest.mark.parametrize("no_color", [True, False])
+async def test_no_color_is_honoured(monkeypatch, no_color):
+    monkeypatch.setenv("NO_COLOR", "1" * no_color)
+    async with running(play(FakeSession(), OPTIONS, False)) as terminal:
+        await terminal.shows("YOUR TURN")
+    assert (re.search(r"\x1b\[[0-9;]*[34]8;5;", terminal.written.getvalue()) is None) == no_color
+
+
+async def test_chat_goes_both_ways_and_stays_text():
+    session = FakeSession()
+    async with running(play(session, OPTIONS, False)) as terminal:
+        terminal.type("/d6? good luck!", ENTER)
+        await terminal.shows("ada: d6? good luck!")
+        session.tell(Said(1, "\x1b[2J<b>\u202e你好"))
+        await terminal.shows("bob: ?[2J<b>?你好")
+        terminal.type("/", "x" * 51, ENTER)
+        await terminal.shows("That is too long.", "x" * 51)
+    assert session.played == []
+
+
+def test_wrapping_counts_columns():
+    assert wrapped("ab 山田太郎山田 c", 5) == ["ab", "山田", "太郎", "山田", "c"]
+
+
+async def test_help_and_discards_open_and_close():
+    session = FakeSession(rules="official")
+    async with running(play(session, OPTIONS, False)) as terminal:
+        terminal.type("d6", ENTER)
+        await terminal.shows("Discards 1")
+        terminal.click_text("? help")
+        await terminal.shows("first team to make 2 sequences", "Mouse")
+        terminal.type(" ")
+        await terminal.shows("otter maple violin", "The cut: ada K♥, bob 2♣")
+        terminal.type(ESCAPE)
+        await terminal.shows("Discards 1")
+        terminal.click_text("Discards 1")
+        await terminal.shows("♥   ·   ·   ·   ·   ·   1")
+
+
+async def test_being_cut_off_and_voting_to_go_on():
+    session = FakeSession(3)
+    async with running(play(session, OPTIONS, False)) as terminal:
+        terminal.type("d6", ENTER)
+        await terminal.shows("Waiting for bob")
+        session.tell(cut_off=True)
+        await terminal.shows("You are cut off", "The game is saved")
+        session.tell(cut_off=False, unreachable=(1,), droppable=(1,))
+        await terminal.shows("bob, who cannot be reached", "press v", "away")
+        terminal.type("v")
+        await terminal.shows("Keep waiting")
+        assert session.table.willing == ()
+        terminal.type("y")
+        await terminal.shows("1 of 2 agree")
+        terminal.type("v")
+        await terminal.shows("press v")
+        assert session.table.willing == ()
