@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 DEFAULT_PORT = 47474
+HOST_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)
+"""What a host tries in turn before it takes any free port."""
 
 
 @dataclass(frozen=True, slots=True)

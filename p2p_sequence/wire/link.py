@@ -17,11 +17,9 @@ from p2p_sequence.wire.fields import (
 from p2p_sequence.wire.signed import Charter, Seat, Terms
 
 
-class Ask(Message, tag="ask"):
-    """What table is this?"""
-
-
 class Offer(Message, tag="offer"):
+    """The answer to a knock at an open table. Nothing in it is trusted."""
+
     name: Name
     terms: Annotated[Terms, Nested(Terms)]
     taken: Number
@@ -29,7 +27,7 @@ class Offer(Message, tag="offer"):
 
 
 class Going(Message, tag="going"):
-    """The answer to `ask` or `join` once the game has started."""
+    """The answer to a knock or to `join` once the game has started."""
 
     table: Bytes32
 
@@ -88,10 +86,3 @@ class Want(Message, tag="want"):
 
     step: Number
     written: Seats
-
-
-OPENINGS: tuple[type[Message], ...] = (Ask, Join, Attend)
-LINK_MESSAGES: tuple[type[Message], ...] = (
-    *OPENINGS,
-    *(Offer, Going, Pake, Confirm, Refuse, Roster, ChangeTeam, Ping, Start, Want),
-)

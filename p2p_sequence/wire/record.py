@@ -51,7 +51,7 @@ def read_record(data: bytes) -> Record:
         raise Malformed(f"it is in record format {version}, which needs a later release")
     frames = _frames(data, header.end())
     charter = decode(next(frames, b""), Charter)
-    steps = []
+    steps: list[Step] = []
     for frame in frames:
         message: Message = decode(frame, Step, End)
         if isinstance(message, End):

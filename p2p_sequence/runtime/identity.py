@@ -1,0 +1,66 @@
+"""A player's long-lived key: one for each name in a data folder."""
+
+import re
+import secrets
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.runtime.errors import Failure
+from p2p_sequence.runtime.files import Lock, explained, write_whole
+from p2p_sequence.wire.text import name_key, numbered
+
+KEY_VERSION = 1
+
+_KEY_FILE = re.compile(
+    rb"p2p-sequence key 1\s+secret ([0-9a-f]{64})\s+public ([0-9a-f]{64})\s*",
+)
+
+
+class Identity(NamedTuple):
+    name: str
+    key: SigningKey
+    lock: Lock
+
+
+def claim_identity(data_dir: Path, name: str) -> Identity:
+    """This name's key, or `name 2`'s if another terminal is playing under the first."""
+    numbers = count(1)
+    with explained("keep your key in the data folder"):
+        while True:
+            candidate = numbered(name, next(numbers))
+            path = key_path(data_dir, candidate)
+            if lock := Lock.take(path.with_suffix(".lock")):
+                break
+        try:
+            return Identity(candidate, _read(path) if path.exists() else _create(path), lock)
+        except (OSError, Failure):
+            lock.release()
+            raise
+
+
+def key_path(data_dir: Path, name: str) -> Path:
+    # A hash, so that no name is a path, a device on Windows or another name's file.
+    return data_dir / "keys" / f"{sha256(name_key(name).encode()).hexdigest()[:32]}.key"
+
+
+def _create(path: Path) -> SigningKey:
+    key = SigningKey(secrets.token_bytes(32))
+    text = f"p2p-sequence key {KEY_VERSION}\nsecret {key.seed.hex()}\npublic {key.public.hex()}\n"
+    write_whole(path, text.encode())
+    return key
+
+
+def _read(path: Path) -> SigningKey:
+    with path.open("rb") as file:
+        match = _KEY_FILE.fullmatch(file.read(1024))
+    if match:
+        key = SigningKey(bytes.fromhex(match[1].decode()))
+        if key.public.hex().encode() == match[2]:
+            return key
+    raise Failure(
+        f"Your key in {path} is damaged, or was written by a later release.",
+        "Restore it from a backup, or move it away to get a new key, or use another --name.",
+    )

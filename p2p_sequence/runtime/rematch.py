@@ -1,0 +1,65 @@
+"""A rematch is an ordinary new table, open only to the same keys, hosted by the lowest seat."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+
+from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.runtime import handshake
+from p2p_sequence.runtime.addresses import Address
+from p2p_sequence.runtime.errors import Failure
+from p2p_sequence.runtime.events import Listing, Notice, Seated
+from p2p_sequence.runtime.guest_room import GuestRoom
+from p2p_sequence.runtime.host_room import HostRoom
+from p2p_sequence.runtime.journal import Journal
+from p2p_sequence.runtime.link import BROKEN
+from p2p_sequence.runtime.room import Arrival, add_bot, new_seat, sit_down
+from p2p_sequence.runtime.visit import Visit
+from p2p_sequence.table.lobby import HOST, Lobby
+from p2p_sequence.wire.link import Offer
+
+POLL = 0.3
+
+
+def rematch(last: Visit) -> Visit:
+    if last.driver is None or last.journal is None:
+        raise Failure("There is no game to play again.", "Host or join a table first.")
+    peer, notes, seating = last.driver.peer, last.journal.notes, last.journal.seating
+    seats, game = seating.charter.seats, peer.chain.state.game
+    cheat = peer.chain.accusation and peer.peer_of[peer.chain.accusation.seat]
+    host, *guests = sorted({peer.peer_of[n] for n in game.seats} - {cheat} | {peer.seat})
+    name, key = seats[peer.seat].name, SigningKey(seating.keys[0])
+
+    async def as_host(visit: Visit) -> Journal:
+        visit.hold_name(name)
+        lobby, keys = Lobby(game.settings, new_seat(name, key)), [key]
+        for place in (n for n, seat in enumerate(seats) if seat.runner is not None):
+            keys.append(add_bot(lobby, place))
+        if last.station is None:
+            visit.emit(Seated(HOST))
+            return visit.save(Arrival(sit_down(lobby.charter, HOST, keys), {}, {}))
+        station = visit.listen(key, [notes["port"]])
+        invited = {seats[n].key: n for n in guests}
+        return await visit.wait_in(
+            HostRoom(station, lobby, name, keys, visit.board, invited=invited)
+        )
+
+    async def as_guest(visit: Visit) -> Journal:
+        visit.hold_name(name)
+        station = visit.listen(key, [notes["port"]])
+        visit.emit(Notice(f"Waiting for {seats[host].name} to ask for a rematch too."))
+        address = await _reopened(notes["addresses"][host], seats[host].key)
+        listing = Listing(seats[host].name, game.settings, 1, False, (address,), seats[host].key)
+        return await visit.wait_in(GuestRoom(station, listing, name, key, visit.board, None))
+
+    options = replace(last.options, level=notes["level"])
+    return Visit(options, as_host if host == peer.seat else as_guest, rematch)
+
+
+async def _reopened(addresses: list[Address], key: bytes) -> Address:
+    while True:
+        with suppress(*BROKEN):
+            answer, _, address = await handshake.ask(addresses, key)
+            if isinstance(answer, Offer):
+                return address
+        await asyncio.sleep(POLL)

@@ -1,0 +1,46 @@
+"""Which saved game `resume` means."""
+
+from pathlib import Path
+
+from p2p_sequence.runtime.errors import Failure
+from p2p_sequence.runtime.journal import peek
+from p2p_sequence.runtime.store import Store
+
+_LIST = "`p2p-sequence games` lists the saved games."
+
+
+def choose_saved(store: Store, wanted: str | None) -> Path:
+    """By default the latest unfinished one. `wanted` is the start of a game's or a table's id."""
+    start = (wanted or "").strip().lower()
+    games = [g for g in store.games() if g.id.startswith(start) or g.table.hex().startswith(start)]
+    unfinished = [game for game in games if game.unfinished]
+    newest = max((_changed(store.journal_path(game.id)) for game in games), default=0)
+    for path in store.damaged():
+        # Going back to an older game instead would hide the damage.
+        if path.stem.startswith(start[:12]) and _changed(path) >= newest:
+            peek(path)
+    if not unfinished:
+        raise _nothing_to_resume(named=bool(start), left=[game.left for game in games])
+    if start and len({game.table for game in unfinished}) > 1:
+        raise Failure("Several saved games begin like that.", f"Type more of the id; {_LIST}")
+    # Two terminals that share a data folder may each have a seat at one table.
+    seats = [game for game in unfinished if game.table == unfinished[0].table]
+    game = next((game for game in seats if not store.is_open(game.id)), seats[0])
+    return store.journal_path(game.id)
+
+
+def _changed(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0
+
+
+def _nothing_to_resume(*, named: bool, left: list[bool]) -> Failure:
+    if not named:
+        return Failure("There is no unfinished game to resume.", _LIST)
+    if not left:
+        return Failure("No saved game has that id.", _LIST)
+    if left[0]:
+        return Failure("That table went on without you.", "Join them for the next game.")
+    return Failure("That game is over.", "Step through it with `p2p-sequence replay`.")

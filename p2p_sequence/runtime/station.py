@@ -1,0 +1,29 @@
+"""My presence on the network: a key, a port and an announcement."""
+
+from collections.abc import Sequence
+
+from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.runtime.addresses import own_addresses
+from p2p_sequence.runtime.credentials import Credentials
+from p2p_sequence.runtime.door import Door
+from p2p_sequence.runtime.mdns import Mdns
+from p2p_sequence.runtime.options import Options
+
+
+class Station:
+    def __init__(self, options: Options, key: SigningKey, ports: Sequence[int]) -> None:
+        """`ports` are tried before any free one, unless the user has named a port."""
+        self.bind = options.bind
+        self.credentials = Credentials(key, options.data_dir)
+        wanted = [*ports, 0] if options.port is None else [options.port]
+        self.door = Door(self.credentials, options.bind, wanted)
+        self.mdns = Mdns(options.bind) if options.discovery else None
+
+    @property
+    def addresses(self) -> tuple[str, ...]:
+        return tuple(host for host in own_addresses(self.bind) if len(host) <= 45)
+
+    async def close(self) -> None:
+        await self.door.close()
+        if self.mdns:
+            await self.mdns.close()

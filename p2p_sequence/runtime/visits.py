@@ -1,0 +1,71 @@
+"""The four ways to a game. Each returns at once; errors come out of the session's `run`."""
+
+from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.runtime.code import make_code, normalise
+from p2p_sequence.runtime.errors import Failure
+from p2p_sequence.runtime.events import Listing, Seated
+from p2p_sequence.runtime.guest_room import GuestRoom
+from p2p_sequence.runtime.host_room import HostRoom
+from p2p_sequence.runtime.journal import Journal
+from p2p_sequence.runtime.options import HOST_PORTS, Options
+from p2p_sequence.runtime.rematch import rematch
+from p2p_sequence.runtime.room import Arrival, add_bot, new_seat, sit_down
+from p2p_sequence.runtime.saved import choose_saved
+from p2p_sequence.runtime.search import find_table
+from p2p_sequence.runtime.session import Session
+from p2p_sequence.runtime.visit import Visit
+from p2p_sequence.table.lobby import HOST, Lobby
+
+
+def host(options: Options, settings: Settings, bots: int) -> Session:
+    async def approach(visit: Visit) -> Journal:
+        code = make_code() if options.code == "" else options.code
+        if code is not None and not normalise(code):
+            raise Failure("That code is only spaces and hyphens.", "Give --code alone to get one.")
+        name, lobby, keys = _lay_table(visit, settings, bots)
+        station = visit.listen(keys[0], HOST_PORTS, code)
+        arranges = options.arranges_teams
+        room = HostRoom(station, lobby, name, keys, visit.board, code=code, arranges_teams=arranges)
+        return await visit.wait_in(room)
+
+    return Visit(options, approach, rematch)
+
+
+def solo(options: Options, settings: Settings) -> Session:
+    async def approach(visit: Visit) -> Journal:
+        _, lobby, keys = _lay_table(visit, settings, settings.players - 1)
+        visit.emit(Seated(HOST))
+        return visit.save(Arrival(sit_down(lobby.charter, HOST, keys), {}, {}))
+
+    return Visit(options, approach, rematch)
+
+
+def join(options: Options, where: str | Listing | None) -> Session:
+    async def approach(visit: Visit) -> Journal:
+        name, key, _ = visit.claim_name()
+        station = visit.listen(key, [])
+        listing = where if isinstance(where, Listing) else await find_table(options, where)
+        room = GuestRoom(station, listing, name, key, visit.board, options.code)
+        return await visit.wait_in(room)
+
+    return Visit(options, approach, rematch)
+
+
+def resume(options: Options, game: str | None) -> Session:
+    async def approach(visit: Visit) -> Journal:
+        journal = visit.keep(Journal(choose_saved(visit.store, game)))
+        seating = journal.seating
+        visit.hold_name(seating.charter.seats[seating.seat].name)
+        if len(seating.keys) < len(seating.charter.seats):
+            visit.listen(SigningKey(seating.keys[0]), [journal.notes["port"]])
+        visit.emit(Seated(seating.seat))
+        return journal
+
+    return Visit(options, approach, rematch)
+
+
+def _lay_table(visit: Visit, settings: Settings, bots: int) -> tuple[str, Lobby, list[SigningKey]]:
+    name, key, _ = visit.claim_name()
+    lobby = Lobby(settings, new_seat(name, key))
+    return name, lobby, [key, *(add_bot(lobby, lobby.free[-1]) for _ in range(bots))]

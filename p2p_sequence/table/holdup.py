@@ -1,0 +1,54 @@
+"""Who is holding the game up, for how long, and whether I am willing to go on without them."""
+
+from collections.abc import Collection
+
+GRACE = 1.5
+"""Seconds for a link to come back before anyone is told."""
+PATIENCE = 5.0
+"""Seconds for a share, which needs no thought."""
+SHUFFLE_PATIENCE = 20.0
+"""Seconds for a step that may come behind eleven shuffle proofs on a slow computer."""
+MOVE_PATIENCE = 120.0
+"""Seconds before people may vote against a player who is connected but does not move."""
+
+
+class Holdup:
+    def __init__(self, wait: float | None, now: float) -> None:
+        """With a `wait`, I agree by myself after that long. With none, a person decides."""
+        self.unreachable: dict[int, float] = {}
+        """Since when."""
+        self.stalling: frozenset[int] = frozenset()
+        self.droppable: frozenset[int] = frozenset()
+        self.consent: frozenset[int] = frozenset()
+        self.since = now
+        """When the present wait began."""
+        self._wait = wait
+
+    def restart(self, now: float) -> None:
+        """After a sleep, the silence was mine, and is held against nobody."""
+        self.since = now
+        self.unreachable = dict.fromkeys(self.unreachable, now)
+
+    def review(
+        self,
+        now: float,
+        missing: Collection[int],
+        unreachable: Collection[int],
+        patience: float | None,
+        voting: bool,
+    ) -> None:
+        """`patience` is None for a move, over which a player may think."""
+        self.unreachable = {seat: self.unreachable.get(seat, now) for seat in unreachable}
+        waited = now - self.since
+        gone = {seat: now - at for seat, at in self.unreachable.items() if now - at >= GRACE}
+        overdue = patience is not None and waited >= patience
+        silent = {seat: waited for seat in missing if overdue and seat not in unreachable}
+        # A vote needs everyone who is left, so once one seat stalls, all the absent ones do.
+        held_up = voting or any(seat in gone or seat in silent for seat in missing)
+        lateness = {**gone, **silent} if held_up else {}
+        self.stalling = self.droppable = frozenset(lateness)
+        if self._wait is not None:
+            self.consent = frozenset(seat for seat, late in lateness.items() if late >= self._wait)
+        elif missing and waited >= MOVE_PATIENCE:
+            self.droppable = self.droppable.union(missing, gone)
+        self.consent &= self.droppable

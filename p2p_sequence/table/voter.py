@@ -1,0 +1,101 @@
+"""Going on without a seat: from what I want, through the vote, to a Drop on the chain."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from p2p_sequence.table.chain import Chain
+from p2p_sequence.table.charter import peers_of
+from p2p_sequence.table.inbox import Inbox
+from p2p_sequence.table.referee import step_hash
+from p2p_sequence.table.roll import QUIET, Roll
+from p2p_sequence.table.vote import Ballot, Vote
+from p2p_sequence.wire.codec import changed, encode
+from p2p_sequence.wire.signed import Drop, Presence, Signed, Stance
+
+
+class Voter:
+    def __init__(self, me: int, chain: Chain, inbox: Inbox, roll: Roll) -> None:
+        self._me = me
+        self._chain = chain
+        self._inbox = inbox
+        self._roll = roll
+        self._peer_of = peers_of(chain.charter)
+        self._vote = Vote(b"", ())
+        self.deserters: set[int] = set()
+        """Seats that have signed away the rest of us while too few to speak for the table."""
+
+    @property
+    def vote(self) -> Vote:
+        """Each head has a vote of its own."""
+        if self._vote.parent != self._chain.state.head:
+            self._vote = Vote(self._chain.state.head, self.others)
+        return self._vote
+
+    @property
+    def others(self) -> list[int]:
+        return sorted(self._peers(self._chain.state.seats) - {self._me})
+
+    @property
+    def frozen(self) -> bool:
+        """A Drop that I signed may yet complete, so the chain must not move otherwise."""
+        return bool(self.vote.signed) and not self._chain.decided
+
+    @property
+    def quitters(self) -> set[int]:
+        """Seats that need nobody's patience, since they have said that they are gone."""
+        return {*self._inbox.resignations, *self.deserters}.intersection(self._chain.state.seats)
+
+    def review(self, consent: Collection[int]) -> None:
+        peers = self._peers({*consent, *self.quitters}) - {self._me}
+        wanted = [seat for seat in self._chain.state.seats if self._peer_of[seat] in peers]
+        if self._chain.may_drop and (wanted or self.vote.current.leavers):
+            self.vote.review(wanted, self.stances(), self._went_elsewhere)
+
+    def stances(self) -> dict[int, Stance]:
+        head = self._chain.state.head
+        here = (each for each in self._presences() if each.parent == head and not each.done)
+        return {each.seat: each.stance for each in here}
+
+    def drop(self, ballot: Ballot) -> Drop:
+        state = self._chain.state
+        stayers = tuple(seat for seat in state.seats if seat not in ballot.leavers)
+        return Drop(state.table, self._me, state.step, state.head, *ballot, stayers)
+
+    def unsigned(self) -> list[int]:
+        return self._inbox.unsigned(self.drop(self.vote.signed[-1]))
+
+    def carried(self) -> Drop | None:
+        """Only my largest counts: the stayers of that one may complete it, whatever I do."""
+        return self.drop(self.vote.signed[-1]) if self.frozen and not self.unsigned() else None
+
+    def ousting(self, unreachable: Mapping[int, float], now: float) -> Drop | None:
+        """A complete Drop that leaves me out, if its signers speak for the table."""
+        seats = set(self._chain.state.seats)
+        pledged = self.vote.signed[-1].leavers if self.vote.signed else ()
+        for drop in self._inbox.carried():
+            signers = seats.intersection(drop.stayers)
+            uncovered = seats.difference(drop.stayers, drop.leavers, pledged)
+            if self._me not in drop.leavers or self._me in signers or uncovered or not signers:
+                continue
+            # One cheat must not be able to send home two honest players who can still play.
+            here = (seat for seat in seats - signers if now - unreachable.get(seat, now) < QUIET)
+            if len(self._peers(signers)) >= len(self._peers(here)):
+                return drop
+            self.deserters |= signers
+        return None
+
+    def _went_elsewhere(self, peer: int, ballot: Ballot) -> bool:
+        presence, drops = self._roll.presence(peer), tuple(self._chain.drops.values())
+        if presence is None or presence.step < self._chain.state.step:
+            return False
+        if presence.step == self._chain.state.step:
+            # It has seen a cheat, which it cannot do while it has a ballot open.
+            return presence.done
+        drop = self.drop(ballot)
+        votes = (Signed(encode(changed(drop, seat=seat)), b"") for seat in drop.stayers)
+        return presence.drops[: len(drops) + 1] != (*drops, step_hash(votes))
+
+    def _presences(self) -> list[Presence]:
+        return [each for peer in self.others if (each := self._roll.presence(peer))]
+
+    def _peers(self, seats: Iterable[int]) -> set[int]:
+        return {self._peer_of[seat] for seat in seats}
