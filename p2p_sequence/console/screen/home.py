@@ -63,7 +63,7 @@ class HomePage(Question[Listing | SavedGame | Errand]):
                 f"Join {table.name}",
                 partial(self.answer, table),
                 _about(table),
-                identity=(table.key, table.addresses[:1] and table.addresses[0][1]),
+                identity=table.key,
             )
             for table in self._finder.tables
         ]

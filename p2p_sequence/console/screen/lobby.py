@@ -13,7 +13,7 @@ from p2p_sequence.console.screen.widgets import Choice, paint_keys, paint_progre
 from p2p_sequence.runtime.events import LobbyView
 from p2p_sequence.table.events import Snapshot
 
-_SEATS_WIDTH = 42
+_SEATS_WIDTH = 44
 
 
 class SearchPage(Page):
@@ -89,7 +89,7 @@ class LobbyPage(Page):
         top = area.y + 1
         for seat in range(len(lobby.seats)):
             self._paint_seat(canvas, Area(area.x, top + seat, _SEATS_WIDTH, 1), lobby, seat)
-        side = Area(area.x + _SEATS_WIDTH + 2, top, area.width - _SEATS_WIDTH - 2, 13)
+        side = Area(area.x + _SEATS_WIDTH, top, area.width - _SEATS_WIDTH, 13)
         side = self._paint_invitation(canvas, side, lobby)
         area = area.below(max(top + len(lobby.seats), side.y) + 1)
         area = canvas.write(area, self._status(lobby), "strong")
@@ -147,16 +147,16 @@ class LobbyPage(Page):
             canvas.on_click(line, partial(self._mark, seat))
         canvas.put(paint_shape(canvas, line.x + 2, line.y, team) + 1, line.y, team_name(team))
         style = "selected" if seat == self._held else "strong" if player else "faint"
-        x = canvas.put(line.x + 11, line.y, player.name if player else "empty seat", style, 20) + 1
+        x = canvas.put(line.x + 10, line.y, player.name if player else "empty seat", style, 20) + 1
         tag = "you" if seat == lobby.seat else "host" * (seat == 0)
         if player and player.runner is not None:
             tag = "your bot" if player.runner == lobby.seat else "host's bot"
-        canvas.put(x, line.y, tag, "faint", line.right - x)
+        canvas.put(x, line.y, tag and f"({tag})", "faint", line.right - x)
 
     def _paint_invitation(self, canvas: Canvas, area: Area, lobby: LobbyView) -> Area:
         sections = [
             ("Friends sit down with", ["p2p-sequence join"]),
-            ("If that finds nothing, add", lobby.addresses[:2]),
+            ("If it finds nothing, the address", lobby.addresses[:2]),
             ("The code for this table", [lobby.code] if lobby.code else []),
             ("Everyone should see these words", [" ".join(lobby.words)]),
         ]

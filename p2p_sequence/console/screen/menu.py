@@ -162,6 +162,7 @@ class _Menu:
                 text = "What should the others call you?"
                 if name := await shell.ask(Prompt("Your name", text, check_name)):
                     self._options = replace(options, name=name)
+                    Store(options.data_dir).remember_name(name)
             case "rules":
                 await shell.ask(Sheet(shell, "How to play", sheets.primer))
 

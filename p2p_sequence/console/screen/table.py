@@ -162,11 +162,6 @@ class TablePage(Page):
         picker = self.entry.picker
         if self.entry.remark[0]:
             return self.entry.remark
-        if table.cut_off:
-            return (
-                "Check your network. The game is saved, and goes on when you are back.",
-                "warning",
-            )
         if move := picker.move(view):
             if table.view is None:
                 return f"When your turn comes, press Enter to {proposal(move)}.", "strong"
@@ -176,8 +171,8 @@ class TablePage(Page):
             return objection, "strong"
         if not picker.idle:
             return picker.explain(view), "strong"
-        if table.droppable:
-            return _about_the_vote(table), "warning"
+        if table.cut_off or table.droppable:
+            return _about_the_delay(table), "warning"
         if self._visit.watching:
             return "A bot is playing your seat.", "faint"
         if table.view is None:
@@ -277,6 +272,14 @@ def _advice(view: View) -> str:
     if plain := next((move for move in view.legal if move.card not in JACKS), None):
         return f"Put a chip on a marked space: click it, press Tab, or type {str(plain).lower()}."
     return "Only a jack can be played. Choose it with ←→ or the mouse."
+
+
+def _about_the_delay(table: Snapshot) -> str:
+    # With no link at all, nobody can tell whether they left or my own network failed.
+    doubt = (
+        "The others may have left, or your network may be down. The game is saved. " * table.cut_off
+    )
+    return doubt + (_about_the_vote(table) if table.droppable else "")
 
 
 def _about_the_vote(table: Snapshot) -> str:

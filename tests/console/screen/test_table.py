@@ -127,6 +127,8 @@ async def test_being_cut_off_and_voting_to_go_on():
         await terminal.shows("Waiting for bob")
         session.tell(cut_off=True)
         await terminal.shows("You are cut off", "The game is saved")
+        session.tell(unreachable=(1, 2), droppable=(1, 2))
+        await terminal.shows("You are cut off", "bob and guest 2", "press v")
         session.tell(cut_off=False, unreachable=(1,), droppable=(1,))
         await terminal.shows("bob, who cannot be reached", "press v", "away")
         terminal.type("v")

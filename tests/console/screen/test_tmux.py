@@ -1,0 +1,92 @@
+"""Two people at two real terminals, from the lobby to the replay."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(shutil.which("tmux") is None, reason="tmux is not installed")
+
+PATIENCE = 120
+LOOPBACK = ("--bind", "127.0.0.1", "--port", "0", "--no-discovery")
+
+
+class Tmux:
+    def __init__(self, folder):
+        self._folder = folder
+
+    def __call__(self, *arguments):
+        command = ["tmux", "-u", "-f", os.devnull, "-S", f"{self._folder}/socket", *arguments]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False).stdout
+
+    def start(self, name, *arguments):
+        program = ["env", "PYTHONUTF8=1", sys.executable, "-m", "p2p_sequence", *arguments]
+        program += [*LOOPBACK, "--name", name, "--data-dir", f"{self._folder}/{name}"]
+        line = f'{shlex.join(program)}; echo "status $?"; read line'
+        root = str(Path(__file__).parents[3])
+        self("new-session", "-d", "-s", name, "-x", "80", "-y", "24", "-c", root, "sh", "-c", line)
+
+    def screen(self, name):
+        return self("capture-pane", "-p", "-t", name)
+
+    def press(self, name, *keys):
+        self("send-keys", "-t", name, *keys)
+
+    def wait(self, pattern, *names):
+        """The first of these terminals to show the pattern, and the match."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            for name in names:
+                if found := re.search(pattern, self.screen(name)):
+                    return name, found
+            time.sleep(0.01)
+        pytest.fail("\n".join([f"never shown: {pattern}", *map(self.screen, names)]))
+
+
+@pytest.fixture
+def tmux():
+    # pytest's own folders can be too deep for the name of a socket.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        server = Tmux(folder)
+        yield server
+        server("kill-server")
+
+
+def take_turn(tmux, name):
+    """Tab offers a legal move whatever the hand holds. Returns once the table has taken it."""
+    before = re.search(r"Discards \d+ *\n", tmux.screen(name))[0].strip()
+    tmux.press(name, "Tab", "Enter")
+    tmux.wait(rf"(?!{before}\b)Discards \d+|r rematch", name)
+
+
+def test_two_terminals_play_to_the_end(tmux):
+    tmux.start("ada", "host")
+    _, address = tmux.wait(r"127\.0\.0\.1:\d+", "ada")
+    tmux.start("bob", "join", address[0])
+    tmux.wait("You are ▲ Green", "bob")
+    tmux.press("bob", "/good luck", "Enter")
+    tmux.wait("bob: good luck", "ada")
+    while True:
+        name, found = tmux.wait(r"(?s)YOUR TURN.*Discards \d+.*Esc menu|r rematch", "ada", "bob")
+        if found[0] == "r rematch":
+            break
+        take_turn(tmux, name)
+    results = [tmux.wait(r"\w+ \(\w+\) wins|a draw", name)[1][0] for name in ("ada", "bob")]
+    assert results[0] == results[1]
+    tmux.wait("shuffles proved", "bob")
+    tmux.press("ada", "w")
+    tmux.wait("Replay: move 0", "ada")
+    tmux.press("ada", "End")
+    tmux.wait(r"move (\d+) of \1\b", "ada")
+    tmux.press("ada", "q")
+    tmux.wait("r rematch", "ada")
+    for name in ("ada", "bob"):
+        tmux.press(name, "q")
+        assert tmux.wait(r"status (\d+)", name)[1][1] == "0"
