@@ -31,6 +31,20 @@ def _seconds(text: str) -> float:
     raise argparse.ArgumentTypeError("expected a number of seconds, such as 60")
 
 
+def _address(text: str) -> str:
+    if text.isascii() and text.isprintable() and 0 < len(text) < 64:
+        return text
+    raise argparse.ArgumentTypeError("expected an address, such as 192.168.1.20")
+
+
+def _words(text: str) -> str:
+    """Where the locale is plain ASCII, UTF-8 from the terminal arrives as escaped bytes."""
+    try:
+        return text.encode(errors="surrogateescape").decode()
+    except UnicodeError:
+        raise argparse.ArgumentTypeError("that is not text in this terminal's encoding") from None
+
+
 def _value(metavar: str, about: str, **details: object) -> "dict[str, Any]":
     return {"metavar": metavar, "help": about, **details}
 
@@ -41,7 +55,9 @@ def _switch(about: str) -> "dict[str, Any]":
 
 _LEVEL = {"choices": LEVELS, "type": str.lower}
 _ARGUMENTS = {
-    "where": _value("WHERE", "a table's name, HOST, HOST:PORT or [IPv6]:PORT", nargs="?"),
+    "where": _value(
+        "WHERE", "a table's name, HOST, HOST:PORT or [IPv6]:PORT", nargs="?", type=_words
+    ),
     "game": _value("GAME", "an id from `games` (default: the latest unfinished)", nargs="?"),
     "file": _value("FILE", "a game's record"),
     "file:optional": _value("FILE", "a record, or an id from `games` (default: latest)", nargs="?"),
@@ -54,11 +70,17 @@ _ARGUMENTS = {
     "--sequences": _value("N", "sequences to win, 1 to 4 (default: by the rules)", type=int),
     "--bots": _value("N", "seats to fill with bots that this computer runs", type=_whole(0, 11)),
     "--level": {**_LEVEL, "help": "the bots' strength (default: normal)"},
-    "--code": _value("CODE", "the table's code, if it has one"),
-    "--code:new": _value("CODE", "lock the table; alone, makes a code up", nargs="?", const=""),
-    "--name": _value("NAME", "your name (default: the last one used, else your login)"),
+    "--code": _value("CODE", "the table's code, if it has one", type=_words),
+    "--code:new": _value(
+        "CODE", "lock the table; alone, makes a code up", nargs="?", const="", type=_words
+    ),
+    "--name": _value(
+        "NAME", "your name (default: the last one used, else your login)", type=_words
+    ),
     "--port": _value("N", "the port to listen on; 0 means any free one", type=_whole(0, 65535)),
-    "--bind": _value("ADDR", "the one address of this computer to use (default: all)"),
+    "--bind": _value(
+        "ADDR", "the one address of this computer to use (default: all)", type=_address
+    ),
     "--no-discovery": _switch("send and read no mDNS"),
     "--wait": _value(
         "SECONDS",

@@ -1,7 +1,9 @@
 """Runs the command that was asked for, importing only what that command needs."""
 
+import sys
 from argparse import Namespace
 
+from p2p_sequence.cli.arguments import LEVELS
 from p2p_sequence.cli.choices import options_of, settings_of
 from p2p_sequence.cli.exits import DONE, FAILED
 from p2p_sequence.cli.process import run_until_stopped, tidy_process
@@ -33,8 +35,8 @@ def _dispatch(arguments: Namespace) -> int:
             from p2p_sequence.cli import arena
 
             return arena.run(
-                arguments.first,
-                arguments.second,
+                _bot_command(arguments.first),
+                _bot_command(arguments.second),
                 settings_of(arguments),
                 arguments.games,
                 arguments.seed or 0,
@@ -44,6 +46,11 @@ def _dispatch(arguments: Namespace) -> int:
             from p2p_sequence.cli.play import play
 
             return run_until_stopped(play(arguments))
+
+
+def _bot_command(bot: str) -> str:
+    """A level's name stands for this installation's own bot, whether or not it is on the PATH."""
+    return f'"{sys.executable}" -m p2p_sequence bot --level {bot}' if bot in LEVELS else bot
 
 
 async def _doctor(arguments: Namespace) -> int:

@@ -162,7 +162,10 @@ def waiting_for(snapshot: Snapshot) -> str:
     if snapshot.activity == "over":
         return "The game is over."
     if snapshot.cut_off:
-        return "You are cut off from the table. Trying to reconnect."
+        people = [seat for seat in snapshot.unreachable if snapshot.players[seat].runner is None]
+        # With one other computer, nothing tells which end of the link has failed.
+        lost_to = names_of(people, snapshot.players) if len(people) == 1 else "the table"
+        return f"You are cut off from {lost_to}. Trying to reconnect."
     if snapshot.view is not None:
         return "Your turn."
     others = [seat for seat in snapshot.awaited if seat != snapshot.seat]

@@ -25,7 +25,7 @@ async def play(session: Session, options: Options, lines: Lines | None) -> Ended
     wins: Counter[str] = Counter()
     while True:
         try:
-            visit = _Visit(session, options, lines)
+            visit = _Visit(session, options, lines, rematch=bool(wins))
             ended = await visit.play()
             if ended is None or lines is None:
                 return ended
@@ -58,11 +58,14 @@ def _keep_score(wins: Counter[str], table: Snapshot) -> None:
 
 
 class _Visit:
-    def __init__(self, session: Session, options: Options, lines: Lines | None) -> None:
+    def __init__(
+        self, session: Session, options: Options, lines: Lines | None, rematch: bool
+    ) -> None:
         self._session = session
         self._lines = lines
         interactive = bool(lines and lines.interactive)
-        self._narrator = Narrator(session, options.attended, interactive and sys.stdout.isatty())
+        bell = interactive and sys.stdout.isatty()
+        self._narrator = Narrator(session, options.attended, bell, rematch)
         self._driver = Driver(session, self._narrator.hear)
         self._commands = Commands(session, self._driver, patient=not interactive)
         self._held: str | None = None

@@ -36,11 +36,14 @@ def describe_turn(view: View) -> list[str]:
 
 
 class Narrator:
-    def __init__(self, session: Session, attended: bool, bell: bool) -> None:
+    def __init__(self, session: Session, attended: bool, bell: bool, rematch: bool) -> None:
         self._session = session
         self._attended = attended
         self._bell = bell
+        self._rematch = rematch
         self._lobby: LobbyView | None = None
+        self._begun = False
+        self._absent: frozenset[int] = frozenset()
         self._shuffling = False
         self._cut_off = False
         self._droppable: tuple[int, ...] = ()
@@ -74,7 +77,9 @@ class Narrator:
         before, self._lobby = self._lobby, lobby
         if None not in lobby.seats:  # The start of the game lists the seats.
             return
-        if before is None:
+        if before is None and self._rematch:
+            say("Waiting for the others to ask for a rematch too.")
+        elif before is None:
             say(*describe_lobby(lobby))
             if self._attended:
                 bots = "Type bots to fill the empty seats with bots, or help."
@@ -83,6 +88,7 @@ class Narrator:
             say(*_seating(lobby))
 
     def _started(self, event: Started, table: Snapshot | None) -> None:
+        self._begun = True
         say(*readout.describe_seats(event.players, event.seat, event.settings))
         if table:
             say(f"Everyone should see the same words: {' '.join(table.words)}.")
@@ -114,8 +120,12 @@ class Narrator:
         shuffling = table.activity == "shuffling"
         if shuffling and not self._shuffling:
             say("Everyone is shuffling.")
-        if table.cut_off != self._cut_off:
-            say(phrases.waiting_for(table) if table.cut_off else "You are connected again.")
+        # A game that has just been resumed has no links yet, which is not news.
+        cut_off = table.cut_off and bool(self._cut_off or table.droppable or self._begun)
+        if cut_off and not self._cut_off:
+            say(phrases.waiting_for(table))
+        elif self._cut_off and not cut_off and table.game.absent == self._absent:
+            say("You are connected again.")
         if table.droppable != self._droppable and self._attended:
             if table.droppable:
                 missing = names_of(table.droppable, table.players)
@@ -124,5 +134,5 @@ class Narrator:
                 say("The game goes on.")
         if voters := [seat for seat in table.willing if seat not in self._willing]:
             say(f"{names_of(voters, table.players)} voted to go on.")
-        self._shuffling, self._cut_off = shuffling, table.cut_off
+        self._shuffling, self._cut_off, self._absent = shuffling, cut_off, table.game.absent
         self._droppable, self._willing = table.droppable, table.willing

@@ -116,10 +116,11 @@ async def _watch(finder: Finder, offers: _Offers, news: asyncio.Event) -> Listin
             await asyncio.sleep(SETTLE)
             if lone := _lone_table(finder):
                 return lone
-            if asked := bool(offers.open):
-                say("Type the number of the table to join:")
         news.clear()
         offers.announce(numbered=True)
+        if offers.open and not asked:
+            asked = True
+            say("Type a number to choose.")
         await news.wait()
 
 

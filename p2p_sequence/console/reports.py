@@ -32,7 +32,7 @@ def describe_games(games: Sequence[SavedGame]) -> list[str]:
         lines.append("To return to an unfinished game: p2p-sequence resume ID")
     if records := [game.record for game in games if game.record]:
         lines.append("To watch a game again: p2p-sequence replay ID")
-        lines.append(f"The latest record is {plain_text(str(records[0]))}")
+        lines.append(f"Each game's record is ID.record in {plain_text(str(records[0].parent))}")
     return lines
 
 

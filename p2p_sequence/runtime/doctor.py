@@ -69,7 +69,7 @@ async def examine(options: Options, where: str | None) -> AsyncIterator[Finding]
         for interface in [i for i in interfaces if options.bind or i.kind == "lan"]:
             yield await asyncio.to_thread(_check_multicast, interface)
     if where:
-        yield await _check_address(where, interfaces)
+        yield await _check_address(where, _interfaces())
     elif interfaces:
         yield await _search(options, interfaces)
 

@@ -73,6 +73,8 @@ def test_flags_become_options_on_either_side_of_the_command(tmp_path):
         ("host --port 65536", "0 to 65535"),
         ("join --wait nan", "seconds"),
         ("join --wait -1", "seconds"),
+        ("doctor --bind \udcff", "expected an address"),
+        ("join --code \udcff", "not text"),
         ("host --players 5", "--players 4 or 6"),
         ("host --bots 2", "--bots 1 at most"),
         ("solo --sequences 9", "1 to 4"),
@@ -84,6 +86,10 @@ def test_wrong_usage_says_what_to_do(line, advice):
         parsed = arguments.parse(line.split(" "))
         options_of(parsed)
         settings_of(parsed)
+
+
+def test_a_name_typed_in_an_ascii_locale_is_recovered():
+    assert arguments.parse(["solo", "--name", "Zo\udcc3\udcab"]).name == "Zoë"
 
 
 def test_wrong_usage_exits_with_2_and_echoes_no_escape(capsys):
