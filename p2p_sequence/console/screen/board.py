@@ -128,6 +128,9 @@ def _paint_large(canvas: Canvas, cell: Area, space: Space, chips: Chips, marks: 
         middle = label(card)[-1]
     if left == "·":
         right = left
+    elif left in ">[":
+        # With no colour, one small mark would be lost on a large board.
+        left, right = (mark * ((face.width - len(middle) - 2) // 2) for mark in (left, right))
     canvas.put(
         face.x, face.y + 1, f"{f'{left} {middle} {right}':^{face.width}}", f"{inked} unlined"
     )

@@ -104,7 +104,7 @@ class ClosingPage(Page):
         for line in what_was_verified(self._verdict, self._table.players):
             area = canvas.write(area, line)
         if self._visit.ended is None:
-            area = canvas.write(area, "Saving the record…", "faint")
+            area = canvas.write(area, "Saving the record...", "faint")
         return area
 
     def _running_score(self) -> str:

@@ -69,7 +69,7 @@ class HomePage(Question[Listing | SavedGame | Errand]):
         ]
         if not tables and self._discovering:
             tables = [
-                Choice("    Looking… A table shows up here as soon as somebody hosts one."),
+                Choice("    Looking. A table shows up here as soon as somebody hosts one."),
                 Choice("    If a friend's does not, join by the address on their screen."),
             ]
         elif not tables:

@@ -24,10 +24,10 @@ class SearchPage(Page):
     def paint(self, canvas: Canvas) -> None:
         area = paint_title(canvas, "")
         if self._visit.tally.games:
-            title = "Setting up the rematch…"
+            title = "Setting up the rematch..."
             text = f"It starts when the others want one too. Games won: {self._visit.tally}."
         else:
-            title = "Looking for the table…"
+            title = "Looking for the table..."
             text = (
                 "If this takes long, check that you are on the same network as the host, or join "
                 "by the address that their screen shows. p2p-sequence doctor can say what is wrong."
@@ -154,9 +154,11 @@ class LobbyPage(Page):
         canvas.put(x, line.y, tag and f"({tag})", "faint", line.right - x)
 
     def _paint_invitation(self, canvas: Canvas, area: Area, lobby: LobbyView) -> Area:
+        # Only those who played the last game can sit down to a rematch.
+        public = not self._visit.tally.games
         sections = [
-            ("Friends sit down with", ["p2p-sequence join"]),
-            ("If it finds nothing, the address", lobby.addresses[:2]),
+            ("Friends sit down with", ["p2p-sequence join"] * public),
+            ("If it finds nothing, the address", lobby.addresses[:2] * public),
             ("The code for this table", [lobby.code] if lobby.code else []),
             ("Everyone should see these words", [" ".join(lobby.words)]),
         ]
@@ -173,7 +175,8 @@ class LobbyPage(Page):
             return "Choose the seat to swap with: click it, or use ↑↓ and Enter."
         if empty := lobby.seats.count(None):
             bots = " Or press b, and bots take the empty seats." * (lobby.seat == 0)
-            return f"Waiting for {counted(empty, 'more player')}.{bots}"
+            again = " to ask for a rematch" * bool(self._visit.tally.games)
+            return f"Waiting for {counted(empty, 'more player')}{again}.{bots}"
         if lobby.seat == 0:
             return "Everyone is here. Press Enter to begin."
         return "Everyone is here. Waiting for the host to begin."

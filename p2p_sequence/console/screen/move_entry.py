@@ -41,8 +41,12 @@ class MoveEntry:
     def clear(self) -> None:
         self.picker.clear()
         self.field.text = ""
-        self.remark = ("", "")
         self._ring = []
+        self._take_over()
+
+    def _take_over(self) -> None:
+        """A hint that came late would move the aim from under a finger that is on Enter."""
+        self.remark = ("", "")
         if self._thinking:
             self._thinking.cancel()
             self._thinking = None
@@ -63,7 +67,7 @@ class MoveEntry:
 
     def press(self, key: str, table: Snapshot) -> None:
         view = outlook(table)
-        self.remark = ("", "")
+        self._take_over()
         if key not in ("tab", "s-tab"):
             self._ring = []
         if key == "enter":
@@ -84,12 +88,15 @@ class MoveEntry:
             self._follow_typing(view)
 
     def paste(self, text: str, table: Snapshot) -> None:
+        self._take_over()
+        self._ring = []
         self.field.paste(text)
         self._follow_typing(outlook(table))
 
     def click_card(self, index: int, table: Snapshot) -> None:
         view = outlook(table)
-        self.field.text, self.remark = "", ("", "")
+        self._take_over()
+        self.field.text = ""
         move = self.picker.move(view)
         if index == self.picker.index and move and move.space is None:
             self._send(move, table)
@@ -98,7 +105,8 @@ class MoveEntry:
 
     def click_space(self, space: Space, table: Snapshot) -> None:
         view = outlook(table)
-        self.field.text, self.remark = "", ("", "")
+        self._take_over()
+        self.field.text = ""
         if space == self.picker.cursor and (move := self.picker.move(view)):
             self._send(move, table)
         else:
@@ -109,7 +117,7 @@ class MoveEntry:
         if table.view is None:
             self.remark = ("You can have a hint when it is your turn.", "warning")
         else:
-            self.remark = ("Thinking…", "faint")
+            self.remark = ("Thinking...", "faint")
             self._thinking = asyncio.create_task(self._hint(table.view))
 
     async def _hint(self, view: View) -> None:
@@ -120,7 +128,10 @@ class MoveEntry:
         else:
             self.field.text = ""
             self.picker.aim(move, view)
-            self.remark = (f"Hint: {proposal(move)}: {with_glyphs(reason)}. Enter does it.", "good")
+            self.remark = (
+                f"Hint: {proposal(move)} ({with_glyphs(reason)}). Enter does it.",
+                "good",
+            )
         self._redraw()
 
     def _tab(self, step: int, view: View) -> None:

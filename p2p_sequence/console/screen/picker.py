@@ -124,7 +124,8 @@ class Picker:
             return f"{label(card)} has one eye: {does}."
         if not spaces:
             return f"{label(card)} is dead, but you have had your exchange for this turn."
-        return f"{label(card)} goes on {listed([NAMES[space] for space in spaces], 'or')}."
+        places = listed([NAMES[space] for space in spaces], "or")
+        return f"{label(card)} goes on {places}. Click there, or press ↑ to aim."
 
     def _explain_space(self, space: Space, view: View) -> str:
         name, shown = NAMES[space], label(LAYOUT[space])

@@ -123,7 +123,7 @@ class TablePage(Page):
         gap = layout.panel.height >= len(table.players) + 9
         area = panel.paint_score(canvas, layout.panel, table.game)
         area = panel.paint_players(canvas, area.below(area.y + gap), table, self._visit.cut)
-        if area.width >= 44 and area.height >= panel.RING_ROWS + 12:
+        if len(table.players) > 2 and area.width >= 44 and area.height >= panel.RING_ROWS + 12:
             area = panel.paint_ring(canvas, area.below(area.y + 1), table)
         piles = area.below(area.y + gap)
         area = panel.paint_piles(canvas, piles, table.game)
@@ -279,7 +279,9 @@ def _about_the_delay(table: Snapshot) -> str:
     doubt = (
         "The others may have left, or your network may be down. The game is saved. " * table.cut_off
     )
-    return doubt + (_about_the_vote(table) if table.droppable else "")
+    if table.droppable:
+        return doubt + _about_the_vote(table)
+    return "It is your turn, and you can still move. " * bool(table.view) + doubt
 
 
 def _about_the_vote(table: Snapshot) -> str:

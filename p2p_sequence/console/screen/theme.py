@@ -57,8 +57,9 @@ _ASCII = str.maketrans(
         **dict(zip(SHAPES, "OX#", strict=True)),
         **dict.fromkeys("╭╮╰╯╔╗╚╝", "+"),
         **dict.fromkeys("│║", "|"),
-        **dict.fromkeys("▸→↻", ">"),
-        **dict.fromkeys("◂←↺", "<"),
+        **dict.fromkeys("▸→", ">"),
+        **dict.fromkeys("◂←", "<"),
+        **dict.fromkeys("↻↺", " "),
         **dict(zip("─═▂★·…↑↓×█░", "-=_*.~^vx#.", strict=True)),
     }
 )

@@ -1,5 +1,6 @@
 """Making moves by keys, mouse and typing."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -140,8 +141,27 @@ async def test_a_hint_aims_but_does_not_play(keys):
     session = FakeSession()
     async with at_table(session) as terminal:
         terminal.type(keys)
-        await terminal.shows("Hint: play 7♥ on d6: starts a line")
+        await terminal.shows("Hint: play 7♥ on d6 (starts a line)")
         assert terminal.space("d6") == ">7♥<"
         terminal.type(ESCAPE)
         await terminal.until(lambda: terminal.space("d6") == "[7♥]")
     assert session.played == []
+
+
+async def test_a_late_hint_does_not_move_the_players_own_aim():
+    session, thought = FakeSession(), asyncio.Event()
+
+    async def slow_hint():
+        await thought.wait()
+        return await FakeSession.hint(session)
+
+    session.hint = slow_hint
+    async with at_table(session) as terminal:
+        terminal.type("!")
+        await terminal.shows("Thinking")
+        terminal.type("b1")
+        await terminal.shows("to play 2♠ on b1")
+        thought.set()
+        terminal.type(ENTER)
+        await terminal.shows("You played")
+    assert session.played == ["2S b1"]

@@ -123,10 +123,10 @@ async def test_help_and_discards_open_and_close():
 async def test_being_cut_off_and_voting_to_go_on():
     session = FakeSession(3)
     async with running(play(session, OPTIONS, False)) as terminal:
-        terminal.type("d6", ENTER)
-        await terminal.shows("Waiting for bob")
         session.tell(cut_off=True)
-        await terminal.shows("You are cut off", "The game is saved")
+        await terminal.shows("You are cut off", "It is your turn")
+        terminal.type("d6", ENTER)
+        await terminal.shows("You played 7♥")
         session.tell(unreachable=(1, 2), droppable=(1, 2))
         await terminal.shows("You are cut off", "bob and guest 2", "press v")
         session.tell(cut_off=False, unreachable=(1,), droppable=(1,))
