@@ -1,0 +1,107 @@
+"""One cheating entry for each way to foul: why, the table just before, seat, body, and the foul."""
+
+from p2p_sequence.crypto import dleq
+from p2p_sequence.crypto.elgamal import flatten
+from p2p_sequence.crypto.group import ORDER, G, encode_points, times
+from p2p_sequence.crypto.hashing import Stream
+from p2p_sequence.rules.board import NAMES, SPACES_OF
+from p2p_sequence.rules.cards import FACES, JACKS
+from p2p_sequence.rules.moves import Move
+from p2p_sequence.table.deck import bases
+from p2p_sequence.wire.bodies import Close, Play
+from p2p_sequence.wire.codec import changed, encode
+
+POINT = encode_points([G])
+
+
+def _spoilt(table, why, foul, **changes):
+    """The last due seat's honest body, with some fields changed or passed through a function."""
+    seat = table.state.due[-1]
+    body = table.body(seat)
+    fields = {k: v(getattr(body, k)) if callable(v) else v for k, v in changes.items()}
+    return why, table, seat, changed(body, **fields), foul
+
+
+def in_the_deal(start):
+    table = start.branch()
+    yield "a body that is not msgpack", table, 1, b"\xc1", "malformed"
+    yield "another phase's body", table, 1, Close(), "malformed"
+
+    table = table.branch().until("reveal")
+    yield _spoilt(table, "another nonce", "commitment", nonce=bytes(32))
+    yield _spoilt(table, "another key share", "commitment", share=POINT)
+    yield _spoilt(table, "the identity as a key share", "malformed", share=bytes(33))
+    yield _spoilt(table, "another seat's key proof", "key proof", proof=table.body(0).proof)
+    yield _spoilt(table, "a scalar of N", "malformed", proof=ORDER.to_bytes(32) * 2)
+
+    table = table.branch().until("shuffle")
+    yield _spoilt(table, "a shuffle of one card", "malformed", cards=POINT * 2)
+
+    table = table.branch().until("prove")
+    yield "another seat's shuffle proof", table, 1, table.body(0), "shuffle proof"
+
+    table = table.branch().until("draw")
+    yield _spoilt(table, "a false share", "share proof", shares=lambda old: POINT + old[33:])
+    yield _spoilt(table, "a share too many", "malformed", shares=lambda old: old + POINT)
+
+
+def in_a_move(start):
+    table = start.branch().after_moves(2).until("move")
+    state = table.state
+    [seat] = state.due
+    author, hand = table.authors[seat], state.hand(seat)
+    faces = author.hand(state)
+    card = next(face for face in faces if face not in JACKS)
+    sealed = hand[faces.index(card)]
+    free = NAMES[next(filter(state.game.chips.is_empty, SPACES_OF[card]))]
+    other = next(face for face in FACES if face not in (card, *JACKS))
+
+    def case(why, foul, move, cards):
+        positions = tuple(each.position for each in cards)
+        body = Play(move, positions, *author.shares(state, "open", bases(cards)))
+        return why, table, seat, body, foul
+
+    played = start.branch().until("move")
+    gone = next(each for each in played.state.hand(seat) if each not in hand)
+    yield case("a move in lower case", "malformed", f"{card.lower()} {free}", [sealed])
+    yield case("a card from the pile", "not held", f"{card} {free}", state.pile[:1])
+    yield case("a card from another hand", "not held", f"{card} {free}", state.hand(1 - seat)[:1])
+    yield case("a card already played", "not held", f"{card} {free}", [gone])
+    yield case("two cards for one move", "wrong opening", f"{card} {free}", hand[:2])
+    yield case("a pass that shows one card", "wrong opening", f"pass {card}", [sealed])
+    yield case("a pass that repeats a card", "wrong opening", f"pass {card}", [sealed] * len(hand))
+    yield case("one card played as another", "wrong card", f"{other} a2", [sealed])
+    yield case("a corner", "illegal move", f"{card} a1", [sealed])
+    yield case(
+        "another card's space", "illegal move", f"{card} {NAMES[SPACES_OF[other][0]]}", [sealed]
+    )
+    yield case("a false dead card", "illegal move", f"dead {card}", [sealed])
+    yield "a false pass", table, seat, author.play(state, Move("pass", card)), "illegal move"
+    yield _spoilt(table, "a false opening", "share proof", shares=POINT)
+    padded = encode(table.body(seat)) + b"\x00"
+    yield "a byte after the body", table, seat, padded, "malformed"
+
+    table = start.branch().until("show")
+    yield _spoilt(table, "a false last card", "share proof", shares=lambda old: POINT + old[33:])
+
+
+def in_a_new_pile(dropped):
+    table = dropped.branch().until("recast")
+    swapped = {"cards": lambda old: old[66:132] + old[:66] + old[132:]}
+    yield _spoilt(table, "a swapped held card", "recast proof", **swapped)
+    yield _spoilt(table, "a recast proof too few", "malformed", proofs=lambda old: old[:-96])
+
+    table = table.branch().until("blind")
+    state = table.state
+    [seat] = state.due
+    yield _spoilt(table, "a zero blinding secret", "malformed", key=bytes(33))
+    points, proof = dleq.multiply_all(
+        "blind", state.context(seat), 2, flatten(state.deck), Stream(b"")
+    )
+    points[-2:] = (times(3, point) for point in state.deck[-1])
+    cards = encode_points(points)
+    uneven = {"key": encode_points([times(2)]), "cards": cards, "proof": proof}
+    yield _spoilt(table, "an uneven blinding secret", "blind proof", **uneven)
+
+    table = table.branch().until("tag")
+    yield _spoilt(table, "a false tag share", "share proof", shares=lambda old: POINT + old[33:])

@@ -1,0 +1,223 @@
+"""Whole records, and records spoilt in one way each, with the verdict or rejection due to them."""
+
+from bisect import bisect_left
+
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.table.charter import table_id
+from p2p_sequence.wire.bodies import BODIES, Play
+from p2p_sequence.wire.codec import changed, decode
+from p2p_sequence.wire.record import Record, Step, write_record
+from p2p_sequence.wire.signed import Chat, Entry, Resign, Signed, Terms
+from scripts.scripted import Scripted, dawdling
+from scripts.vectors import fouls
+
+
+def records():
+    """The base files by name, and the cases. A case is the start of a base, then its own bytes."""
+    two = Scripted(Settings.choose(2), "two")
+    long = Scripted(Settings.choose(3, rules="official", target=4), "long", dawdling)
+    four = Scripted(Settings.choose(4, target=1), "four")
+    playing = four.branch().after_moves(5).until("move")
+    dropped = playing.branch().drop(playing.state.due[0])
+    resigner = (playing.state.due[0] + 1) % 4
+    restarted = Scripted(Settings.choose(3, target=1), "again").until("prove").drop(1)
+    whole = {
+        "two-players": two.branch(),
+        "reshuffle": long,
+        "two-leavers": dropped.branch().after_moves(9).drop(resigner, resigned=True),
+        "restart": restarted,
+    }
+    bases = {f"{name}.record": table.until("done").record for name, table in whole.items()}
+    cases = [(name, table.record, _verdict(table)) for name, table in whole.items()]
+    cases += _endings(two, whole["two-players"])
+    for foul in (*fouls.in_the_deal(two), *fouls.in_a_move(two), *fouls.in_a_new_pile(dropped)):
+        cases += _foul(*foul)
+    cases += (*_files(two), *_charters(two), *_steps(two), *_votes(four, playing), *_proofs(two))
+    return bases, [_shortened(bases, *case) for case in cases]
+
+
+def _shortened(bases, why, data, outcome):
+    keep, base = max((_shared(data, each), name) for name, each in bases.items())
+    key = "rejection" if isinstance(outcome, str) else "verdict"
+    return {"why": why, key: outcome, "base": base, "keep": keep, "append": data[keep:]}
+
+
+def _shared(data, base):
+    """How many bytes the two begin with in common."""
+    return bisect_left(range(len(data)), True, key=lambda n: not base.startswith(data[: n + 1]))
+
+
+def _verdict(table, cheater=None):
+    result, verdict = table.state.game.result, table.chain.verdict()
+    firsts = (step.items[0].read() for step in table.chain.steps)
+    bodies = (decode(each.body, *BODIES) for each in firsts if isinstance(each, Entry))
+    return {
+        "finished": bool(result) or cheater is not None,
+        "winner": result.winner if result else None,
+        "reason": result.reason if result else None if cheater is None else "cheat",
+        "scores": verdict.scores,
+        "cheater": cheater,
+        "moves": [body.move for body in bodies if isinstance(body, Play)],
+        "claimed_by": verdict.claimed_by,
+    }
+
+
+def _with(table, *steps, evidence=()):
+    """The table's record, and then more steps. A statement is signed by its own seat."""
+
+    def signed(items):
+        return tuple(each if isinstance(each, Signed) else table.sign(each) for each in items)
+
+    record = table.chain.record()
+    more = [Step(signed(step)) for step in steps]
+    return write_record(Record(record.charter, [*record.steps, *more], signed(evidence)))
+
+
+def _foul(why, table, seat, body, code):
+    entry = table.entry(seat, body)
+    yield f"{why}, as evidence", _with(table, evidence=[entry]), _verdict(table, seat)
+    yield f"{why}, in a step", _with(table, [entry]), code
+
+
+def _endings(start, finished):
+    playing = start.branch().after_moves(3).until("move")
+    won = start.branch().until("close")
+    shown = start.branch().until("show")
+    shown.write(1)
+    tables = {
+        "an unfinished game": playing,
+        "a loser who quit in silence": won,
+        "one hand shown of two": shown,
+        "a forfeit by claim": playing.branch().drop(0).until("done"),
+        "a forfeit by resignation": playing.branch().drop(1, resigned=True),
+        "a forfeit before the deal": start.branch().until("reveal").drop(0).until("done"),
+    }
+    for why, table in tables.items():
+        yield why, table.record, _verdict(table)
+    first = playing.entry(playing.state.due[0])
+    fork = [first, changed(first, body=b"")]
+    for why, table in {"a fork": playing, "a fork shown after the result": finished}.items():
+        yield why, _with(table, evidence=fork), _verdict(table, first.seat)
+    yield "a second show step", _with(shown, [shown.entry(0)]), "order"
+    yield "an entry after the end", _with(finished, [finished.entry(0, b"")]), "not due"
+    yield "a vote after the result", _with(won, won.votes((0,))), "vote"
+
+
+def _files(start):
+    table = start.branch().until("reveal")
+    data = table.record
+    spoilt = {
+        "an empty file": b"",
+        "a later format": data.replace(b"record 1", b"record 2", 1),
+        "no end frame": data[:-10],
+        "a last byte missing": data[:-1],
+        "a byte after the end": data + b"\x00",
+        "two end frames": data + data[-10:],
+        "a frame that is too large": data[:-10] + (256 * 1024 + 1).to_bytes(4),
+        "an empty step": _with(table, []),
+        "a payload that is no statement": _with(table, [Signed(b"\x90", bytes(64))]),
+    }
+    return [(why, each, "encoding") for why, each in spoilt.items()]
+
+
+def _charters(start):
+    charter = start.chain.charter
+    first, second = charter.seats
+
+    def seating(**changes):
+        return {"seats": (first, changed(second, **changes))}
+
+    spoilt = {
+        "another version": {"version": 2},
+        "another board": {"board": bytes(32)},
+        "two players in three teams": {"terms": Terms(2, 3, "house", 1)},
+        "unknown rules": {"terms": Terms(2, 2, "pub", 1)},
+        "a target of five": {"terms": Terms(2, 2, "house", 5)},
+        "a seat missing": {"seats": (first,)},
+        "a key of small order": seating(key=bytes(32)),
+        "one key twice": seating(key=first.key),
+        "one name twice": seating(name=first.name),
+        "a bot that runs itself": seating(runner=1),
+        "a bot run from an empty seat": seating(runner=5),
+    }
+    for why, changes in spoilt.items():
+        yield why, write_record(Record(changed(charter, **changes), [])), "charter"
+    yield "a charter that nobody signed", start.record, "incomplete"
+    steps = start.branch().until("commit").chain.steps
+    renamed = changed(charter, **seating(name="somebody else"))
+    yield "a name changed after signing", write_record(Record(renamed, steps)), "signature"
+
+
+def _steps(start):
+    table = start.branch().until("commit")
+    first, second = table.entry(0), table.entry(1)
+    forged = Signed.by(table.keys[0], second)
+    mislabelled = changed(forged, signature=table.keys[1].sign("chat", forged.payload))
+    elsewhere = table_id(changed(table.chain.charter, version=2))
+    chat = Chat(first.table, 1, 0, 1, "hello")
+    spoilt = (
+        ("another seat's signature", [first, forged], "signature"),
+        ("a signature under another label", [first, mislabelled], "signature"),
+        ("an entry for another table", [first, changed(second, table=elsewhere)], "signature"),
+        (
+            "a seat that the table lacks",
+            [Signed.by(table.keys[0], changed(first, seat=2))],
+            "signature",
+        ),
+        ("seats out of order", [second, first], "order"),
+        ("one entry twice", [first, first], "order"),
+        ("an unknown parent", [first, changed(second, parent=bytes(32))], "not due"),
+        ("the wrong step number", [first, changed(second, step=2)], "not due"),
+        ("chat in the log", [first, chat], "not due"),
+        ("a seat missing from a step", [first], "incomplete"),
+    )
+    for why, items, code in spoilt:
+        yield why, _with(table, items), code
+    table = start.branch().until("move")
+    idle = 1 - table.state.due[0]
+    yield "a move out of turn", _with(table, [table.entry(idle, b"")]), "not due"
+
+
+def _votes(start, table):
+    votes = table.votes((3,))
+    resign = Resign(table.state.table, 3)
+
+    def all_say(**changes):
+        return [changed(vote, **changes) for vote in votes]
+
+    spoilt = {
+        "a vote missing": votes[:-1],
+        "votes out of order": votes[::-1],
+        "votes in two ballots": [*votes[:-1], changed(votes[-1], ballot=2)],
+        "a vote on another parent": all_say(parent=bytes(32)),
+        "a vote that leaves out a stayer": all_say(stayers=(0, 1))[:2],
+        "a vote that drops nobody": table.votes(()),
+        "a vote with no stayers": [changed(votes[0], leavers=(0, 1, 2, 3), stayers=())],
+        "a stayer's resignation": [*votes, changed(resign, seat=2)],
+        "one resignation twice": [*votes, resign, resign],
+    }
+    for why, items in spoilt.items():
+        yield why, _with(table, items), "vote"
+    forged = Signed.by(table.keys[0], votes[-1])
+    yield "a forged vote", _with(table, [*votes[:-1], forged]), "signature"
+    yield "a resignation with no vote", _with(table, [resign]), "not due"
+    yield "a vote before the charter is signed", _with(start, start.votes((3,))), "vote"
+
+
+def _proofs(start):
+    table = start.branch().until("commit")
+    honest, foul = table.entry(1), table.entry(1, b"")
+    unknown = changed(foul, parent=bytes(32))
+    spoilt = {
+        "an honest entry as evidence": [honest],
+        "one entry twice as a fork": [honest, honest],
+        "two seats' entries as a fork": [table.entry(0), honest],
+        "two steps' entries as a fork": [start.entry(1), honest],
+        "a foul on an unknown parent": [unknown],
+        "a fork on an unknown parent": [unknown, changed(unknown, body=b"\x00")],
+        "a foul in an earlier step": [start.entry(1, b"")],
+        "a resignation as evidence": [Resign(honest.table, 1)],
+    }
+    for why, evidence in spoilt.items():
+        yield why, _with(table, evidence=evidence), "no proof"
+    yield "forged evidence", _with(table, evidence=[Signed.by(table.keys[0], foul)]), "signature"
