@@ -1,0 +1,102 @@
+"""The package must give every vector its stated answer."""
+
+from functools import cache
+
+import pytest
+
+from p2p_sequence.crypto import dleq, knowledge, shuffle
+from p2p_sequence.crypto.elgamal import decode_ciphertexts
+from p2p_sequence.crypto.group import BadEncoding, decode_points, decode_scalars
+from p2p_sequence.crypto.signing import is_signed, is_sound_key
+from p2p_sequence.table.audit import audit
+from p2p_sequence.table.chain import BadLog
+from p2p_sequence.wire.codec import Malformed, decode, encode
+from scripts.vectors.spec import message_types
+from tests.conformance.vectors import load, record_of
+
+VECTORS = load("vectors/encodings.json") | load("vectors/proofs.json")
+RECORDS = load("vectors/records.json")["records"]
+
+
+def points(data):
+    return decode_points(data, len(data) // 33)
+
+
+def cards(data):
+    return decode_ciphertexts(data, len(data) // 66)
+
+
+def _recast(v):
+    claim = knowledge.same_card(
+        *points(v["key"]), *cards(v["held"]), *points(v["joint"]), *cards(v["recast"])
+    )
+    return knowledge.verify(claim, v["context"], v["proof"])
+
+
+def _shuffle(v):
+    statement = shuffle.Statement(*points(v["key"]), cards(v["inputs"]), cards(v["outputs"]))
+    proof = shuffle.Proof(v["commitments"], v["chain"], v["scalars"])
+    return shuffle.verify(statement, proof, v["context"])
+
+
+def _same(v):
+    lists = points(v["bases"]), points(v["images"])
+    return dleq.verify_all(v["label"], v["context"], *points(v["key"]), *lists, v["proof"])
+
+
+CHECKS = {
+    "points": lambda v: decode_points(v["bytes"], 1),
+    "scalars": lambda v: decode_scalars(v["bytes"], 1),
+    "messages": lambda v: encode(decode(v["bytes"], *message_types())),
+    "keys": lambda v: is_sound_key(v["key"]),
+    "signatures": lambda v: is_signed(v["key"], v["tag"], v["payload"], v["signature"]),
+    "key": lambda v: knowledge.verify(
+        knowledge.owns_key(*points(v["key"])), v["context"], v["proof"]
+    ),
+    "same": _same,
+    "recast": _recast,
+    "shuffle": _shuffle,
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "vector"),
+    [pytest.param(kind, v, id=f"{kind}: {v['why']}") for kind in CHECKS for v in VECTORS[kind]],
+)
+def test_encodings_and_proofs(kind, vector):
+    words = ("why", "valid", "tag", "label")
+    fields = {key: item if key in words else bytes.fromhex(item) for key, item in vector.items()}
+    try:
+        accepted = bool(CHECKS[kind](fields))
+    except (BadEncoding, Malformed):
+        accepted = False
+    assert accepted == vector["valid"]
+
+
+_remembered = cache(shuffle.verify)
+
+
+@pytest.mark.parametrize("case", RECORDS, ids=lambda case: case["why"])
+def test_records(case, monkeypatch):
+    # Most of the records begin with the same shuffles, and the check is a pure function.
+    monkeypatch.setattr(shuffle, "verify", _remembered)
+    if "rejection" in case:
+        with pytest.raises(BadLog) as caught:
+            audit(record_of(case))
+        assert caught.value.code == case["rejection"]
+        return
+    checked = audit(record_of(case))
+    verdict, result = checked.verdict, checked.verdict.result
+    assert case["verdict"] == {
+        "finished": result is not None,
+        "winner": result and result.winner,
+        "reason": result and result.reason,
+        "scores": list(verdict.scores),
+        "cheater": verdict.cheater,
+        "moves": [str(moved.move) for moved in checked.moves],
+        "claimed_by": list(verdict.claimed_by),
+    }
+
+
+def test_there_are_more_failures_than_successes():
+    assert sum("rejection" in case for case in RECORDS) > len(RECORDS) / 2
