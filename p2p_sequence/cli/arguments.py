@@ -202,11 +202,11 @@ def _page(description: str, examples: tuple[str, ...]) -> "dict[str, Any]":
         "epilog": "example:\n" + "\n".join(f"  {PROGRAM} {example}" for example in examples),
         "formatter_class": argparse.RawDescriptionHelpFormatter,
         "allow_abbrev": False,
-        # So that a flag given before the command is not overwritten by the command's default.
-        "argument_default": argparse.SUPPRESS,
     }
 
 
 def _add(parser: argparse.ArgumentParser, keys: str) -> None:
     for key in (*keys.split(), "--data-dir"):
-        parser.add_argument(key.partition(":")[0], **_ARGUMENTS[key])
+        # A flag given before the command must not be overwritten by the command's default.
+        default = argparse.SUPPRESS if key.startswith("--") else None
+        parser.add_argument(key.partition(":")[0], default=default, **_ARGUMENTS[key])

@@ -88,6 +88,12 @@ def test_wrong_usage_says_what_to_do(line, advice):
         settings_of(parsed)
 
 
+@pytest.mark.parametrize("command", ["join", "resume", "replay", "doctor"])
+def test_an_optional_argument_that_is_left_out_is_none(command):
+    parsed = arguments.parse([command])
+    assert (parsed.where, parsed.game, parsed.file) == (None, None, None)
+
+
 def test_a_name_typed_in_an_ascii_locale_is_recovered():
     assert arguments.parse(["solo", "--name", "Zo\udcc3\udcab"]).name == "Zoë"
 
