@@ -36,7 +36,8 @@ class Scripted:
         self._taste = taste
         block, seats = self._entropy.block, range(settings.players)
         self.keys = [SigningKey(block()) for _ in seats]
-        self.authors = [Author(block(), seat) for seat in seats]
+        self.seeds = [block() for _ in seats]
+        self.authors = [Author(self.seeds[seat], seat) for seat in seats]
         people = (Seat(f"seat {n}", self.keys[n].public, block(), None) for n in seats)
         self.chain = Chain(draft(settings, people))
 

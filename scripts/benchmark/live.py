@@ -1,0 +1,99 @@
+"""Measurements of games between real processes."""
+
+import asyncio
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import mean, median
+from types import SimpleNamespace
+
+from p2p_sequence.bots.levels import choose
+from p2p_sequence.console.turn_event import read_turn
+from scripts.benchmark.processes import PROGRAM, table
+
+IMPORTS = "import zeroconf.asyncio, cryptography.x509, msgpack, btclib_secp256k1.keys, platformdirs"
+"""What `join --json` depends on. prompt_toolkit is left out, since that command never loads it."""
+
+
+async def game(players, *, moves=30, delay=0, idle=0, finish=False):
+    async with table() as peers:
+        target = () if finish else ("--sequences", 4)
+        host = await peers.launch("host", "--players", players, *target)
+        port = (await host.wait_for("listening"))["port"]
+        port = await peers.delayed(port, delay) if delay else port
+        for _ in range(players - 1):
+            # Whoever came before has finished starting up, as at a real table.
+            await asyncio.sleep(0.5)
+            before = [each.cpu() for each in peers.players]
+            guest = await peers.launch("join", f"127.0.0.1:{port}")
+            seated = await guest.wait_for("seated")
+        before.append(seated["cpu"])
+        starts = [await each.wait_for("start") for each in peers.players]
+        found = SimpleNamespace(deal=max(start["at"] for start in starts) - seated["at"])
+        found.deal_cpu = _spent(peers, before)
+
+        turn = await peers.next_turn()
+        await asyncio.sleep(4)
+        if idle:
+            before = [each.cpu() for each in peers.players]
+            await asyncio.sleep(idle)
+            found.idle = _spent(peers, before) / idle
+        before, waits = [each.cpu() for each in peers.players], []
+        while len(waits) < moves and turn["event"] == "turn":
+            spent, found.memory = _spent(peers, before), _memory(peers)
+            found.move_cpu = spent / max(1, len(waits))
+            sent, turn = _answer(turn), await peers.next_turn()
+            waits.append(turn["at"] - sent)
+        found.move = median(waits)
+        while finish and turn["event"] == "turn":
+            _answer(turn)
+            turn = await peers.next_turn()
+        if finish:
+            found.record = await asyncio.to_thread(Path(turn["record"]).read_bytes)
+        return found
+
+
+def _answer(turn):
+    move = choose(read_turn(turn), "normal", 0, lambda: True)
+    sent = time.perf_counter()
+    turn["player"].process.stdin.write(f"{move}\n".encode())
+    return sent
+
+
+def _spent(peers, before):
+    return mean(each.cpu() - start for each, start in zip(peers.players, before, strict=True))
+
+
+def _memory(peers):
+    return max(each.peak_memory() for each in peers.players)
+
+
+async def launch_to_seated():
+    """With no address, and the host on a random port, so that only mDNS can find it."""
+    async with table() as peers:
+        host = await peers.launch("host", "--players", 3)
+        await host.wait_for("listening")
+        await asyncio.sleep(2.5)
+        start = time.perf_counter()
+        guest = await peers.launch("join")
+        return (await guest.wait_for("seated"))["at"] - start
+
+
+def wall_time(*arguments, runs=9):
+    def once():
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - start
+
+    return median(once() for _ in range(runs))
+
+
+def verify_cpu(path):
+    def used():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    before = used()
+    subprocess.run([*PROGRAM, "verify", path], stdout=subprocess.DEVNULL, check=True)
+    return used() - before
