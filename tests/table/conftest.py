@@ -1,0 +1,18 @@
+from unittest.mock import patch
+
+import pytest
+
+from p2p_sequence.table.author import Author
+from tests.table.memo import remembered, shared_verifications
+
+_ANSWERS: dict = {}
+
+
+@pytest.fixture(autouse=True)
+def _deal_each_table_once():
+    """Most tests begin with the same deal, whose proofs would otherwise be most of their cost."""
+    write = remembered(
+        Author.write, lambda me, state: (me.key(b""), state.head, state.context(me.seat)), _ANSWERS
+    )
+    with shared_verifications(_ANSWERS), patch.object(Author, "write", write):
+        yield
