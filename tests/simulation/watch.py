@@ -1,0 +1,178 @@
+"""The invariants that must hold at every instant. The watcher knows every seat's secrets."""
+
+from collections import defaultdict
+
+from p2p_sequence.crypto.group import encode_points, minus, times
+from p2p_sequence.rules.cards import DECK
+from p2p_sequence.table.author import Author
+from p2p_sequence.table.deck import Sealed, card_points
+from p2p_sequence.table.state import State
+from p2p_sequence.wire import bodies
+from p2p_sequence.wire.codec import changed
+from p2p_sequence.wire.journal import Kept, Voted
+from p2p_sequence.wire.record import Step
+from p2p_sequence.wire.signed import Drop, Entry, Signed
+from tests.simulation.network import pair_of
+from tests.table.cheats import body_of
+
+SOUND_LINK = 4.0
+"""Seconds of a working link, after which a peer has had time to say all that it has to say."""
+
+
+class Broken(Exception):
+    """An invariant does not hold."""
+
+
+def require(holds: object, problem: str) -> None:
+    if not holds:
+        raise Broken(problem)
+
+
+class Watch:
+    def __init__(self, world) -> None:
+        self.states: dict[bytes, State] = {}
+        self.votes: dict[Drop, set[int]] = defaultdict(set)
+        """Who has signed each Drop, under the name of seat 0's copy."""
+        self._world = world
+        self._seen: set[bytes] = set()
+        self._entries: dict[tuple[int, bytes], Entry] = {}
+        self._drawer: dict[tuple[int, Sealed], int] = {}
+        self._faces: dict[Sealed, int | None] = {}
+        self._numbers = {point: number for number, point in enumerate(card_points())}
+        self._live: dict[int, tuple[bytes, list]] = {}
+        self._given_up: set[Drop] = set()
+
+    def carried(self) -> list[Drop]:
+        return [drop for drop, signers in self.votes.items() if signers >= set(drop.stayers)]
+
+    def worked(self, node) -> None:
+        chain, state = node.peer.chain, node.peer.chain.state
+        if node.seat not in self._world.honest:
+            return
+        if accusation := chain.accusation:
+            innocent = node.peer.peer_of[accusation.seat] in self._world.honest
+            require(not innocent, f"{node.seat} accuses honest seat {accusation.seat}")
+        if state.head not in self.states:
+            self.states[state.head] = state
+            self._count_cards(state)
+        self._follow_vote(node, state)
+
+    def stopped(self, node) -> None:
+        self._live.pop(node.seat, None)
+
+    def saved(self, node, rows: list) -> None:
+        """What is on disk is as good as sent."""
+        for row in rows:
+            if isinstance(row, Step | Kept):
+                self.sent(node, row.items if isinstance(row, Step) else [row.item])
+            elif isinstance(row, Voted) and row.stance.signed:
+                self._world.tally["ballots signed"] += 1
+
+    def sent(self, node, messages) -> None:
+        for item in messages:
+            if not isinstance(item, Signed) or item.payload in self._seen:
+                continue
+            said = item.read()
+            if not isinstance(said, Entry | Drop) or node.peer.peer_of[said.seat] != node.seat:
+                continue
+            self._seen.add(item.payload)
+            if isinstance(said, Drop):
+                self._note_vote(said)
+            elif node.seat in self._world.honest:
+                first = self._entries.setdefault((said.seat, said.parent), said)
+                require(first == said, f"{said.seat} signed two entries in step {said.step}")
+                self._check_shares(said)
+
+    def _note_vote(self, vote: Drop) -> None:
+        drop = changed(vote, seat=0)
+        self.votes[drop].add(vote.seat)
+        self._check_still_dead(drop)
+
+    def _check_still_dead(self, drop: Drop) -> None:
+        revived = drop in self._given_up and self.votes[drop] >= set(drop.stayers)
+        require(not revived, f"a ballot in step {drop.step} was given up, yet all signed it")
+
+    def _follow_vote(self, node, state: State) -> None:
+        head, before = self._live.get(node.seat, (b"", []))
+        now = [changed(node.peer.voter.drop(each), seat=0) for each in node.peer.voter.vote.signed]
+        self._live[node.seat] = state.head, now
+        if head != state.head:
+            return
+        for drop in before:
+            if drop not in now:
+                self._world.tally["ballots given up"] += 1
+                self._given_up.add(drop)
+                self._check_still_dead(drop)
+        if now and now[-1] not in before:
+            pledged = before[-1].leavers if before else ()
+            for seat in set(now[-1].leavers).difference(pledged):
+                self._check_cause(node, seat)
+
+    def _check_cause(self, node, seat: int) -> None:
+        """Nobody signs away a peer who is there, at the same table, and doing all that it should."""
+        world = self._world
+        other = world.nodes.get(seat)
+        if other is None or seat not in world.honest or not other.awake:
+            return
+        troubled = world.network.troubled_at[pair_of(node.seat, seat)]
+        if world.clock.now - troubled < SOUND_LINK or other.peer.chain.decided:
+            return
+        against = (drop for drop, signers in self.votes.items() if seat in signers)
+        require(
+            any(node.seat in drop.leavers for drop in against),
+            f"{node.seat} signed away {seat}, who was there and had done nothing",
+        )
+
+    def _secret(self, state: State, seat: int) -> int:
+        seed = self._world.nodes[self._world.peer_of[seat]].seating.seed
+        return Author(seed, seat).key(state.keyed_at)[0]
+
+    def _check_shares(self, entry: Entry) -> None:
+        """Works out what is due from the engine's queue, and not as the dealing code does."""
+        body, seat, state = body_of(entry), entry.seat, self.states[entry.parent]
+        require(body.tag == state.phase, f"{seat} wrote {body.tag} in a {state.phase} step")
+        match body:
+            case bodies.Draw():
+                require(not state.mixes, f"{seat} gave a share before every shuffle was proved")
+                owed = zip(state.pile, state.game.owed, strict=False)
+                drawers = {card: to for card, to in owed if to != seat}
+                for card, to in drawers.items():
+                    first = self._drawer.setdefault((seat, card), to)
+                    require(first == to, f"{seat} opened one card to both {first} and {to}")
+                due = [card.ciphertext.a for card in drawers]
+            case bodies.Play():
+                shown = body.positions if body.move.startswith("pass") else body.positions[:1]
+                held = {card.position: card.ciphertext.a for card in state.hand(seat)}
+                due = [held[position] for position in shown]
+            case bodies.Show():
+                require(state.game.result, f"{seat} showed its hand before the end")
+                due = [card.ciphertext.a for card in state.hand(seat)]
+            case bodies.Tag():
+                due = [card.a for card in state.deck]
+                plain = {card.ciphertext.a for card in state.pile}
+                require(plain.isdisjoint(due), f"{seat} gave a share for a card not yet blinded")
+            case _:
+                return
+        secret = self._secret(state, seat)
+        expected = encode_points(times(secret, point) for point in due)
+        require(body.shares == expected, f"{seat} gave a share that was not due")
+
+    def _count_cards(self, state: State) -> None:
+        if state.phase not in ("draw", "move"):
+            return
+        secrets = {seat: self._secret(state, seat) for seat in state.seats}
+        joint = sum(secrets.values())
+        cards = [*state.discards, *(self._open(card, joint) for card in state.pile)]
+        for seat, secret in secrets.items():
+            cards += [self._open(card, secret) for card in state.hand(seat)]
+            require(len(state.hand(seat)) == state.game.held[seat], f"{seat} holds a stray card")
+            require(state.game.held[seat] <= state.game.settings.hand_size + 1, "a hand has grown")
+        whole = len(cards) == len(DECK) and set(cards) == set(range(len(DECK)))
+        require(whole, f"the 104 cards are not all there in step {state.step}")
+        require(len(state.pile) == state.game.pile, "the engine has miscounted the pile")
+
+    def _open(self, card: Sealed, secret: int) -> int | None:
+        if card not in self._faces:
+            a, b = card.ciphertext
+            self._faces[card] = self._numbers.get(minus(b, times(secret, a)))
+        return self._faces[card]
