@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NewType
 
-from btclib_secp256k1 import ecdh, keys
+from btclib_secp256k1 import CData, ecdh, ffi, keys, lib
+from btclib_secp256k1.context import ctx
 
 from p2p_sequence.crypto.hashing import Stream, digest
 
@@ -20,6 +21,10 @@ POINT_SIZE = 33
 SCALAR_SIZE = 32
 IDENTITY = Point(b"")
 G = Point(keys.pubkey_from_prvkey(1, False))
+
+_POINT_TYPE = ffi.typeof("secp256k1_pubkey *")
+_BYTES_TYPE = ffi.typeof("unsigned char[65]")
+_SIZE_TYPE = ffi.typeof("size_t *")
 
 
 class BadEncoding(ValueError):
@@ -37,10 +42,7 @@ def times(scalar: int, point: Point = G) -> Point:
 
 
 def total(points: Iterable[Point]) -> Point:
-    terms = [point for point in points if point != IDENTITY]
-    if len(terms) < 2:
-        return terms[0] if terms else IDENTITY
-    return Point(keys.pubkey_sum(terms, False) or IDENTITY)
+    return _sum([_load(point) for point in points if point != IDENTITY])
 
 
 def minus(point: Point, other: Point) -> Point:
@@ -50,20 +52,49 @@ def minus(point: Point, other: Point) -> Point:
 
 
 def combine(scalars: Iterable[int], points: Iterable[Point]) -> Point:
-    """A sum of multiples, in variable time, so the scalars must be public."""
-    ready, bases, factors = [], [], []
+    """A sum of multiples, in variable time, so the scalars must be public.
+
+    Checking proofs is nearly all of a peer's work, and it all happens here. So this calls
+    libsecp256k1 itself: the binding's wrappers would encode and parse each term twice more.
+    """
+    terms = []
     for scalar, point in zip(scalars, points, strict=True):
         scalar %= ORDER
-        if scalar == 1:
-            ready.append(point)
-        elif point == G:
-            ready.append(times(scalar))
-        elif scalar and point != IDENTITY:
-            bases.append(point)
-            factors.append(scalar)
-    if bases:
-        ready.append(Point(keys.pubkey_tweak_mul_sum(bases, factors, False) or IDENTITY))
-    return total(ready)
+        if not scalar or point == IDENTITY:
+            continue
+        term, factor = _load(point), scalar.to_bytes(SCALAR_SIZE)
+        if point == G:
+            _must(lib.secp256k1_ec_pubkey_create(ctx, term, factor))
+        elif scalar != 1:
+            _must(lib.secp256k1_ec_pubkey_tweak_mul(ctx, term, factor))
+        terms.append(term)
+    return _sum(terms)
+
+
+def _load(data: bytes) -> CData:
+    point = ffi.new(_POINT_TYPE)
+    if not lib.secp256k1_ec_pubkey_parse(ctx, point, data, len(data)):
+        raise BadEncoding("a point that is not on the curve")
+    return point
+
+
+def _store(point: CData) -> Point:
+    data, size = ffi.new(_BYTES_TYPE), ffi.new(_SIZE_TYPE, 65)
+    _must(lib.secp256k1_ec_pubkey_serialize(ctx, data, size, point, keys.UNCOMPRESSED))
+    return Point(ffi.buffer(data)[:])
+
+
+def _sum(terms: list[CData]) -> Point:
+    if len(terms) < 2:
+        return _store(terms[0]) if terms else IDENTITY
+    point = ffi.new(_POINT_TYPE)
+    is_point = lib.secp256k1_ec_pubkey_combine(ctx, point, terms, len(terms))
+    return _store(point) if is_point else IDENTITY
+
+
+def _must(succeeded: int) -> None:
+    if not succeeded:
+        raise RuntimeError("libsecp256k1 refused a valid point and scalar")
 
 
 def random_scalar(stream: Stream) -> int:
@@ -86,11 +117,7 @@ def encode_points(points: Iterable[Point]) -> bytes:
 
 
 def decode_points(data: bytes, expected: int) -> list[Point]:
-    chunks = _split(data, expected, POINT_SIZE, "points")
-    try:
-        return [Point(keys.reserialize(chunk, False)) for chunk in chunks]
-    except ValueError:
-        raise BadEncoding("a point that is not on the curve") from None
+    return [_store(_load(chunk)) for chunk in _split(data, expected, POINT_SIZE, "points")]
 
 
 def encode_scalars(scalars: Iterable[int]) -> bytes:

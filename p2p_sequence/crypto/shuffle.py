@@ -6,8 +6,7 @@ the commitments t, which the verifier recomputes. docs/protocol.md gives the equ
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from math import prod
+from functools import cache, reduce
 from typing import NamedTuple
 
 from p2p_sequence.crypto.elgamal import Ciphertext, encode_ciphertexts, reencrypt
@@ -110,10 +109,11 @@ def verify(statement: Statement, proof: Proof, context: bytes) -> bool:
 
     seed, u = _weights(statement, proof.commitments, context)
     cu = [-c * weight for weight in u]
+    product = reduce(lambda left, right: left * right % ORDER, u)
     both = (*before, *after)
     t = (
         combine((-c, s1), (minus(total(commitments), total(hs)), G)),
-        combine((-c, c * prod(u), s2), (links[-1], h, G)),
+        combine((-c, c * product, s2), (links[-1], h, G)),
         combine((*cu, *s, s3), (*commitments, *hs, G)),
         combine((*cu, *s, -s4), (*(card.a for card in both), G)),
         combine((*cu, *s, -s4), (*(card.b for card in both), key)),
