@@ -1,6 +1,8 @@
 """This computer's addresses, and the ones that people type."""
 
 import ipaddress
+import re
+import unicodedata
 from typing import TypeAlias
 
 import ifaddr
@@ -13,6 +15,8 @@ Address: TypeAlias = tuple[str, int]
 
 LOOPBACK = "127.0.0.1"
 
+_SCOPE = re.compile(r"[\w-]{1,16}(\.\d{1,4})?", re.ASCII)
+_DOTTED = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){3}")
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg", "tail")
 
 
@@ -35,6 +39,15 @@ def own_addresses(bind: str | None) -> list[str]:
     return local_addresses() if is_everywhere(bind) or bind is None else [bind]
 
 
+def without_mine(hosts: list[str]) -> list[str]:
+    """Drop those that are also mine, unless the announcer is this very computer.
+
+    Every computer with Docker has 172.17.0.1, and a call to it never leaves the caller's.
+    """
+    mine = local_addresses()
+    return [host for host in hosts if host not in mine] or hosts
+
+
 def is_everywhere(bind: str | None) -> bool:
     return bind in (None, "", "0.0.0.0", "::")
 
@@ -54,12 +67,16 @@ def is_dialable(host: str, port: int, bind: str | None) -> bool:
         return False
     if not port or address.is_multicast or address.is_unspecified:
         return False
+    # An IPv6 scope is free text, which the resolver meets with errors of any kind.
+    if "%" in host and not _SCOPE.fullmatch(host.partition("%")[2]):
+        return False
     return address.is_loopback or not (bind and is_loopback(bind))
 
 
 def split_address(text: str) -> Address:
-    """`HOST`, `HOST:PORT`, `[IPv6]` or `[IPv6]:PORT`."""
-    text = text.strip()
+    """`HOST`, `HOST:PORT`, `[IPv6]` or `[IPv6]:PORT`, however a keyboard or a chat left it."""
+    folded = unicodedata.normalize("NFKC", text)
+    text = "".join(each for each in folded if unicodedata.category(each) != "Cf").strip()
     host, port = text, str(DEFAULT_PORT)
     if text.startswith("[") and text.endswith("]"):
         host = text[1:-1]
@@ -72,6 +89,9 @@ def split_address(text: str) -> Address:
         raise Failure("The port in that address is not a number from 1 to 65535.", advice)
     if not 0 < len(host) < 254 or not host.isprintable() or set(host) & set(" []/"):
         raise Failure("That is not an address.", advice)
+    if _DOTTED.fullmatch(host):
+        # The resolver would read the 020 that some routers show as octal, and call 16.
+        host = ".".join(str(int(part)) for part in host.split("."))
     return host, int(port)
 
 

@@ -2,6 +2,7 @@
 
 import datetime
 import ssl
+import warnings
 from pathlib import Path
 
 from cryptography import x509
@@ -50,8 +51,10 @@ class Credentials:
 
 def key_in(certificate: bytes) -> bytes:
     try:
-        key = x509.load_der_x509_certificate(certificate).public_key()
-    except (ValueError, x509.InvalidVersion, UnsupportedAlgorithm):
+        # A stranger's odd certificate must not get a warning printed over the game.
+        with warnings.catch_warnings(action="error"):
+            key = x509.load_der_x509_certificate(certificate).public_key()
+    except (ValueError, Warning, x509.InvalidVersion, UnsupportedAlgorithm):
         raise Malformed("it is not a certificate") from None
     if not isinstance(key, Ed25519PublicKey):
         raise Malformed("its certificate is not for an Ed25519 key")

@@ -73,9 +73,13 @@ class Door:
             await asyncio.sleep(0)
 
     def _evict(self) -> None:
-        """The oldest caller from the busiest address goes, and a silent one before any other."""
-        crowd = Counter(caller.host for caller in self._pending.values())
-        task, _ = min(self._pending.items(), key=lambda each: (-crowd[each[1].host], each[1].spoke))
+        """The oldest of the largest crowd goes; each address has a silent one and a spoken one.
+
+        A real player is silent for an instant and then has spoken, so neither may always go first.
+        """
+        crowds = {task: (caller.host, caller.spoke) for task, caller in self._pending.items()}
+        sizes = Counter(crowds.values())
+        task = max(crowds, key=lambda each: sizes[crowds[each]])
         del self._pending[task]
         task.cancel()
 

@@ -74,6 +74,8 @@ class Driver:
 
     async def close(self) -> None:
         self._outcome.cancel()
+        if self.mesh:
+            self.mesh.stop()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -1,6 +1,7 @@
 """A guest's lobby: asks for a seat, follows the roster, and checks the charter."""
 
 import asyncio
+from contextlib import suppress
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.runtime import handshake
@@ -15,6 +16,9 @@ from p2p_sequence.runtime.station import Station
 from p2p_sequence.table.charter import BadCharter, settings_of
 from p2p_sequence.table.lobby import HOST, check_seated, check_start
 from p2p_sequence.wire.link import ChangeTeam, Going, Join, Ping, Refuse, Roster, Start
+
+REDIALS = (0.05, 0.2, 0.5)
+"""Seconds before each further call."""
 
 
 class GuestRoom:
@@ -37,11 +41,9 @@ class GuestRoom:
         self._where = join_address(*listing.addresses[0])
 
     async def gather(self) -> Arrival:
-        station, listing, me = self._station, self._listing, self._me
+        station, me = self._station, self._me
         try:
-            link = self._link = await handshake.dial(
-                listing.addresses, station.credentials, listing.key
-            )
+            link = self._link = await self._dial()
             if self._code:
                 async with asyncio.timeout(handshake.HANDSHAKE_TIME):
                     await show_code(link, self._code, me.key)
@@ -70,6 +72,15 @@ class GuestRoom:
     def change_team(self) -> None:
         if self._link and self._board.view:
             self._link.send([ChangeTeam()])
+
+    async def _dial(self) -> Link:
+        """A host with a crowd at its door hangs up on some, who only need to call again."""
+        call = self._listing.addresses, self._station.credentials, self._listing.key
+        for pause in REDIALS:
+            with suppress(ConnectionError, EOFError):
+                return await handshake.dial(*call)
+            await asyncio.sleep(pause)
+        return await handshake.dial(*call)
 
     async def _follow(self, link: Link) -> Arrival:
         roster, seat = None, HOST

@@ -84,6 +84,8 @@ class HostRoom:
         return self._start()
 
     async def close(self) -> None:
+        # The door outlives the lobby, and nobody would look after a guest who came in now.
+        self._begun.set()
         for key in list(self._guests):
             self._show_out(key, None)
         await asyncio.gather(*self._leaving)

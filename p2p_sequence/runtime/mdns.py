@@ -12,6 +12,7 @@ from p2p_sequence.runtime.addresses import (
     is_dialable,
     is_everywhere,
     own_addresses,
+    without_mine,
 )
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.fields import MOST_ADDRESSES
@@ -131,7 +132,7 @@ class Mdns:
             hosts = [
                 host for host in info.parsed_addresses() if is_dialable(host, port, self._bind)
             ]
-            addresses = tuple((host, port) for host in hosts[:MOST_ADDRESSES])
+            addresses = tuple((host, port) for host in without_mine(hosts)[:MOST_ADDRESSES])
             self.sightings[name] = Sighting(addresses, read_txt(info.text))
             if len(self.sightings) > MOST_SIGHTINGS:
                 del self.sightings[next(iter(self.sightings))]

@@ -41,6 +41,7 @@ class Mesh:
         self.addresses: dict[int, list[Address]] = {n: [] for n in sorted(self._keys)}
         """Likeliest first."""
         self._redial = {n: asyncio.Event() for n in self._keys}
+        self._closed = False
 
     def start(self, links: Mapping[int, Link], known: Mapping[int, Iterable[Address]]) -> None:
         self._peer.addresses, self._peer.port = self._station.addresses, self._station.door.port
@@ -51,6 +52,10 @@ class Mesh:
             self._spawn(self._dial(other, resuming=not links))
         self._station.door.open_to(self)
         self._spawn(self._watch(resuming=not links))
+
+    def stop(self) -> None:
+        """Take no more links. The door stays open a moment longer than the game."""
+        self._closed = True
 
     async def close(self) -> None:
         await asyncio.gather(*(link.close() for link in self.links.values()))
@@ -71,6 +76,8 @@ class Mesh:
         return False
 
     def _adopt(self, other: int, link: Link) -> bool:
+        if self._closed:
+            return False
         if old := self.links.get(other):
             # When both dial at once, both keep the higher seat's link. Otherwise the old is dead.
             crossed = old.dialled != link.dialled and link.opened - old.opened < CROSSING
