@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -15,7 +16,7 @@ from p2p_sequence.wire.text import name_key, numbered
 KEY_VERSION = 1
 
 _KEY_FILE = re.compile(
-    rb"p2p-sequence key 1\s+secret ([0-9a-f]{64})\s+public ([0-9a-f]{64})\s*",
+    r"\s*p2p-sequence key 1\s+secret\s+([0-9a-f]{64})\s+public\s+([0-9a-f]{64})\s*",
 )
 
 
@@ -55,10 +56,12 @@ def _create(path: Path) -> SigningKey:
 
 def _read(path: Path) -> SigningKey:
     with path.open("rb") as file:
-        match = _KEY_FILE.fullmatch(file.read(1024))
-    if match:
-        key = SigningKey(bytes.fromhex(match[1].decode()))
-        if key.public.hex().encode() == match[2]:
+        data = file.read(1024)
+    # A key restored through Notepad or PowerShell comes back with a byte-order mark.
+    encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
+    if match := _KEY_FILE.fullmatch(data.decode(encoding, errors="replace")):
+        key = SigningKey(bytes.fromhex(match[1]))
+        if key.public.hex() == match[2]:
             return key
     raise Failure(
         f"Your key in {path} is damaged, or was written by a later release.",

@@ -18,6 +18,16 @@ from p2p_sequence.wire.codec import Message, decode, encode
 from p2p_sequence.wire.journal import ROWS, Row, Seating
 
 JOURNAL_VERSION = 1
+BUSY_TIME = 5.0
+"""Seconds to wait for another process to finish a write."""
+
+_PASSING = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+)
 
 _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
@@ -30,6 +40,10 @@ _SCHEMA = f"""
 
 class GameInUse(Failure):
     """Another process holds this game's lock."""
+
+
+class Damaged(Failure):
+    """The file is not as it was written, which is more than being unreadable just now."""
 
 
 class Journal:
@@ -65,7 +79,7 @@ class Journal:
 
     @staticmethod
     def create(path: Path, seating: Seating, notes: Mapping[str, object]) -> "Journal":
-        with _writing(path), explained("save the game"):
+        with _writing(path, "then start a new table."), explained("save the game"):
             if path.exists():
                 raise Failure("This table has the id of an earlier game.", "Start a new table.")
             with staged(path) as part, closing(sqlite3.connect(part)) as db:
@@ -99,15 +113,20 @@ def peek(path: Path) -> tuple[Seating, dict[str, Any]]:
         return _read_cover(db)[:2]
 
 
-def damaged(path: Path) -> Failure:
-    return Failure(
+def damaged(path: Path) -> Damaged:
+    return Damaged(
         f"The saved game {path} is damaged, and playing on from it could look like cheating.",
         "The others can vote to go on without you; your other games are unharmed.",
     )
 
 
+def error_code(error: Exception) -> int:
+    """SQLite's primary result code, or 0 for an error from elsewhere."""
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
 def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", timeout=BUSY_TIME, uri=True)
 
 
 @contextmanager
@@ -121,17 +140,22 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
                 )
             yield db
     except (sqlite3.Error, ValueError, TypeError) as error:
+        if error_code(error) in _PASSING:
+            raise Failure(
+                f"The saved game {path} cannot be read just now ({error}).",
+                "Quit any terminal that has it open, or check the disk, and try again.",
+            ) from error
         raise damaged(path) from error
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _writing(path: Path, then: str = "then run: p2p-sequence resume") -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
         raise Failure(
             f"The game could not be saved in {path.parent} ({error}), so nothing more was sent.",
-            "Free some disk space, then run: p2p-sequence resume",
+            f"Free some disk space, {then}",
         ) from error
 
 

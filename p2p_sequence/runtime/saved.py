@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.journal import peek
 from p2p_sequence.runtime.store import Store
 
 _LIST = "`p2p-sequence games` lists the saved games."
@@ -15,10 +14,10 @@ def choose_saved(store: Store, wanted: str | None) -> Path:
     games = [g for g in store.games() if g.id.startswith(start) or g.table.hex().startswith(start)]
     unfinished = [game for game in games if game.unfinished]
     newest = max((_changed(store.journal_path(game.id)) for game in games), default=0)
-    for path in store.damaged():
+    for path, failure in store.unreadable().items():
         # Going back to an older game instead would hide the damage.
-        if path.stem.startswith(start[:12]) and _changed(path) >= newest:
-            peek(path)
+        if path.stem.startswith(start if "-" in start else start[:12]) and _changed(path) >= newest:
+            raise failure
     if not unfinished:
         raise _nothing_to_resume(named=bool(start), left=[game.left for game in games])
     if start and len({game.table for game in unfinished}) > 1:

@@ -12,10 +12,13 @@ from p2p_sequence.runtime.options import Options
 
 class Station:
     def __init__(self, options: Options, key: SigningKey, ports: Sequence[int]) -> None:
-        """`ports` are tried before any free one, unless the user has named a port."""
+        """`ports` are tried before any free one, unless the user has named a port.
+
+        Port 0 names none: the others can only call me back on the port that they know.
+        """
         self.bind = options.bind
         self.credentials = Credentials(key, options.data_dir)
-        wanted = [*ports, 0] if options.port is None else [options.port]
+        wanted = [options.port] if options.port else [*ports, 0]
         self.door = Door(self.credentials, options.bind, wanted)
         self.mdns = Mdns(options.bind) if options.discovery else None
 

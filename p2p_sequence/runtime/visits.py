@@ -24,7 +24,7 @@ def host(options: Options, settings: Settings, bots: int) -> Session:
         if code is not None and not normalise(code):
             raise Failure("That code is only spaces and hyphens.", "Give --code alone to get one.")
         name, lobby, keys = _lay_table(visit, settings, bots)
-        station = visit.listen(keys[0], HOST_PORTS, code)
+        station = visit.listen(keys[0], HOST_PORTS if options.port is None else [], code)
         arranges = options.arranges_teams
         room = HostRoom(station, lobby, name, keys, visit.board, code=code, arranges_teams=arranges)
         return await visit.wait_in(room)
