@@ -60,6 +60,8 @@ def verify_all(
     proof: bytes,
 ) -> bool:
     message, weights = _weigh(label, context, key, bases, images)
+    if len(bases) == len(images) == 1:
+        return verify(key, bases[0], images[0], proof, message)
     return verify(key, combine(weights, bases), combine(weights, images), proof, message)
 
 

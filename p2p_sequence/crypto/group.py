@@ -110,10 +110,8 @@ def hash_to_point(label: str, index: int) -> Point:
 
 def encode_points(points: Iterable[Point]) -> bytes:
     """The identity comes out as zeros, which can be hashed but which nobody accepts."""
-    return b"".join(
-        bytes([2 + (point[-1] & 1)]) + point[1:POINT_SIZE] if point else bytes(POINT_SIZE)
-        for point in points
-    )
+    zeros, prefix = bytes(POINT_SIZE), (b"\x02", b"\x03")
+    return b"".join([prefix[p[-1] & 1] + p[1:POINT_SIZE] if p else zeros for p in points])
 
 
 def decode_points(data: bytes, expected: int) -> list[Point]:

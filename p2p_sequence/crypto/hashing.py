@@ -11,24 +11,27 @@ _T = TypeVar("_T")
 
 def digest(label: str, *parts: bytes | int) -> bytes:
     """SHA-256 of the label and the parts, each behind its length so that none can run together."""
-    state = sha256()
-    for part in (DOMAIN + label.encode(), *parts):
+    return sha256(_framed(DOMAIN + label.encode(), *parts)).digest()
+
+
+def _framed(*parts: bytes | int) -> bytes:
+    framed = b""
+    for part in parts:
         data = part.to_bytes(4) if isinstance(part, int) else part
-        state.update(len(data).to_bytes(4))
-        state.update(data)
-    return state.digest()
+        framed += len(data).to_bytes(4) + data
+    return framed
 
 
 class Stream:
     """As public or as secret as its seed."""
 
     def __init__(self, seed: bytes) -> None:
-        self._seed = seed
+        self._start = _framed(DOMAIN + b"stream", seed)
         self._used = 0
 
     def block(self) -> bytes:
         self._used += 1
-        return digest("stream", self._seed, self._used - 1)
+        return sha256(self._start + _framed(self._used - 1)).digest()
 
     def below(self, bound: int) -> int:
         # Every bound in use is tiny or within 2**129 of 2**256, so the bias is negligible.

@@ -38,10 +38,11 @@ class Message:
         cls.shapes = {name: hint.__metadata__[0] for name, hint in cls.__annotations__.items()}
 
     def __init__(self, *values: object, **named: object) -> None:
-        fields = dict(zip(self.shapes, values, strict=False), **named)
-        if len(values) + len(named) != len(self.shapes) or fields.keys() != self.shapes.keys():
+        if named:
+            values += tuple(named.pop(name) for name in list(self.shapes)[len(values) :])
+        if named or len(values) != len(self.shapes):
             raise TypeError(f"{self.tag} takes {', '.join(self.shapes)}")
-        vars(self).update({name: fields[name] for name in self.shapes})
+        vars(self).update(zip(self.shapes, values, strict=True))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a message cannot be changed")
@@ -77,7 +78,7 @@ def decode(data: bytes, *kinds: type[_M]) -> _M:
     except (ValueError, OverflowError):
         raise Malformed("it is not msgpack within the limits") from None
     message = _read(value, kinds)
-    if encode(message) != data:
+    if msgpack.packb(value) != data:
         raise Malformed("it is not in the canonical encoding")
     return message
 
@@ -85,8 +86,10 @@ def decode(data: bytes, *kinds: type[_M]) -> _M:
 def _read(value: object, kinds: tuple[type[_M], ...]) -> _M:
     if type(value) is not tuple or not value:
         raise Malformed("it is not a message")
-    kind = next((kind for kind in kinds if kind.tag == value[0]), None)
-    if kind is None:
+    for kind in kinds:
+        if kind.tag == value[0]:
+            break
+    else:
         raise Malformed("it is not a message that belongs here")
     if len(value) != 1 + len(kind.shapes):
         raise Malformed(f"{kind.tag} has the wrong number of fields")

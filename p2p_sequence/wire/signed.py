@@ -1,5 +1,6 @@
 """The charter, and everything that a seat signs. These can be relayed and saved."""
 
+from functools import lru_cache
 from typing import Annotated, TypeAlias
 
 from p2p_sequence.crypto.signing import SigningKey, is_signed
@@ -108,6 +109,12 @@ Statement: TypeAlias = Entry | Drop | Resign | Presence | Chat
 STATEMENTS: tuple[type[Statement], ...] = (Entry, Drop, Resign, Presence, Chat)
 
 
+@lru_cache(maxsize=64)
+def _read(payload: bytes) -> Statement:
+    """Remembered, since relays bring one statement by several links."""
+    return decode(payload, *STATEMENTS)
+
+
 class Signed(Message, tag="signed"):
     payload: Annotated[bytes, Bytes(0, PAYLOAD_SIZE)]
     signature: Bytes64
@@ -119,7 +126,7 @@ class Signed(Message, tag="signed"):
 
     def read(self) -> Statement:
         """What it says, with the signature not yet checked."""
-        return decode(self.payload, *STATEMENTS)
+        return _read(self.payload)
 
     def is_by(self, public: bytes, statement: Statement) -> bool:
         return is_signed(public, statement.tag, self.payload, self.signature)

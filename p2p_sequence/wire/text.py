@@ -1,5 +1,6 @@
 """What counts as plain text in a name or a line of chat."""
 
+import re
 import unicodedata
 
 NAME_LENGTH = 20
@@ -21,13 +22,14 @@ FORBIDDEN = (
     (0xFFF9, 0xFFFF),
     (0xE0000, 0xE007F),
 )
+_ANY_FORBIDDEN = re.compile("[" + "".join(f"{chr(a)}-{chr(b)}" for a, b in FORBIDDEN) + "]")
 
 
 def check_text(text: str, what: str, longest: int) -> str:
     """Return the text unchanged, or raise `ValueError` with a reason that does not echo it."""
     if len(text) > longest:
         raise ValueError(f"{what} can have at most {longest} characters")
-    if any(low <= ord(character) <= high for character in text for low, high in FORBIDDEN):
+    if _ANY_FORBIDDEN.search(text):
         raise ValueError(f"{what} cannot hold control or invisible characters")
     if not text.strip(" "):
         raise ValueError(f"{what} cannot be empty")

@@ -1,10 +1,12 @@
 """Usage: python -m scripts.benchmark [--targets]. With --targets, only the first table is made."""
 
 import asyncio
+import compileall
 import sys
 import tempfile
 from statistics import median
 
+import p2p_sequence
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.wire.record import read_record
 from scripts.benchmark import live, logs
@@ -86,6 +88,8 @@ def growth():
         row(str(moves), *map(ms, seconds))
 
 
+# As an installation is.
+compileall.compile_dir(p2p_sequence.__path__[0], quiet=1)
 targets()
 if "--targets" not in sys.argv:
     growth()

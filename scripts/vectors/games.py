@@ -2,9 +2,13 @@
 
 from bisect import bisect_left
 
+from p2p_sequence.crypto import knowledge
+from p2p_sequence.crypto.group import encode_points, times
+from p2p_sequence.crypto.hashing import Stream
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.charter import table_id
-from p2p_sequence.wire.bodies import BODIES, Play
+from p2p_sequence.table.dealing import commitment
+from p2p_sequence.wire.bodies import BODIES, Commit, Play, Reveal
 from p2p_sequence.wire.codec import changed, decode
 from p2p_sequence.wire.record import Record, Step, write_record
 from p2p_sequence.wire.signed import Chat, Entry, Resign, Signed, Terms
@@ -33,6 +37,7 @@ def records():
     for foul in (*fouls.in_the_deal(two), *fouls.in_a_move(two), *fouls.in_a_new_pile(dropped)):
         cases += _foul(*foul)
     cases += (*_files(two), *_charters(two), *_steps(two), *_votes(four, playing), *_proofs(two))
+    cases.append(_cancelling_keys(two))
     return bases, [_shortened(bases, *case) for case in cases]
 
 
@@ -221,3 +226,17 @@ def _proofs(start):
     for why, evidence in spoilt.items():
         yield why, _with(table, evidence=evidence), "no proof"
     yield "forged evidence", _with(table, evidence=[Signed.by(table.keys[0], foul)]), "signature"
+
+
+def _cancelling_keys(start):
+    table = start.branch().until("commit")
+    state, secrets, nonce = table.state, (5, -5), bytes(32)
+    shares = [encode_points([times(secret)]) for secret in secrets]
+    commits = [Commit(commitment(state.table, n, shares[n], nonce)) for n in (0, 1)]
+    table.chain.load(Step(tuple(table.sign(table.entry(n, commits[n])) for n in (0, 1))))
+    reveals = []
+    for seat, secret in enumerate(secrets):
+        claim, context = knowledge.owns_key(times(secret)), table.state.context(seat)
+        proof = knowledge.prove(claim, context, [secret], Stream(b""))
+        reveals.append(table.entry(seat, Reveal(shares[seat], proof, nonce)))
+    return "key shares that cancel", _with(table, reveals), "unplayable"
