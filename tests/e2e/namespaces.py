@@ -1,0 +1,71 @@
+"""Computers made of namespaces. They need no privilege, and nothing leaves them."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+DOCKER = """
+ip link add name docker0 type veth peer name container
+ip address add 172.17.0.1/16 dev docker0
+ip link set dev docker0 up
+ip link set dev container up
+"""
+
+
+class Namespace:
+    def __init__(self, evening, *unshare):
+        if sys.platform != "linux" or not all(map(shutil.which, ("unshare", "nsenter", "ip"))):
+            pytest.skip("needs Linux, with unshare, nsenter and ip")
+        # It lasts as long as `cat`, which ends with its input however the test does.
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [*unshare, "sh", "-c", "ip link set dev lo up && echo up && exec cat"]
+        holder = evening.resources.enter_context(subprocess.Popen(command, **pipes))
+        if not holder.stdout.readline():
+            pytest.skip(f"namespaces cannot be made here: {holder.stderr.read().decode()}")
+        self.pid = holder.pid
+        self.enter = ("nsenter", "-t", str(self.pid), "-U", "-n", "-m", "--preserve-credentials")
+
+    def run(self, script):
+        return subprocess.run([*self.enter, "sh", "-ec", script], capture_output=True, timeout=60)
+
+    def set_up(self, script):
+        done = self.run(script)
+        assert done.returncode == 0, done.stderr
+
+    def require(self, script):
+        if (done := self.run(script)).returncode:
+            pytest.skip(f"this kernel refuses: {done.stderr.decode()}")
+
+
+def lone_computer(evening):
+    """With loopback and no other network."""
+    return Namespace(evening, "unshare", "-rnm")
+
+
+class Lan:
+    def __init__(self, evening):
+        self._evening = evening
+        self.switch = lone_computer(evening)
+        self.switch.require(
+            "ip link add name lan type bridge mcast_snooping 0; ip link set dev lan up\n"
+            "ip link add name probe type veth peer name eborp"
+        )
+
+    def computer(self, number):
+        """At 10.7.0.N, and with the same Docker address as every other."""
+        computer = Namespace(self._evening, *self.switch.enter, "unshare", "-nm")
+        self.switch.set_up(
+            f"ip link add name port{number} type veth peer name eth0 netns {computer.pid}\n"
+            f"ip link set dev port{number} master lan up"
+        )
+        computer.set_up(
+            f"{DOCKER}ip address add 10.7.0.{number}/24 dev eth0; ip link set dev eth0 up"
+        )
+        return computer
+
+    def isolate(self, *numbers):
+        """These cannot reach each other, as on guest Wi-Fi, though they reach the rest."""
+        for number in numbers:
+            self.switch.require(f"ip link set dev port{number} type bridge_slave isolated on")

@@ -1,0 +1,123 @@
+"""Players who crash, sleep, move, fill their disks and leave."""
+
+import shlex
+import signal
+import socket
+
+from tests.e2e.namespaces import lone_computer
+from tests.e2e.players import AUTO, PATIENT, SHORT, finish, play, play_to, posix_only
+
+
+def crash_and_resume(evening, players, seat, *flags):
+    before = players[seat]
+    before.kill()
+    players[seat] = after = evening.start(before.folder.name, "resume", *PATIENT, *flags)
+    assert after.expect("start") == before.expect("start")
+    assert [event["event"] for event in after.events[:3]] == ["listening", "seated", "start"]
+    assert after.expect("seated")["seat"] == seat
+    if told := before.all("move"):
+        after.expect("move", n=len(told))
+        assert after.all("move")[: len(told)] == told
+    assert before.stderr == ""
+    return after
+
+
+def test_six_crashes_in_one_game(evening):
+    players = evening.table(["ada", "bob", "cy"], *PATIENT)
+    moves = 0
+    for seat in (0, 1, 2):
+        while (mover := play_to(players, moves := moves + 1)) is not players[seat]:
+            pass
+        turn = mover.turn
+        back = crash_and_resume(evening, players, seat)
+        assert back.expect("turn") == turn
+        # And again in mid-step: the move may be unread, saved, sent or already answered.
+        back.type(turn["legal"][0])
+        if seat:
+            players[0].expect("move", n=moves + 1)
+        crash_and_resume(evening, players, seat if seat < 2 else 0)
+        moves += 1
+    assert finish(players)["claimed_by"] == []
+
+
+def test_a_crash_during_the_first_shuffle_loses_nothing(evening):
+    host = evening.start("ada", "host", *SHORT, *AUTO, *PATIENT)
+    guest = evening.start("bob", "join", host.address, *PATIENT)
+    guest.expect("seated")
+    while not list(host.folder.glob("games/*.sqlite-journal")):
+        assert not host.gone, host
+        host.process.poll()
+    host.kill()
+    host = evening.start("ada", "resume", *AUTO, *PATIENT)
+    play([guest], lambda: guest.all("move", n=4))
+    assert host.expect("move", n=4) == guest.expect("move", n=4)
+
+
+def test_bots_come_back_with_their_host_and_a_second_resume_is_refused(evening):
+    host = evening.start("ada", "host", "--players", 4, "--bots", 2, *SHORT, *PATIENT)
+    players = [host, evening.start("bob", "join", host.address, *PATIENT)]
+    play(players, lambda: host.all("move", n=4))
+    back = crash_and_resume(evening, players, 0)
+    assert "already open in another terminal" in evening.start("ada", "resume", fails=True).error()
+    finish(players)
+    assert back.port == host.port
+    assert {event["seat"] for event in back.all("move")[len(host.all("move")) :]} == {0, 1, 2, 3}
+
+
+def test_six_players_lose_their_host_and_then_another(evening):
+    players = evening.table(["ada", "bob", "cy", "di", "ed", "flo"], "--wait", "8")
+    play_to(players, 6)
+    for seat in (0, 3):
+        next(each for each in players if each.all("seated", seat=seat)).kill()
+        players = [each for each in players if not each.gone]
+        play(players, lambda: all(each.all("left", seats=[seat]) for each in players))  # noqa: B023
+        assert all(each.all("waiting", seats=[seat]) for each in players)
+        play_to(players, max(len(each.all("move")) for each in players) + 2)
+    dropped = evening.start("ada", "resume", *PATIENT, fails=True)
+    assert dropped.error().startswith("The others voted to go on without you")
+    assert dropped.all("left", seats=[0])
+    assert "no unfinished game" in evening.start("ada", "resume", fails=True).error()
+    end = finish(players)
+    assert end["reason"] != "forfeit"
+    assert end["claimed_by"]
+
+
+@posix_only
+def test_a_player_who_sleeps_or_comes_back_on_another_port_carries_on(evening):
+    players = evening.table(["ada", "bob"], *PATIENT, hosting=SHORT)
+    sleeper = play_to(players, 2)
+    [other] = (each for each in players if each is not sleeper)
+    sleeper.process.send_signal(signal.SIGSTOP)
+    other.expect("waiting", seats=[sleeper.turn["seat"]])
+    sleeper.process.send_signal(signal.SIGCONT)
+    play_to(players, 4)
+    host = players[0]
+    host.kill()
+    evening.resources.enter_context(socket.create_server(("127.0.0.1", host.port)))
+    assert crash_and_resume(evening, players, 0).port != host.port
+    assert finish(players)["claimed_by"] == []
+
+
+def test_a_full_disk_stops_a_player_who_can_then_resume(evening):
+    computer, disk = lone_computer(evening), evening.folder / "bob"
+    disk.mkdir()
+    path = shlex.quote(str(disk))
+    computer.require(f"mount -t tmpfs -o size=2m small {path}")
+    host = evening.start("ada", "host", *SHORT, *PATIENT, on=computer.enter)
+    guest = evening.start("bob", "join", host.address, *PATIENT, on=computer.enter, fails=True)
+    while (mover := play_to([host, guest], len(host.all("move")) + 1)) is not guest:
+        pass
+    turn, told = mover.turn, host.all("move")
+    assert b"No space left" in computer.run(f"LC_ALL=C cat /dev/zero > {path}/filler").stderr
+    guest.type(turn["legal"][0])
+    assert "disk is full" in guest.error()
+    still_full = evening.start("bob", "resume", on=computer.enter, fails=True)
+    assert "Free some disk space" in still_full.error()
+    computer.set_up(f"rm {path}/filler")
+    back = evening.start("bob", "resume", *PATIENT, on=computer.enter)
+    assert (back.expect("turn"), host.all("move")) == (turn, told)
+    # Had the first move been sent, this one would prove a cheat.
+    back.type(turn["legal"][-1])
+    play_to([host, back], len(told) + 4)
+    assert host.expect("move", n=len(told) + 1)["move"] == turn["legal"][-1]
+    assert (host.stderr, back.stderr) == ("", "")
