@@ -29,6 +29,9 @@ from p2p_sequence.wire.link import (
 from p2p_sequence.wire.signed import Seat
 from p2p_sequence.wire.txt import write_txt
 
+CHANGE_PAUSE = 0.2
+"""Seconds between one guest's changes of team, each of which redraws every screen."""
+
 
 @dataclass
 class _Guest:
@@ -153,7 +156,7 @@ class HostRoom:
                 if isinstance(message, ChangeTeam) and place and not self._begun.is_set():
                     self._lobby.change_team(place)
                     self._publish()
-                    await asyncio.sleep(0.2)
+                    await asyncio.sleep(CHANGE_PAUSE)
         if not self._begun.is_set():
             self._vacate(link.key, None)
             self._publish()

@@ -27,7 +27,7 @@ def rematch(last: Visit) -> Visit:
     peer, notes, seating = last.driver.peer, last.journal.notes, last.journal.seating
     seats, game = seating.charter.seats, peer.chain.state.game
     cheat = peer.chain.accusation and peer.peer_of[peer.chain.accusation.seat]
-    host, *guests = sorted({peer.peer_of[n] for n in game.seats} - {cheat} | {peer.seat})
+    host = min({peer.peer_of[n] for n in game.seats} - {cheat} | {peer.seat})
     name, key = seats[peer.seat].name, SigningKey(seating.keys[0])
 
     async def as_host(visit: Visit) -> Journal:
@@ -39,7 +39,8 @@ def rematch(last: Visit) -> Visit:
             visit.emit(Seated(HOST))
             return visit.save(Arrival(sit_down(lobby.charter, HOST, keys), {}, {}))
         station = visit.listen(key, [notes["port"]])
-        invited = {seats[n].key: n for n in guests}
+        # Leavers are asked too, or their seats could never be filled. Seat 0's takes my old one.
+        invited = {seats[n].key: n or host for n in set(peer.peer_of) - {host, cheat}}
         return await visit.wait_in(
             HostRoom(station, lobby, name, keys, visit.board, invited=invited)
         )

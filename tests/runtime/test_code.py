@@ -3,10 +3,12 @@ from types import SimpleNamespace
 import pytest
 
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime import code, visits
+from p2p_sequence.runtime import code, guest_room, visits
 from p2p_sequence.runtime.errors import CodeNeeded, Failure
 from p2p_sequence.runtime.events import Listening
+from p2p_sequence.runtime.handshake import dial
 from p2p_sequence.table.events import Started
+from p2p_sequence.table.lobby import Refused
 from p2p_sequence.wire.link import Confirm, Pake, Refuse
 from tests.runtime.company import hear, last_words
 
@@ -115,3 +117,18 @@ async def test_exchanges_that_are_begun_and_left_run_out_too(company, clock, mon
     answers = [await hear(await puppet.dial(host.port, opening), Pake, Refuse) for _ in range(2)]
     assert isinstance(answers[0], Pake)
     assert answers[1] == Refuse("guesses")
+
+
+async def test_only_so_many_callers_addresses_are_remembered(monkeypatch):
+    monkeypatch.setattr(code, "ATTEMPTS", (0, 0))
+    guard = code.Guard("red", bytes(32))
+    for number in range(code.MOST_ADDRESSES_TRACKED + 5):
+        with pytest.raises(Refused):
+            await guard.check(SimpleNamespace(remote=f"fd00::{number}"), Pake(bytes(33)))
+    assert len(guard._callers) == code.MOST_ADDRESSES_TRACKED
+
+
+async def test_a_host_who_stalls_over_the_code_is_given_up_on(company, monkeypatch):
+    monkeypatch.setattr(guest_room, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05))
+    guest = company.join(company.puppet(), code="red")
+    assert "No table answered" in (await guest.failure()).cause

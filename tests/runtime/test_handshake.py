@@ -17,7 +17,7 @@ from p2p_sequence.runtime.link import BROKEN, frame
 from p2p_sequence.wire.codec import Malformed, changed
 from p2p_sequence.wire.fields import FRAME_SIZE, PROTOCOL_VERSION
 from p2p_sequence.wire.link import Ping, Roster
-from tests.runtime.company import HERE, NEVER, drain, hear, last_words
+from tests.runtime.company import HERE, NEVER, drain, hear, last_words, until
 
 DER, PEM = serialization.Encoding.DER, serialization.Encoding.PEM
 LATER = handshake.MAGIC + (PROTOCOL_VERSION + 1).to_bytes(2) + bytes(2)
@@ -222,3 +222,12 @@ async def test_a_listener_that_never_answers_is_given_up_on(company, monkeypatch
 async def test_a_link_opened_with_the_wrong_message_is_closed(company):
     host = await company.host()
     assert await last_words(await company.puppet().dial(host.port, Ping())) == []
+
+
+async def test_a_listener_that_stalls_in_tls_is_given_up_on(company, monkeypatch):
+    me, other = company.puppet(), company.puppet()
+    port = await answering(company, handshake.preface(other.credentials.certificate))
+    monkeypatch.setattr(handshake, "HANDSHAKE_TIME", 0.2)
+    dialling = asyncio.create_task(handshake.dial([(HERE, port)], me.credentials, None))
+    await until(dialling.done)
+    assert isinstance(dialling.exception(), TimeoutError)

@@ -5,7 +5,7 @@ from p2p_sequence.runtime.events import Notice, Seated
 from p2p_sequence.runtime.finder import knock
 from p2p_sequence.runtime.link import frame
 from p2p_sequence.table.events import Started
-from p2p_sequence.wire.fields import FRAME_SIZE
+from p2p_sequence.wire.fields import FRAME_SIZE, MOST_ADDRESSES
 from p2p_sequence.wire.link import Attend, ChangeTeam, Ping, Refuse, Roster, Start, Want
 from tests.runtime.company import HERE, NEVER, hear, last_words, play
 
@@ -153,6 +153,20 @@ async def test_a_change_of_team_that_comes_too_late_changes_nothing(company):
     host, puppet = await company.host(4, bots=2), company.puppet()
     link = await puppet.dial(host.port, puppet.join(), ChangeTeam(), Ping())
     assert (await hear(link, Start)).charter.seats[1].key == puppet.key.public
+
+
+async def test_a_flood_of_team_changes_is_taken_one_at_a_time(company, monkeypatch):
+    monkeypatch.setattr(host_room, "CHANGE_PAUSE", NEVER)
+    host, puppet = await company.host(4), company.puppet()
+    await puppet.dial(host.port, puppet.join(), ChangeTeam(), ChangeTeam())
+    await host.sees("ada", None, "mal", None)
+
+
+async def test_a_guest_with_the_most_addresses_does_not_spoil_the_start(company):
+    host, puppet = await company.host(), company.puppet()
+    addresses = tuple(f"192.0.2.{n}" for n in range(MOST_ADDRESSES))
+    link = await puppet.dial(host.port, puppet.join(addresses=addresses))
+    assert (await hear(link, Start)).peers[1].addresses == (HERE, *addresses[:-1])
 
 
 async def test_a_known_name_with_a_new_key_gets_a_warning(company, tmp_path):

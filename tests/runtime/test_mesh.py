@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from p2p_sequence.runtime import mesh
+from p2p_sequence.runtime.handshake import dial
 from p2p_sequence.runtime.link import frame
 from p2p_sequence.runtime.mdns import Sighting
 from p2p_sequence.table.charter import table_id
@@ -177,3 +178,11 @@ async def test_links_that_break_again_and_again_heal(company):
     await play(people, 9)
     assert len({person.session.table.moves for person in people}) == 1
     await until(lambda: all(len(links(person)) == 2 for person in people))
+
+
+async def test_a_call_that_is_left_unanswered_is_ended(game, monkeypatch):
+    monkeypatch.setattr(mesh, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05))
+    game.link.abort()
+    while (call := await game.puppet.caller()).key != game.link.key:
+        pass
+    assert await last_words(call) in ([], [Attend(game.table)])

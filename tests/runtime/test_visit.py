@@ -158,6 +158,18 @@ async def test_a_rematch_seats_the_same_people_and_bots_and_nobody_else(company)
     assert guest.heard(Notice)[0].text == "Waiting for ada to ask for a rematch too."
 
 
+async def test_a_player_who_left_can_join_the_rematch(company):
+    host, guest = await pair(company)
+    host.session.resign()
+    await guest.ended()
+    await host.quit()
+    await guest.quit()
+    again = company.run(guest.session.rematch())
+    await again.hears(Listening)
+    start = await company.join(again, "ada").hears(Started)
+    assert [player.name for player in start.players] == ["bob", "ada"]
+
+
 async def test_a_rematch_is_not_played_with_a_stranger_on_the_hosts_old_port(company):
     host, guest = await pair(company)
     await host.quit()
