@@ -56,7 +56,9 @@ class Courier:
         have = {*chain.written, *self._inbox.seats_at(state.step)}
         ahead = theirs.step > state.step and not have.issuperset(state.due)
         beside = theirs.step == state.step and not have.issuperset(theirs.written)
-        if ahead or beside or voting:
+        # Evidence of a cheat shows in a presence only as an early end.
+        ended = theirs.done and not chain.decided
+        if ahead or beside or ended or voting:
             self.send(theirs.seat, [Want(state.step, tuple(sorted(have)))])
 
     def answer(self, peer: int, want: Want, now: float) -> None:

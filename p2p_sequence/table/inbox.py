@@ -7,6 +7,8 @@ from p2p_sequence.wire.signed import Drop, Entry, Signed
 
 WINDOW = 32
 """Steps. The table cannot get half as far without a seat, since every draw or proof needs it."""
+STEPS = 2 * WINDOW
+"""For one seat. Past steps count, as nothing is taken out while a vote stops the chain."""
 VERSIONS = 2
 """For one seat and step: enough to show a fork."""
 DROPS = 24
@@ -20,8 +22,10 @@ class Inbox:
         self._drops: dict[int, dict[Drop, Signed]] = {}
 
     def has_room(self, entry: Entry, step: int) -> bool:
-        versions = self._entries.get(entry.step, {}).get(entry.seat, {})
-        return entry.step < step + WINDOW and entry not in versions and len(versions) < VERSIONS
+        if versions := self._entries.get(entry.step, {}).get(entry.seat):
+            return entry not in versions and len(versions) < VERSIONS
+        held = sum(entry.seat in seats for seats in self._entries.values())
+        return entry.step < step + WINDOW and held < STEPS
 
     def hold(self, item: Signed, entry: Entry) -> None:
         self._entries.setdefault(entry.step, {}).setdefault(entry.seat, {})[entry] = item

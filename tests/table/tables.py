@@ -14,7 +14,7 @@ from p2p_sequence.wire.codec import Message, changed, decode, encode
 from p2p_sequence.wire.journal import ROWS
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import write_record
-from p2p_sequence.wire.signed import Drop, Entry, Signed, Statement
+from p2p_sequence.wire.signed import Drop, Entry, Presence, Signed, Stance, Statement
 from tests.table.seating import charter_for, greedy, key_of, seatings_for
 
 TICK = 0.25
@@ -167,3 +167,10 @@ class Table:
         sent = [(seat, target, message) for target, message in messages]
         self.sent += sent
         self._flight += sent
+
+
+def presence_at(state: State, seat: int, beat: int = 10_000, **changes) -> Presence:
+    """By default, one that outranks any that the seat has sent."""
+    idle = Stance(0, (), ())
+    fields = (state.table, seat, 0, beat, state.step, state.head, (), (), idle, False, (), (), 0)
+    return changed(Presence(*fields), **changes)
