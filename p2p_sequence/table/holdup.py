@@ -2,10 +2,14 @@
 
 from collections.abc import Collection
 
+from p2p_sequence.table.roll import QUIET
+
 GRACE = 1.5
 """Seconds for a link to come back before anyone is told."""
 PATIENCE = 5.0
 """Seconds for a share, which needs no thought."""
+VOTE_PATIENCE = QUIET + PATIENCE
+"""Seconds for a signature, whose signer may first have to find that one of its links is dead."""
 SHUFFLE_PATIENCE = 20.0
 """Seconds for a step that may come behind eleven shuffle proofs on a slow computer."""
 MOVE_PATIENCE = 120.0
@@ -23,6 +27,7 @@ class Holdup:
         self.since = now
         """When the present wait began."""
         self._wait = wait
+        self._awaited: dict[int, float] = {}
 
     def restart(self, now: float) -> None:
         """After a sleep, the silence was mine, and is held against nobody."""
@@ -39,16 +44,16 @@ class Holdup:
     ) -> None:
         """`patience` is None for a move, over which a player may think."""
         self.unreachable = {seat: self.unreachable.get(seat, now) for seat in unreachable}
-        waited = now - self.since
+        self._awaited = {seat: max(self._awaited.get(seat, now), self.since) for seat in missing}
+        waited = {seat: now - at for seat, at in self._awaited.items() if seat not in unreachable}
         gone = {seat: now - at for seat, at in self.unreachable.items() if now - at >= GRACE}
-        overdue = patience is not None and waited >= patience
-        silent = {seat: waited for seat in missing if overdue and seat not in unreachable}
+        silent = {seat: late for seat, late in waited.items() if patience and late >= patience}
         # A vote needs everyone who is left, so once one seat stalls, all the absent ones do.
         held_up = voting or any(seat in gone or seat in silent for seat in missing)
         lateness = {**gone, **silent} if held_up else {}
         self.stalling = self.droppable = frozenset(lateness)
         if self._wait is not None:
             self.consent = frozenset(seat for seat, late in lateness.items() if late >= self._wait)
-        elif missing and waited >= MOVE_PATIENCE:
+        elif missing and now - self.since >= MOVE_PATIENCE:
             self.droppable = self.droppable.union(missing, gone)
         self.consent &= self.droppable

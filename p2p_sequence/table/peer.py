@@ -17,6 +17,8 @@ from p2p_sequence.table.chain import Chain
 from p2p_sequence.table.charter import peers_of, players_of
 from p2p_sequence.table.courier import Courier
 from p2p_sequence.table.events import Decided, Left, Moved, Said, TableEvent, Turn, Waiting
+from p2p_sequence.table.heartbeat import HEARTBEAT as HEARTBEAT
+from p2p_sequence.table.heartbeat import Heartbeat
 from p2p_sequence.table.inbox import Inbox
 from p2p_sequence.table.intake import Intake
 from p2p_sequence.table.narrator import narrate
@@ -30,9 +32,6 @@ from p2p_sequence.wire.record import End, Step
 from p2p_sequence.wire.signed import Chat, Drop, Entry, Presence, Resign, Signed
 from p2p_sequence.wire.text import CHAT_LENGTH, check_text
 
-HEARTBEAT = 1.5
-NEWS_DELAY = 0.1
-"""The least time between two presences, so that a burst of changes makes one."""
 CLOSE_TIMEOUT = 5.0
 """Seconds after the result for the optional Close and Show steps."""
 LINGER = 8.0
@@ -65,14 +64,13 @@ class Peer:
         self._courier = Courier(self.chain, self._inbox, self.roll)
         self._intake = Intake(self.seat, self.chain, self._inbox, self.roll, self._courier)
         self.voter = Voter(self.seat, self.chain, self._inbox, self.roll)
+        self._heartbeat = Heartbeat(self.seat, self.chain, self.roll, self.voter, now)
         self._keys = dict(zip(mine, map(SigningKey, seating.keys), strict=True))
 
         self._rows: list[Row] = [Boot()]
         self._events: list[TableEvent] = []
         self._now = now
-        self._boot = self._beat = self._line = 0
-        self._beat_at = now - HEARTBEAT
-        self._told: tuple[object, ...] = ()
+        self._line = 0
         self._turn_told = b""
         self._decided_at: float | None = None
         self._chat_rate = Allowance(1, 5)
@@ -86,7 +84,7 @@ class Peer:
         for row in rows:
             match row:
                 case Boot():
-                    self._boot += 1
+                    self._heartbeat.boot += 1
                 case Kept(item=item):
                     if isinstance(said := item.read(), Entry):
                         self.chain.offer(item, said)
@@ -104,7 +102,7 @@ class Peer:
     def link_up(self, peer: int, now: float) -> None:
         self._set_clock(now)
         self.roll.links[peer] = now
-        self._told = ()
+        self._heartbeat.hasten()
         self._courier.greet(peer)
 
     def link_down(self, peer: int) -> None:
@@ -147,7 +145,7 @@ class Peer:
     @property
     def deadline(self) -> float:
         """When to call `work` again if nothing arrives."""
-        return self._beat_at + (HEARTBEAT if self._told == self._news() else NEWS_DELAY)
+        return self._heartbeat.deadline(self._now, self.addresses)
 
     @property
     def view(self) -> View | None:
@@ -188,7 +186,7 @@ class Peer:
         if not self._chat_rate.spend(now):
             raise ValueError("that is too many messages at once; wait a moment")
         self._line += 1
-        chat = Chat(self.chain.state.table, self.seat, self._boot, self._line, text)
+        chat = Chat(self.chain.state.table, self.seat, self._heartbeat.boot, self._line, text)
         self._courier.broadcast(Signed.by(self._keys[self.seat], chat))
         self._events.append(Said(self.seat, text))
 
@@ -285,15 +283,18 @@ class Peer:
         state, voter = self.chain.state, self.voter
         here = {self.seat, *self.roll.reachable(self._now, voter.others)}
         away = [seat for seat in state.seats if self.peer_of[seat] not in here]
-        missing = voter.unsigned() if voter.frozen else self.chain.missing
+        missing = voter.answerable(away) if voter.frozen else self.chain.missing
         missing = [] if self.chain.decided else [s for s in missing if s not in self.authors]
         patience: float | None = holdup.SHUFFLE_PATIENCE
-        if voter.frozen or (state.phase == "draw" and state.opened):
+        if voter.frozen:
+            patience = holdup.VOTE_PATIENCE
+        elif state.phase == "draw" and state.opened:
             patience = holdup.PATIENCE
         elif state.phase == "move":
             patience = None
-        stalling, voting = self.holdup.stalling, voter.frozen or bool(voter.quitters)
-        self.holdup.review(self._now, missing, away, patience, voting and not self.chain.decided)
+        stalling = self.holdup.stalling
+        voting = bool(away) and not self.chain.decided and voter.is_afoot(missing)
+        self.holdup.review(self._now, missing, away, patience, voting)
         if self.holdup.stalling and self.holdup.stalling != stalling:
             self._events.append(Waiting(tuple(sorted(self.holdup.stalling))))
 
@@ -325,35 +326,7 @@ class Peer:
             self._turn_told = self.chain.state.head
             self._events.append(Turn(view))
 
-    def _news(self) -> tuple[object, ...]:
-        """The parts of my presence that should not wait for the next heartbeat."""
-        stance = self.voter.vote.stance
-        voted_at = self.chain.state.head if stance.ballot else None
-        links = self.roll.live_links(self._now)
-        return stance, voted_at, self.done, len(self.chain.drops), links, self.addresses
-
     def _send_presence(self) -> None:
-        # The last word must not be held back, or I might exit before it is sent.
-        last_word = self.done and self._told[2:3] != (True,)
-        if self.ousted or (self._now < self.deadline and not last_word):
-            return
-        state = self.chain.state
-        self._told, self._beat_at = self._news(), self._now
-        self._beat += 1
-        presence = Presence(
-            table=state.table,
-            seat=self.seat,
-            boot=self._boot,
-            beat=self._beat,
-            step=state.step,
-            parent=state.head,
-            written=tuple(sorted(self.chain.written)),
-            drops=tuple(self.chain.drops.values()),
-            stance=self.voter.vote.stance,
-            done=self.done,
-            links=tuple(self.roll.live_links(self._now)),
-            addresses=self.addresses,
-            port=self.port,
-        )
-        if self.roll.links:
+        presence = self._heartbeat.beat(self._now, self.done, self.addresses, self.port)
+        if presence and self.roll.links and not self.ousted:
             self._courier.broadcast(Signed.by(self._keys[self.seat], presence))

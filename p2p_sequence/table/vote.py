@@ -2,8 +2,9 @@
 
 Once I sign a Drop, someone may complete it without my hearing, so I write nothing until I know
 its fate. Ballot numbers make that knowable. A peer names one set of leavers for each ballot, and
-signs only its current one. So a stayer who has moved to a higher ballot without signing mine, or to
-a later step by another road, proves that mine is dead.
+signs only its current one, and completes only its largest. So a stayer who has moved to a higher
+ballot without signing mine, or to a later step by entries or by a smaller Drop, proves that mine
+is dead.
 """
 
 from collections.abc import Callable, Collection, Mapping

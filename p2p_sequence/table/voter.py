@@ -63,6 +63,18 @@ class Voter:
     def unsigned(self) -> list[int]:
         return self._inbox.unsigned(self.drop(self.vote.signed[-1]))
 
+    def answerable(self, away: Collection[int]) -> list[int]:
+        """Those who have not signed, less any who may be waiting for word from one who is away."""
+        stayers = self.drop(self.vote.signed[-1]).stayers
+        excused = any(seat in away for seat in stayers)
+        return [seat for seat in self.unsigned() if seat in away or not excused]
+
+    def is_afoot(self, awaited: Collection[int]) -> bool:
+        """Whether the game waits for a vote. A mover who wants one does not move."""
+        stances = self.stances()
+        theirs = (stances.get(self._peer_of[seat]) for seat in awaited)
+        return self.frozen or bool(self.quitters) or any(each and each.leavers for each in theirs)
+
     def carried(self) -> Drop | None:
         """Only my largest counts: the stayers of that one may complete it, whatever I do."""
         return self.drop(self.vote.signed[-1]) if self.frozen and not self.unsigned() else None
@@ -84,15 +96,20 @@ class Voter:
         return None
 
     def _went_elsewhere(self, peer: int, ballot: Ballot) -> bool:
+        """Whether this peer has shown that it left my head without signing this ballot."""
         presence, drops = self._roll.presence(peer), tuple(self._chain.drops.values())
         if presence is None or presence.step < self._chain.state.step:
             return False
         if presence.step == self._chain.state.step:
             # It has seen a cheat, which it cannot do while it has a ballot open.
             return presence.done
+        # A larger Drop proves nothing: it may have signed both, and someone may complete mine.
+        smaller = (self._hash(each) for each in self.vote.signed if each < ballot)
+        return presence.drops[: len(drops) + 1] in (drops, *((*drops, each) for each in smaller))
+
+    def _hash(self, ballot: Ballot) -> bytes:
         drop = self.drop(ballot)
-        votes = (Signed(encode(changed(drop, seat=seat)), b"") for seat in drop.stayers)
-        return presence.drops[: len(drops) + 1] != (*drops, step_hash(votes))
+        return step_hash(Signed(encode(changed(drop, seat=seat)), b"") for seat in drop.stayers)
 
     def _presences(self) -> list[Presence]:
         return [each for peer in self.others if (each := self._roll.presence(peer))]

@@ -1,0 +1,62 @@
+"""My presence: what it says, and when the next one is due."""
+
+from p2p_sequence.table.chain import Chain
+from p2p_sequence.table.roll import Roll
+from p2p_sequence.table.voter import Voter
+from p2p_sequence.wire.signed import Presence
+
+HEARTBEAT = 1.5
+NEWS_DELAY = 0.1
+"""The least time between two presences, so that a burst of changes makes one."""
+
+
+class Heartbeat:
+    def __init__(self, me: int, chain: Chain, roll: Roll, voter: Voter, now: float) -> None:
+        self.boot = 0
+        self._me = me
+        self._chain = chain
+        self._roll = roll
+        self._voter = voter
+        self._beat = 0
+        self._beat_at = now - HEARTBEAT
+        self._told: tuple[object, ...] = ()
+        self._told_done = False
+
+    def hasten(self) -> None:
+        """A new link has heard none of it."""
+        self._told, self._told_done = (), False
+
+    def deadline(self, now: float, addresses: tuple[str, ...]) -> float:
+        stale = self._told != self._news(now, addresses)
+        return self._beat_at + (NEWS_DELAY if stale else HEARTBEAT)
+
+    def beat(
+        self, now: float, done: bool, addresses: tuple[str, ...], port: int
+    ) -> Presence | None:
+        # The last word must not be held back, or I might exit before it is sent.
+        if done == self._told_done and now < self.deadline(now, addresses):
+            return None
+        self._told, self._told_done, self._beat_at = self._news(now, addresses), done, now
+        self._beat += 1
+        state = self._chain.state
+        return Presence(
+            table=state.table,
+            seat=self._me,
+            boot=self.boot,
+            beat=self._beat,
+            step=state.step,
+            parent=state.head,
+            written=tuple(sorted(self._chain.written)),
+            drops=tuple(self._chain.drops.values()),
+            stance=self._voter.vote.stance,
+            done=done,
+            links=tuple(self._roll.live_links(now)),
+            addresses=addresses,
+            port=port,
+        )
+
+    def _news(self, now: float, addresses: tuple[str, ...]) -> tuple[object, ...]:
+        """The parts of my presence that should not wait for the next heartbeat."""
+        stance = self._voter.vote.stance
+        voted_at = self._chain.state.head if stance.ballot else None
+        return stance, voted_at, len(self._chain.drops), self._roll.live_links(now), addresses
