@@ -6,15 +6,14 @@ import traceback
 from collections import Counter
 from multiprocessing import Pool
 
-from tests.simulation.plan import plan_for
+from tests.simulation.plan import Plan, drill_for, plan_for
 from tests.simulation.watch import Broken
 from tests.simulation.world import World
 
 
-def run_seed(seed: int) -> tuple[str | None, Counter[str]]:
+def run_plan(plan: Plan) -> tuple[str | None, Counter[str]]:
     """What went wrong, if anything, and a count of what happened."""
-    plan = plan_for(seed)
-    world = World(plan)
+    world, seed = World(plan), plan.seed
     world.tally.update([f"seeds, {plan.temper}", f"seeds of {plan.settings.players:2} players"])
     try:
         world.run()
@@ -32,12 +31,14 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--seeds", type=int, default=100, metavar="N", help="how many to run")
     parser.add_argument("--from", type=int, default=0, metavar="K", dest="first", help="first seed")
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="processes to use")
+    parser.add_argument("--votes", action="store_true", help="short drills of the vote, not games")
     options = parser.parse_args(arguments)
     seeds = range(options.first, options.first + options.seeds)
+    plans = map(drill_for if options.votes else plan_for, seeds)
     if options.jobs == 1:
-        return _report(map(run_seed, seeds), len(seeds))
+        return _report(map(run_plan, plans), len(seeds))
     with Pool(options.jobs) as pool:
-        return _report(pool.imap(run_seed, seeds), len(seeds))
+        return _report(pool.imap(run_plan, plans), len(seeds))
 
 
 def _report(outcomes, count: int) -> int:

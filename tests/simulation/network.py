@@ -1,4 +1,4 @@
-"""Links that delay, reorder, duplicate, go dark and break, and that are dialled as the mesh does."""
+"""Links that delay, reorder, duplicate, go dark and break, and are dialled as the mesh does."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,8 +6,11 @@ from itertools import combinations
 from random import Random
 
 from p2p_sequence.runtime.link import SILENCE
+from p2p_sequence.wire.signed import Drop, Entry
 from tests.simulation.clock import Clock
 from tests.simulation.plan import Plan
+from tests.table.cheats import body_of
+from tests.table.tables import says
 
 ROUND = 0.25
 """Seconds between looks at every link."""
@@ -39,6 +42,8 @@ class Network:
         if connection is None or source not in connection.heard:
             return
         rng, stormy = self._rng, self._clock.now < self._plan.storm
+        if self._plan.drill:
+            messages = [each for each in messages if not self._is_held_back(each, stormy)]
         batches = [messages]
         if stormy and rng.random() < 0.2:
             batches = [[message] for message in messages]
@@ -66,6 +71,18 @@ class Network:
             if connection.heard.pop(seat, None) is not None and not self._blocked[pair]:
                 delay = self._rng.uniform(0, 2 * self._plan.lag)
                 self._clock.after(delay, self._close, connection, sum(pair) - seat, seat)
+
+    def _is_held_back(self, message, stormy: bool) -> bool:
+        """Commits and votes straggle, so that they race each other. Nothing costly is reached."""
+        if not says(message, Entry):
+            return stormy and says(message, Drop) and self._rng.random() < self._plan.vote_loss
+        match body_of(message.read()).tag:
+            case "commit":
+                return stormy and self._rng.random() < 0.8
+            case "reveal":
+                return stormy
+            case tag:
+                return tag == "shuffle"
 
     def _deliver(self, connection: Connection, source: int, target: int, batch: list) -> None:
         if target not in connection.heard:

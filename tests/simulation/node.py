@@ -41,7 +41,11 @@ class Node:
 
     @property
     def settled(self) -> bool:
-        return self.fate is not None or (self.running and self.peer.finished)
+        if self.fate or not self.running:
+            return self.fate is not None
+        calm = self._clock.now > self._plan.storm and not self.peer.voter.vote.current.leavers
+        dealing = self._plan.drill and calm and self.peer.chain.state.phase == "shuffle"
+        return dealing or self.peer.finished
 
     def boot(self) -> None:
         if self.fate:
@@ -175,13 +179,15 @@ class Node:
             self.peer.consent(True)
 
     def _conclude(self) -> None:
-        peer = self.peer
+        peer, honest = self.peer, self._world.honest
         if peer.ousted:
             self._exit("ousted")
         elif peer.chain.state.phase == "agree" and peer.holdup.stalling:
             if self._clock.now - peer.holdup.since >= self._wait:
                 self._exit("never began")
-        elif peer.finished and self._plan.temper != "patient":
+        elif self._plan.drill and not peer.voter.others and not peer.chain.decided:
+            self._exit("alone with its bots")
+        elif peer.finished and not (self._plan.temper == "patient" and self.seat in honest):
             self._exit("finished")
 
     def _exit(self, fate: str) -> None:

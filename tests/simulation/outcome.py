@@ -17,6 +17,7 @@ def check_outcome(world) -> None:
             named = any(node.seat in drop.leavers for drop in world.watch.carried())
             require(named, f"{node.seat} went home though no vote had carried")
     finishers = [node for node in nodes if node.fate in (None, "finished")]
+    finishers = [node for node in finishers if node.peer.chain.decided]
     for one, other in combinations(nodes, 2):
         _check_agreement(world, one, other, one in finishers and other in finishers)
     if world.plan.temper == "patient":
@@ -36,6 +37,8 @@ def _check_agreement(world, one, other, finished: bool) -> None:
     parted = other.seat in _leavers(ours, step) or one.seat in _leavers(theirs, step)
     forked = step not in ours.drops and step not in theirs.drops and world.has_forked
     require(parted or forked, f"{one.seat} and {other.seat} disagree about step {step}")
+    if finished and forked and world.plan.temper == "patient":
+        require(ours.accusation and theirs.accusation, "a fork went unnoticed")
     if finished and parted:
         world.tally["split tables"] = 1
 
@@ -48,7 +51,9 @@ def _check_nothing_was_lost(world, nodes, finishers) -> None:
     """Where no fault outlasts the wait, there is one table, and only those who left are gone."""
     gone = {node.seat for node in nodes if node.fate in ("quit", "resigned", "never began")}
     for node in nodes:
-        require(node.fate != "ousted", f"{node.seat} was dropped within the wait")
+        # A cheat who is left alone with one honest peer can always claim a forfeit.
+        alone = world.plan.cheat and world.honest - gone == {node.seat}
+        require(node.fate != "ousted" or alone, f"{node.seat} was dropped within the wait")
         require(node.fate != "never began" or len(gone) > 1, "a game did not begin")
     for node in finishers:
         dropped = {world.peer_of[seat] for seat in node.peer.chain.state.game.absent}

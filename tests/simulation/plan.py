@@ -48,6 +48,9 @@ class Plan:
     lag: float
     cheat: tuple[int, str] | None
     mishaps: tuple[Mishap, ...]
+    drill: bool = False
+    """Only votes: the deal is held back, and the seed ends when the shuffles would begin."""
+    vote_loss: float = 0
 
     def __str__(self) -> str:
         table = self.settings
@@ -91,6 +94,36 @@ def plan_for(seed: int) -> Plan:
         lag=rng.choice((0.002, 0.03, 0.15, 0.5)),
         cheat=cheat,
         mishaps=tuple(sorted(mishaps)),
+    )
+
+
+def drill_for(seed: int) -> Plan:
+    rng = Random(f"drill {seed}")
+    settings = Settings.choose(rng.choice((3, 4, 4, 6, 6, 6)))
+    bots = rng.choice((0, 0, 1)) if settings.players > 3 else 0
+    peers = list(range(settings.players - bots))
+    storm = rng.uniform(8, 19)
+    mishaps = [
+        Mishap(rng.uniform(0.7, storm / 2), rng.choice(("quit", "resign")), (peer,))
+        for peer in rng.sample(peers, rng.choice((0, 1, 1, 1, 2)))
+    ]
+    if rng.random() < 0.5:
+        mishaps += _flaps(rng, peers, storm)
+    mishaps += [_fault(rng, peers, peers, storm) for _ in range(rng.randint(0, 3))]
+    return Plan(
+        seed=seed,
+        temper="flapping",
+        settings=settings,
+        bots=bots,
+        storm=storm,
+        waits={peer: rng.choice((0, 2, 2, 3, 5)) for peer in peers},
+        people=frozenset(peer for peer in peers if rng.random() < 0.15),
+        never_linked=frozenset(),
+        lag=rng.choice((0.03, 0.15, 0.3)),
+        cheat=None,
+        mishaps=tuple(sorted(mishaps)),
+        drill=True,
+        vote_loss=rng.choice((0, 0.6, 0.9)),
     )
 
 
@@ -139,7 +172,7 @@ def _cut(rng: Random, peers: list[int]) -> tuple[tuple[int, int], ...]:
 
 
 def _gaps(rng: Random, peers: list[int], lasting: list[int]) -> frozenset[tuple[int, int]]:
-    """Pairs that can never link, sparing a line through the lasting peers and a spur to the rest."""
+    """Pairs that can never link. A line through the lasting peers, and spurs, are spared."""
     if rng.random() > 0.25:
         return frozenset()
     line = rng.sample(lasting, len(lasting))

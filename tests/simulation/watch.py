@@ -105,11 +105,13 @@ class Watch:
                 self._check_still_dead(drop)
         if now and now[-1] not in before:
             pledged = before[-1].leavers if before else ()
-            for seat in set(now[-1].leavers).difference(pledged):
-                self._check_cause(node, seat)
+            # A drill withholds entries, so only a signature can be expected of anyone in time.
+            if pledged or not self._world.plan.drill:
+                for seat in set(now[-1].leavers).difference(pledged):
+                    self._check_cause(node, seat)
 
     def _check_cause(self, node, seat: int) -> None:
-        """Nobody signs away a peer who is there, at the same table, and doing all that it should."""
+        """Nobody signs away a peer who is there, at the same table, and doing its part."""
         world = self._world
         other = world.nodes.get(seat)
         if other is None or seat not in world.honest or not other.awake:

@@ -32,6 +32,7 @@ class World:
         self.network = Network(plan, self.clock, self.nodes)
         self.watch = Watch(self)
         self._rng = Random(f"world {plan.seed}")
+        self._spite = self._rng.choice((0.05, 0.1, 0.3))
         self._two_faced: TwoFaced | None = None
 
     @property
@@ -41,8 +42,10 @@ class World:
     @property
     def has_fouled(self) -> bool:
         """A cheat's own referee is honest, and so knows. The Show step alone may go unread."""
-        chain = self.nodes[self.plan.cheat[0]].peer.chain if self.plan.cheat else None
-        return bool(chain and chain.accusation and not chain.state.game.result)
+        if not self.plan.cheat or self.has_forked:
+            return False
+        chain = self.nodes[self.plan.cheat[0]].peer.chain
+        return bool(chain.accusation and not chain.state.game.result)
 
     def run(self) -> "World":
         """Raises `Broken`, or whatever a peer raised."""
@@ -60,16 +63,19 @@ class World:
     def vote_stirred(self, seat: int) -> None:
         """Chance alone seldom strikes between a vote's messages, so some faults wait for them."""
         rng, left = self._rng, self.plan.storm - self.clock.now
-        if self.plan.temper != "flapping" or left <= 0 or rng.random() > 0.2:
+        if self.plan.temper != "flapping" or left <= 0 or rng.random() > self._spite:
             return
-        others = [other for other in self.nodes if other != seat]
-        if rng.random() < 0.25:
-            self.nodes[seat].crash(rng.randrange(6), min(left, rng.uniform(0, 4)))
-            return
-        cut = others if rng.random() < 0.5 else rng.sample(others, rng.randint(1, len(others)))
-        pairs, length = [pair_of(seat, other) for other in cut], min(left, rng.uniform(0.5, 6))
-        delay = rng.uniform(0, self.plan.lag)
-        self.clock.after(delay, self.network.partition, pairs, length, rng.random() < 0.8)
+        delay, length = rng.uniform(0, self.plan.lag), min(left, rng.uniform(0.5, 12))
+        match rng.choice(("crash", "isolate", "split", "split")):
+            case "crash":
+                self.nodes[seat].crash(rng.randrange(6), length)
+                return
+            case "isolate":
+                side = {seat}
+            case _:
+                side = {seat, *rng.sample(sorted(self.nodes), len(self.nodes) // 3)}
+        pairs = [pair_of(one, other) for one in side for other in self.nodes if other not in side]
+        self.clock.after(delay, self.network.partition, pairs, length, rng.random() < 0.6)
 
     def _is_at_rest(self, honest: list[Node]) -> bool:
         # Patient peers stay at the closing screen, where late evidence can still reach them.
