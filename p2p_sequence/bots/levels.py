@@ -15,7 +15,7 @@ from p2p_sequence.rules.view import View
 
 LEVELS = ("easy", "normal", "hard")
 
-_BLUR = {"easy": 0.3, "normal": 0.05}
+_BLUR = {"easy": 0.7, "normal": 0.05}
 """The error, in log-odds, with which a level sees each ordinary move."""
 
 

@@ -21,13 +21,13 @@ from p2p_sequence.rules.view import View
 CANDIDATES = 5
 MARGIN = 0.25
 """How far behind the best, in log-odds, a move may be and still be searched."""
-PLIES = 4
+PLIES = 2
 """Look at least this many moves ahead, and then as far as my own turn."""
 DOUBT = 0.05
 """The typical error in the gap between two moves' one-move log-odds."""
-CONFIDENCE = 1.5
+CONFIDENCE = 1.3
 """Standard deviations by which a candidate must trail before it is dropped."""
-TRIFLE = 0.002
+TRIFLE = 0.003
 """A gain in the chance of winning that is not worth more thought."""
 BATCH = 8
 
