@@ -59,7 +59,7 @@ _ARGUMENTS = {
         "WHERE", "a table's name, HOST, HOST:PORT or [IPv6]:PORT", nargs="?", type=_words
     ),
     "game": _value("GAME", "an id from `games` (default: the latest unfinished)", nargs="?"),
-    "file": _value("FILE", "a game's record"),
+    "file": _value("FILE", "a game's record, or an id from `games`"),
     "file:optional": _value("FILE", "a record, or an id from `games` (default: latest)", nargs="?"),
     "where:doctor": _value("ADDRESS", "a host to try: HOST, HOST:PORT or [IPv6]:PORT", nargs="?"),
     "first": _value("FIRST", "a level, or a command that plays as `bot` does"),
@@ -173,6 +173,8 @@ def misuse(cause: str, command: str) -> UsageError:
 
 def parse(argv: list[str]) -> argparse.Namespace:
     """Every argument of every command is present in the result, if only as None."""
+    if argv[:1] == ["help"]:
+        argv = [*argv[1:], "--help"]
     names = (key.partition(":")[0].lstrip("-").replace("-", "_") for key in _ARGUMENTS)
     defaults = argparse.Namespace(**{**dict.fromkeys(names), **_DEFAULTS})
     arguments, unknown = _parser(argv).parse_known_args(argv, defaults)

@@ -32,14 +32,7 @@ async def play(arguments: Namespace) -> int:
 async def _join(arguments: Namespace, options: Options) -> int:
     where: Listing | SavedGame | str | None = arguments.where or None
     if where is None and options.attended:
-        if full_screen(arguments):
-            from p2p_sequence.console.screen.menu import choose_table
-
-            session = await choose_table(options, ascii_only(arguments))
-            return await _visit(session, arguments, options) if session else DONE
-        from p2p_sequence.console import plain_search
-
-        where = await plain_search.choose_table(options, standard_input())
+        where = await _choose_table(arguments, options)
         if where is None:
             return DONE
     if isinstance(where, SavedGame):
@@ -48,11 +41,31 @@ async def _join(arguments: Namespace, options: Options) -> int:
         try:
             return await _visit(visits.join(options, where), arguments, options)
         except CodeNeeded as refusal:
-            if not (options.attended and standard_input().interactive):
+            if not (code := await _ask_code(refusal, arguments, options)):
                 raise
-            from p2p_sequence.console.plain import ask_for_code
+            options = replace(options, code=code)
 
-            options = replace(options, code=await ask_for_code(refusal, standard_input()))
+
+async def _choose_table(arguments: Namespace, options: Options) -> Listing | SavedGame | str | None:
+    if full_screen(arguments):
+        from p2p_sequence.console.screen.menu import choose_table
+
+        return await choose_table(options, ascii_only(arguments))
+    from p2p_sequence.console import plain_search
+
+    return await plain_search.choose_table(options, standard_input())
+
+
+async def _ask_code(refusal: CodeNeeded, arguments: Namespace, options: Options) -> str | None:
+    if options.attended and full_screen(arguments):
+        from p2p_sequence.console.screen.menu import ask_code
+
+        return await ask_code(refusal.cause if options.code else "", ascii_only(arguments))
+    if options.attended and standard_input().interactive:
+        from p2p_sequence.console.plain import ask_for_code
+
+        return await ask_for_code(refusal, standard_input())
+    return None
 
 
 async def _visit(session: Session, arguments: Namespace, options: Options) -> int:

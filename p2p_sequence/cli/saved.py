@@ -1,7 +1,9 @@
 """`games`, `verify` and `replay`: the commands that read what earlier games left on disk."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from p2p_sequence.cli.choices import ascii_only, data_dir_of, full_screen, path_of
 from p2p_sequence.cli.exits import DONE, FAILED, tell
@@ -10,11 +12,13 @@ from p2p_sequence.console import json_objects, reports
 from p2p_sequence.console.phrases import plain_text
 from p2p_sequence.runtime.errors import Failure
 from p2p_sequence.runtime.records import audit_file
-from p2p_sequence.runtime.store import Store
+
+if TYPE_CHECKING:
+    from p2p_sequence.runtime.store import Store
 
 
 def games(arguments: Namespace) -> int:
-    store = Store(data_dir_of(arguments))
+    store = _store(arguments)
     if arguments.json:
         for game in store.games():
             json_objects.emit(json_objects.saved_game(game))
@@ -27,7 +31,7 @@ def games(arguments: Namespace) -> int:
 
 def verify(arguments: Namespace) -> int:
     try:
-        audit = audit_file(path_of(arguments.file))
+        audit = audit_file(_saved_record(arguments) or path_of(arguments.file))
     except Failure as failure:
         if not arguments.json:
             raise
@@ -56,14 +60,28 @@ def replay(arguments: Namespace) -> int:
     return DONE
 
 
-def _record_to_replay(arguments: Namespace) -> Path:
+def _saved_record(arguments: Namespace) -> Path | None:
+    """The file that was named, or else the record of the saved game with that id."""
     wanted = arguments.file
-    if wanted and path_of(wanted).exists():
+    if wanted and os.path.exists(path_of(wanted)):
         return path_of(wanted)
-    for game in Store(data_dir_of(arguments)).games():
+    for game in _store(arguments).games():
         if game.record and (game.id == wanted if wanted else game.verdict):
             return game.record
-    if wanted:
+    return None
+
+
+def _store(arguments: Namespace) -> "Store":
+    # Imported late, since checking a file needs no data folder.
+    from p2p_sequence.runtime.store import Store
+
+    return Store(data_dir_of(arguments))
+
+
+def _record_to_replay(arguments: Namespace) -> Path:
+    if record := _saved_record(arguments):
+        return record
+    if wanted := arguments.file:
         raise Failure(
             f"{wanted} is neither a file nor the id of a game that has a record.",
             "Run `p2p-sequence games` to see the saved games.",

@@ -135,19 +135,19 @@ def what_was_verified(verdict: Verdict, players: Sequence[Player]) -> list[str]:
         lines.append(f"The record proves that {_accusation(verdict, players)}.")
     if verdict.claimed_by:
         claimants = names_of(verdict.claimed_by, players)
-        lines.append(f"That a player left is a claim by {claimants}, not a proof.")
+        lines.append(f"Not proved: that a player left is a claim by {claimants}.")
     return lines
 
 
 def rules_in_force(settings: Settings) -> list[str]:
     """Each line fits in 76 columns."""
-    order = "draw a card, then play one" if settings.draws_first else "play a card, then draw one"
+    order = "get a card, then play one" if settings.draws_first else "play a card, then get one"
     direction = "clockwise" if settings.clockwise else "counter-clockwise"
     return [
         f"{settings.rules.capitalize()} rules: "
         f"the first team to make {counted(settings.target, 'sequence')} wins.",
         "A sequence is five of your chips in a line: across, down or diagonal.",
-        f"On your turn, {order}. Play passes {direction}.",
+        f"On your turn you {order}. Play passes {direction}.",
         "A card puts a chip on a free space that shows it. Corners count for all.",
         "Two-eyed jacks (JD, JC) are wild: they put a chip on any free space.",
         "One-eyed jacks (JS, JH) remove another team's chip, unless it is locked.",
@@ -175,6 +175,23 @@ def waiting_for(snapshot: Snapshot) -> str:
         return {"shuffling": "Shuffling.", "voting": "Voting."}.get(snapshot.activity, "Dealing.")
     task = {"shuffling": "shuffle", "drawing": "deal", "moving": "move", "voting": "vote"}
     return f"Waiting for {_few(others, snapshot.players)} to {task[snapshot.activity]}."
+
+
+def standing_in(snapshot: Snapshot) -> str:
+    """To follow "your turn", when the turn is an empty seat's."""
+    turn = snapshot.game.turn
+    return f", in place of {names_of([turn], snapshot.players)}" * (turn != snapshot.game.mover)
+
+
+def cost_of_leaving(snapshot: Snapshot, seats: Iterable[int]) -> str:
+    """What the table would be like without these seats."""
+    before = snapshot.game
+    after = before.without(seats)
+    if after.result and after.result.winner is not None:
+        return f"That ends the game, with a win by forfeit for {team_name(after.result.winner)}."
+    out = [team_name(team) for team in before.teams_in if team not in after.teams_in]
+    rest = f"{listed(out)} is out" if out else "a teammate takes the turns"
+    return f"The cards go back into the pile unseen, and {rest}."
 
 
 def _few(seats: Sequence[int], players: Sequence[Player]) -> str:

@@ -102,7 +102,7 @@ class Narrator:
         match event:
             case Turn(view) if self._attended:
                 print("\a" * self._bell, end="")
-                say("Your turn.", *describe_turn(view))
+                say(f"Your turn{phrases.standing_in(table)}.", *describe_turn(view))
             case Moved():
                 say(f"{phrases.describe_move(event, table.players)}.")
             case Drew(card):

@@ -76,7 +76,9 @@ def _check_seating(players: int, teams: int) -> None:
         cause = f"There is no table for {players} player{'s' * (players != 1)}."
     nearest = [size for size in sizes if size < players][-1:]
     nearest += [size for size in sizes if size > players][:1]
+    spare = nearest[-1] - players
+    example = f", as in: host --players {nearest[-1]} --bots {spare}" * (0 < spare < nearest[-1])
     raise BadSettings(
         f"{cause} Try --players {' or '.join(map(str, nearest))}; "
-        "bots can fill the spare seats (host --bots N)."
+        f"bots can fill spare seats{example}."
     )

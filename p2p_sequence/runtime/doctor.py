@@ -106,7 +106,8 @@ def judge_interfaces(interfaces: Sequence[Interface], bind: str | None) -> list[
         if bind:
             findings.append(Finding("note", text, "Leave out --bind to use the network."))
         else:
-            findings.append(Finding("problem", f"There is no network. {text}", "Join a network."))
+            advice = "To play with other computers, join their network."
+            findings.append(Finding("problem", f"There is no network. {text}", advice))
     return findings
 
 
@@ -227,7 +228,7 @@ async def _check_address(where: str, interfaces: Sequence[Interface]) -> Finding
     try:
         table = await knock(host, port)
     except Failure as failure:
-        return Finding("problem", f"{where} can be reached. {failure.cause}", failure.advice)
+        return Finding("problem", f"{failure.cause} The network itself is fine.", failure.advice)
     return Finding(
         "fine",
         f"{table.name}'s table answers at {where}.",

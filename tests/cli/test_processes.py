@@ -134,3 +134,14 @@ def test_the_doctor_finds_a_table_and_a_plain_guest_plays_at_it(start, tmp_path)
     assert (status, "Try " in out) == (1, True)
     assert await_event(host, "chat")["text"] == "hello"
     assert await_event(host, "end")["reason"] == "forfeit"
+
+
+def test_verify_takes_the_id_that_games_prints(finished):
+    folder, _ = finished
+    [game] = events(run(folder, "games", "--json")[1])
+    assert run(folder, "verify", game["id"])[:2] == run(folder, "verify", game["record"])[:2]
+
+
+def test_help_is_a_command_too(tmp_path):
+    status, out, _ = run(tmp_path, "help", "host")
+    assert (status, "--bots" in out) == (0, True)

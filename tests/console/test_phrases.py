@@ -61,7 +61,7 @@ def test_each_kind_of_move_is_told(move, gained, told):
 def test_a_claim_and_a_late_proof_are_told_beside_the_result():
     outcome = verdict(0, "forfeit", claimed_by=(0,), cheater=1, offence="lied")
     told = " ".join(phrases.what_was_verified(outcome, PLAYERS))
-    assert "a claim by ada, not a proof" in told
+    assert "Not proved: that a player left is a claim by ada" in told
     assert "proves that bob lied" in told
 
 
@@ -73,8 +73,8 @@ def test_controls_are_neutralised_and_other_scripts_are_kept():
 def test_the_rules_follow_the_table_and_fit_a_narrow_screen():
     house = phrases.rules_in_force(SETTINGS)
     official = phrases.rules_in_force(Settings.choose(rules="official"))
-    assert "1 sequence" in house[0] and "draw a card, then play" in house[2]
-    assert "2 sequences" in official[0] and "play a card, then draw" in official[2]
+    assert "1 sequence" in house[0] and "get a card, then play" in house[2]
+    assert "2 sequences" in official[0] and "play a card, then get" in official[2]
     assert max(map(len, house + official)) <= 76
 
 

@@ -16,6 +16,7 @@ LEGEND = (
     "·7♥   you hold this card        [7♥]  where the chosen card can go",
     ">7♥<  the space you aim at      (●)   another player's last move",
     "═●═   locked in a sequence       ★    a corner, which counts for all",
+    "*●*   the winning line",
 )
 
 

@@ -154,13 +154,11 @@ class LobbyPage(Page):
         canvas.put(x, line.y, tag and f"({tag})", "faint", line.right - x)
 
     def _paint_invitation(self, canvas: Canvas, area: Area, lobby: LobbyView) -> Area:
-        # Only those who played the last game can sit down to a rematch.
-        public = not self._visit.tally.games
         sections = [
-            ("Friends sit down with", ["p2p-sequence join"] * public),
-            ("If it finds nothing, the address", lobby.addresses[:2] * public),
+            ("Friends sit down with", ["p2p-sequence join"]),
+            ("If it finds nothing, the address", lobby.addresses[:2]),
             ("The code for this table", [lobby.code] if lobby.code else []),
-            ("Everyone should see these words", [" ".join(lobby.words)]),
+            ("Same table? Then all see the words", [" ".join(lobby.words)]),
         ]
         for heading, lines in sections:
             if lines:

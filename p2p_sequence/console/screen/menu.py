@@ -40,26 +40,24 @@ async def menu(options: Options, ascii_only: bool) -> int:
     return 0
 
 
-async def choose_table(options: Options, ascii_only: bool) -> Session | None:
+async def choose_table(options: Options, ascii_only: bool) -> Listing | SavedGame | str | None:
+    """A table, a game of mine, or a typed address; None if the player gave up."""
     return await Shell(ascii_only).run(partial(_choose_table, options=options))
 
 
-async def _choose_table(shell: Shell, options: Options) -> Session | None:
+async def ask_code(problem: str, ascii_only: bool) -> str | None:
+    return await Shell(ascii_only).run(partial(_ask_code, problem=problem))
+
+
+async def _choose_table(shell: Shell, options: Options) -> Listing | SavedGame | str | None:
     hasty = True
-    while True:
-        choice = await _browse(shell, options, hasty)
+    while (choice := await _browse(shell, options, hasty)) != "quit":
         hasty = False
-        if isinstance(choice, SavedGame):
-            return visits.resume(options, choice.id)
-        if isinstance(choice, Listing):
-            if not choice.locked or options.code:
-                return visits.join(options, choice)
-            if code := await _ask_code(shell):
-                return visits.join(replace(options, code=code), choice)
-        elif choice == "quit":
-            return None
-        elif address := await _ask_address(shell, options):
-            return visits.join(options, address)
+        if isinstance(choice, Listing | SavedGame):
+            return choice
+        if address := await _ask_address(shell, options):
+            return address
+    return None
 
 
 async def _browse(shell: Shell, options: Options, hasty: bool) -> Listing | SavedGame | Errand:

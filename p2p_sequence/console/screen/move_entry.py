@@ -16,7 +16,7 @@ from p2p_sequence.console.screen.canvas import Action
 from p2p_sequence.console.screen.picker import ARROWS, Picker, outlook, proposal
 from p2p_sequence.console.screen.widgets import Field
 from p2p_sequence.rules.board import Space
-from p2p_sequence.rules.moves import Move, MoveError
+from p2p_sequence.rules.moves import MalformedMove, Move, MoveError
 from p2p_sequence.rules.view import View
 from p2p_sequence.runtime.session import Session
 from p2p_sequence.table.events import Snapshot
@@ -165,8 +165,9 @@ class MoveEntry:
                 self.field.text = f"{question.choices[0].card} " if self.picker.card(view) else ""
                 self.remark = (sentence(str(question)), "key")
             except MoveError as error:
+                words = isinstance(error, MalformedMove) and not looks_like_move(self.field.text)
                 self.clear()
-                self.remark = (sentence(str(error)), "warning")
+                self.remark = (sentence(str(error)) + " To chat, press /." * words, "warning")
         elif move := self.picker.move(view):
             self._send(move, table)
         elif self.picker.cursor is None and self.picker.spaces(view):

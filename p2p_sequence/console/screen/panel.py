@@ -8,7 +8,7 @@ from p2p_sequence.console.screen.canvas import Area, Canvas, cells, clipped, wra
 from p2p_sequence.console.screen.cards import label, paint_row
 from p2p_sequence.console.screen.theme import SHAPES
 from p2p_sequence.rules.board import NAMES
-from p2p_sequence.rules.cards import ONE_EYED
+from p2p_sequence.rules.cards import ONE_EYED, Card
 from p2p_sequence.rules.cut import Cut
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
@@ -48,7 +48,7 @@ def paint_players(canvas: Canvas, area: Area, table: Snapshot, cut: Cut | None) 
     way = "left ↻" if game.settings.clockwise else "right ↺"
     canvas.put(area.x + 1, area.y, f"Play passes to the {way}", "faint", area.width - 1)
     last = last_moves(table.moves)
-    cuts = dict(cut.rounds[0]) if cut and cut.rounds and not table.moves else {}
+    cuts = _last_cuts(cut) if cut and not table.moves else {}
     longest = max(cells(player.name) for player in table.players)
     roomy = 3 + longest + 8 <= area.width
     for seat, player in enumerate(table.players):
@@ -73,6 +73,11 @@ def paint_players(canvas: Canvas, area: Area, table: Snapshot, cut: Cut | None) 
             canvas.put(x, y, tag, "faint")
         canvas.put(end - len(note), y, note, style)
     return area.below(area.y + 1 + len(table.players))
+
+
+def _last_cuts(cut: Cut) -> dict[int, Card]:
+    """After a tie, what counts is the card that each of those players cut last."""
+    return {seat: card for cards in cut.rounds for seat, card in cards}
 
 
 def _brief(move: Move, with_card: bool) -> str:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from p2p_sequence.bots.odds import turning_points
-from p2p_sequence.console.phrases import describe_result, what_was_verified
+from p2p_sequence.console.phrases import describe_result, team_name, what_was_verified
 from p2p_sequence.console.screen import panel, sheets
 from p2p_sequence.console.screen.board import Marks, paint_board, winning_spaces
 from p2p_sequence.console.screen.canvas import Area, Canvas, cells
@@ -132,7 +132,9 @@ class ReplayPage(Question[None]):
             canvas.put(area.x, area.y + 1, text, "good", area.width)
         elif swing := self._swings.get(at):
             way = "rose" if swing > 0 else "fell"
-            text = f"A turning point: their chances {way} by about {abs(swing) * 100:.0f} in 100."
+            team = team_name(audit.settings.team(audit.moves[at - 1].seat))
+            size = f"{abs(swing) * 100:.0f} in 100"
+            text = f"A turning point: {team}'s chances {way} by about {size}."
             canvas.put(area.x, area.y + 1, text, "warning", area.width)
         width, y, last = area.width - 1, area.y + 2, max(self._last, 1)
         canvas.put(area.x, y, "─" * width, "faint")

@@ -81,7 +81,8 @@ class SetupPage(Question[Plan | None]):
             del values["Bots"], values["Who may join"]
         start = Choice("Start" if self._solo else "Open the table", partial(self.answer, plan))
         rows = [Choice(n, partial(self._change, n, 1), f"◂ {v} ▸") for n, v in values.items()]
-        return [start, Choice(""), *rows]
+        odd = [Choice(""), Choice("    For 5, 7 or 11 people, add a seat and a bot.")]
+        return [start, Choice(""), *rows, *odd * (not self._solo)]
 
     def _change(self, row: str, step: int) -> None:
         plan, settings = self._plan, self._plan.settings

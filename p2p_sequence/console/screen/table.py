@@ -4,7 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from p2p_sequence.console.parser import tidy
-from p2p_sequence.console.phrases import names_of, team_name, waiting_for, with_glyphs
+from p2p_sequence.console.phrases import (
+    cost_of_leaving,
+    names_of,
+    standing_in,
+    team_name,
+    waiting_for,
+    with_glyphs,
+)
 from p2p_sequence.console.screen import panel, sheets
 from p2p_sequence.console.screen.board import Marks, paint_board
 from p2p_sequence.console.screen.canvas import Action, Area, Canvas, cells, clipped, wrapped
@@ -100,12 +107,12 @@ class TablePage(Page):
         }
 
     def _marks(self, table: Snapshot, view: View) -> Marks:
-        last = panel.last_moves(table.moves)
+        last, others = panel.last_moves(table.moves), set(table.game.seats) - {table.seat}
         return Marks(
             playable={m.space for m in view.legal if m.space is not None and m.card not in JACKS},
             lit=self.entry.picker.spaces(view),
             cursor=self.entry.picker.cursor,
-            recent={m.space for s, m in last.items() if s != table.seat and m.space is not None},
+            recent={m.space for seat, m in last.items() if seat in others and m.space is not None},
         )
 
     def _paint_header(self, canvas: Canvas, table: Snapshot) -> None:
@@ -114,7 +121,7 @@ class TablePage(Page):
         style = "my-turn" if mine else "alert" if stuck else "bar"
         team = table.game.settings.team(table.seat)
         badge = f" You are {SHAPES[team]} {team_name(team)} "
-        status = "YOUR TURN" if mine else waiting_for(table)
+        status = f"YOUR TURN{standing_in(table)}" if mine else waiting_for(table)
         canvas.fill(Area(0, 0, canvas.width, 1), style)
         if canvas.put(1, 0, status, style) < canvas.width - len(badge):
             canvas.put(canvas.width - len(badge), 0, badge, f"chip{team} strong")
@@ -230,7 +237,9 @@ class TablePage(Page):
         self._shell.open(Box(self._shell, "Menu", "", choices))
 
     def _resign(self) -> None:
-        text = "Your cards go back into the pile, and you cannot return to this game."
+        table = self._table
+        mine = [n for n, each in enumerate(table.players) if table.seat in (n, each.runner)]
+        text = f"You cannot return to this game. {cost_of_leaving(table, mine)}"
         choices = [
             Choice("Keep playing", key="n"),
             Choice("Resign", self._visit.session.resign, key="y"),
@@ -243,7 +252,12 @@ class TablePage(Page):
             self._visit.session.vote(False)
             return
         missing = names_of(table.droppable, table.players)
-        text = f"If everyone else agrees, the game goes on without {missing}, for good."
+        people = [seat for seat in table.game.seats if table.players[seat].runner is None]
+        alone = set(people) - set(table.droppable) == {table.seat}
+        text = (
+            f"{'This leaves' if alone else 'If everyone else agrees, this leaves'} {missing} out "
+            f"of the game, for good. {cost_of_leaving(table, table.droppable)}"
+        )
         choices = [
             Choice("Keep waiting", key="n"),
             Choice("Go on without them", partial(self._agree, table.droppable), key="y"),

@@ -7,11 +7,11 @@ from p2p_sequence.console.phrases import names_of, sentence
 from p2p_sequence.console.screen.canvas import Area, Canvas
 from p2p_sequence.console.screen.cards import label
 from p2p_sequence.console.screen.widgets import Field
-from p2p_sequence.rules.cards import Card
+from p2p_sequence.rules.cards import Card, rank
 from p2p_sequence.rules.cut import Cut
-from p2p_sequence.runtime.events import Ended, Event, Notice
+from p2p_sequence.runtime.events import Ended, Event, Notice, Seated
 from p2p_sequence.runtime.session import Session
-from p2p_sequence.table.events import Drew, Left, Moved, Said, Snapshot, Started
+from p2p_sequence.table.events import Drew, Left, Moved, Player, Said, Snapshot, Started
 
 _MOST_ENTRIES = 200
 
@@ -55,19 +55,29 @@ class Visit:
                 self.feed.append((text, "warning" if warning else "faint"))
             case Started():
                 self.cut = event.cut
-                # Comings and goings in the lobby are old news, but a warning is not.
-                kept = [entry for entry in self.feed if entry[1] != "faint"]
-                self.feed.clear()
-                self.feed.extend([(_the_cut(event), "faint"), *kept])
+                self.forget_small_news()
+                self.feed.appendleft((_the_cut(event), "faint"))
+                if table and any(p.runner is None for p in _others(table)):
+                    words = " ".join(table.words)
+                    self.feed.appendleft((f"Everyone's table words: {words}", "faint"))
             case Drew(card):
                 self.drew = card
             case Moved() if table and event.seat == table.seat:
                 self.drew = None
+                self.forget_small_news()
             case Said(seat, text) if table:
                 self.feed.append((f"{table.players[seat].name}: {text}", ""))
-            case Left(seats) if table:
+            case Seated():
+                self.forget_small_news()
+            case Left(seats) if table and not table.verdict:
                 gone = names_of(seats, table.players)
                 self.feed.append((f"The table goes on without {gone}.", "warning"))
+
+    def forget_small_news(self) -> None:
+        """Comings and goings grow stale, but chat and warnings do not."""
+        kept = [entry for entry in self.feed if entry[1] != "faint"]
+        self.feed.clear()
+        self.feed.extend(kept)
 
     def chat_press(self, key: str) -> bool:
         """Whether the key was for the chat."""
@@ -97,9 +107,17 @@ class Visit:
             self.chat.paint(canvas, lines.below(lines.y + 1), "Say ▸")
 
 
+def _others(table: Snapshot) -> list[Player]:
+    return [player for seat, player in enumerate(table.players) if seat != table.seat]
+
+
 def _the_cut(started: Started) -> str:
     cut = started.cut
     card = f" ({label(dict(cut.rounds[-1])[cut.dealer])})" if cut.rounds else ""
+    if len(cut.rounds) > 1:
+        card += " after a tie"
+    elif cut.rounds and any(rank(each) == "A" for _, each in cut.rounds[0]):
+        card += ", with aces high,"
     if cut.dealer == started.seat:
-        return f"You cut the lowest card{card}, so you deal."
+        return f"You cut the lowest card{card.rstrip(',')}, so you deal."
     return f"{started.players[cut.dealer].name} cut the lowest card{card} and deals."

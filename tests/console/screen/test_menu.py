@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from p2p_sequence.console.screen import menu as menu_module
-from p2p_sequence.console.screen.menu import choose_table, menu
+from p2p_sequence.console.screen.menu import ask_code, choose_table, menu
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.runtime import visits
 from p2p_sequence.runtime.events import Listening, Listing, SavedGame
@@ -49,10 +49,7 @@ def finder(monkeypatch):
 
 @pytest.fixture
 def network(monkeypatch, finder):
-    """With it, choosing a table gives what `visits` was asked for in place of a session."""
     monkeypatch.setattr(menu_module, "LONE_TABLE_PAUSE", 0)
-    monkeypatch.setattr(visits, "join", lambda options, where: (where, options.code))
-    monkeypatch.setattr(visits, "resume", lambda options, game: game)
     return finder
 
 
@@ -76,10 +73,10 @@ async def test_a_lone_table_is_joined_unasked(options, network):
         await terminal.shows("Looking")
         network.tables = [ADAS]
         network.on_change()
-        assert await terminal.result() == (ADAS, None)
+        assert await terminal.result() == ADAS
 
 
-async def test_the_mark_stays_on_its_table_and_a_locked_one_asks_for_its_code(options, network):
+async def test_the_mark_stays_on_its_table_as_others_come_and_go(options, network):
     network.tables = [ADAS, BOBS]
     async with running(choose_table(options, False)) as terminal:
         terminal.type(DOWN)
@@ -88,9 +85,14 @@ async def test_the_mark_stays_on_its_table_and_a_locked_one_asks_for_its_code(op
         network.on_change()
         await terminal.shows("Join cy")
         terminal.type(ENTER)
-        await terminal.shows("locked")
+        assert await terminal.result() == BOBS
+
+
+async def test_a_mistyped_code_is_explained_and_asked_for_again():
+    async with running(ask_code("That code is not this table's.", False)) as terminal:
+        await terminal.shows("locked", "not this table's")
         terminal.type("red fox", ENTER)
-        assert await terminal.result() == (BOBS, "red fox")
+        assert await terminal.result() == "red fox"
 
 
 async def test_a_game_that_is_still_going_is_offered_first(options, network):
@@ -98,7 +100,7 @@ async def test_a_game_that_is_still_going_is_offered_first(options, network):
     async with running(choose_table(options, False)) as terminal:
         await terminal.shows("Return to your game", "with cy")
         terminal.click_text("Return to your game")
-        assert await terminal.result() == "f00d"
+        assert await terminal.result() == GOING
 
 
 async def test_a_solo_game_is_set_up_left_and_resumed(options, capsys):

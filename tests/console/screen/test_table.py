@@ -1,6 +1,7 @@
 """What the table shows, at every size and in every kind of terminal."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -139,3 +140,21 @@ async def test_being_cut_off_and_voting_to_go_on():
         terminal.type("v")
         await terminal.shows("press v")
         assert session.table.willing == ()
+
+
+async def test_i_am_told_when_the_turn_is_an_absent_teammates():
+    session = FakeSession(4)
+    session.open.game = replace(session.open.game, turn=2, absent=frozenset({2}))
+    async with running(play(session, OPTIONS, False)) as terminal:
+        await terminal.shows("YOUR TURN, in place of guest 2")
+
+
+@pytest.mark.parametrize(
+    ("players", "consequence"), [(2, "forfeit"), (3, "Green is out"), (4, "teammate")]
+)
+async def test_the_vote_says_what_it_would_do(players, consequence):
+    session = FakeSession(players)
+    session.overrides = {"droppable": (1,)}
+    async with running(play(session, OPTIONS, False)) as terminal:
+        terminal.type("v")
+        await terminal.shows("Go on?", consequence)
