@@ -4,6 +4,7 @@ import hmac
 import secrets
 import time
 import unicodedata
+from contextlib import suppress
 
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.runtime.link import Link
@@ -28,6 +29,9 @@ def make_code() -> str:
 
 def normalise(code: str) -> bytes:
     """Case, spaces and hyphens do not matter, nor do the dashes that editors make of hyphens."""
+    # Under an ASCII locale, Python hands over the bytes of UTF-8 as surrogates.
+    with suppress(UnicodeError):
+        code = code.encode(errors="surrogateescape").decode()
     folded = unicodedata.normalize("NFKC", code).casefold()
     kept = (c for c in folded if not c.isspace() and unicodedata.category(c) not in ("Pd", "Cf"))
     return "".join(kept).encode(errors="backslashreplace")

@@ -106,7 +106,9 @@ class Finder:
         try:
             self._answers[place] = await _ask(place)
         except handshake.OtherVersion as error:
-            self._answers[place] = error
+            # No two exceptions are equal, and the same answer again is not a change.
+            if getattr(before, "version", None) != error.version:
+                self._answers[place] = error
         except (*BROKEN, BadCharter):
             self._answers.pop(place, None)
         del self._knocking[place]

@@ -12,7 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from p2p_sequence.bots import levels
 from p2p_sequence.cli.exits import DEBUG
+from p2p_sequence.console.turn_event import read_turn
 from p2p_sequence.runtime.records import audit_file
 
 LIMIT = 120
@@ -150,8 +152,15 @@ class Evening:
         return players
 
 
-def play(players, done):
-    """Answer each turn with its first legal move, until `done()`."""
+def idly(turn):
+    return turn["legal"][0]
+
+
+def to_win(turn):
+    return str(levels.choose(read_turn(turn), "normal", 0, lambda: True))
+
+
+def play(players, done, choose=idly):
     while True:
         moving = until(lambda: done() or [each for each in players if each.turn or each.gone])
         if done():
@@ -159,7 +168,7 @@ def play(players, done):
         assert moving, players
         for player in moving:
             assert player.turn, player
-            player.type(player.turn["legal"][0])
+            player.type(choose(player.turn))
 
 
 def play_to(players, moves):
@@ -173,7 +182,7 @@ def play_to(players, moves):
 def finish(players, *, auto=False):
     """All end alike and in silence, each with a record that verifies. Returns one `end`."""
     if not auto:
-        play(players, lambda: any(each.all("end") for each in players))
+        play(players, lambda: any(each.all("end") for each in players), to_win)
     ends = [dict(player.expect("end")) for player in players]
     for player in players:
         assert (player.status(), player.stderr) == (0, ""), player

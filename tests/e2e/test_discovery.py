@@ -25,10 +25,23 @@ def test_two_terminals_meet_with_no_network(evening):
     assert guest.expect("start")["names"] == ["ada", "ada 2"]
 
 
+def test_a_game_needs_no_mdns_port(evening):
+    on = lone_computer(evening).enter
+    hold = (
+        "import socket as s; (u := s.socket(type=s.SOCK_DGRAM)).bind(('', 5353)); print(); input()"
+    )
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    holder = subprocess.Popen([*on, sys.executable, "-uc", hold], **pipes)
+    assert evening.resources.enter_context(holder).stdout.readline()
+    players = [evening.start("ada", "host", on=on), evening.start("bob", "join", on=on)]
+    play_to(players, 1)
+    assert [player.stderr for player in players] == ["", ""]
+
+
 def test_a_table_is_joined_by_name_and_by_each_form_of_address(evening):
     lan = Lan(evening)
     there, here = lan.computer(1), lan.computer(2)
-    host = evening.start("Jr. Ada", "host", "--players", 6, on=there.enter)
+    host = evening.start("Jr. Ada", "host", "--players", 8, on=there.enter)
     # This one answers at the Docker address that the other announces too.
     local = evening.start("bob", "host", on=here.enter)
     assert host.port == local.port
@@ -36,10 +49,8 @@ def test_a_table_is_joined_by_name_and_by_each_form_of_address(evening):
     ways += [("localhost", there)]
     if there.run("ip -6 address show dev lo | grep ::1").returncode == 0:
         ways += [(f"[::1]:{host.port}", there)]
-    for seat, (where, computer) in enumerate(ways[:-1], 1):
-        evening.start(f"g{seat}", "join", where, on=computer.enter).expect("seated", seat=seat)
-    last = evening.start("last", "join", ways[-1][0], on=ways[-1][1].enter)
-    assert last.expect("seated")["seat"] == len(ways)
+    guests = [evening.start(f"g{n}", "join", way, on=on.enter) for n, (way, on) in enumerate(ways)]
+    assert {guest.expect("seated")["seat"] for guest in guests} == set(range(1, len(ways) + 1))
     assert (host.stderr, local.stderr) == ("", "")
 
 

@@ -3,6 +3,7 @@
 import shlex
 import signal
 import socket
+import time
 
 from tests.e2e.namespaces import lone_computer
 from tests.e2e.players import AUTO, PATIENT, SHORT, finish, play, play_to, posix_only
@@ -23,7 +24,7 @@ def crash_and_resume(evening, players, seat, *flags):
 
 
 def test_six_crashes_in_one_game(evening):
-    players = evening.table(["ada", "bob", "cy"], *PATIENT)
+    players = evening.table(["ada", "bob", "cy"], *PATIENT, hosting=SHORT)
     moves = 0
     for seat in (0, 1, 2):
         while (mover := play_to(players, moves := moves + 1)) is not players[seat]:
@@ -40,13 +41,13 @@ def test_six_crashes_in_one_game(evening):
     assert finish(players)["claimed_by"] == []
 
 
-def test_a_crash_during_the_first_shuffle_loses_nothing(evening):
+def test_a_crash_as_the_game_begins_loses_nothing(evening):
     host = evening.start("ada", "host", *SHORT, *AUTO, *PATIENT)
     guest = evening.start("bob", "join", host.address, *PATIENT)
     guest.expect("seated")
-    while not list(host.folder.glob("games/*.sqlite-journal")):
-        assert not host.gone, host
-        host.process.poll()
+    while not list(host.folder.glob("games/*.sqlite")):
+        assert host.process.poll() is None, host
+        time.sleep(0.002)
     host.kill()
     host = evening.start("ada", "resume", *AUTO, *PATIENT)
     play([guest], lambda: guest.all("move", n=4))
@@ -65,7 +66,7 @@ def test_bots_come_back_with_their_host_and_a_second_resume_is_refused(evening):
 
 
 def test_six_players_lose_their_host_and_then_another(evening):
-    players = evening.table(["ada", "bob", "cy", "di", "ed", "flo"], "--wait", "8")
+    players = evening.table(["ada", "bob", "cy", "di", "ed", "flo"], "--wait", "8", hosting=SHORT)
     play_to(players, 6)
     for seat in (0, 3):
         next(each for each in players if each.all("seated", seat=seat)).kill()

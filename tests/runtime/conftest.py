@@ -3,12 +3,16 @@ import gc
 
 import pytest
 
-from tests.runtime.company import Company, until
+from p2p_sequence.runtime import guest_room, host_room
+from tests.runtime.company import NEVER, Company, until
 
 
 @pytest.fixture
-async def company(tmp_path, caplog):
+async def company(tmp_path, caplog, monkeypatch):
     """Also fails a test that leaves a task running, or makes asyncio complain."""
+    # Puppets answer no pings, and a slow machine must not cost them their seats.
+    for room in (host_room, guest_room):
+        monkeypatch.setattr(room, "SILENCE", NEVER)
     before = asyncio.all_tasks()
     company = Company(tmp_path)
     async with company.resources:

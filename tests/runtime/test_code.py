@@ -9,6 +9,7 @@ from p2p_sequence.runtime.events import Listening
 from p2p_sequence.runtime.handshake import dial
 from p2p_sequence.table.events import Started
 from p2p_sequence.table.lobby import Refused
+from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.link import Confirm, Pake, Refuse
 from tests.runtime.company import hear, last_words
 
@@ -35,6 +36,11 @@ async def guess(puppet, host, word):
 )
 def test_a_code_has_one_spelling(typed):
     assert code.normalise(typed) == code.normalise("red-fox-9") != code.normalise("red-fox-8")
+
+
+def test_a_code_is_the_same_in_an_ascii_locale():
+    assert code.normalise("CAFÉ".encode().decode("ascii", "surrogateescape")) == "café".encode()
+    assert code.normalise("\ud800") != code.normalise("\udcff")
 
 
 async def test_a_made_up_code_lets_in_only_those_who_know_it(company):
@@ -94,6 +100,8 @@ async def test_a_go_between_cannot_pass_on_a_guests_proof(company):
 async def test_what_is_not_spake2_closes_the_link(company, message):
     host = await company.host(code="red")
     assert await last_words(await company.puppet().dial(host.port, Pake(message))) == []
+    with pytest.raises(Malformed):
+        code._Exchange("red", bytes(32), bytes(32), hosting=True).confirmations(Pake(message))
 
 
 @pytest.mark.parametrize("limit", ["GUESSES_FROM_ONE_ADDRESS", "GUESSES_FROM_ALL"])

@@ -12,13 +12,12 @@ from p2p_sequence.table.charter import draft, table_id
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.link import Going, Join, Ping, Refuse, Roster, Start, Want, Whereabouts
 from p2p_sequence.wire.signed import Seat, Signed
-from tests.runtime.company import HERE, NEVER, hear, last_words
+from tests.runtime.company import HERE, hear, last_words
 
 
 @pytest.fixture
-async def visit(company, monkeypatch):
+async def visit(company):
     """A real guest, the link that it has opened to a puppet, and a fair charter for three."""
-    monkeypatch.setattr(guest_room, "SILENCE", NEVER)
     host = company.puppet()
     guest = company.join(host)
     link = await host.caller()

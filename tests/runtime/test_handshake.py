@@ -2,6 +2,7 @@ import asyncio
 import datetime
 import ssl
 import warnings
+from contextlib import suppress
 
 import pytest
 from cryptography import x509
@@ -60,8 +61,9 @@ async def answering(company, data):
 
     async def answer(reader, writer):
         company.resources.callback(writer.close)
-        await reader.readexactly(len(handshake.preface(b"")))
-        writer.write(data)
+        with suppress(*BROKEN):
+            await reader.readexactly(len(handshake.preface(b"")))
+            writer.write(data)
 
     server = await asyncio.start_server(answer, HERE, 0)
     company.resources.callback(server.close)

@@ -32,10 +32,12 @@ async def test_someone_who_leaves_the_lobby_frees_the_seat(company):
 
 async def test_a_guest_who_falls_silent_loses_the_seat(company, monkeypatch):
     monkeypatch.setattr(host_room, "PING", 0.02)
-    monkeypatch.setattr(host_room, "SILENCE", 0.1)
     host, puppet = await company.host(3), company.puppet()
-    said = await last_words(await puppet.dial(host.port, puppet.join()))
-    assert isinstance(said[0], Roster)
+    link = await puppet.dial(host.port, puppet.join())
+    await hear(link, Ping)
+    assert host.names == ["ada", "mal", None]
+    monkeypatch.setattr(host_room, "SILENCE", 0.1)
+    await last_words(link)
     await host.sees("ada", None, None)
 
 
@@ -58,8 +60,7 @@ async def test_a_name_that_is_taken_gets_a_number(company):
     [(FRAME_SIZE + 1).to_bytes(4), bytes(4), b"\0\0\0\1\xc1", frame(Want(0, ()))],
     ids=["oversized", "empty", "not msgpack", "out of place"],
 )
-async def test_a_bad_frame_closes_that_link_alone(company, monkeypatch, data):
-    monkeypatch.setattr(host_room, "SILENCE", NEVER)
+async def test_a_bad_frame_closes_that_link_alone(company, data):
     host, puppet = await company.host(4), company.puppet()
     [bob] = await seat(company, host, "bob")
     link = await puppet.dial(host.port, puppet.join())
