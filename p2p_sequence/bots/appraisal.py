@@ -9,7 +9,7 @@ from p2p_sequence.bots.memo import Memo
 from p2p_sequence.bots.model import SCORES, Model, log_odds
 from p2p_sequence.bots.pairs import CHANGES, CHOICES, FIELD, Changes, Pair, chip_on
 from p2p_sequence.bots.position import Position
-from p2p_sequence.bots.windows import CHIP, progress
+from p2p_sequence.bots.windows import CHIP, Window, progress
 from p2p_sequence.rules.board import LAYOUT, Space
 from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED, Card
 from p2p_sequence.rules.chips import SEQUENCE
@@ -53,8 +53,8 @@ def options(
             plain.append((card, space, changes))
     standing = position.standing(team, hand)
     groups = [(standing, plain)]
-    if standing[1] or standing[2]:
-        needs, wilds, removers = standing[:3]
+    needs, wilds, removers = standing[:3]
+    if wilds or removers:
         spaces = FIELD if thorough or not plain else _urgent_spaces(position.lines[team])
         if wilds and spaces:
             wild = _jack_moves(position, team, held, min(TWO_EYED.intersection(hand)), spaces)
@@ -77,7 +77,7 @@ def options(
                 after += values[lines[number] + change] - worths[number]
             if after.real < ordinary:
                 found.append((log_odds(after, terms), card, space))
-            elif after.real > SCORES / 2 and standing[0][0] == 1:
+            elif after.real > SCORES / 2 and needs[0] == 1:
                 found.append((inf, card, space))
             else:
                 found.append((_played_out(model, position, team, hand, card, space), card, space))
@@ -116,7 +116,7 @@ def _urgent_places(line: Line) -> set[int]:
     }
 
 
-def _is_urgent(window: int) -> bool:
+def _is_urgent(window: Window) -> bool:
     mine, *theirs = (progress(window, side) for side in range(len(CHIP)))
     return mine in ((4, 0), (4, 1)) or (4, 0) in theirs
 

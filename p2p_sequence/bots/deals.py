@@ -41,13 +41,13 @@ class Dealer:
             0 if seat == view.seat or seat in view.absent else settings.hand_size
             for seat in range(settings.players)
         ]
-        self._extra = settings.draws_first
+        self._draws_first = settings.draws_first
         handfuls = len(view.discards) / (settings.players * settings.hand_size)
+        self._most = 1 + HOARDING * handfuls
         self._weights = [
-            _keeping(position, team) | dict.fromkeys(JACKS, 1 + HOARDING * handfuls)
+            _keeping(position, team) | dict.fromkeys(JACKS, self._most)
             for team in range(settings.teams)
         ]
-        self._most = 1 + HOARDING * handfuls
 
     def deal(self) -> Deal:
         rng, pile = self._rng, self._unseen[:]
@@ -62,7 +62,7 @@ class Dealer:
         rng.shuffle(pile)
         if len(pile) < 2 * len(hands):
             pile = rng.sample(self._discards, len(self._discards)) + pile
-        if self._extra:
+        if self._draws_first:
             # Each of them will have drawn before playing.
             for hand in hands:
                 if hand and pile:

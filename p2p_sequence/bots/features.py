@@ -47,7 +47,8 @@ def stage_of(standing: Standing) -> Stage:
 def window_features(stage: Stage, window: Window, side: int) -> Features:
     """Factors in this side's chance of completing the window: their weights are logarithms.
 
-    There are none if it has no chance.
+    There are none if it has no chance. In the names, "my 3" counts chips and corners, "covered"
+    adds the cards that I hold, and "at 2:1" is the sequences that I need and that they do.
     """
     reach = progress(window, side)
     if reach is None or reach[0] == SEQUENCE:

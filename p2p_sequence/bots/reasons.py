@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from p2p_sequence.bots.lines import LINES, LIVE_WINDOWS, THROUGH
+from p2p_sequence.bots.lines import LINES, LIVE_WINDOWS, THROUGH, Line
 from p2p_sequence.bots.position import Position
 from p2p_sequence.bots.windows import CONTESTED, SAFE, count, progress
 from p2p_sequence.rules.board import COLUMNS, NAMES, SIZE, Space
@@ -46,7 +46,7 @@ def reason(view: View, move: Move) -> str:
     mine = max(own, key=lambda p: p.have + p.held / 2, default=None)
     if move.card in ONE_EYED:
         return _removal(theirs, mine, space)
-    if len(_winning_spaces(after, own)) > 1:
+    if len(_scoring_spaces(after, own)) > 1:
         return "threatens a sequence in two places"
     if theirs and theirs.have >= max(2, mine.have if mine else 0):
         return f"blocks their {_NUMBERS[theirs.have]} {_where(theirs)}"
@@ -67,7 +67,7 @@ def _removal(theirs: _Prospect | None, mine: _Prospect | None, space: Space) -> 
     return f"frees {NAMES[space]}"
 
 
-def _prospects(lines: list[int], space: Space, side: int) -> Iterator[_Prospect]:
+def _prospects(lines: list[Line], space: Space, side: int) -> Iterator[_Prospect]:
     for number in THROUGH[space]:
         place = LINES[number].index(space)
         for start, window in (LIVE_WINDOWS[lines[number]] or {}).items():
@@ -77,7 +77,7 @@ def _prospects(lines: list[int], space: Space, side: int) -> Iterator[_Prospect]
                 yield _Prospect(reach[0], held, number, start)
 
 
-def _winning_spaces(position: Position, prospects: list[_Prospect]) -> set[Space]:
+def _scoring_spaces(position: Position, prospects: list[_Prospect]) -> set[Space]:
     return {
         space
         for have, _, number, start in prospects

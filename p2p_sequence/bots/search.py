@@ -21,8 +21,6 @@ from p2p_sequence.rules.view import View
 CANDIDATES = 5
 MARGIN = 0.25
 """How far behind the best, in log-odds, a move may be and still be searched."""
-PLIES = 2
-"""Look at least this many moves ahead, and then as far as my own turn."""
 DOUBT = 0.05
 """The typical error in the gap between two moves' one-move log-odds."""
 CONFIDENCE = 1.3
@@ -84,10 +82,10 @@ def search(
 
 
 def turn_order(view: View) -> list[int]:
-    """Who plays each of the moves that the search looks at. The last is mine."""
+    """Who plays each move up to my next, which is as far as the search looks."""
     players, order = view.settings.players, list[int]()
     turn = view.seat
-    while len(order) < PLIES or order[-1] != view.seat:
+    while view.seat not in order:
         turn = (turn + 1) % players
         game = Game(view.settings, 0, turn, view.scores, (), absent=view.absent)
         if game.team in game.teams_in:
