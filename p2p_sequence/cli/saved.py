@@ -11,7 +11,7 @@ from p2p_sequence.cli.process import run_until_stopped
 from p2p_sequence.console import json_objects, reports
 from p2p_sequence.console.phrases import plain_text
 from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.records import audit_file
+from p2p_sequence.runtime.records import InvalidRecord, audit_file
 
 if TYPE_CHECKING:
     from p2p_sequence.runtime.store import Store
@@ -35,7 +35,8 @@ def verify(arguments: Namespace) -> int:
     except Failure as failure:
         if not arguments.json:
             raise
-        json_objects.emit({"valid": False, "problem": failure.cause})
+        rejection = failure.rejection if isinstance(failure, InvalidRecord) else None
+        json_objects.emit({"valid": False, "problem": failure.cause, "rejection": rejection})
         tell(plain_text(str(failure)))
         return FAILED
     if arguments.json:

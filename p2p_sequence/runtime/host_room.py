@@ -107,7 +107,7 @@ class HostRoom:
                 if self._guard is None:
                     raise Refused("no code")
                 await self._guard.check(link, message)
-            elif self._guard:
+            elif self._guard and link.key not in (self._invited or ()):
                 raise Refused("locked")
             self._admit(link, message if isinstance(message, Join) else await link.receive(Join))
         except Refused as reason:

@@ -49,9 +49,8 @@ class Mesh:
             self._adopt(other, link)
         for other in self._keys:
             self._learn(other, known.get(other, ()))
-            self._spawn(self._dial(other, resuming=not links))
         self._station.door.open_to(self)
-        self._spawn(self._watch(resuming=not links))
+        self._spawn(self._spread(links))
 
     def stop(self) -> None:
         """Take no more links. The door stays open a moment longer than the game."""
@@ -105,6 +104,19 @@ class Mesh:
             self._redial[other].set()
             self._wake()
 
+    async def _spread(self, from_lobby: Mapping[int, Link]) -> None:
+        """Handshakes and mDNS would slow the first deal, which the host relays meanwhile."""
+        chain, progress, since = self._peer.chain, None, time.monotonic()
+        while from_lobby and from_lobby.items() <= self.links.items() and not chain.state.dealt:
+            if progress != (latest := (chain.state.step, len(chain.written))):
+                progress, since = latest, time.monotonic()
+            elif time.monotonic() - since > HEARTBEAT:
+                break
+            await asyncio.sleep(0.2)
+        for other in self._keys:
+            self._spawn(self._dial(other, resuming=not from_lobby))
+        await self._watch()
+
     async def _dial(self, other: int, *, resuming: bool) -> None:
         courtesy = HEAD_START if self._peer.seat < other else 0
         await asyncio.sleep(0 if resuming else courtesy)
@@ -138,9 +150,7 @@ class Mesh:
                 link.abort()
         return kept
 
-    async def _watch(self, *, resuming: bool) -> None:
-        # Starting mDNS takes long enough to be felt in the first deal.
-        await asyncio.sleep(0 if resuming else HEARTBEAT)
+    async def _watch(self) -> None:
         peer, mdns = self._peer, self._station.mdns
         if mdns:
             txt = write_txt(peer.players[peer.seat].name, Place(self._table, peer.seat))

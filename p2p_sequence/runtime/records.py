@@ -9,6 +9,13 @@ from p2p_sequence.table.events import Audit
 from p2p_sequence.wire.record import RECORD_SIZE
 
 
+class InvalidRecord(Failure):
+    def __init__(self, error: BadLog) -> None:
+        advice = "Ask another player at that table for their copy."
+        super().__init__(f"This is not a valid record: {error}.", advice)
+        self.rejection = error.code
+
+
 def audit_file(path: Path) -> Audit:
     try:
         with path.open("rb") as file:
@@ -21,7 +28,4 @@ def audit_file(path: Path) -> Audit:
     try:
         return audit(data)
     except BadLog as error:
-        raise Failure(
-            f"This is not a valid record: {error}.",
-            "Ask another player at that table for their copy.",
-        ) from error
+        raise InvalidRecord(error) from error

@@ -1,6 +1,7 @@
 """A rematch is an ordinary new table, open only to the same keys, hosted by the lowest seat."""
 
 import asyncio
+import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,8 +18,11 @@ from p2p_sequence.runtime.room import Arrival, add_bot, new_seat, sit_down
 from p2p_sequence.runtime.visit import Visit
 from p2p_sequence.table.lobby import HOST, Lobby
 from p2p_sequence.wire.link import Offer
+from p2p_sequence.wire.signed import Seat
 
 POLL = 0.3
+GONE = 8.0
+"""Seconds without an answer. The host's port closes only for a moment between two games."""
 
 
 def rematch(last: Visit) -> Visit:
@@ -38,29 +42,36 @@ def rematch(last: Visit) -> Visit:
         if last.station is None:
             visit.emit(Seated(HOST))
             return visit.save(Arrival(sit_down(lobby.charter, HOST, keys), {}, {}))
-        station = visit.listen(key, [notes["port"]])
+        code = last.board.view.code if last.board.view else None
+        station = visit.listen(key, [notes["port"]], code)
         # Leavers are asked too, or their seats could never be filled. Seat 0's takes my old one.
         invited = {seats[n].key: n or host for n in set(peer.peer_of) - {host, cheat}}
         return await visit.wait_in(
-            HostRoom(station, lobby, name, keys, visit.board, invited=invited)
+            HostRoom(station, lobby, name, keys, visit.board, code=code, invited=invited)
         )
 
     async def as_guest(visit: Visit) -> Journal:
         visit.hold_name(name)
         station = visit.listen(key, [notes["port"]])
         visit.emit(Notice(f"Waiting for {seats[host].name} to ask for a rematch too."))
-        address = await _reopened(notes["addresses"][host], seats[host].key)
+        address = await _reopened(notes["addresses"][host], seats[host])
         listing = Listing(seats[host].name, game.settings, 1, False, (address,), seats[host].key)
         return await visit.wait_in(GuestRoom(station, listing, name, key, visit.board, None))
 
+    # The others are still on their closing screens, where chat is all that reaches them.
+    with suppress(ValueError):
+        last.say("Rematch?")
     options = replace(last.options, level=notes["level"])
     return Visit(options, as_host if host == peer.seat else as_guest, rematch)
 
 
-async def _reopened(addresses: list[Address], key: bytes) -> Address:
-    while True:
+async def _reopened(addresses: list[Address], host: Seat) -> Address:
+    answered = time.monotonic()
+    while time.monotonic() - answered < GONE:
         with suppress(*BROKEN):
-            answer, _, address = await handshake.ask(addresses, key)
+            answer, _, address = await handshake.ask(addresses, host.key)
             if isinstance(answer, Offer):
                 return address
+            answered = time.monotonic()
         await asyncio.sleep(POLL)
+    raise Failure(f"{host.name} has left, so there is no rematch.", "Host a table of your own.")

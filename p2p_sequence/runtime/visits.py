@@ -1,10 +1,12 @@
 """The four ways to a game. Each returns at once; errors come out of the session's `run`."""
 
+import time
+
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.runtime.code import make_code, normalise
 from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import Listing, Seated
+from p2p_sequence.runtime.events import Listing, Notice, Seated
 from p2p_sequence.runtime.guest_room import GuestRoom
 from p2p_sequence.runtime.host_room import HostRoom
 from p2p_sequence.runtime.journal import Journal
@@ -17,6 +19,8 @@ from p2p_sequence.runtime.session import Session
 from p2p_sequence.runtime.visit import Visit
 from p2p_sequence.table.lobby import HOST, Lobby
 
+AN_EVENING = 6 * 3600
+
 
 def host(options: Options, settings: Settings, bots: int) -> Session:
     async def approach(visit: Visit) -> Journal:
@@ -25,6 +29,7 @@ def host(options: Options, settings: Settings, bots: int) -> Session:
             raise Failure("That code is only spaces and hyphens.", "Give --code alone to get one.")
         name, lobby, keys = _lay_table(visit, settings, bots)
         station = visit.listen(keys[0], HOST_PORTS if options.port is None else [], code)
+        _recall_unfinished(visit)
         arranges = options.arranges_teams
         room = HostRoom(station, lobby, name, keys, visit.board, code=code, arranges_teams=arranges)
         return await visit.wait_in(room)
@@ -63,6 +68,16 @@ def resume(options: Options, game: str | None) -> Session:
         return journal
 
     return Visit(options, approach, rematch)
+
+
+def _recall_unfinished(visit: Visit) -> None:
+    """Someone whose terminal has just closed will often type `host` again."""
+    for game in visit.store.games()[:1] if visit.options.attended else ():
+        company = sum(player.runner is None for player in game.players) > 1
+        recent = time.time() - game.started < AN_EVENING
+        if game.unfinished and company and recent and not visit.store.is_open(game.id):
+            text = "This is a new table. For your unfinished game, leave and run: "
+            visit.emit(Notice(f"{text}p2p-sequence resume", warning=True))
 
 
 def _lay_table(visit: Visit, settings: Settings, bots: int) -> tuple[str, Lobby, list[SigningKey]]:

@@ -38,7 +38,7 @@ def check_text(text: str, what: str, longest: int) -> str:
 
 def check_name(text: str) -> str:
     """A name as typed, tidied so that one name has one spelling."""
-    tidy = " ".join(filter(None, unicodedata.normalize("NFC", text).split(" ")))
+    tidy = " ".join(filter(None, unicodedata.normalize("NFC", text.strip()).split(" ")))
     check_text(tidy, "a name", NAME_LENGTH)
     if all(unicodedata.category(character)[0] in "CMZ" for character in tidy):
         raise ValueError("a name needs a visible character")

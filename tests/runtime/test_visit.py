@@ -8,13 +8,13 @@ import pytest
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.runtime import journal as journals
-from p2p_sequence.runtime import visits
+from p2p_sequence.runtime import rematch, visits
 from p2p_sequence.runtime.events import Listening, Notice
 from p2p_sequence.runtime.journal import Damaged, GameInUse, Journal
 from p2p_sequence.runtime.link import Link
 from p2p_sequence.runtime.records import audit_file
 from p2p_sequence.runtime.store import Store
-from p2p_sequence.table.events import Left, Moved, Started
+from p2p_sequence.table.events import Left, Moved, Said, Started
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.signed import Entry, Signed
@@ -213,3 +213,35 @@ async def test_only_the_owner_can_read_anything_in_the_data_folder(company, tmp_
     paths = [tmp_path / "ada", *(tmp_path / "ada").rglob("*")]
     assert {".key", ".pem", ".sqlite", ".record"} <= {path.suffix for path in paths}
     assert [path for path in paths if path.stat().st_mode & 0o077] == []
+
+
+async def test_a_guest_is_told_when_the_host_has_gone_instead_of_playing_again(
+    company, monkeypatch
+):
+    monkeypatch.setattr(rematch, "GONE", 0.5)
+    host, guest = await pair(company)
+    await host.quit()
+    await guest.quit()
+    failure = await company.run(guest.session.rematch()).failure()
+    assert failure.cause == "ada has left, so there is no rematch."
+
+
+async def test_a_rematch_is_offered_aloud_and_takes_the_old_code_or_none(company):
+    host = await company.host(3, code="fox", auto="normal")
+    bob, cy = (company.join(host, name, code="fox", auto="normal") for name in ("bob", "cy"))
+    await asyncio.gather(*(person.ended() for person in (host, bob, cy)))
+    session = host.session.rematch()
+    await host.session.close()
+    assert (await bob.hears(Said)).text == "Rematch?"
+    again = company.run(session)
+    await again.hears(Listening)
+    await asyncio.gather(bob.session.close(), cy.session.close())
+    people = company.run(bob.session.rematch()), company.join(again, "cy", code="fox")
+    assert len({(await person.hears(Started)).table for person in people}) == 1
+
+
+async def test_hosting_afresh_recalls_a_game_that_was_left_unfinished(company):
+    host, _ = await pair(company)
+    await host.quit()
+    again = await company.host(attended=True)
+    assert "p2p-sequence resume" in (await again.hears(Notice)).text

@@ -11,7 +11,8 @@ def test_odd_names_are_still_names(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "  ", "a" * 21, "a\x1b[2J", "a\n", "a\u202e", "\x9b", "\ud800", "\u0301", "\u3000"]
+    "name",
+    ["", "  ", "a" * 21, "a\x1b[2J", "a\nb", "a\u202e", "\x9b", "\ud800", "\u0301", "\u3000"],
 )
 def test_other_text_is_refused_without_being_echoed(name):
     with pytest.raises(ValueError, match=r"^a name [a-z0-9 ]+$"):
@@ -19,7 +20,7 @@ def test_other_text_is_refused_without_being_echoed(name):
 
 
 def test_one_name_has_one_spelling():
-    assert check_name("  Zoe\u0308   B ") == "Zoë B"
+    assert check_name("  Zoe\u0308   B\r\n") == "Zoë B"
     assert name_key("ＡDA\u200d") == name_key("ada") != name_key("ada 2")
 
 
