@@ -6,6 +6,7 @@ from p2p_sequence.table.allowance import Allowance
 from p2p_sequence.table.events import Said
 from p2p_sequence.table.inbox import DROPS, STEPS, VERSIONS, WINDOW, Inbox
 from p2p_sequence.table.intake import RATES
+from p2p_sequence.table.roll import QUIET, Heard, Roll
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Malformed, changed, encode
 from p2p_sequence.wire.link import Want
@@ -24,7 +25,7 @@ def statements(state, seat=1):
         "presence": lambda n: presence_at(state, seat, 10_000 + n),
         "drop": lambda n: changed(drops_at(state, [0], 1 + n)[0], seat=seat),
         "chat": lambda n: Chat(state.table, seat, 0, 1 + n, "hello"),
-        "resign": lambda n: Resign(state.table, seat),
+        "resign": lambda n: Resign(state.table, seat, 0),
     }
 
 
@@ -183,8 +184,38 @@ def test_a_cheat_cannot_hide_its_foul_by_filling_its_slots():
 
 def test_a_leaver_is_sent_nothing_but_the_news_that_it_has_left():
     table = Table(3).pause()
-    table.inject(2, 0, signed(Resign(table.state.table, 2)))
+    table.inject(2, 0, signed(Resign(table.state.table, 2, 0)))
     table.run(lambda: table[2].ousted and table[0].chain.drops and table[1].chain.drops)
     start = len(table.sent)
     table.wait(3)
     assert not [m for _, to, m in table.sent[start:] if to == 2 and says(m, Entry | Presence)]
+
+
+@pytest.mark.parametrize("kind", ["drop", "chat"])
+def test_nothing_is_passed_back_to_where_it_came_from(table, kind):
+    item = signed(statements(table.state, seat=2)[kind](0))
+    assert (1, item) not in table.inject(1, 0, item)
+
+
+def test_votes_in_past_steps_are_not_repeated(table):
+    state = table.state
+    table.inject(1, 0, signed(drops_at(state, [0], step=state.step - 1)[0]))
+    assert table.inject(2, 0, Want(state.step, ())) == []
+
+
+def test_a_vote_that_has_carried_is_found_once(table):
+    inbox, drops = Inbox(), drops_at(table.state, [0])
+    for drop in drops:
+        inbox.hold_drop(signed(drop), drop)
+    assert list(inbox.carried()) == drops[:1]
+
+
+def test_only_a_stayers_recent_word_puts_others_within_reach(table):
+    roll, state = Roll(), table.state
+    roll.links[1] = QUIET
+    for seat, links in ((1, (2,)), (2, ())):
+        presence = presence_at(state, seat, links=links)
+        roll.heard[seat] = Heard(signed(presence), presence, QUIET)
+    assert (roll.reachable(QUIET, [1, 2]), roll.reachable(QUIET, [2])) == ({1, 2}, set())
+    roll.heard[1] = roll.heard[1]._replace(at=0)
+    assert roll.reachable(QUIET, [1, 2]) == {1}

@@ -4,7 +4,7 @@ import pytest
 
 from p2p_sequence.rules.game import Result
 from p2p_sequence.rules.moves import IllegalMove
-from p2p_sequence.table.events import Left, Turn, Waiting
+from p2p_sequence.table.events import Left, Resigned, Turn, Waiting
 from p2p_sequence.table.holdup import MOVE_PATIENCE
 from p2p_sequence.table.snapshot import snapshot
 from p2p_sequence.wire.signed import Drop, Entry
@@ -35,6 +35,7 @@ def test_a_resignation_needs_no_wait_and_those_who_stay_keep_their_hands(rules):
     assert hands(table) == before
     assert len(table.state.pile) == pile + held
     assert table.told(0, Left) == table.told(1, Left) == [Left((1,))]
+    assert table.told(0, Resigned) == [Resigned(1)]
     assert_one_table(table.finish(), {1})
     assert audited(table[0]).verdict.claimed_by == ()
 

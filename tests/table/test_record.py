@@ -51,7 +51,7 @@ class Draft:
         return signed(changed(entry, **changes))
 
     def resignation(self, seat):
-        return signed(Resign(self.state.table, seat))
+        return signed(Resign(self.state.table, seat, 0))
 
 
 def test_changing_any_byte_makes_a_record_invalid():

@@ -2,12 +2,14 @@
 
 import pytest
 
+from p2p_sequence.table.events import Left
+from p2p_sequence.table.holdup import MOVE_PATIENCE, RECENTLY
 from p2p_sequence.table.referee import step_hash
-from p2p_sequence.table.vote import HIGHEST_BALLOT, Ballot
+from p2p_sequence.table.vote import CLIMB, CLIMBS, Ballot
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.signed import Drop, Entry, Presence, Resign, Stance
-from tests.table.tables import Table, drops_at, entry_at, presence_at, says, signed
+from tests.table.tables import Table, audited, drops_at, entry_at, presence_at, says, signed
 
 FIRST, LARGER = Ballot(1, (3,)), Ballot(2, (2, 3))
 
@@ -29,7 +31,7 @@ class Voting:
         return self.peer.voter.vote.signed
 
     def resigns(self, seat: int) -> None:
-        self.table.inject(seat, 0, signed(Resign(self.state.table, seat)))
+        self.table.inject(seat, 0, signed(Resign(self.state.table, seat, 0)))
 
     def shows(self, seat: int, ballot=FIRST, has_signed=(), **changes) -> None:
         self._beat += 1
@@ -82,7 +84,11 @@ def test_a_stayer_who_signed_and_then_named_more_leavers_still_backs_it():
 
 @pytest.mark.parametrize(
     ("theirs", "mine"),
-    [(Ballot(7, (3,)), 7), (Ballot(7, (2, 3)), 1), (Ballot(HIGHEST_BALLOT + 1, (3,)), 1)],
+    [
+        (Ballot(7, (3,)), 7),
+        (Ballot(7, (2, 3)), 1),
+        (Ballot(2**32 - 1, (3,)), 1 + CLIMB * CLIMBS[1]),
+    ],
 )
 def test_i_follow_a_higher_ballot_for_the_same_leavers_within_reason(theirs, mine):
     voting = Voting()
@@ -182,13 +188,13 @@ def test_a_vote_that_i_never_signed_is_not_completed_for_me():
 
 def test_a_resignation_before_everyone_has_agreed_starts_no_vote():
     table = Table(2)
-    table.inject(1, 0, signed(Resign(table.state.table, 1)))
+    table.inject(1, 0, signed(Resign(table.state.table, 1, 0)))
     assert (table[0].chain.drops, table[0].voter.vote.current.leavers) == ({}, ())
 
 
 def test_my_own_resignation_never_makes_me_a_leaver_in_my_own_vote():
     voting = Voting()
-    voting.table.inject(1, 0, signed(Resign(voting.state.table, 0)))
+    voting.table.inject(1, 0, signed(Resign(voting.state.table, 0, 0)))
     assert voting.peer.voter.vote.current == FIRST
 
 
@@ -282,3 +288,54 @@ def test_a_drop_voids_the_entries_of_the_step_that_it_replaces():
     table.inject(1, 0, first, signed(changed(first.read(), seat=1)))
     assert table[0].chain.accusation is None
     assert table[0].chain.written.keys() == {0}
+
+
+def test_a_ballot_that_was_given_up_cannot_send_me_home_later():
+    table = Table(3).pause()
+    old = drops_at(table.state, [0])
+    table.moving = True
+    table.reach("move", moves=2).inject(2, 0, *map(signed, old))
+    assert not table[0].ousted
+
+
+def test_a_loser_cannot_send_home_an_opponent_who_never_kept_them_waiting():
+    table = Table(2).pause(mover=1).wait(RECENTLY)
+    table.inject(1, 0, *map(signed, drops_at(table.state, [0])))
+    verdict = table[0].chain.verdict()
+    assert (table[0].ousted, verdict.result.winner, verdict.claimed_by) == (False, 0, (0,))
+
+
+def test_half_of_the_table_gains_no_cause_by_hanging_up_afterwards():
+    table = Table(4).pause().wait(RECENTLY)
+    table.kill(2, 3)
+    for target in (0, 1):
+        table.inject(1 - target, target, *map(signed, drops_at(table.state, [0, 1])))
+    table.wait(10)
+    assert (table[0].ousted, table.state.game.absent) == (False, {2, 3})
+
+
+@pytest.mark.parametrize("cause", ["resumed", "cut off", "slow"])
+def test_one_of_two_is_told_if_there_was_cause(cause):
+    table = Table(2).pause(mover=0).wait(RECENTLY)
+    if cause == "resumed":
+        table.kill(0)
+        table.resume(0)
+    elif cause == "cut off":
+        table.cut(0, 1)
+        table.wait(3).link(0, 1)
+    else:
+        table.wait(MOVE_PATIENCE)
+    table.inject(1, 0, *map(signed, drops_at(table.state, [0])))
+    assert table[0].ousted
+
+
+def test_a_drop_cannot_name_seats_that_the_table_lacks():
+    table = Table(3).pause()
+    table.inject(1, 0, *map(signed, drops_at(table.state, [0, 11])))
+    assert table.told(0, Left) == [Left((0,))]
+
+
+def test_a_resignation_from_a_later_step_leaves_the_drop_a_claim():
+    table = Table(2).pause()
+    table.inject(1, 0, signed(Resign(table.state.table, 1, table.state.step + 1)))
+    assert audited(table[0]).verdict.claimed_by == (0,)
