@@ -31,14 +31,15 @@ def dawdling(game, move):
 
 
 class Scripted:
-    def __init__(self, settings, seed, taste=eager):
+    def __init__(self, settings, seed, taste=eager, bots=()):
         self._entropy = Stream(digest("scripted", seed.encode()))
         self._taste = taste
         block, seats = self._entropy.block, range(settings.players)
         self.keys = [SigningKey(block()) for _ in seats]
         self.seeds = [block() for _ in seats]
         self.authors = [Author(self.seeds[seat], seat) for seat in seats]
-        people = (Seat(f"seat {n}", self.keys[n].public, block(), None) for n in seats)
+        runners = [0 if seat in bots else None for seat in seats]
+        people = (Seat(f"seat {n}", self.keys[n].public, block(), runners[n]) for n in seats)
         self.chain = Chain(draft(settings, people))
 
     @property
@@ -94,7 +95,7 @@ class Scripted:
         stayers = tuple(seat for seat in state.seats if seat not in leavers)
         return [Drop(state.table, n, state.step, state.head, 1, leavers, stayers) for n in stayers]
 
-    def drop(self, *leavers, resigned=False):
-        resignations = [Resign(self.state.table, seat) for seat in leavers if resigned]
+    def drop(self, *leavers, resigned=()):
+        resignations = [Resign(self.state.table, seat, self.state.step) for seat in resigned]
         self.chain.load(Step(tuple(map(self.sign, [*self.votes(leavers), *resignations]))))
         return self

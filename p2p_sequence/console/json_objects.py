@@ -59,6 +59,7 @@ def valid_record(audit: Audit) -> Mapping[str, object]:
         "moves": [str(moved.move) for moved in audit.moves],
         "table": audit.table.hex(),
         "names": [player.name for player in audit.players],
+        "keys": [key.hex() for key in audit.keys],
         **_settings(audit.settings),
     }
 

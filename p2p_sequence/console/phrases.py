@@ -119,7 +119,9 @@ def describe_result(verdict: Verdict, players: Sequence[Player], settings: Setti
 
 
 def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:
-    name = "a player" if verdict.cheater is None else names_of([verdict.cheater], players)
+    # With the seat, since a cheat may have chosen a name that looks like someone else's.
+    seat = verdict.cheater
+    name = "a player" if seat is None else f"{names_of([seat], players)} (seat {seat + 1})"
     return f"{name} {plain_text(verdict.offence or 'broke the protocol')}"
 
 

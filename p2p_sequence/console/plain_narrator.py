@@ -6,7 +6,17 @@ from p2p_sequence.console.readout import say
 from p2p_sequence.rules.view import View
 from p2p_sequence.runtime.events import Changed, Ended, Event, LobbyView, Notice
 from p2p_sequence.runtime.session import Session
-from p2p_sequence.table.events import Drew, Left, Moved, Said, Snapshot, Started, Turn, Waiting
+from p2p_sequence.table.events import (
+    Drew,
+    Left,
+    Moved,
+    Resigned,
+    Said,
+    Snapshot,
+    Started,
+    Turn,
+    Waiting,
+)
 
 
 def describe_lobby(lobby: LobbyView) -> list[str]:
@@ -111,6 +121,8 @@ class Narrator:
                 say(f"{names_of([seat], table.players)} says: {text}")
             case Waiting(seats) if seats:
                 say(f"The game is held up by {names_of(seats, table.players)}.")
+            case Resigned(seat):
+                say(f"{names_of([seat], table.players)} has resigned.")
             case Left(seats):
                 say(f"The table goes on without {names_of(seats, table.players)}.")
             case Changed() if table.verdict is None:

@@ -10,11 +10,14 @@ from p2p_sequence.table.events import Audit
 
 
 def describe_audit(audit: Audit) -> list[str]:
-    everyone = phrases.names_of(range(len(audit.players)), audit.players)
+    seats = (
+        f"  Seat {n + 1}, key {key[:8].hex()}: {phrases.names_of([n], audit.players)}"
+        for n, key in enumerate(audit.keys)
+    )
     return [
         "The record is valid.",
         f"Table: {' '.join(audit.words)} ({phrases.describe_table(audit.settings)}).",
-        f"Players: {everyone}.",
+        *seats,
         phrases.describe_result(audit.verdict, audit.players, audit.settings),
         *phrases.what_was_verified(audit.verdict, audit.players),
         "It proves that these players' keys signed this history, not who owns the keys.",

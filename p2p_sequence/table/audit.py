@@ -46,6 +46,7 @@ def _replay(record: Record) -> Audit:
         table=state.table,
         words=words_for(state.table),
         players=players_of(record.charter),
+        keys=tuple(seat.key for seat in record.charter.seats),
         settings=state.game.settings,
         verdict=chain.verdict(),
         moves=tuple(moved for _, moved in moves),

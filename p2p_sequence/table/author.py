@@ -68,7 +68,9 @@ class Author:
 
     def play(self, state: State, move: Move) -> bodies.Play:
         cards = list(state.hand(self.seat))
-        played = cards.pop(self.hand(state).index(move.card))
+        # Always playing the older twin would tell the table that no older card has this face.
+        twins = [n for n, face in enumerate(self.hand(state)) if face == move.card]
+        played = cards.pop(twins[self._entropy("twin", state.head).below(len(twins))])
         shown = [played, *cards] if move.kind == "pass" else [played]
         positions = tuple(card.position for card in shown)
         return bodies.Play(str(move), positions, *self.shares(state, "open", bases(shown)))

@@ -26,6 +26,11 @@ class Accusation(NamedTuple):
     evidence: tuple[Signed, ...]
 
 
+def confirms(said: Statement, drop: Drop) -> bool:
+    """Whether this is a resignation that had been made by the time of this Drop."""
+    return isinstance(said, Resign) and said.step <= drop.step
+
+
 def _fork() -> Foul:
     return Foul("fork", "signed two versions of one step")
 
@@ -43,6 +48,7 @@ class Chain:
         self._entries: list[dict[int, Signed]] = [{}]
         self._judged: dict[int, object] = {}
         self._claimed_by: set[int] = set()
+        self._last_signed: dict[int, int] = {}
 
     @property
     def written(self) -> Mapping[int, Signed]:
@@ -51,6 +57,10 @@ class Chain:
 
     def entries(self, step: int) -> Mapping[int, Signed]:
         return self._entries[step]
+
+    def went_on(self, seat: int, step: int) -> bool:
+        """Whether this seat has signed anything on this chain in a later step."""
+        return self._last_signed.get(seat, -1) > step
 
     @property
     def missing(self) -> tuple[int, ...]:
@@ -100,6 +110,7 @@ class Chain:
             self.accusation = Accusation(entry.seat, foul, (item,))
             return False
         self._entries[-1][entry.seat], self._judged[entry.seat] = item, judged
+        self._last_signed[entry.seat] = entry.step
         if not self.missing:
             items = self._in_seat_order()
             self.state = referee.advance(state, self._judged, items)
@@ -123,6 +134,7 @@ class Chain:
             self._claimed_by.update(drop.stayers)
         self.state = referee.drop(self.state, drop.leavers, votes)
         self.drops[drop.step] = self.state.head
+        self._last_signed.update(dict.fromkeys(drop.stayers, drop.step))
         self._entries[-1] = {}
         self._close_step((*votes, *resignations))
 
@@ -200,9 +212,9 @@ class Chain:
 
     def _load_drop(self, drop: Drop, items: Sequence[Signed], said: Sequence[Statement]) -> None:
         count = len(drop.stayers)
-        resigned = {each.seat for each in said[count:]}
+        resigned = {each.seat: each for each in said[count:] if confirms(each, drop)}
         expected: list[Statement] = [changed(drop, seat=seat) for seat in drop.stayers]
-        expected += [Resign(drop.table, seat) for seat in drop.leavers if seat in resigned]
+        expected += [resigned[seat] for seat in drop.leavers if seat in resigned]
         if not self.fits(drop) or list(said) != expected:
             raise BadLog("vote", f"the vote in step {self.state.step} does not carry")
         self.complete_drop(drop, items[:count], items[count:])

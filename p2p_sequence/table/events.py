@@ -69,6 +69,13 @@ class Left:
 
 
 @dataclass(frozen=True, slots=True)
+class Resigned:
+    """Another player has given up their seat. `Left` follows."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class Said:
     seat: int
     text: str
@@ -100,7 +107,7 @@ class Decided:
     verdict: Verdict
 
 
-TableEvent: TypeAlias = Started | Turn | Moved | Drew | Waiting | Left | Said | Decided
+TableEvent: TypeAlias = Started | Turn | Moved | Drew | Waiting | Resigned | Left | Said | Decided
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +160,7 @@ class Audit:
     table: bytes
     words: tuple[str, ...]
     players: tuple[Player, ...]
+    keys: tuple[bytes, ...]
     settings: Settings
     verdict: Verdict
     moves: tuple[Moved, ...]

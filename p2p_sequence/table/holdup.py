@@ -14,6 +14,7 @@ SHUFFLE_PATIENCE = 20.0
 """Seconds for a step that may come behind eleven shuffle proofs on a slow computer."""
 MOVE_PATIENCE = 120.0
 """Seconds before people may vote against a player who is connected but does not move."""
+RECENTLY = 30.0
 
 
 class Holdup:
@@ -27,12 +28,20 @@ class Holdup:
         self.since = now
         """When the present wait began."""
         self._wait = wait
+        self._woke = now
+        self._last_gone: dict[int, float] = {}
+        self._overdue = False
         self._awaited: dict[int, float] = {}
 
     def restart(self, now: float) -> None:
         """After a sleep, the silence was mine, and is held against nobody."""
-        self.since = now
+        self.since = self._woke = now
         self.unreachable = dict.fromkeys(self.unreachable, now)
+
+    def gave_cause(self, seats: Collection[int], now: float) -> bool:
+        """Whether these seats could honestly have thought of late that I was holding them up."""
+        apart = max(self._woke, *(self._last_gone.get(seat, self._woke) for seat in seats))
+        return self._overdue or now - apart < RECENTLY
 
     def review(
         self,
@@ -48,6 +57,9 @@ class Holdup:
         waited = {seat: now - at for seat, at in self._awaited.items() if seat not in unreachable}
         gone = {seat: now - at for seat, at in self.unreachable.items() if now - at >= GRACE}
         silent = {seat: late for seat, late in waited.items() if patience and late >= patience}
+        self._last_gone.update(dict.fromkeys(gone, now))
+        # Half, since their clocks may have started before mine.
+        self._overdue = now - self.since >= (patience or MOVE_PATIENCE) / 2
         # A vote needs everyone who is left, so once one seat stalls, all the absent ones do.
         held_up = voting or any(seat in gone or seat in silent for seat in missing)
         lateness = {**gone, **silent} if held_up else {}

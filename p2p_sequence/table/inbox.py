@@ -34,14 +34,17 @@ class Inbox:
         return set(self._entries.get(step, ()))
 
     def take(self, step: int) -> dict[Entry, Signed]:
-        """One seat's entries from the earliest step up to `step`; nothing if there are none."""
-        earliest = min(self._entries, default=step + 1)
-        if earliest > step:
+        """One seat's entries from the latest step up to `step`; nothing if there are none.
+
+        The latest, so that a fork of some old step cannot overtake a winning move.
+        """
+        latest = max((each for each in self._entries if each <= step), default=None)
+        if latest is None:
             return {}
-        seats = self._entries[earliest]
+        seats = self._entries[latest]
         versions = seats.pop(next(iter(seats)))
         if not seats:
-            del self._entries[earliest]
+            del self._entries[latest]
         return versions
 
     def has_drop(self, drop: Drop) -> bool:

@@ -92,6 +92,9 @@ def check_seated(seats: Sequence[Seat | None], me: Seat, host_key: bytes) -> int
     names = [numbered(me.name, number) for number in range(1, len(seats) + 1)]
     if place is None or seats[place] not in [changed(me, name=name) for name in names]:
         raise BadCharter("it does not seat me as I asked")
+    readings = [name_key(seat.name) for seat in seats if seat]
+    if len(set(readings)) != len(readings):
+        raise BadCharter("two names read alike")
     if seat_of(seats, host_key) != HOST:
         raise BadCharter("the host is not in seat 0")
     if any(seat and seat.runner not in (None, HOST) for seat in seats):

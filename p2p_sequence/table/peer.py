@@ -13,10 +13,19 @@ from p2p_sequence.rules.view import View
 from p2p_sequence.table import holdup
 from p2p_sequence.table.allowance import Allowance
 from p2p_sequence.table.author import Author
-from p2p_sequence.table.chain import Chain
+from p2p_sequence.table.chain import Chain, confirms
 from p2p_sequence.table.charter import peers_of, players_of
 from p2p_sequence.table.courier import Courier
-from p2p_sequence.table.events import Decided, Left, Moved, Said, TableEvent, Turn, Waiting
+from p2p_sequence.table.events import (
+    Decided,
+    Left,
+    Moved,
+    Resigned,
+    Said,
+    TableEvent,
+    Turn,
+    Waiting,
+)
 from p2p_sequence.table.heartbeat import HEARTBEAT as HEARTBEAT
 from p2p_sequence.table.heartbeat import Heartbeat
 from p2p_sequence.table.inbox import Inbox
@@ -120,6 +129,8 @@ class Peer:
                 self._courier.compare(said, self.voter.frozen)
             case Resign():
                 self._rows.append(Kept(message))
+                if said.seat in self.voter.others and not self.chain.decided:
+                    self._events.append(Resigned(said.seat))
             case Chat():
                 self._events.append(Said(said.seat, said.text))
 
@@ -196,10 +207,10 @@ class Peer:
     def resign(self) -> None:
         if self.chain.decided or self.ousted:
             return
+        state = self.chain.state
         for seat, key in self._keys.items():
-            item = self._inbox.resignations[seat] = Signed.by(
-                key, Resign(self.chain.state.table, seat)
-            )
+            item = Signed.by(key, Resign(state.table, seat, state.step))
+            self._inbox.resignations[seat] = item
             self._courier.broadcast(item)
         self._leave(self.authors)
 
@@ -264,12 +275,12 @@ class Peer:
         self._watch()
         if self.chain.decided:
             return False
-        if drop := self.voter.ousting(self.holdup.unreachable, self._now):
-            self._leave(drop.leavers)
+        if drop := self.voter.ousting(self.holdup, self._now):
+            self._leave(seat for seat in drop.leavers if seat in self.chain.state.seats)
             return False
         vote = self.voter.vote
         stance = vote.stance
-        self.voter.review(self.holdup.consent)
+        self.voter.review(self.holdup.consent, self._now)
         if vote.stance != stance:
             self._rows.append(vote.saved())
             if vote.stance.signed != stance.signed:
@@ -309,7 +320,8 @@ class Peer:
 
     def _complete(self, drop: Drop) -> None:
         before, signed = self.chain.state, self._inbox.resignations
-        resignations = [signed[seat] for seat in drop.leavers if seat in signed]
+        resigned = (signed[seat] for seat in drop.leavers if seat in signed)
+        resignations = [item for item in resigned if confirms(item.read(), drop)]
         self.chain.complete_drop(drop, self._inbox.votes(drop), resignations)
         self._stepped(before)
         for peer in self.roll.links.keys() & set(drop.leavers):

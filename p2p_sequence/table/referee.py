@@ -52,9 +52,9 @@ def judge(state: State, seat: int, body: bytes) -> object:
     try:
         return rule.judge(state, seat, decode(body, rule.body))
     except Malformed:
-        raise Foul("malformed", f"signed something unreadable in a {state.phase} step") from None
+        raise Foul("malformed", f"signed something unreadable in the {state.phase} step") from None
     except BadEncoding as error:
-        raise Foul("malformed", f"signed a {state.phase} step with {error}") from None
+        raise Foul("malformed", f"signed, in the {state.phase} step, {error}") from None
 
 
 def advance(state: State, judged: Mapping[int, object], items: Iterable[Signed]) -> State:

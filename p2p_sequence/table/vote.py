@@ -10,11 +10,17 @@ is dead.
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
+from p2p_sequence.table.allowance import Allowance
 from p2p_sequence.wire.journal import Voted
 from p2p_sequence.wire.signed import Stance
 
-HIGHEST_BALLOT = 2**31
-"""Nobody is followed above this, so that counting on from there cannot overflow the field."""
+CLIMB = 64
+CLIMBS = (2, 16)
+"""I follow another's ballot so far at a time, and so often: a second, and in a burst.
+
+A fixed ceiling would let a cheat strand honest peers above it, and with no limit it could make the
+field overflow.
+"""
 
 
 class Ballot(NamedTuple):
@@ -30,6 +36,7 @@ class Vote:
         self.signed: list[Ballot] = []
         """Those that may yet complete. Each has more leavers than the one before."""
         self._others = others
+        self._climbs = Allowance(*CLIMBS)
 
     @property
     def stance(self) -> Stance:
@@ -47,6 +54,7 @@ class Vote:
         wanted: Collection[int],
         stances: Mapping[int, Stance],
         went_elsewhere: Callable[[int, Ballot], bool],
+        now: float,
     ) -> None:
         """Bring my stance up to date with my wishes and the other peers' stances at this head."""
         self.signed = [
@@ -65,8 +73,9 @@ class Vote:
             return
         theirs = [stances.get(peer) for peer in self._stayers(self.current)]
         alike = (each.ballot for each in theirs if each and each.leavers == leavers)
-        highest = max((number for number in alike if number <= HIGHEST_BALLOT), default=0)
-        self.current = Ballot(max(self.current.number, highest), leavers)
+        gap = max(alike, default=0) - self.current.number
+        if gap > 0 and self._climbs.spend(now):
+            self.current = Ballot(self.current.number + min(gap, CLIMB), leavers)
         if leavers != pledged and all(_backs(stance, self.current) for stance in theirs):
             self.signed.append(self.current)
 

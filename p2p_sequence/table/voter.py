@@ -1,9 +1,10 @@
 """Going on without a seat: from what I want, through the vote, to a Drop on the chain."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 
 from p2p_sequence.table.chain import Chain
 from p2p_sequence.table.charter import peers_of
+from p2p_sequence.table.holdup import Holdup
 from p2p_sequence.table.inbox import Inbox
 from p2p_sequence.table.referee import step_hash
 from p2p_sequence.table.roll import QUIET, Roll
@@ -22,6 +23,8 @@ class Voter:
         self._vote = Vote(b"", ())
         self.deserters: set[int] = set()
         """Seats that have signed away the rest of us while too few to speak for the table."""
+        self._spurned: set[int] = set()
+        """Half of the table, which signed us away for no cause. Hanging up does not make one."""
 
     @property
     def vote(self) -> Vote:
@@ -44,11 +47,11 @@ class Voter:
         """Seats that need nobody's patience, since they have said that they are gone."""
         return {*self._inbox.resignations, *self.deserters}.intersection(self._chain.state.seats)
 
-    def review(self, consent: Collection[int]) -> None:
+    def review(self, consent: Collection[int], now: float) -> None:
         peers = self._peers({*consent, *self.quitters}) - {self._me}
         wanted = [seat for seat in self._chain.state.seats if self._peer_of[seat] in peers]
         if self._chain.may_drop and (wanted or self.vote.current.leavers):
-            self.vote.review(wanted, self.stances(), self._went_elsewhere)
+            self.vote.review(wanted, self.stances(), self._went_elsewhere, now)
 
     def stances(self) -> dict[int, Stance]:
         head = self._chain.state.head
@@ -79,7 +82,7 @@ class Voter:
         """Only my largest counts: the stayers of that one may complete it, whatever I do."""
         return self.drop(self.vote.signed[-1]) if self.frozen and not self.unsigned() else None
 
-    def ousting(self, unreachable: Mapping[int, float], now: float) -> Drop | None:
+    def ousting(self, holdup: Holdup, now: float) -> Drop | None:
         """A complete Drop that leaves me out, if its signers speak for the table."""
         seats = set(self._chain.state.seats)
         pledged = self.vote.signed[-1].leavers if self.vote.signed else ()
@@ -88,9 +91,15 @@ class Voter:
             uncovered = seats.difference(drop.stayers, drop.leavers, pledged)
             if self._me not in drop.leavers or self._me in signers or uncovered or not signers:
                 continue
+            # A cheat can hold back its signature until the others have given the ballot up.
+            if any(self._chain.went_on(seat, drop.step) for seat in signers):
+                continue
             # One cheat must not be able to send home two honest players who can still play.
-            here = (seat for seat in seats - signers if now - unreachable.get(seat, now) < QUIET)
-            if len(self._peers(signers)) >= len(self._peers(here)):
+            here = (s for s in seats - signers if now - holdup.unreachable.get(s, now) < QUIET)
+            margin = len(self._peers(signers)) - len(self._peers(here))
+            if margin == 0 and not holdup.gave_cause(signers, now):
+                self._spurned = signers
+            if margin > 0 or (margin == 0 and signers != self._spurned):
                 return drop
             self.deserters |= signers
         return None

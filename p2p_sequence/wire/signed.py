@@ -67,8 +67,11 @@ class Drop(Message, tag="drop"):
 
 
 class Resign(Message, tag="resign"):
+    """With the open step, so that nobody can make it seem to have come earlier."""
+
     table: Bytes32
     seat: SeatNumber
+    step: Number
 
 
 class Stance(Message, tag="stance"):

@@ -4,8 +4,8 @@ from p2p_sequence.crypto import dleq
 from p2p_sequence.crypto.elgamal import flatten
 from p2p_sequence.crypto.group import ORDER, G, encode_points, times
 from p2p_sequence.crypto.hashing import Stream
-from p2p_sequence.rules.board import NAMES, SPACES_OF
-from p2p_sequence.rules.cards import FACES, JACKS
+from p2p_sequence.rules.board import CORNERS, NAMES, SPACES_OF
+from p2p_sequence.rules.cards import FACES, JACKS, ONE_EYED, TWO_EYED
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.table.deck import bases
 from p2p_sequence.wire.bodies import Close, Play
@@ -32,6 +32,8 @@ def in_the_deal(start):
     yield _spoilt(table, "another key share", "commitment", share=POINT)
     yield _spoilt(table, "the identity as a key share", "malformed", share=bytes(33))
     yield _spoilt(table, "another seat's key proof", "key proof", proof=table.body(0).proof)
+    both = {"nonce": bytes(32), "proof": ORDER.to_bytes(32) * 2}
+    yield _spoilt(table, "another nonce, and then a scalar of N", "commitment", **both)
     yield _spoilt(table, "a scalar of N", "malformed", proof=ORDER.to_bytes(32) * 2)
 
     table = table.branch().until("shuffle")
@@ -83,6 +85,59 @@ def in_a_move(start):
 
     table = start.branch().until("show")
     yield _spoilt(table, "a false last card", "share proof", shares=lambda old: POINT + old[33:])
+
+
+def _first_chance(start, why, find):
+    """Play on until `find` names an illegal move with a card that the mover really holds."""
+
+    def found(table):
+        state = table.state
+        if state.phase == "done":
+            raise LookupError(f"this game gives no occasion for {why}")
+        hand = table.authors[state.due[0]].hand(state) if state.phase == "move" else ()
+        return next(filter(None, (find(state.game, card, hand) for card in hand)), None)
+
+    table = start.branch().until(found)
+    [seat] = table.state.due
+    return why, table, seat, table.authors[seat].play(table.state, found(table)), "illegal move"
+
+
+def _aimed(cards, test):
+    def find(game, card, _):
+        spaces = (n for n in SPACES_OF[card] or range(100) if card in cards and test(game, n))
+        return next((Move("play", card, space) for space in spaces), None)
+
+    return find
+
+
+def _theirs(game, space):
+    return game.chips.owner(space) not in (None, game.team)
+
+
+def against_the_rules(start):
+    finders = {
+        "a space that is taken": _aimed(set(FACES) - JACKS, _theirs),
+        "a wild jack on a corner": _aimed(TWO_EYED, lambda _, space: space in CORNERS),
+        "a wild jack on a chip": _aimed(TWO_EYED, _theirs),
+        "removing no chip": _aimed(ONE_EYED, lambda game, space: game.chips.is_empty(space)),
+        "removing one's own chip": _aimed(ONE_EYED, lambda g, n: g.chips.owner(n) == g.team),
+        "removing a locked chip": _aimed(
+            ONE_EYED, lambda game, space: _theirs(game, space) and space in game.chips.locked
+        ),
+        "a dead jack": lambda _, card, __: card in JACKS and Move("dead", card),
+    }
+    return [_first_chance(start, why, find) for why, find in finders.items()]
+
+
+def with_dead_cards(start):
+    def again(game, card, _):
+        return game.exchanged and game.chips.is_dead(card) and Move("dead", card)
+
+    def passing(game, card, hand):
+        return {move.kind for move in game.legal_moves(hand)} == {"dead"} and Move("pass", card)
+
+    yield _first_chance(start, "a second exchange in a turn", again)
+    yield _first_chance(start, "a pass in place of an exchange", passing)
 
 
 def in_a_new_pile(dropped):

@@ -19,22 +19,34 @@ from scripts.vectors import fouls
 def records():
     """The base files by name, and the cases. A case is the start of a base, then its own bytes."""
     two = Scripted(Settings.choose(2), "two")
-    long = Scripted(Settings.choose(3, rules="official", target=4), "long", dawdling)
-    four = Scripted(Settings.choose(4, target=1), "four")
+    # These seeds give a run of nine among four sequences, and a full board with a tie to break.
+    scoring = Scripted(Settings.choose(2, target=4), "scoring 4")
+    long = Scripted(Settings.choose(3, target=4), "long 14", dawdling)
+    four = Scripted(Settings.choose(4, rules="official", target=1), "four")
     playing = four.branch().after_moves(5).until("move")
     dropped = playing.branch().drop(playing.state.due[0])
     resigner = (playing.state.due[0] + 1) % 4
-    restarted = Scripted(Settings.choose(3, target=1), "again").until("prove").drop(1)
+    with_bot = Scripted(Settings.choose(3, target=1), "again", bots=[2])
     whole = {
         "two-players": two.branch(),
-        "reshuffle": long,
-        "two-leavers": dropped.branch().after_moves(9).drop(resigner, resigned=True),
-        "restart": restarted,
+        "four-sequences": scoring.branch(),
+        "reshuffle": long.branch(),
+        "two-leavers": dropped.branch().until("tag").drop(resigner, resigned=[resigner]),
+        "restart": with_bot.until("draw").drop(1),
     }
     bases = {f"{name}.record": table.until("done").record for name, table in whole.items()}
     cases = [(name, table.record, _verdict(table)) for name, table in whole.items()]
     cases += _endings(two, whole["two-players"])
-    for foul in (*fouls.in_the_deal(two), *fouls.in_a_move(two), *fouls.in_a_new_pile(dropped)):
+    together = playing.branch().drop(0, 2, resigned=[2])
+    cases.append(("two leave at once, and one resigns", together.record, _verdict(together)))
+    every_foul = (
+        *fouls.in_the_deal(two),
+        *fouls.in_a_move(two),
+        *fouls.against_the_rules(scoring.until("move")),
+        *fouls.with_dead_cards(long.after_moves(100)),
+        *fouls.in_a_new_pile(dropped),
+    )
+    for foul in every_foul:
         cases += _foul(*foul)
     cases += (*_files(two), *_charters(two), *_steps(two), *_votes(four, playing), *_proofs(two))
     cases.append(_cancelling_keys(two))
@@ -94,7 +106,7 @@ def _endings(start, finished):
         "a loser who quit in silence": won,
         "one hand shown of two": shown,
         "a forfeit by claim": playing.branch().drop(0).until("done"),
-        "a forfeit by resignation": playing.branch().drop(1, resigned=True),
+        "a forfeit by resignation": playing.branch().drop(1, resigned=[1]),
         "a forfeit before the deal": start.branch().until("reveal").drop(0).until("done"),
     }
     for why, table in tables.items():
@@ -185,7 +197,7 @@ def _steps(start):
 
 def _votes(start, table):
     votes = table.votes((3,))
-    resign = Resign(table.state.table, 3)
+    resign = Resign(table.state.table, 3, table.state.step)
 
     def all_say(**changes):
         return [changed(vote, **changes) for vote in votes]
@@ -199,6 +211,7 @@ def _votes(start, table):
         "a vote that drops nobody": table.votes(()),
         "a vote with no stayers": [changed(votes[0], leavers=(0, 1, 2, 3), stayers=())],
         "a stayer's resignation": [*votes, changed(resign, seat=2)],
+        "a resignation from a later step": [*votes, changed(resign, step=resign.step + 1)],
         "one resignation twice": [*votes, resign, resign],
     }
     for why, items in spoilt.items():
@@ -221,7 +234,7 @@ def _proofs(start):
         "a foul on an unknown parent": [unknown],
         "a fork on an unknown parent": [unknown, changed(unknown, body=b"\x00")],
         "a foul in an earlier step": [start.entry(1, b"")],
-        "a resignation as evidence": [Resign(honest.table, 1)],
+        "a resignation as evidence": [Resign(honest.table, 1, 0)],
     }
     for why, evidence in spoilt.items():
         yield why, _with(table, evidence=evidence), "no proof"

@@ -101,6 +101,20 @@ def test_records(case, monkeypatch):
     }
 
 
+def test_the_whole_games_reach_the_rarer_rules():
+    def audited(name):
+        return audit(record_of(next(case for case in RECORDS if case["why"] == name)))
+
+    chips = audited("four-sequences").frames[-1].game.chips
+    assert max(len(run) for team in (0, 1) for run in chips.sequences(team)) >= 9
+    full = audited("reshuffle")
+    scores, result = full.verdict.scores, full.verdict.result
+    assert (result.reason, full.verdict.shuffles > 3) == ("full board", True)
+    assert scores.count(max(scores)) > 1
+    assert result.winner != scores.index(max(scores))
+    assert {moved.move.kind for moved in full.moves} == {"play", "dead", "pass"}
+
+
 def test_there_are_more_failures_than_successes():
     assert sum("rejection" in case for case in RECORDS) > len(RECORDS) / 2
 

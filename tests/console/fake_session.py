@@ -180,7 +180,8 @@ def played_out(seed=1) -> Audit:
     game = table.game
     frames.append(Frame(game, (tuple(table.hands[0]), (None,) * len(table.hands[1])), None))
     verdict = Verdict(game.result, game.scores, None, None, (), len(moves), 2, 99)
-    return Audit(b"\xab" * 32, WORDS, PLAYERS, game.settings, verdict, moves, tuple(frames))
+    keys = tuple(bytes([seat]) * 32 for seat in range(len(PLAYERS)))
+    return Audit(b"\xab" * 32, WORDS, PLAYERS, keys, game.settings, verdict, moves, tuple(frames))
 
 
 def my_moves(seed=1) -> list[str]:

@@ -35,7 +35,7 @@ def saved(outcome, key=b"bob!"):
         (verdict(0, "forfeit", claimed_by=(0,)), "Blue (ada) claims the win by forfeit."),
         (
             verdict(None, "cheat", cheater=1, offence="lied"),
-            "The game was stopped by a cheat: bob lied.",
+            "The game was stopped by a cheat: bob (seat 2) lied.",
         ),
         (verdict(0, "sequences", result=None), "The game is unfinished after 30 moves."),
     ],
@@ -62,7 +62,7 @@ def test_a_claim_and_a_late_proof_are_told_beside_the_result():
     outcome = verdict(0, "forfeit", claimed_by=(0,), cheater=1, offence="lied")
     told = " ".join(phrases.what_was_verified(outcome, PLAYERS))
     assert "Not proved: that a player left is a claim by ada" in told
-    assert "proves that bob lied" in told
+    assert "proves that bob (seat 2) lied" in told
 
 
 def test_controls_are_neutralised_and_other_scripts_are_kept():

@@ -116,7 +116,7 @@ def _entry_samples():
         table.entry(1),
         table.votes((2,))[1],
         table.votes((0, 2))[0],
-        Resign(state.table, 1),
+        Resign(state.table, 1, 0),
         Chat(state.table, 1, 0, 1, "hello"),
         Presence(state.table, 1, 0, 1, 1, state.head, (1,), (), stance, False, (0,), ("::1",), 9),
     )
@@ -128,7 +128,7 @@ def _record_samples():
     early = _tables()[2]
     fork = tuple(early.sign(early.entry(0, body)) for body in (b"1", b"2"))
     accused = (Record(early.chain.charter, early.chain.steps, each) for each in (fork, fork[:1]))
-    left = early.branch().drop(1, resigned=True).drop(2).until("done")
+    left = early.branch().drop(1, resigned=[1]).drop(2).until("done")
     return [early.record, _tables()[3].record, left.record, *map(write_record, accused)]
 
 

@@ -11,7 +11,7 @@ from p2p_sequence.rules.cards import Card, rank
 from p2p_sequence.rules.cut import Cut
 from p2p_sequence.runtime.events import Ended, Event, Notice, Seated
 from p2p_sequence.runtime.session import Session
-from p2p_sequence.table.events import Drew, Left, Moved, Player, Said, Snapshot, Started
+from p2p_sequence.table.events import Drew, Left, Moved, Player, Resigned, Said, Snapshot, Started
 
 _MOST_ENTRIES = 200
 
@@ -67,6 +67,8 @@ class Visit:
                 self.forget_small_news()
             case Said(seat, text) if table:
                 self.feed.append((f"{table.players[seat].name}: {text}", ""))
+            case Resigned(seat) if table:
+                self.feed.append((f"{table.players[seat].name} has resigned.", "warning"))
             case Seated():
                 self.forget_small_news()
             case Left(seats) if table and not table.verdict:

@@ -95,6 +95,7 @@ export class Log {
     rejectUnless(leavers.length > 0 && sameSeats(everyone, table.stayers), "vote");
     rejectUnless(sameSeats(seatsOf(drops), stayers) && drops.every(agrees), "vote");
     rejectUnless(resigns.every(({ tag, seat }) => tag === "resign" && leavers.includes(seat)), "vote");
+    rejectUnless(resigns.every(({ step }) => step <= drops[0].step), "vote");
     rejectUnless(ascending(seatsOf(resigns)), "vote");
 
     if (resigns.length < leavers.length) stayers.forEach((seat) => this.#claimants.add(seat));

@@ -96,7 +96,9 @@ class FakeSession:
     @property
     def audit(self):
         settings, frames = self.open.game.settings, (*self.frames, self._frame(None))
-        return Audit(b"t", WORDS, self.players, settings, self.verdict, tuple(self.moves), frames)
+        return Audit(
+            b"t", WORDS, self.players, (), settings, self.verdict, tuple(self.moves), frames
+        )
 
     async def run(self, listener):
         self._listener = listener
