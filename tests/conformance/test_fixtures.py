@@ -1,0 +1,57 @@
+"""A data folder from each format version must open, whole. Never edit one: add another.
+
+The keys in them were made for these tests, and belong to nobody.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from p2p_sequence.runtime.identity import KEY_VERSION, claim_identity
+from p2p_sequence.runtime.journal import JOURNAL_VERSION, Journal
+from p2p_sequence.runtime.store import MEMORY_VERSION, Store
+from p2p_sequence.table.peer import Peer
+from p2p_sequence.wire.record import RECORD_VERSION, write_record
+from tests.cli.test_processes import events, run
+
+VERSIONS = sorted((Path(__file__).parents[1] / "fixtures").glob("version-*"))
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda path: path.name)
+def saved(request, tmp_path):
+    folder = shutil.copytree(request.param / "data", tmp_path / "data")
+    return folder, json.loads((request.param / "expected.json").read_bytes())
+
+
+def test_the_present_formats_have_a_sample():
+    assert len(VERSIONS) >= max(KEY_VERSION, JOURNAL_VERSION, MEMORY_VERSION, RECORD_VERSION)
+
+
+def test_the_record_verifies_and_its_journal_holds_the_same_game(saved):
+    folder, expected = saved
+    game = expected["finished"].pop("id")
+    [verdict] = events(run(folder, "verify", "--json", game)[1])
+    assert verdict.items() >= expected["finished"].items()
+    journal = Journal(Store(folder).journal_path(game))
+    journal.close()
+    peer = Peer(journal.seating, None, 0)
+    peer.restore(journal.rows)
+    assert write_record(peer.chain.record()) == Store(folder).record_path(game).read_bytes()
+
+
+def test_the_saved_game_resumes_at_the_same_turn_and_finishes(saved):
+    folder, expected = saved
+    status, out, _ = run(folder, "resume", "--json", "--auto", "easy")
+    turn = next(event for event in events(out) if event["event"] == "turn")
+    assert turn.items() >= expected["unfinished"].items()
+    assert (status, events(out)[-1]["event"]) == (0, "end")
+
+
+def test_the_key_and_the_memory_are_kept(saved):
+    folder, _ = saved
+    store, identity = Store(folder), claim_identity(folder, "ada")
+    identity.lock.release()
+    assert [game.keys[game.seat] for game in store.games()] == [identity.key.public] * 2
+    assert (store.last_name(), store.has_another_key("bob", bytes(32))) == ("ada", True)
