@@ -219,3 +219,18 @@ def test_only_a_stayers_recent_word_puts_others_within_reach(table):
     assert (roll.reachable(QUIET, [1, 2]), roll.reachable(QUIET, [2])) == ({1, 2}, set())
     roll.heard[1] = roll.heard[1]._replace(at=0)
     assert roll.reachable(QUIET, [1, 2]) == {1}
+
+
+def test_i_do_not_ask_for_what_i_have_or_need_no_longer(table):
+    state = table.state
+    behind = presence_at(state, 1, step=0, parent=state.table, written=(1,))
+    assert wants(table, 1, behind) == []
+    table[0].receive(2, signed(junk(state, state.step, seat=2)), table.now)
+    assert wants(table, 1, presence_at(state, 1, 10_001, step=state.step + 1)) == []
+    table.inject(2, 0, signed(entry_at(state, 2, bodies.Close())))
+    assert wants(table, 1, presence_at(state, 1, 10_002, step=state.step + 1)) == []
+
+
+def test_i_ask_a_finished_peer_for_nothing_once_i_have_the_result():
+    table = Table(2).finish()
+    assert wants(table, 1, presence_at(table.state, 1, done=True)) == []

@@ -8,6 +8,7 @@ from p2p_sequence.table.referee import step_hash
 from p2p_sequence.table.vote import CLIMB, CLIMBS, Ballot
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
+from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.signed import Drop, Entry, Presence, Resign, Stance
 from tests.table.tables import Table, audited, drops_at, entry_at, presence_at, says, signed
 
@@ -339,3 +340,9 @@ def test_a_resignation_from_a_later_step_leaves_the_drop_a_claim():
     table = Table(2).pause()
     table.inject(1, 0, signed(Resign(table.state.table, 1, table.state.step + 1)))
     assert audited(table[0]).verdict.claimed_by == (0,)
+
+
+def test_a_live_ballot_makes_me_ask_for_the_votes_that_i_lack():
+    voting = Voting().signs(FIRST)
+    presence = presence_at(voting.state, 1, 20_000, stance=Stance(*FIRST, (1,)))
+    assert (1, Want(voting.state.step, ())) in voting.table.inject(1, 0, signed(presence))
