@@ -1,12 +1,52 @@
-"""A few seeds for every change. `python -m tests.simulation` runs many."""
+"""A few seeds for every change, and proof that the invariants can fail."""
+
+import re
 
 import pytest
 
-from tests.simulation.plan import plan_for
+from p2p_sequence.table import dealing
+from p2p_sequence.table.voter import Voter
+from tests.simulation.__main__ import main
+from tests.simulation.plan import TABLES, drill_for, plan_for
+from tests.simulation.watch import Broken
 from tests.simulation.world import World
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_every_invariant_holds(seed):
+@pytest.mark.parametrize("seed", [0, 3, 4, 5, 9, 12, 22, 24, 29])
+def test_every_invariant_holds_in_a_game(seed):
     world = World(plan_for(seed)).run()
     assert all(world.nodes[seat].settled for seat in world.honest)
+
+
+@pytest.mark.parametrize("seed", [*range(20), 57, 68, 276])
+def test_every_invariant_holds_in_a_vote(seed):
+    world = World(drill_for(seed)).run()
+    assert all(node.settled for node in world.nodes.values())
+
+
+def test_the_seeds_cover_every_table_under_both_rule_sets():
+    tables = (plan_for(seed).settings for seed in range(1000))
+    assert len({(each.players, each.teams, each.rules) for each in tables}) == 2 * len(TABLES)
+
+
+def test_a_seed_plays_out_the_same_way_every_time():
+    first, second = (World(drill_for(1)).run() for _ in range(2))
+    assert list(first.watch.states) == list(second.watch.states)
+    assert (first.watch.votes, first.tally) == (second.watch.votes, second.tally)
+
+
+def test_a_share_for_a_card_that_is_not_due_is_noticed(monkeypatch):
+    def one_too_many(state, seat):
+        return state.pile[: len(state.game.draws) + 1]
+
+    monkeypatch.setattr(dealing, "due_from", one_too_many)
+    monkeypatch.setattr("p2p_sequence.table.author.due_from", one_too_many)
+    with pytest.raises(Broken, match="not due"):
+        World(plan_for(29)).run()
+
+
+def test_the_command_prints_each_failing_seed(monkeypatch, capsys):
+    monkeypatch.setattr(Voter, "carried", lambda _: None)
+    monkeypatch.setattr("tests.simulation.world.TIME_TO_FINISH", 20)
+    assert main(["--votes", "--from", "1", "--seeds", "2"]) == 1
+    assert re.search(r"^seed [12] \(flapping", capsys.readouterr().out, re.MULTILINE)

@@ -104,6 +104,8 @@ def test_changing_team_takes_an_empty_seat_or_a_bots_but_never_a_persons():
     lobby.vacate(3)
     lobby.change_team(2)
     assert lobby.seats == [HOST, bot, None, GUEST]
+    lobby.change_team(3)
+    assert lobby.seats == [HOST, bot, GUEST, None]
 
 
 @pytest.mark.parametrize(

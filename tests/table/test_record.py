@@ -195,3 +195,27 @@ def test_evidence_must_be_signed_by_the_accused():
     foul = draft.commit(1, body=b"")
     assert draft.audit(evidence=[foul]).verdict.cheater == 1
     assert draft.rejection(evidence=[signed(foul.read(), by=0)]) == "signature"
+
+
+def test_a_foul_in_the_very_first_step_makes_a_record():
+    draft = Draft("agree")
+    assert draft.audit(evidence=[draft.commit(1)]).verdict.cheater == 1
+
+
+def test_the_first_cheat_to_be_proved_ends_the_chain():
+    draft = Draft("agree")
+    chain = Chain(draft.whole.charter)
+    for item in (draft.commit(1), draft.commit(2), draft.next[0]):
+        assert not chain.offer(item, item.read())
+    assert (chain.accusation.seat, chain.written) == (1, {})
+
+
+@pytest.mark.parametrize("items", [(), (Signed(b"junk", bytes(64)),)], ids=["empty", "unreadable"])
+def test_a_damaged_step_in_a_journal_is_a_bad_log(items):
+    with pytest.raises(BadLog):
+        Chain(game().charter).load(Step(items))
+
+
+def test_a_record_may_stop_in_any_phase():
+    phases = ("commit", "reveal", "shuffle", "prove", "draw", "recast", "blind", "tag", "close")
+    assert [Draft(phase).audit().verdict.cheater for phase in phases] == [None] * len(phases)
