@@ -9,7 +9,8 @@ from p2p_sequence.runtime import handshake
 from p2p_sequence.runtime.addresses import Address, is_dialable, is_loopback
 from p2p_sequence.runtime.link import BROKEN, SILENCE, Link
 from p2p_sequence.runtime.station import Station
-from p2p_sequence.table.peer import HEARTBEAT, Peer
+from p2p_sequence.table.heartbeat import HEARTBEAT
+from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.link import Attend, ChangeTeam, Going, Join, Pake, Ping, Refuse, Want
 from p2p_sequence.wire.signed import Signed
 from p2p_sequence.wire.txt import Place, write_txt

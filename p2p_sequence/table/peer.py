@@ -26,7 +26,6 @@ from p2p_sequence.table.events import (
     Turn,
     Waiting,
 )
-from p2p_sequence.table.heartbeat import HEARTBEAT as HEARTBEAT
 from p2p_sequence.table.heartbeat import Heartbeat
 from p2p_sequence.table.inbox import Inbox
 from p2p_sequence.table.intake import Intake
