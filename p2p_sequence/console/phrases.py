@@ -110,12 +110,14 @@ def describe_result(verdict: Verdict, players: Sequence[Player], settings: Setti
     seats = range(result.winner, settings.players, settings.teams)
     winner = f"{team_name(result.winner)} ({names_of(seats, players)})"
     score = verdict.scores[result.winner]
+    # Losers can drop the winner afterwards, at any step, and play on by themselves.
+    among = ", among those who stayed" * bool(verdict.claimed_by)
     if result.reason == "sequences":
-        return f"{winner} wins with {counted(score, 'sequence')}."
+        return f"{winner} wins with {counted(score, 'sequence')}{among}."
     if result.reason == "forfeit":
         return f"{winner} {'claims the win' if verdict.claimed_by else 'wins'} by forfeit."
     how = "as the first to reach" if verdict.scores.count(score) > 1 else "with"
-    return f"{ending}: {winner} wins {how} {counted(score, 'sequence')}."
+    return f"{ending}: {winner} wins {how} {counted(score, 'sequence')}{among}."
 
 
 def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:
@@ -128,11 +130,15 @@ def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:
 def what_was_verified(verdict: Verdict, players: Sequence[Player]) -> list[str]:
     lines = []
     if verdict.shuffles:
-        lines.append(f"{counted(verdict.shuffles, 'shuffle')} proved: nobody stacked the deck.")
+        fair = "nobody stacked the deck"
+        if verdict.claimed_by:
+            fair += ", unless all who stayed joined in"
+        lines.append(f"{counted(verdict.shuffles, 'shuffle')} proved: {fair}.")
     if verdict.moves:
         moves = counted(verdict.moves, "move")
         lines.append(f"{moves} checked: each legal, with a card dealt to its player.")
-    lines.append(f"{counted(verdict.signatures, 'signature')} checked: nothing was altered.")
+    if verdict.signatures:
+        lines.append(f"{counted(verdict.signatures, 'signature')} checked: nothing was altered.")
     if verdict.cheater is not None:
         lines.append(f"The record proves that {_accusation(verdict, players)}.")
     if verdict.claimed_by:

@@ -14,13 +14,16 @@ def describe_audit(audit: Audit) -> list[str]:
         f"  Seat {n + 1}, key {key[:8].hex()}: {phrases.names_of([n], audit.players)}"
         for n, key in enumerate(audit.keys)
     )
+    scope = "It proves that these players' keys signed this history, not who owns the keys."
+    if not audit.verdict.signatures:
+        scope = "Only the cheat signed anything. The other names and keys are its own claim."
     return [
         "The record is valid.",
         f"Table: {' '.join(audit.words)} ({phrases.describe_table(audit.settings)}).",
         *seats,
         phrases.describe_result(audit.verdict, audit.players, audit.settings),
         *phrases.what_was_verified(audit.verdict, audit.players),
-        "It proves that these players' keys signed this history, not who owns the keys.",
+        scope,
     ]
 
 

@@ -65,6 +65,18 @@ def test_a_claim_and_a_late_proof_are_told_beside_the_result():
     assert "proves that bob (seat 2) lied" in told
 
 
+@pytest.mark.parametrize("reason", ["sequences", "full board"])
+def test_a_game_played_on_after_a_claim_is_vouched_for_only_among_the_stayers(reason):
+    def told(outcome):
+        result = phrases.describe_result(outcome, PLAYERS, SETTINGS)
+        return " ".join([result, *phrases.what_was_verified(outcome, PLAYERS)])
+
+    assert "stayed" not in told(verdict(0, reason))
+    claimed = told(verdict(0, reason, claimed_by=(0,)))
+    assert "among those who stayed." in claimed
+    assert "nobody stacked the deck, unless all who stayed joined in." in claimed
+
+
 def test_controls_are_neutralised_and_other_scripts_are_kept():
     assert phrases.plain_text("a\x1b[2J\x9b\u202eb\r\n\udc80") == "a?[2J??b  ?"
     assert phrases.plain_text("小明 می\u200cرود") == "小明 می\u200cرود"

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from p2p_sequence.console.reports import describe_audit
 from p2p_sequence.table.audit import audit
 from p2p_sequence.table.chain import BadLog, Chain
 from p2p_sequence.wire import bodies
@@ -219,3 +220,10 @@ def test_a_damaged_step_in_a_journal_is_a_bad_log(items):
 def test_a_record_may_stop_in_any_phase():
     phases = ("commit", "reveal", "shuffle", "prove", "draw", "recast", "blind", "tag", "close")
     assert [Draft(phase).audit().verdict.cheater for phase in phases] == [None] * len(phases)
+
+
+def test_a_charter_that_only_a_cheat_signed_is_not_put_in_the_others_mouths():
+    draft = Draft("agree")
+    alone = describe_audit(draft.audit(evidence=[draft.commit(1)]))
+    assert alone[-1].startswith("Only the cheat signed anything.")
+    assert describe_audit(draft.audit(draft.next))[-1].startswith("It proves that these players'")
