@@ -3,6 +3,7 @@
 import re
 import time
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from p2p_sequence.rules.board import NAMES
@@ -13,6 +14,8 @@ from p2p_sequence.runtime.events import Listing, SavedGame
 from p2p_sequence.table.events import Moved, Player, Snapshot, Verdict
 
 SUIT_GLYPHS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+
+ABOUT_THE_WORDS = "They change as the seats do. If two screens differ, leave and join again."
 
 _TEAM_NAMES = ("Blue", "Green", "Red")
 _SUIT_LETTERS = str.maketrans({glyph: letter for letter, glyph in SUIT_GLYPHS.items()})
@@ -96,6 +99,22 @@ def describe_move(moved: Moved, players: Sequence[Player]) -> str:
 
 def describe_scores(scores: Sequence[int]) -> str:
     return ", ".join(f"{team_name(team)} {score}" for team, score in enumerate(scores))
+
+
+def describe_wins(wins: Counter[str]) -> str:
+    """The number comes first, since a name may end in one."""
+    return f"Games won: {', '.join(f'{count} by {name}' for name, count in wins.most_common())}."
+
+
+def words_to_compare(words: Sequence[str]) -> str:
+    """With commas, so that they are not taken for a table's code."""
+    return f"Words to compare aloud: {', '.join(words)}"
+
+
+def cost_of_removal(player: Player) -> str:
+    if player.runner is not None:
+        return f"{player.name} is a bot. Its seat will be empty."
+    return f"Once removed, {player.name} cannot come back to this table."
 
 
 def describe_result(verdict: Verdict, players: Sequence[Player], settings: Settings) -> str:

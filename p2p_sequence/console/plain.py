@@ -7,6 +7,7 @@ from collections import Counter
 from p2p_sequence.console.driver import Driver, InputEnded
 from p2p_sequence.console.lines import Lines
 from p2p_sequence.console.parser import looks_like_move
+from p2p_sequence.console.phrases import describe_wins
 from p2p_sequence.console.plain_commands import QUIT, Commands, split_command
 from p2p_sequence.console.plain_narrator import Narrator
 from p2p_sequence.console.readout import say
@@ -54,7 +55,7 @@ def _keep_score(wins: Counter[str], table: Snapshot) -> None:
     for seat, player in enumerate(table.players):
         wins[player.name] += bool(result and result.winner == table.game.settings.team(seat))
     if rematch:
-        say(f"Games won: {', '.join(f'{name} {count}' for name, count in wins.most_common())}.")
+        say(describe_wins(wins))
 
 
 class _Visit:

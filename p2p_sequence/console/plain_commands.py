@@ -8,7 +8,7 @@ from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
 from p2p_sequence.runtime.events import LobbyView
 from p2p_sequence.runtime.session import Session
-from p2p_sequence.table.events import Snapshot
+from p2p_sequence.table.events import Player, Snapshot
 
 QUIT = frozenset({"quit", "exit", "q"})
 
@@ -31,12 +31,15 @@ _LOBBY_HELP = (
 )
 _LOBBY_COMMANDS = frozenset({"team", "bots", "swap", "remove"})
 _TABLE_COMMANDS = readout.BOARD_COMMANDS | {"hand", "last", "vote", "unvote", "resign", "say"}
+_WHOLE_LINES = QUIT | {"team", "bots", "vote", "unvote", "rematch", "r"}
+"""These act at once, so they must not be the first word of a remark or of a move."""
 
 
 def split_command(line: str) -> tuple[str, str]:
-    """The first word in lower case, and the rest as it was typed."""
+    """The first word in lower case, and the rest as it was typed. Talk may come back whole."""
     command, *rest = line.strip().split(maxsplit=1) or [""]
-    return command.lower().removeprefix("/"), "".join(rest)
+    command = command.lower().removeprefix("/")
+    return (line, "") if rest and command in _WHOLE_LINES else (command, "".join(rest))
 
 
 class Commands:
@@ -48,6 +51,8 @@ class Commands:
         self._patient = patient
         self._choices: tuple[Move, ...] = ()
         """The moves between which the last question asked."""
+        self._removing: Player | None = None
+        """Whom the host was last asked about removing."""
 
     async def obey(self, line: str) -> None:
         try:
@@ -129,11 +134,12 @@ class Commands:
             say(*readout.describe_seats(table.players, table.seat, table.game.settings))
             if table.game.absent:
                 say(f"Gone: {phrases.names_of(sorted(table.game.absent), table.players)}.")
-            say(f"The table's words: {' '.join(table.words)}.", phrases.waiting_for(table))
+            say(f"{phrases.words_to_compare(table.words)}.", phrases.waiting_for(table))
         elif lobby and command == "rules":
             say(*phrases.rules_in_force(lobby.settings))
         elif lobby:
-            say(*describe_lobby(lobby), f"The words to compare: {' '.join(lobby.words)}.")
+            say(*describe_lobby(lobby), f"{phrases.words_to_compare(lobby.words)}.")
+            say(phrases.ABOUT_THE_WORDS)
         else:
             say("You are not at a table yet.")
 
@@ -178,12 +184,25 @@ class Commands:
         elif command == "bots":
             self._session.fill_with_bots()
         elif command == "swap":
-            self._session.swap_seats(*_guest_seats(rest, lobby, "swap 2 3"))
+            first, second = _guest_seats(rest, lobby, "swap 2 3")
+            if not (lobby.seats[first] or lobby.seats[second]):
+                raise ValueError("both seats are empty, so there is nothing to swap")
+            self._session.swap_seats(first, second)
         else:
-            (seat,) = _guest_seats(rest, lobby, "remove 2")
-            if lobby.seats[seat] is None:
-                raise ValueError("that seat is empty")
+            self._remove(parser.tidy(rest), lobby)
+
+    def _remove(self, typed: str, lobby: LobbyView) -> None:
+        (seat,) = _guest_seats(typed.removesuffix(" yes"), lobby, "remove 2")
+        if (player := lobby.seats[seat]) is None:
+            raise ValueError("that seat is empty")
+        # Somebody else may have taken the seat since the question.
+        sure = typed.endswith(" yes") and self._removing in (None, player)
+        if sure or self._patient:
+            self._removing = None
             self._session.remove(seat)
+        else:
+            self._removing = player
+            say(f"{phrases.cost_of_removal(player)} To do it, type: remove {seat + 1} yes")
 
 
 def _guest_seats(typed: str, lobby: LobbyView, example: str) -> list[int]:

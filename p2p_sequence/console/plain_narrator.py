@@ -26,6 +26,8 @@ def describe_lobby(lobby: LobbyView) -> list[str]:
         lines += [f"  p2p-sequence join {address}" for address in lobby.addresses]
     if lobby.code:
         lines.append(f"The table's code is {lobby.code}")
+    if lobby.unnamed:
+        lines.append("To choose your name, start with --name NAME.")
     return lines + _seating(lobby)
 
 
@@ -101,7 +103,9 @@ class Narrator:
         self._begun = True
         say(*readout.describe_seats(event.players, event.seat, event.settings))
         if table:
-            say(f"Everyone should see the same words: {' '.join(table.words)}.")
+            say(f"{phrases.words_to_compare(table.words)}.")
+            if sum(player.runner is None for player in event.players) > 1:
+                say("If two screens differ, leave and join again.")
         say(f"{names_of([event.cut.dealer], event.players)} cut the lowest card and deals.")
         say(*phrases.rules_in_force(event.settings)[:2])
         say(f"You were dealt {', '.join(event.hand)}.")

@@ -1,6 +1,7 @@
 """Table codes. SPAKE2 runs inside TLS, so a listener learns nothing and a caller gets one guess."""
 
 import hmac
+import re
 import secrets
 import time
 import unicodedata
@@ -35,6 +36,15 @@ def normalise(code: str) -> bytes:
     folded = unicodedata.normalize("NFKC", code).casefold()
     kept = (c for c in folded if not c.isspace() and unicodedata.category(c) not in ("Pd", "Cf"))
     return "".join(kept).encode(errors="backslashreplace")
+
+
+def tidy_code(code: str) -> str:
+    """The same code as `make_code` would write it: in lower case, with hyphens between words."""
+    bare = normalise(code)
+    made_up = re.fullmatch(f"({'|'.join(WORDS)})" * 3, bare.decode())
+    words = made_up.groups() if made_up else re.findall(r"[^\s\-\u2010-\u2015]+", code.lower())
+    tidy = "-".join(words)
+    return tidy if normalise(tidy) == bare else code
 
 
 class _Exchange:

@@ -54,6 +54,10 @@ class LobbyView:
     addresses: tuple[str, ...]
     """What to type after `join` if discovery fails, likeliest first."""
     code: str | None
+    waits_for_host: bool = False
+    """As the host sees it: filling the last seat would not start the game."""
+    unnamed: bool = False
+    """My name is only that of my login."""
 
 
 @dataclass(frozen=True, slots=True)

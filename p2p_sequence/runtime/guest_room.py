@@ -6,7 +6,7 @@ from contextlib import suppress
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.runtime import handshake
 from p2p_sequence.runtime.addresses import Address, join_address
-from p2p_sequence.runtime.code import show_code
+from p2p_sequence.runtime.code import show_code, tidy_code
 from p2p_sequence.runtime.errors import Failure
 from p2p_sequence.runtime.events import Listing
 from p2p_sequence.runtime.link import BROKEN, SILENCE, Link
@@ -36,7 +36,7 @@ class GuestRoom:
         self._me = new_seat(name, key)
         self._key = key
         self._board = board
-        self._code = code
+        self._code = code and tidy_code(code)
         self._link: Link | None = None
         self._where = join_address(*listing.addresses[0])
 

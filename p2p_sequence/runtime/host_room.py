@@ -124,7 +124,7 @@ class HostRoom:
         if place != HOST and (seat := self._lobby.seats[place]) and not self._begun.is_set():
             self._lobby.vacate(place, for_good=True)
             self._show_out(seat.key, "removed")
-            self._publish()
+            self._publish(removed=seat.key)
 
     def fill_with_bots(self) -> None:
         while self._lobby.free:
@@ -179,14 +179,23 @@ class HostRoom:
             self._leaving.add(closing)
             closing.add_done_callback(self._leaving.discard)
 
-    def _publish(self) -> None:
+    def _publish(self, removed: bytes | None = None) -> None:
         lobby, port = self._lobby, self._station.door.port
         for guest in self._guests.values():
             guest.link.send([lobby.roster])
         addresses = tuple(join_address(host, port) for host in self._station.addresses)
-        self._board.post(lobby.settings, lobby.seats, HOST, addresses, self._code)
         teams_matter = lobby.settings.players > lobby.settings.teams and self._guests
-        if not (self._arranges_teams and teams_matter):
+        waits = bool(self._arranges_teams and teams_matter)
+        self._board.post(
+            lobby.settings,
+            lobby.seats,
+            HOST,
+            addresses,
+            self._code,
+            waits_for_host=waits,
+            removed=removed,
+        )
+        if not waits:
             self.begin()
 
     def _start(self) -> Arrival:

@@ -49,6 +49,7 @@ class Noticeboard:
 
     def __init__(self, store: Store, emit: Callable[[Event], None]) -> None:
         self.view: LobbyView | None = None
+        self.unnamed = False
         self._store = store
         self._emit = emit
         self._present: dict[bytes, str] = {}
@@ -60,18 +61,25 @@ class Noticeboard:
         seat: int,
         addresses: tuple[str, ...],
         code: str | None,
+        *,
+        waits_for_host: bool = False,
+        removed: bytes | None = None,
     ) -> None:
+        """Only the host knows who was `removed`: a roster does not say why a seat is free."""
         before = self.view
         players = tuple(Player(each.name, each.runner) if each else None for each in seats)
         words = roster_words(settings, seats)
-        self.view = LobbyView(settings, players, seat, words, addresses, code)
+        self.view = LobbyView(
+            settings, players, seat, words, addresses, code, waits_for_host, self.unnamed
+        )
         if before is None or before.seat != seat:
             self._emit(Seated(seat))
         people = (each for n, each in enumerate(seats) if each and n != seat)
         present = {each.key: each.name for each in people if each.runner is None}
         for key, name in self._present.items():
             if key not in present:
-                self._emit(Notice(f"{name} has left the table."))
+                how = "was removed from" if key == removed else "has left"
+                self._emit(Notice(f"{name} {how} the table."))
         for key, name in present.items():
             if self._present.get(key) != name:
                 self._greet(name, key, arriving=before is not None)

@@ -72,10 +72,7 @@ class Store:
         for name in self._recall("name"):
             with suppress(ValueError):
                 return check_name(name)
-        try:
-            return check_name(getpass.getuser()[:NAME_LENGTH])
-        except (OSError, KeyError, ValueError):
-            return "player"
+        return login_name()
 
     def remember_name(self, name: str) -> None:
         if self._recall("name")[:1] != [name]:
@@ -158,6 +155,13 @@ class Store:
             pair for game in self.games() for pair in zip(game.players, game.keys, strict=True)
         )
         return _key_rows((player.name, key) for player, key in seats if player.runner is None)
+
+
+def login_name() -> str:
+    try:
+        return check_name(getpass.getuser()[:NAME_LENGTH])
+    except (OSError, KeyError, ValueError):
+        return "player"
 
 
 def game_id(table: bytes, seat: int) -> str:

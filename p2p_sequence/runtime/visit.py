@@ -19,7 +19,7 @@ from p2p_sequence.runtime.link import Link
 from p2p_sequence.runtime.options import Options
 from p2p_sequence.runtime.room import Arrival, Noticeboard
 from p2p_sequence.runtime.station import Station
-from p2p_sequence.runtime.store import Store, game_id
+from p2p_sequence.runtime.store import Store, game_id, login_name
 from p2p_sequence.table.charter import table_id
 from p2p_sequence.table.events import Snapshot
 from p2p_sequence.table.snapshot import snapshot
@@ -60,6 +60,7 @@ class Visit:
         identity = claim_identity(self.options.data_dir, name)
         self._resources.callback(identity.lock.release)
         self.store.remember_name(name)
+        self.board.unnamed = not self.options.name and name == login_name()
         return identity
 
     def hold_name(self, name: str) -> None:

@@ -160,6 +160,9 @@ class FakeSession:
     def swap_seats(self, first, second):
         raise AssertionError("a table of two has no seats to swap")
 
+    def remove(self, seat):
+        self.seats = tuple(None if n == seat else each for n, each in enumerate(self.seats))
+
     def rematch(self):
         self.following = FakeSession(self.seed)
         return self.following

@@ -5,10 +5,12 @@ import pytest
 
 from p2p_sequence.console import plain, plain_replay
 from p2p_sequence.console.driver import InputEnded
+from p2p_sequence.rules.open_game import OpenGame
+from p2p_sequence.rules.settings import Settings
 from p2p_sequence.runtime.errors import CodeNeeded, Failure
 from p2p_sequence.runtime.events import Changed
 from p2p_sequence.runtime.options import Options
-from p2p_sequence.table.events import Said
+from p2p_sequence.table.events import Player, Said
 from tests.console.fake_session import FakeSession, Keyboard, my_moves, piped, played_out
 
 OPTIONS = Options(Path("unused"), attended=True)
@@ -43,7 +45,7 @@ async def test_a_pipe_plays_a_game_and_its_rematch(capsys):
     assert ended.verdict == played_out().verdict
     assert session.closed and session.following.closed
     assert out.count("wins with 1 sequence") == out.count("line runs from") == 2
-    assert f"Games won: {('ada', 'bob')[ended.verdict.result.winner]} 2" in out
+    assert f"Games won: 2 by {('ada', 'bob')[ended.verdict.result.winner]}" in out
     assert out.isascii() and "\x1b" not in out and "\a" not in out
 
 
@@ -124,11 +126,35 @@ async def test_resigning_needs_a_yes():
 async def test_the_lobby_shows_how_to_join_and_takes_bots(sit):
     ask = await sit(FakeSession(full=False))
     lobby = await ask("who")
-    assert all(part in lobby for part in ("join 192.0.2.7", "tulip", "amber otter", "Green: empty"))
+    assert all(
+        part in lobby for part in ("join 192.0.2.7", "tulip", "amber, otter", "Green: empty")
+    )
     assert "has not started" in await ask("board")
     assert "That seat is empty" in await ask("remove 2")
     assert "as in: swap 2 3" in await ask("swap 1 2")
     assert "robot, a bot run by ada" in await ask("bots", "")
+
+
+async def test_a_remark_that_begins_with_a_command_does_nothing(sit):
+    session = FakeSession(full=False)
+    ask = await sit(session)
+    for remark in ("bots are fine", "/quit it", "vote for me", "/be right back"):
+        assert "neither a move" in await ask(remark)
+    assert None in session.seats
+
+
+async def test_a_person_is_asked_before_a_removal_and_again_if_the_seat_changes_hands(sit):
+    session = FakeSession(full=False)
+    session.seats = (Player("ada"), Player("Di"), None, None)
+    session.open = OpenGame(Settings.choose(4), 1, lambda cards: None)
+    ask = await sit(session)
+    assert "Both seats are empty" in await ask("swap 3 4")
+    assert "They change as the seats do" in await ask("who")
+    assert "Di cannot come back to this table" in await ask("remove 2")
+    session.seats = (Player("ada"), Player("cy"), None, None)
+    assert "cy cannot come back to this table" in await ask("remove 2 yes")
+    await ask("remove 2 yes")
+    assert session.seats[1] is None
 
 
 async def test_the_code_is_asked_for_until_the_player_gives_up():

@@ -50,6 +50,20 @@ async def test_a_guest_who_dials_again_takes_over_their_own_seat(company):
     assert (await last_words(first))[-1] == Refuse("key")
 
 
+async def test_the_lobby_knows_a_name_that_nobody_chose(company):
+    host = await company.host(4, name=None)
+    [bob] = await seat(company, host, "bob")
+    assert (host.session.lobby.unnamed, bob.session.lobby.unnamed) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"), [("otter-maple-fox", " OTTERmaple  Fox"), ("my-code-7", "My  code–7 ")]
+)
+async def test_a_guest_sees_the_code_in_its_tidy_form(company, code, typed):
+    [bob] = await seat(company, await company.host(3, code=code), "bob", code=typed)
+    assert bob.session.lobby.code == code
+
+
 async def test_a_name_that_is_taken_gets_a_number(company):
     host = await company.host(3)
     await company.join(host, name="ADA").sees("ada", "ADA 2", None)
@@ -116,6 +130,7 @@ async def test_a_guest_who_is_removed_is_told_and_stays_out(company):
     host.session.remove(1)
     assert "removed you" in (await bob.failure()).cause
     assert host.names == ["ada", None, None]
+    assert host.heard(Notice)[-1].text == "bob was removed from the table."
     await bob.quit()
     assert "removed you" in (await company.join(host, "bob").failure()).cause
 
@@ -130,6 +145,7 @@ async def test_guests_are_told_when_the_host_closes_the_table(company):
 async def test_teams_are_arranged_and_bots_fill_the_rest(company):
     host = await company.host(4, arranges_teams=True)
     [bob] = await seat(company, host, "bob")
+    assert host.session.lobby.waits_for_host
     bob.session.change_team()
     await bob.sees("ada", None, "bob", None)
     host.session.swap_seats(2, 3)

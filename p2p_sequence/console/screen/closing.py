@@ -59,8 +59,7 @@ class ClosingPage(Page):
             panel.paint_feed(canvas, side, self._talk())
         self._visit.paint_chat(canvas, footer)
         keys = [("r", "rematch"), ("w", "watch it again"), ("/", "chat"), ("?", "details")]
-        chatting = [("Enter", "send"), ("Esc", "cancel")]
-        paint_keys(canvas, self.press, chatting if self._visit.chat else [*keys, ("q", "quit")])
+        paint_keys(canvas, self.press, self._visit.chat_keys() or [*keys, ("q", "quit")])
 
     def press(self, key: str) -> None:
         if self._visit.chat_press(key):
@@ -69,10 +68,11 @@ class ClosingPage(Page):
             self._wish(wish)
         elif key == "?":
             self._shell.open(Sheet(self._shell, "The game in full", self._details))
+        else:
+            self._visit.stray_press(key)
 
     def paste(self, text: str) -> None:
-        if self._visit.chat:
-            self._visit.chat.paste(text)
+        self._visit.chat_paste(text)
 
     def _headline(self) -> tuple[str, str]:
         result, settings = self._verdict.result, self._table.game.settings
@@ -108,7 +108,7 @@ class ClosingPage(Page):
         return area
 
     def _running_score(self) -> str:
-        return f"Games won: {self._visit.tally}."
+        return str(self._visit.tally)
 
     def _details(self) -> sheets.Sections:
         ended = self._visit.ended

@@ -51,6 +51,11 @@ class Box(Page):
             action()
 
 
+def confirm(shell: Shell, title: str, text: str, no: str, yes: str, action: Action) -> None:
+    """No letter answers this, since the key that opened it may have been the start of a word."""
+    shell.open(Box(shell, title, text, [Choice(no), Choice(yes, action)]))
+
+
 class Pick(Question[T | None]):
     """One of a list, or None for going back."""
 

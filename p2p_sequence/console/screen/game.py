@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from p2p_sequence.console.screen.closing import ClosingPage, Wish
-from p2p_sequence.console.screen.lobby import LobbyPage, SearchPage, ShufflePage
+from p2p_sequence.console.screen.lobby import LobbyPage
 from p2p_sequence.console.screen.replay import watch
 from p2p_sequence.console.screen.shell import Page, Shell
 from p2p_sequence.console.screen.table import TablePage
 from p2p_sequence.console.screen.visit import Tally, Visit
+from p2p_sequence.console.screen.waiting import SearchPage, ShufflePage
 from p2p_sequence.runtime.errors import Failure
 from p2p_sequence.runtime.events import Ended, Event
 from p2p_sequence.runtime.options import Options

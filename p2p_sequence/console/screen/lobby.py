@@ -1,69 +1,26 @@
-"""The pages before the first deal: looking for the table, the lobby, and the shuffle."""
+"""The lobby: who sits where, how to join them, and the host's say over the seats."""
 
 from functools import partial
 
-from p2p_sequence.console.phrases import counted, describe_table, team_name, waiting_for
+from p2p_sequence.console.phrases import (
+    ABOUT_THE_WORDS,
+    cost_of_removal,
+    counted,
+    describe_table,
+    team_name,
+    words_to_compare,
+)
 from p2p_sequence.console.screen import sheets
 from p2p_sequence.console.screen.canvas import Action, Area, Canvas
-from p2p_sequence.console.screen.dialogs import Box, Sheet
+from p2p_sequence.console.screen.dialogs import Sheet, confirm
 from p2p_sequence.console.screen.panel import paint_feed, paint_shape
 from p2p_sequence.console.screen.shell import Page, Shell
 from p2p_sequence.console.screen.visit import Visit
-from p2p_sequence.console.screen.widgets import Choice, paint_keys, paint_progress, paint_title
+from p2p_sequence.console.screen.widgets import paint_keys, paint_title
 from p2p_sequence.runtime.events import LobbyView
-from p2p_sequence.table.events import Snapshot
+from p2p_sequence.table.events import Player
 
 _SEATS_WIDTH = 44
-
-
-class SearchPage(Page):
-    def __init__(self, visit: Visit, leave: Action) -> None:
-        self._visit = visit
-        self._leave = leave
-
-    def paint(self, canvas: Canvas) -> None:
-        area = paint_title(canvas, "")
-        if self._visit.tally.games:
-            title = "Setting up the rematch..."
-            text = f"It starts when the others want one too. Games won: {self._visit.tally}."
-        else:
-            title = "Looking for the table..."
-            text = (
-                "If this takes long, check that you are on the same network as the host, or join "
-                "by the address that their screen shows. p2p-sequence doctor can say what is wrong."
-            )
-        area = canvas.write(area, title, "strong")
-        area = canvas.write(area.below(area.y + 1), text, "faint")
-        paint_feed(canvas, area.below(area.y + 1), self._visit.feed)
-        paint_keys(canvas, self.press, [("Esc", "give up")])
-
-    def press(self, key: str) -> None:
-        if key in ("escape", "q"):
-            self._leave()
-
-
-class ShufflePage(Page):
-    def __init__(self, visit: Visit, first: Snapshot, leave: Action) -> None:
-        self._visit = visit
-        self._first = first
-        self._leave = leave
-
-    def paint(self, canvas: Canvas) -> None:
-        table = self._visit.session.table or self._first
-        area = canvas.write(paint_title(canvas, "Shuffling"), waiting_for(table), "strong")
-        paint_progress(canvas, Area(area.x, area.y + 1, area.width, 1), table.progress)
-        why = "Everyone shuffles in turn, so nobody can stack the deck or see your cards."
-        area = canvas.write(area.below(area.y + 3), why, "faint")
-        for heading, lines in sheets.rules(table.game.settings):
-            area = canvas.write(area.below(area.y + 1), heading, "key")
-            for line in lines:
-                area = canvas.write(area, line)
-        paint_feed(canvas, area.below(area.y + 1), self._visit.feed)
-        paint_keys(canvas, self.press, [("q", "leave for now")])
-
-    def press(self, key: str) -> None:
-        if key == "q":
-            self._leave()
 
 
 class LobbyPage(Page):
@@ -76,6 +33,8 @@ class LobbyPage(Page):
         self._marked = 1
         self._held: int | None = None
         """The seat that the host has picked up, to swap with another."""
+        self._remark = ""
+        """Why the last key or click did nothing."""
 
     @property
     def _lobby(self) -> LobbyView:
@@ -84,23 +43,28 @@ class LobbyPage(Page):
     def paint(self, canvas: Canvas) -> None:
         lobby = self._lobby
         host = lobby.seats[0].name if lobby.seats[0] else ""
-        area = paint_title(canvas, "Your table" if lobby.seat == 0 else f"{host}'s table")
-        area = canvas.write(area, f"{describe_table(lobby.settings)}.", "faint")
+        column = paint_title(canvas, "Your table" if lobby.seat == 0 else f"{host}'s table")
+        area = canvas.write(column, f"{describe_table(lobby.settings)}.", "faint")
         top = area.y + 1
         for seat in range(len(lobby.seats)):
             self._paint_seat(canvas, Area(area.x, top + seat, _SEATS_WIDTH, 1), lobby, seat)
         side = Area(area.x + _SEATS_WIDTH, top, area.width - _SEATS_WIDTH, 13)
         side = self._paint_invitation(canvas, side, lobby)
         area = area.below(max(top + len(lobby.seats), side.y) + 1)
-        area = canvas.write(area, self._status(lobby), "strong")
+        area = canvas.write(
+            area, self._remark or self._status(lobby), "warning" if self._remark else "strong"
+        )
         if self._visit.tally.games:
-            area = canvas.write(area, f"Games won: {self._visit.tally}.")
-        paint_feed(canvas, area.below(area.y + (area.height > 5)), self._visit.feed)
-        paint_keys(canvas, self.press, self._keys(lobby))
+            area = canvas.write(area, str(self._visit.tally))
+        area = canvas.write(area.below(area.y + (area.height > 6)), words_to_compare(lobby.words))
+        area = canvas.write(area, ABOUT_THE_WORDS, "faint")
+        paint_feed(canvas, area.below(area.y + (area.height > 3)), self._visit.feed)
+        self._visit.paint_chat(canvas, column)
+        paint_keys(canvas, self.press, self._visit.chat_keys() or self._keys(lobby))
 
     def press(self, key: str) -> None:
-        lobby = self._lobby
-        if key == "escape" and self._held is not None:
+        lobby, self._remark = self._lobby, ""
+        if self._visit.chat_press(key) or (key == "escape" and self._held is not None):
             self._held = None
         elif key in ("escape", "q"):
             self._ask_to_leave(lobby)
@@ -111,6 +75,11 @@ class LobbyPage(Page):
             self._press_as_host(key, lobby)
         elif key == "t" and _has_teams(lobby):
             self._session.change_team()
+        else:
+            self._visit.stray_press(key)
+
+    def paste(self, text: str) -> None:
+        self._visit.chat_paste(text)
 
     def _press_as_host(self, key: str, lobby: LobbyView) -> None:
         if key in ("up", "down"):
@@ -120,25 +89,58 @@ class LobbyPage(Page):
             self._mark(self._marked)
         elif key in ("s", " ") and len(lobby.seats) > 2:
             self._held = self._marked
-        elif key in ("x", "delete") and lobby.seats[self._marked]:
-            self._session.remove(self._marked)
+        elif key in ("x", "delete"):
+            self._ask_to_remove(lobby.seats[self._marked])
         elif key == "b" and None in lobby.seats:
-            self._session.fill_with_bots()
+            self._ask_for_bots(lobby)
         elif key == "enter" and None not in lobby.seats:
             self._session.begin()
+        else:
+            self._visit.stray_press(key)
 
     def _mark(self, seat: int) -> None:
-        held, self._held, self._marked = self._held, None, seat
-        if held is not None and held != seat:
+        held, self._held, self._marked, self._remark = self._held, None, seat, ""
+        if held is None or held == seat:
+            return
+        if self._lobby.seats[held] or self._lobby.seats[seat]:
             self._session.swap_seats(held, seat)
+        else:
+            self._remark = "Both seats are empty, so there is nothing to swap."
+
+    def _ask_for_bots(self, lobby: LobbyView) -> None:
+        then = "You can still change the seats before you begin."
+        if not lobby.waits_for_host:
+            then = "The game starts at once, and nobody else can join it."
+        text = f"This fills {counted(lobby.seats.count(None), 'empty seat')}. {then}"
+        confirm(
+            self._shell, "Add bots?", text, "Keep waiting", "Add bots", self._session.fill_with_bots
+        )
+
+    def _ask_to_remove(self, player: Player | None) -> None:
+        if player is None:
+            self._remark = "That seat is empty, so there is nobody to remove."
+            return
+        name, remove = player.name, partial(self._remove, player)
+        confirm(
+            self._shell,
+            f"Remove {name}?",
+            cost_of_removal(player),
+            f"Keep {name}",
+            f"Remove {name}",
+            remove,
+        )
+
+    def _remove(self, player: Player) -> None:
+        # They may have left or changed seats while the question was open.
+        if player in self._lobby.seats:
+            self._session.remove(self._lobby.seats.index(player))
 
     def _ask_to_leave(self, lobby: LobbyView) -> None:
         if sum(player is not None and player.runner is None for player in lobby.seats) == 1:
             self._leave()
             return
         text = "Leaving closes the table for everyone." if lobby.seat == 0 else ""
-        choices = [Choice("Stay", key="n"), Choice("Leave", self._leave, key="y")]
-        self._shell.open(Box(self._shell, "Leave the table?", text, choices))
+        confirm(self._shell, "Leave the table?", text, "Stay", "Leave", self._leave)
 
     def _paint_seat(self, canvas: Canvas, line: Area, lobby: LobbyView, seat: int) -> None:
         player, team = lobby.seats[seat], lobby.settings.team(seat)
@@ -157,8 +159,8 @@ class LobbyPage(Page):
         sections = [
             ("Friends sit down with", ["p2p-sequence join"]),
             ("If it finds nothing, the address", lobby.addresses[:2]),
-            ("The code for this table", [lobby.code] if lobby.code else []),
-            ("Same table? Then all see the words", [" ".join(lobby.words)]),
+            ("The code that lets them in", [lobby.code] if lobby.code else []),
+            ("To choose your name, start with", ["--name NAME"] * lobby.unnamed),
         ]
         for heading, lines in sections:
             if lines:
@@ -170,7 +172,9 @@ class LobbyPage(Page):
 
     def _status(self, lobby: LobbyView) -> str:
         if self._held is not None:
-            return "Choose the seat to swap with: click it, or use ↑↓ and Enter."
+            player, team = lobby.seats[self._held], team_name(lobby.settings.team(self._held))
+            first = player.name if player else f"the empty {team} seat"
+            return f"Swap {first} with which seat? Click it, or use ↑↓ and Enter."
         if empty := lobby.seats.count(None):
             bots = " Or press b, and bots take the empty seats." * (lobby.seat == 0)
             again = " to ask for a rematch" * bool(self._visit.tally.games)

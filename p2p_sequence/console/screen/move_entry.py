@@ -56,6 +56,11 @@ class MoveEntry:
             return []
         return self._ring or completions(self.field.text, view)
 
+    def holds_words(self, view: View) -> bool:
+        """What is typed is talk, so a `!` after it must not put a hint under the coming Enter."""
+        text = self.field.text
+        return bool(text.strip()) and not (looks_like_move(text) or self.offered(view))
+
     def objection(self, view: View) -> str:
         """Why what is typed would not do as it stands, once it has the shape of a move."""
         if view.legal and looks_like_move(self.field.text):

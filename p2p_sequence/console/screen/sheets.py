@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from p2p_sequence.console.phrases import describe_table, rules_in_force, team_name, with_glyphs
+from p2p_sequence.console.phrases import (
+    describe_table,
+    rules_in_force,
+    team_name,
+    with_glyphs,
+    words_to_compare,
+)
 from p2p_sequence.console.screen.board import LEGEND
 from p2p_sequence.console.screen.cards import label
 from p2p_sequence.console.screen.panel import told
@@ -36,7 +42,7 @@ def primer() -> Sections:
 
 def game_help(visit: Visit, table: Snapshot) -> Sections:
     settings = table.game.settings
-    about = [f"{describe_table(settings)}.", f"Words to compare aloud: {' '.join(table.words)}"]
+    about = [f"{describe_table(settings)}.", words_to_compare(table.words)]
     for seat, player in enumerate(table.players):
         runner = "" if player.runner is None else table.players[player.runner].name
         bot = f", a bot run by {runner}" * bool(runner)

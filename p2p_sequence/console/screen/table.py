@@ -16,7 +16,7 @@ from p2p_sequence.console.screen import panel, sheets
 from p2p_sequence.console.screen.board import Marks, paint_board
 from p2p_sequence.console.screen.canvas import Action, Area, Canvas, cells, clipped, wrapped
 from p2p_sequence.console.screen.cards import paint_hand
-from p2p_sequence.console.screen.dialogs import Box, Sheet
+from p2p_sequence.console.screen.dialogs import Box, Sheet, confirm
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.move_entry import MoveEntry
 from p2p_sequence.console.screen.picker import outlook, proposal
@@ -72,7 +72,7 @@ class TablePage(Page):
         table, typed = self._table, self.entry.field.text
         if key in ("?", "f1"):
             self._help()
-        elif key == "!":
+        elif key == "!" and not self.entry.holds_words(outlook(table)):
             self._hint()
         elif key == "escape" and self.entry.idle:
             self._menu()
@@ -189,7 +189,7 @@ class TablePage(Page):
     def _keys(self, table: Snapshot, view: View) -> list[tuple[str, str]]:
         picker = self.entry.picker
         if self._visit.chat:
-            return [("Enter", "send"), ("Esc", "cancel")]
+            return self._visit.chat_keys()
         if self._visit.watching:
             return [("/", "chat"), ("?", "help"), ("Esc", "menu")]
         if self.entry.field.text:
@@ -240,11 +240,7 @@ class TablePage(Page):
         table = self._table
         mine = [n for n, each in enumerate(table.players) if table.seat in (n, each.runner)]
         text = f"You cannot return to this game. {cost_of_leaving(table, mine)}"
-        choices = [
-            Choice("Keep playing", key="n"),
-            Choice("Resign", self._visit.session.resign, key="y"),
-        ]
-        self._shell.open(Box(self._shell, "Resign?", text, choices))
+        confirm(self._shell, "Resign?", text, "Keep playing", "Resign", self._visit.session.resign)
 
     def _vote(self) -> None:
         table = self._table
@@ -258,11 +254,8 @@ class TablePage(Page):
             f"{'This leaves' if alone else 'If everyone else agrees, this leaves'} {missing} out "
             f"of the game, for good. {cost_of_leaving(table, table.droppable)}"
         )
-        choices = [
-            Choice("Keep waiting", key="n"),
-            Choice("Go on without them", partial(self._agree, table.droppable), key="y"),
-        ]
-        self._shell.open(Box(self._shell, "Go on?", text, choices))
+        agree = partial(self._agree, table.droppable)
+        confirm(self._shell, "Go on?", text, "Keep waiting", "Go on without them", agree)
 
     def _agree(self, seats: tuple[int, ...]) -> None:
         # Somebody may have come or gone while the question was open.

@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from p2p_sequence.console.phrases import names_of, sentence
+from p2p_sequence.console.phrases import describe_wins, names_of, sentence, words_to_compare
 from p2p_sequence.console.screen.canvas import Area, Canvas
 from p2p_sequence.console.screen.cards import label
 from p2p_sequence.console.screen.widgets import Field
@@ -14,6 +14,8 @@ from p2p_sequence.runtime.session import Session
 from p2p_sequence.table.events import Drew, Left, Moved, Player, Resigned, Said, Snapshot, Started
 
 _MOST_ENTRIES = 200
+_CHAT_LIMIT = 400
+_TOO_EARLY = "Chat opens when the game starts. Esc closes this line."
 
 
 @dataclass(slots=True)
@@ -30,7 +32,7 @@ class Tally:
             self.wins[player.name] += table.game.settings.team(seat) == winner
 
     def __str__(self) -> str:
-        return ", ".join(f"{name} {wins}" for name, wins in self.wins.most_common())
+        return describe_wins(self.wins)
 
 
 class Visit:
@@ -45,7 +47,7 @@ class Visit:
         self.drew: Card | None = None
         self.ended: Ended | None = None
         self.chat: Field | None = None
-        """Set while I am typing a message."""
+        """Set while I am typing a message. It outlasts a change of page, as the typing does."""
         self._refusal = ""
 
     def hear(self, event: Event) -> None:
@@ -58,8 +60,7 @@ class Visit:
                 self.forget_small_news()
                 self.feed.appendleft((_the_cut(event), "faint"))
                 if table and any(p.runner is None for p in _others(table)):
-                    words = " ".join(table.words)
-                    self.feed.appendleft((f"Everyone's table words: {words}", "faint"))
+                    self.feed.appendleft((words_to_compare(table.words), "faint"))
             case Drew(card):
                 self.drew = card
             case Moved() if table and event.seat == table.seat:
@@ -85,10 +86,12 @@ class Visit:
         """Whether the key was for the chat."""
         if self.chat is None:
             if key == "/":
-                self.chat = Field(limit=400)
+                self.chat = Field(limit=_CHAT_LIMIT)
             return key == "/"
         self._refusal = ""
         if key == "enter" and self.chat.text.strip():
+            if self.session.table is None:
+                return True
             try:
                 self.session.say(self.chat.text.strip())
             except ValueError as error:
@@ -100,12 +103,29 @@ class Visit:
             self.chat.press(key)
         return True
 
+    def stray_press(self, key: str) -> None:
+        """A character that commands nothing begins a word, whose other letters must not either."""
+        if len(key) == 1 and not key.isspace():
+            self.chat = Field(limit=_CHAT_LIMIT)
+            self.chat.press(key)
+
+    def chat_paste(self, text: str) -> None:
+        if self.chat:
+            self.chat.paste(text)
+
+    def chat_keys(self) -> list[tuple[str, str]]:
+        """The key bar while the chat has the keys, and otherwise nothing."""
+        if self.chat is None:
+            return []
+        return [("Enter", "send")] * bool(self.session.table) + [("Esc", "cancel")]
+
     def paint_chat(self, canvas: Canvas, footer: Area) -> None:
         if self.chat:
             lines = footer.below(footer.bottom - 2)
             canvas.fill(lines)
-            text = self._refusal or "Everyone at the table will see this."
-            canvas.put(lines.x, lines.y, text, "warning" if self._refusal else "faint")
+            problem = self._refusal if self.session.table else _TOO_EARLY
+            text = problem or "Everyone at the table will see this."
+            canvas.put(lines.x, lines.y, text, "warning" if problem else "faint")
             self.chat.paint(canvas, lines.below(lines.y + 1), "Say ▸")
 
 

@@ -16,6 +16,8 @@ from p2p_sequence.rules.board import SPACE_NAMED
 
 UP, DOWN, RIGHT, LEFT, END = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[F"
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
+YES = DOWN + ENTER
+"""The answer that goes ahead with something grave."""
 PATIENCE = 60
 INTERRUPTED = "interrupted"
 

@@ -21,6 +21,7 @@ from tests.console.screen.driver import (
     INTERRUPTED,
     LEFT,
     RIGHT,
+    YES,
     running,
 )
 from tests.console.screen.fakes import WORDS, FakeSession
@@ -40,8 +41,8 @@ LOBBY = LobbyView(
 async def test_the_host_arranges_the_lobby_and_sees_the_shuffle():
     session = FakeSession(4, lobby=LOBBY)
     async with running(play(session, OPTIONS, False)) as terminal:
-        await terminal.shows("192.0.2.7", "red-fox", "otter maple violin", "1 more player")
-        terminal.type(ENTER, "s", DOWN, ENTER, "x", "b")
+        await terminal.shows("192.0.2.7", "red-fox", "otter, maple, violin", "1 more player")
+        terminal.type(ENTER, "s", DOWN, ENTER, "x", YES, "b", YES)
         await terminal.until(lambda: len(session.calls) == 3)
         session.lobby = replace(LOBBY, seats=session.players)
         session.tell(Notice("bob has a new key.", warning=True))
@@ -63,7 +64,7 @@ async def test_a_guest_changes_team_and_has_none_of_the_hosts_powers():
     session = FakeSession(4, lobby=replace(LOBBY, seat=1))
     async with running(play(session, OPTIONS, False)) as terminal:
         await terminal.shows("ada's table", "host's bot")
-        terminal.type("bxt", "q", "y")
+        terminal.type("bx", "\x15", ENTER, "t", "q", YES)
         assert await terminal.result() is None
     assert session.calls == [("change_team",)]
     assert session.closed
@@ -84,7 +85,7 @@ async def test_the_closing_page_and_a_rematch_with_a_running_score():
         assert first.closed
         second.advance()
         second.advance("AH f2")
-        await terminal.shows("Green (bob) wins", "Games won: ada 1, bob 1")
+        await terminal.shows("Green (bob) wins", "Games won: 1 by ada, 1 by bob")
         terminal.type("q")
         assert (await terminal.result()).verdict.result.winner == 1
     assert second.closed
@@ -98,7 +99,7 @@ async def test_leaving_a_rematch_is_unfinished_only_once_it_has_begun(begun):
         terminal.type("d6", ENTER)
         await terminal.shows("YOU WIN")
         terminal.type("r")
-        await terminal.shows("YOUR TURN" if begun else "Games won: ada 1, bob 0")
+        await terminal.shows("YOUR TURN" if begun else "Games won: 1 by ada, 0 by bob")
         terminal.type(f"quit{ENTER}l" if begun else "q")
         assert (await terminal.result() is None) == begun
 
@@ -130,7 +131,7 @@ async def test_resigning_asks_first_and_lets_the_failure_out():
         await terminal.shows("Leave for now")
         terminal.type("r", ENTER, "d6", ENTER)
         await terminal.shows("You played")
-        terminal.type("resign", ENTER, "y")
+        terminal.type("resign", ENTER, YES)
         with pytest.raises(Failure, match="You resigned"):
             await terminal.result()
     assert session.closed

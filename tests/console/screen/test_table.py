@@ -11,7 +11,7 @@ from p2p_sequence.console.screen.game import play
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.runtime.options import Options
 from p2p_sequence.table.events import Said
-from tests.console.screen.driver import ENTER, ESCAPE, TAB, running
+from tests.console.screen.driver import ENTER, ESCAPE, TAB, YES, running
 from tests.console.screen.fakes import FakeSession
 
 OPTIONS = Options(Path("unused"), attended=True)
@@ -114,7 +114,7 @@ async def test_help_and_discards_open_and_close():
         terminal.click_text("? help")
         await terminal.shows("first team to make 2 sequences", "Mouse")
         terminal.type(" ")
-        await terminal.shows("otter maple violin", "The cut: ada K♥, bob 2♣")
+        await terminal.shows("otter, maple, violin", "The cut: ada K♥, bob 2♣")
         terminal.type(ESCAPE)
         await terminal.shows("Discards 1")
         terminal.click_text("Discards 1")
@@ -135,7 +135,7 @@ async def test_being_cut_off_and_voting_to_go_on():
         terminal.type("v")
         await terminal.shows("Keep waiting")
         assert session.table.willing == ()
-        terminal.type("y")
+        terminal.type(YES)
         await terminal.shows("1 of 2 agree")
         terminal.type("v")
         await terminal.shows("press v")
