@@ -10,13 +10,14 @@ from collections.abc import Sequence
 
 from p2p_sequence.console.phrases import listed, with_glyphs
 from p2p_sequence.rules.board import CORNERS, LAYOUT, NAMES, SPACE_NAMED, Space
-from p2p_sequence.rules.cards import JACKS, ONE_EYED, Card
+from p2p_sequence.rules.cards import JACKS, ONE_EYED, Card, rank
 from p2p_sequence.rules.legality import check_move
 from p2p_sequence.rules.moves import IllegalMove, MalformedMove, Move, MoveError
 from p2p_sequence.rules.view import View
 
 MAX_TYPED = 1000
 _MOST_CHOICES_NAMED = 4
+_RANK_NAMES = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
 
 _SPELLINGS = str.maketrans(
     {
@@ -29,7 +30,8 @@ _SPELLINGS = str.maketrans(
         ",": " ",
     }
 )
-_CARD = r"(?P<rank>10|[2-9tjqka]) ?(?P<suit>[shdc])"
+_RANK = r"(?P<rank>10|[2-9tjqka])"
+_CARD = rf"{_RANK} ?(?P<suit>[shdc])"
 _SPACE = r"(?P<column>[a-z]) ?(?P<row>[0-9]{1,2})"
 _KIND = r"(?P<kind>dead|pass)"
 _FORMS = tuple(
@@ -42,6 +44,10 @@ _FORMS = tuple(
         f"{_SPACE} ?{_CARD}",
         f"{_KIND} {_CARD}",
         f"{_CARD} {_KIND}",
+        # A bare rank needs its gap, or `jd5`, a slip for `jd e5`, would spend the jack on d5.
+        f"{_RANK} (?:on |at )?{_SPACE}",
+        f"{_SPACE} {_RANK}",
+        f"{_KIND} {_RANK}",
     )
 )
 
@@ -59,10 +65,12 @@ def parse_move(text: str, view: View) -> Move:
     parts = _parts(text)
     if parts is None:
         raise MalformedMove(f"that is not a move; type a card and a space, such as {view.legal[0]}")
+    if "rank" in parts and "suit" not in parts:
+        return _with_rank(parts, view)
     card = _card(parts) if "rank" in parts else None
     space = _space(parts) if "column" in parts else None
     if "kind" in parts:
-        return _discard(parts["kind"] == "dead", card, view)
+        return _discard(parts["kind"] == "dead", [card] if card else [], view)
     if card is None:
         return _on_space(_space(parts), view)
     if space is None:
@@ -72,11 +80,13 @@ def parse_move(text: str, view: View) -> Move:
 
 def completions(text: str, view: View) -> list[str]:
     """The legal moves, written in full, that `text` could be the start of."""
-    typed = re.sub(r"(?<![a-z])t", "10", tidy(text).removeprefix("play ")).replace(" ", "")
+    spaced = re.sub(r"(?<![a-z])t", "10", tidy(text).removeprefix("play "))
+    typed = spaced.replace(" ", "")
     matches = []
     for move in view.legal:
         first, second = str(move).lower().split()
-        if (first + second).startswith(typed) or (second + first).startswith(typed):
+        by_rank = move.kind == "play" and f"{first[:-1]} {second}".startswith(spaced)
+        if by_rank or (first + second).startswith(typed) or (second + first).startswith(typed):
             matches.append(move)
     # Jacks fit nearly anywhere and are worth keeping, so they come last.
     return [str(move) for move in sorted(matches, key=lambda move: move.card in JACKS)]
@@ -111,7 +121,11 @@ def _parts(text: str) -> dict[str, str] | None:
 
 
 def _card(parts: dict[str, str]) -> Card:
-    return (parts["rank"].replace("t", "10") + parts["suit"]).upper()
+    return _rank(parts) + parts["suit"].upper()
+
+
+def _rank(parts: dict[str, str]) -> str:
+    return parts["rank"].replace("t", "10").upper()
 
 
 def _space(parts: dict[str, str]) -> Space:
@@ -172,13 +186,24 @@ def _with_card(card: Card, view: View) -> Move:
     raise IllegalMove(f"{reason}; to discard it, type {discard}" if discard else reason)
 
 
-def _discard(dead: bool, card: Card | None, view: View) -> Move:
-    if card:
-        return _checked(Move("dead" if dead else "pass", card), view)
-    cards = [held for held in dict.fromkeys(view.hand) if not dead or view.chips.is_dead(held)]
-    if not cards:
+def _with_rank(parts: dict[str, str], view: View) -> Move:
+    """A space settles the suit. If two jacks fit it, they are of one kind and do the same."""
+    held = [card for card in view.hand if rank(card) == _rank(parts)]
+    if not held:
+        raise IllegalMove(f"you hold no {_RANK_NAMES.get(_rank(parts), _rank(parts))}")
+    if "kind" in parts:
+        return _discard(parts["kind"] == "dead", held, view)
+    moves = [Move("play", card, _space(parts)) for card in held]
+    return _checked(next((move for move in moves if move in view.legal), moves[0]), view)
+
+
+def _discard(dead: bool, named: Sequence[Card], view: View) -> Move:
+    """One of the cards that were named, or with none named, one of the hand."""
+    among = dict.fromkeys(named or view.hand)
+    cards = [card for card in among if not dead or view.chips.is_dead(card)]
+    if not (cards or named):
         raise IllegalMove("you hold no dead card")
-    moves = [_discard(dead, held, view) for held in cards]
+    moves = [_checked(Move("dead" if dead else "pass", card), view) for card in cards or named]
     if len(moves) > 1:
         raise AmbiguousMove(with_glyphs(f"discard {listed(cards, 'or')}?"), moves)
     return moves[0]

@@ -58,6 +58,27 @@ def test_what_can_mean_only_one_move_is_enough(typed, meant):
     assert str(parse_move(typed, view_of("7H 2S JD", theirs="d6 b1 g9"))) == meant
 
 
+@pytest.mark.parametrize(
+    ("hand", "typed", "meant"),
+    [
+        ("JD 2S", "j e5", "JD e5"),
+        ("JS JD", "e5 J", "JD e5"),
+        ("JD JS", "play j on b1", "JS b1"),
+        ("JC JD", "j e5", "JC e5"),
+        ("7S 7H JD", "7 d6", "7H d6"),
+        ("10H", "t i2", "10H i2"),
+        ("2H 2S", "dead 2", "dead 2S"),
+    ],
+)
+def test_a_bare_rank_is_enough_where_the_suit_is_settled(hand, typed, meant):
+    assert str(parse_move(typed, view_of(hand, theirs="b1 g9"))) == meant
+
+
+def test_a_bare_rank_that_fits_two_discards_gets_a_question():
+    with pytest.raises(AmbiguousMove, match="discard J♠ or J♥"):
+        parse_move("pass j", view_of("JS JH"))
+
+
 def test_a_card_with_two_spaces_gets_a_question():
     with pytest.raises(AmbiguousMove, match=r"7♥ on i5 or d6\?") as question:
         parse_move("7h", view_of("7H 2S"))
@@ -70,6 +91,8 @@ def test_a_card_with_two_spaces_gets_a_question():
         ("2S", "", "d6", "d6 shows 7♥, which you don't hold"),
         ("JD", "", "d6", "d6 shows 7♥, which you don't hold; to spend your jack, type JD d6"),
         ("JS", "d6", "d6", "d6 already has a chip; to spend your jack, type JS d6"),
+        ("2S", "", "j e5", "you hold no jack"),
+        ("2S", "", "2 d6", "d6 shows 7♥, not 2♠"),
         ("2S", "", "7h", "you don't hold 7♥"),
         ("2S", "", "2s d6", "d6 shows 7♥, not 2♠"),
         ("2S", "", "a1", "a1 is a corner, which counts for everyone and takes no chip"),
@@ -99,7 +122,9 @@ def test_after_an_exchange_a_dead_hand_must_pass():
     assert str(parse_move("pass jh", view)) == "pass JH"
 
 
-@pytest.mark.parametrize("typed", ["", "7H k6", "7H d11", "7H d0", "7H d6 i5", "1H d6", "7" * 9999])
+@pytest.mark.parametrize(
+    "typed", ["", "7H k6", "7H d11", "7H d0", "7H d6 i5", "jd5", "1H d6", "7" * 9999]
+)
 def test_what_is_not_a_move_is_malformed(typed):
     with pytest.raises(MalformedMove):
         parse_move(typed, view_of("7H"))
@@ -113,6 +138,7 @@ def test_what_is_not_a_move_is_malformed(typed):
         ("t", ["10H i2", "10H f7"]),
         ("d6", ["7H d6", "JD d6"]),
         ("dea", ["dead 2S"]),
+        ("j e5", ["JD e5"]),
         ("x", []),
     ],
 )

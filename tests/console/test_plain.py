@@ -83,6 +83,14 @@ async def test_a_question_is_answered_with_the_space_alone(sit):
     assert await ask("e5") == "ada played JD (wild) on e5.\n"
 
 
+async def test_a_queen_by_its_rank_is_not_taken_for_quit(sit):
+    session = FakeSession()
+    session.opponent_awake = False
+    session.open.hands[0][:] = ["QC"]
+    ask = await sit(session)
+    assert "ada played QC on a7" in await ask("q a7")
+
+
 async def test_a_person_is_refused_out_of_turn_and_the_move_is_not_kept(sit):
     session = FakeSession(dealer=0)
     session.opponent_awake = False

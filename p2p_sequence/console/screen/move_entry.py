@@ -1,6 +1,7 @@
 """Making a move: typing, pointing and keys all aim, and Enter or a second click sends."""
 
 import asyncio
+import time
 from contextlib import suppress
 
 from p2p_sequence.console.parser import (
@@ -21,6 +22,9 @@ from p2p_sequence.rules.view import View
 from p2p_sequence.runtime.session import Session
 from p2p_sequence.table.events import Snapshot
 
+ENTER_PAUSE = 0.4
+"""Seconds without Enter, before one is meant for the hint and is not a key still held or tapped."""
+
 
 class MoveEntry:
     def __init__(self, session: Session, redraw: Action) -> None:
@@ -33,6 +37,8 @@ class MoveEntry:
         self._ring: list[str] = []
         """The completions that Tab is going round."""
         self._thinking: asyncio.Task[None] | None = None
+        """Set from when a hint is asked for until it has been on the screen."""
+        self._early_enter: float | None = None
 
     @property
     def idle(self) -> bool:
@@ -47,9 +53,21 @@ class MoveEntry:
     def _take_over(self) -> None:
         """A hint that came late would move the aim from under a finger that is on Enter."""
         self.remark = ("", "")
+        self._early_enter = None
         if self._thinking:
             self._thinking.cancel()
             self._thinking = None
+
+    def painted(self) -> None:
+        if self._thinking and self._thinking.done():
+            self._thinking = None
+
+    def _too_early(self) -> bool:
+        """Whether this Enter would play a hint that the player cannot have read."""
+        now = time.monotonic()
+        tapping = self._early_enter is not None and now - self._early_enter < ENTER_PAUSE
+        self._early_enter = now if self._thinking or tapping else None
+        return self._early_enter is not None
 
     def offered(self, view: View) -> list[str]:
         if not self.field.text.strip():
@@ -71,6 +89,8 @@ class MoveEntry:
         return ""
 
     def press(self, key: str, table: Snapshot) -> None:
+        if key == "enter" and self._too_early():
+            return
         view = outlook(table)
         self._take_over()
         if key not in ("tab", "s-tab"):

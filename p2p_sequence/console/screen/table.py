@@ -65,6 +65,7 @@ class TablePage(Page):
         self._paint_panel(canvas, layout, table)
         self._paint_footer(canvas, layout.footer, table, view)
         paint_keys(canvas, self.press, self._keys(table, view))
+        self.entry.painted()
 
     def press(self, key: str) -> None:
         if self._visit.chat_press(key):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from p2p_sequence.console.screen import move_entry
 from p2p_sequence.console.screen.game import play
 from p2p_sequence.runtime.options import Options
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, running
@@ -25,6 +26,7 @@ def at_table(session):
         ("play e10, T♦", "10D e10"),
         ("jd e5", "JD e5"),
         ("e5 jd", "JD e5"),
+        ("j e5", "JD e5"),
         ("7h d7\x7f6", "7H d6"),
         (f"7h{ENTER}d6", "7H d6"),
         (f"q{TAB}", "QC a7"),
@@ -165,3 +167,35 @@ async def test_a_late_hint_does_not_move_the_players_own_aim():
         terminal.type(ENTER)
         await terminal.shows("You played")
     assert session.played == ["2S b1"]
+
+
+async def test_enter_neither_loses_a_hint_nor_plays_it_unread(monkeypatch):
+    session, thought = FakeSession(), asyncio.Event()
+
+    async def slow_hint():
+        await thought.wait()
+        return await FakeSession.hint(session)
+
+    session.hint = slow_hint
+    monkeypatch.setattr(move_entry, "ENTER_PAUSE", 3600)
+    async with at_table(session) as terminal:
+        terminal.type("!", ENTER)
+        await terminal.shows("Thinking")
+        thought.set()
+        await terminal.shows("Hint: play 7♥ on d6")
+        terminal.type(ENTER, "/")
+        await terminal.shows("Say")
+        assert session.played == []
+        monkeypatch.setattr(move_entry, "ENTER_PAUSE", 0)
+        terminal.type(ENTER, ENTER)
+        await terminal.shows("You played 7♥ on d6")
+
+
+async def test_a_hint_that_has_come_but_is_not_yet_painted_is_not_played():
+    session = FakeSession()
+    entry = move_entry.MoveEntry(session, lambda: None)
+    entry.ask_hint(session.table)
+    await asyncio.sleep(0)
+    assert entry.remark[0].startswith("Hint")
+    entry.press("enter", session.table)
+    assert session.played == []
