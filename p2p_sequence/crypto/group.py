@@ -57,17 +57,17 @@ def combine(scalars: Iterable[int], points: Iterable[Point]) -> Point:
     Checking proofs is nearly all of a peer's work, and it all happens here. So this calls
     libsecp256k1 itself: the binding's wrappers would encode and parse each term twice more.
     """
-    terms = []
+    terms, of_g = [], 0
     for scalar, point in zip(scalars, points, strict=True):
-        scalar %= ORDER
-        if not scalar or point == IDENTITY:
-            continue
-        term, factor = _load(point), scalar.to_bytes(SCALAR_SIZE)
         if point == G:
-            _must(lib.secp256k1_ec_pubkey_create(ctx, term, factor))
-        elif scalar != 1:
-            _must(lib.secp256k1_ec_pubkey_tweak_mul(ctx, term, factor))
-        terms.append(term)
+            of_g += scalar
+        elif point != IDENTITY and (scalar := scalar % ORDER):
+            terms.append(term := _load(point))
+            if scalar != 1:
+                _must(lib.secp256k1_ec_pubkey_tweak_mul(ctx, term, scalar.to_bytes(SCALAR_SIZE)))
+    if of_g := of_g % ORDER:
+        terms.append(term := ffi.new(_POINT_TYPE))
+        _must(lib.secp256k1_ec_pubkey_create(ctx, term, of_g.to_bytes(SCALAR_SIZE)))
     return _sum(terms)
 
 

@@ -26,12 +26,13 @@ class Stream:
     """As public or as secret as its seed."""
 
     def __init__(self, seed: bytes) -> None:
-        self._start = _framed(DOMAIN + b"stream", seed)
+        # All of digest("stream", seed, counter) but the counter's own four bytes.
+        self._start = _framed(DOMAIN + b"stream", seed, 0)[:-4]
         self._used = 0
 
     def block(self) -> bytes:
         self._used += 1
-        return sha256(self._start + _framed(self._used - 1)).digest()
+        return sha256(self._start + (self._used - 1).to_bytes(4)).digest()
 
     def below(self, bound: int) -> int:
         # Every bound in use is tiny or within 2**129 of 2**256, so the bias is negligible.

@@ -57,6 +57,11 @@ def generator(index: int) -> Point:
     return hash_to_point("generator", index)
 
 
+@cache
+def _sum_of_generators(size: int) -> Point:
+    return total(map(generator, range(1, size + 1)))
+
+
 def shuffle(key: Point, deck: Sequence[Ciphertext], witness: Witness) -> tuple[Ciphertext, ...]:
     return tuple(reencrypt(deck[source], key, mask) for source, mask in zip(*witness, strict=True))
 
@@ -112,7 +117,7 @@ def verify(statement: Statement, proof: Proof, context: bytes) -> bool:
     product = reduce(lambda left, right: left * right % ORDER, u)
     both = (*before, *after)
     t = (
-        combine((-c, s1), (minus(total(commitments), total(hs)), G)),
+        combine((-c, s1), (minus(total(commitments), _sum_of_generators(size)), G)),
         combine((-c, c * product, s2), (links[-1], h, G)),
         combine((*cu, *s, s3), (*commitments, *hs, G)),
         combine((*cu, *s, -s4), (*(card.a for card in both), G)),

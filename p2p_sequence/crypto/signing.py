@@ -1,5 +1,7 @@
 """Ed25519 identity keys, and signatures that each begin with a label."""
 
+from functools import lru_cache
+
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
@@ -8,6 +10,8 @@ from p2p_sequence.crypto.hashing import DOMAIN
 _FIELD = 2**255 - 19
 _ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
 _SMALL_ORDER_Y = frozenset({0, 1, _FIELD - 1, _ORDER_8, _FIELD - _ORDER_8})
+
+_public_key = lru_cache(maxsize=32)(Ed25519PublicKey.from_public_bytes)
 
 
 class SigningKey:
@@ -22,7 +26,7 @@ class SigningKey:
 
 def is_signed(public: bytes, label: str, payload: bytes, signature: bytes) -> bool:
     try:
-        Ed25519PublicKey.from_public_bytes(public).verify(signature, _labelled(label, payload))
+        _public_key(public).verify(signature, _labelled(label, payload))
     except InvalidSignature:
         return False
     return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from typing import Literal
 
 from p2p_sequence.rules.cards import DECK, ONE_EYED, Card
@@ -61,7 +62,8 @@ class Game:
     @property
     def seats(self) -> tuple[int, ...]:
         """The seats that are still played."""
-        return tuple(seat for seat in range(self.settings.players) if seat not in self.absent)
+        seats = range(self.settings.players)
+        return tuple(filterfalse(self.absent.__contains__, seats))
 
     @property
     def teams_in(self) -> tuple[int, ...]:

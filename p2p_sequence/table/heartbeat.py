@@ -57,6 +57,6 @@ class Heartbeat:
 
     def _news(self, now: float, addresses: tuple[str, ...]) -> tuple[object, ...]:
         """The parts of my presence that should not wait for the next heartbeat."""
-        stance = self._voter.vote.stance
-        voted_at = self._chain.state.head if stance.ballot else None
-        return stance, voted_at, len(self._chain.drops), self._roll.live_links(now), addresses
+        vote = self._voter.vote
+        voted_at = vote.parent if vote.current.number else None
+        return vote.status, voted_at, len(self._chain.drops), self._roll.live_links(now), addresses

@@ -278,16 +278,16 @@ class Peer:
             self._leave(seat for seat in drop.leavers if seat in self.chain.state.seats)
             return False
         vote = self.voter.vote
-        stance = vote.stance
+        before = vote.status
         self.voter.review(self.holdup.consent, self._now)
-        if vote.stance != stance:
+        if vote.status != before:
             self._rows.append(vote.saved())
-            if vote.stance.signed != stance.signed:
+            if vote.status[1:] != before[1:]:
                 self.holdup.since = self._now if vote.signed else self.holdup.since
                 self._sign_drops()
         if drop := self.voter.carried():
             self._complete(drop)
-        return drop is not None or vote.stance != stance
+        return drop is not None or vote.status != before
 
     def _watch(self) -> None:
         state, voter = self.chain.state, self.voter

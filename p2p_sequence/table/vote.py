@@ -42,6 +42,11 @@ class Vote:
     def stance(self) -> Stance:
         return Stance(*self.current, tuple(ballot.number for ballot in self.signed))
 
+    @property
+    def status(self) -> tuple[Ballot, ...]:
+        """Changes whenever `stance` does, and is cheap enough to compare after every message."""
+        return self.current, *self.signed
+
     def saved(self) -> Voted:
         return Voted(self.parent, self.stance, tuple(ballot.leavers for ballot in self.signed))
 

@@ -23,6 +23,7 @@ scalars = st.sampled_from([0, 1, -1, 2, ORDER, ORDER - 2]) | st.integers(0, ORDE
 def test_the_operations_are_total_and_agree(a, b, x, y):
     left, right = times(x), times(y)
     assert combine((a, b), (left, right)) == times(a * x + b * y)
+    assert combine((a, x, b), (G, right, G)) == times(a + x * y + b)
     assert total((times(a, left), times(b, right))) == times(a * x + b * y)
     assert minus(left, right) == times(x - y)
 
