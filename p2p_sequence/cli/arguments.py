@@ -1,6 +1,7 @@
 """The commands and their flags. Nothing here imports the game, so that `--help` is instant."""
 
 import argparse
+import os
 
 from p2p_sequence import __version__
 from p2p_sequence.cli.exits import UsageError
@@ -167,6 +168,17 @@ class _Parser(argparse.ArgumentParser):
         raise misuse(message, self.prog)
 
 
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    """Left to find the width itself, argparse imports `shutil`, and with it three compressors."""
+
+    def __init__(self, prog: str) -> None:
+        try:
+            columns = os.get_terminal_size().columns or 80
+        except OSError:
+            columns = 80
+        super().__init__(prog, width=columns - 2)
+
+
 def misuse(cause: str, command: str) -> UsageError:
     return UsageError(f"{cause[:1].upper()}{cause[1:300]}. Run `{command} --help` for an example.")
 
@@ -175,13 +187,27 @@ def parse(argv: list[str]) -> argparse.Namespace:
     """Every argument of every command is present in the result, if only as None."""
     if argv[:1] == ["help"]:
         argv = [*argv[1:], "--help"]
+    if argv and not argv[0].startswith("-") and argv[0] not in COMMANDS:
+        raise _no_such_command(argv[0])
     names = (key.partition(":")[0].lstrip("-").replace("-", "_") for key in _ARGUMENTS)
     defaults = argparse.Namespace(**{**dict.fromkeys(names), **_DEFAULTS})
     arguments, unknown = _parser(argv).parse_known_args(argv, defaults)
     if unknown:
         command = f"{PROGRAM} {arguments.command or ''}".strip()
-        raise misuse(f"`{command}` does not take {' '.join(unknown)}", command)
+        cause = f"`{command}` does not take {' '.join(unknown)}"
+        if arguments.command == "solo" and unknown[0].startswith("--bots"):
+            cause += ", since bots fill all but one of the --players"
+        raise misuse(cause, command)
     return arguments
+
+
+def _no_such_command(typed: str) -> UsageError:
+    from difflib import get_close_matches
+
+    cause = f"there is no command `{typed[:40]}`"
+    if near := get_close_matches(typed[:40].lower(), COMMANDS, 1):
+        return misuse(f"{cause}, but there is `{near[0]}`", f"{PROGRAM} {near[0]}")
+    return misuse(cause, PROGRAM)
 
 
 def _parser(argv: list[str]) -> argparse.ArgumentParser:
@@ -189,7 +215,9 @@ def _parser(argv: list[str]) -> argparse.ArgumentParser:
     parser = _Parser(PROGRAM, **_page(about, ("solo", "host", "join")))
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     _add(parser, _MENU)
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    commands = parser.add_subparsers(
+        dest="command", metavar="COMMAND", title="commands", prog=PROGRAM
+    )
     for name, (summary, keys, examples) in COMMANDS.items():
         page = _page(f"{summary[0].upper()}{summary[1:]}.", examples)
         command = commands.add_parser(name, help=summary, **page)
@@ -202,7 +230,7 @@ def _page(description: str, examples: tuple[str, ...]) -> "dict[str, Any]":
     return {
         "description": description,
         "epilog": "example:\n" + "\n".join(f"  {PROGRAM} {example}" for example in examples),
-        "formatter_class": argparse.RawDescriptionHelpFormatter,
+        "formatter_class": _Formatter,
         "allow_abbrev": False,
     }
 

@@ -48,7 +48,7 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     loaded = set(done.stderr.split())
     assert "p2p_sequence.cli.arguments" in loaded
-    assert not loaded & {"asyncio", "dataclasses", "typing", "json", "p2p_sequence.rules"}
+    assert not loaded & {"asyncio", "dataclasses", "typing", "json", "shutil", "p2p_sequence.rules"}
 
 
 def test_the_choices_match_the_game():
@@ -67,7 +67,10 @@ def test_flags_become_options_on_either_side_of_the_command(tmp_path):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("dance", "--help"),
+        ("dance", "no command `dance`. Run `p2p-sequence --help`"),
+        ("hots", "but there is `host`"),
+        ("SOLO", "but there is `solo`"),
+        ("solo --bots 3", "--players"),
         ("verify", "p2p-sequence verify --help"),
         ("join --players 3", "does not take --players"),
         ("host --port 65536", "0 to 65535"),
