@@ -60,7 +60,8 @@ async def _ask_code(refusal: CodeNeeded, arguments: Namespace, options: Options)
     if options.attended and full_screen(arguments):
         from p2p_sequence.console.screen.menu import ask_code
 
-        return await ask_code(refusal.cause if options.code else "", ascii_only(arguments))
+        problem = refusal.cause if options.code else ""
+        return await ask_code(problem, ascii_only(arguments), options.code or "")
     if options.attended and standard_input().interactive:
         from p2p_sequence.console.plain import ask_for_code
 

@@ -178,8 +178,8 @@ def rules_in_force(settings: Settings) -> list[str]:
         "A card puts a chip on a free space that shows it. Corners count for all.",
         "Two-eyed jacks (JD, JC) are wild: they put a chip on any free space.",
         "One-eyed jacks (JS, JH) remove another team's chip, unless it is locked.",
-        "A sequence locks its chips. Two may share one chip: nine in a line is two.",
-        "A card with both spaces taken is dead. You may exchange one each turn.",
+        "A sequence locks its chips. A new sequence may reuse only one chip of it.",
+        "A card with both spaces taken is dead. Swap one a turn, as in: dead 7H.",
         "If the board fills, most sequences wins; in a tie, whoever had them first.",
     ]
 
@@ -210,7 +210,19 @@ def standing_in(snapshot: Snapshot) -> str:
     return f", in place of {names_of([turn], snapshot.players)}" * (turn != snapshot.game.mover)
 
 
-def cost_of_leaving(snapshot: Snapshot, seats: Iterable[int]) -> str:
+def vote_would_win(snapshot: Snapshot) -> bool:
+    """Whether going on without the missing seats would leave nobody to play against."""
+    return bool(snapshot.droppable) and snapshot.game.without(snapshot.droppable).result is not None
+
+
+def aim_of_vote(snapshot: Snapshot) -> str:
+    """To follow "to"."""
+    if vote_would_win(snapshot):
+        return "claim the win by forfeit"
+    return f"go on without {names_of(snapshot.droppable, snapshot.players)}"
+
+
+def cost_of_leaving(snapshot: Snapshot, seats: Sequence[int]) -> str:
     """What the table would be like without these seats."""
     before = snapshot.game
     after = before.without(seats)
@@ -218,7 +230,9 @@ def cost_of_leaving(snapshot: Snapshot, seats: Iterable[int]) -> str:
         return f"That ends the game, with a win by forfeit for {team_name(after.result.winner)}."
     out = [team_name(team) for team in before.teams_in if team not in after.teams_in]
     rest = f"{listed(out)} is out" if out else "a teammate takes the turns"
-    return f"The cards go back into the pile unseen, and {rest}."
+    others = [f"{names_of([seat], snapshot.players)}'s" for seat in seats if seat != snapshot.seat]
+    whose = listed(["Your"] * (snapshot.seat in seats) + others)
+    return f"{whose} cards go back into the pile unseen, and {rest}."
 
 
 def _few(seats: Sequence[int], players: Sequence[Player]) -> str:

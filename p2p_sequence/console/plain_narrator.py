@@ -4,7 +4,7 @@ from p2p_sequence.console import phrases, readout
 from p2p_sequence.console.phrases import names_of
 from p2p_sequence.console.readout import say
 from p2p_sequence.rules.view import View
-from p2p_sequence.runtime.events import Changed, Ended, Event, LobbyView, Notice
+from p2p_sequence.runtime.events import REMATCH, Changed, Ended, Event, LobbyView, Notice
 from p2p_sequence.runtime.session import Session
 from p2p_sequence.table.events import (
     Drew,
@@ -121,6 +121,8 @@ class Narrator:
                 say(f"{phrases.describe_move(event, table.players)}.")
             case Drew(card):
                 say(f"You drew {card}.")
+            case Said(seat, text) if text == REMATCH and table.verdict and seat != table.seat:
+                say(f"{names_of([seat], table.players)} wants a rematch. Type rematch to play it.")
             case Said(seat, text):
                 say(f"{names_of([seat], table.players)} says: {text}")
             case Waiting(seats) if seats:
@@ -144,8 +146,7 @@ class Narrator:
             say("You are connected again.")
         if table.droppable != self._droppable and self._attended:
             if table.droppable:
-                missing = names_of(table.droppable, table.players)
-                say(f"You can wait, or type vote to go on without {missing}.")
+                say(f"You can wait, or type vote to {phrases.aim_of_vote(table)}.")
             elif table.activity != "voting" and not table.game.absent.issuperset(self._droppable):
                 say("The game goes on.")
         if voters := [seat for seat in table.willing if seat not in self._willing]:

@@ -7,6 +7,9 @@ from typing import TypeAlias
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.events import Player, TableEvent, Verdict
 
+REMATCH = "Rematch?"
+"""The line of chat by which a player asks for one."""
+
 
 @dataclass(frozen=True, slots=True)
 class Listening:

@@ -9,7 +9,7 @@ from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.runtime import handshake
 from p2p_sequence.runtime.addresses import Address
 from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import Listing, Notice, Seated
+from p2p_sequence.runtime.events import REMATCH, Listing, Notice, Seated
 from p2p_sequence.runtime.guest_room import GuestRoom
 from p2p_sequence.runtime.host_room import HostRoom
 from p2p_sequence.runtime.journal import Journal
@@ -60,7 +60,7 @@ def rematch(last: Visit) -> Visit:
 
     # The others are still on their closing screens, where chat is all that reaches them.
     with suppress(ValueError):
-        last.say("Rematch?")
+        last.say(REMATCH)
     options = replace(last.options, level=notes["level"])
     return Visit(options, as_host if host == peer.seat else as_guest, rematch)
 

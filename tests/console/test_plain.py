@@ -8,7 +8,7 @@ from p2p_sequence.console.driver import InputEnded
 from p2p_sequence.rules.open_game import OpenGame
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.runtime.errors import CodeNeeded, Failure
-from p2p_sequence.runtime.events import Changed
+from p2p_sequence.runtime.events import REMATCH, Changed
 from p2p_sequence.runtime.options import Options
 from p2p_sequence.table.events import Player, Said
 from tests.console.fake_session import FakeSession, Keyboard, my_moves, piped, played_out
@@ -118,9 +118,20 @@ async def test_a_vote_is_offered_cast_and_withdrawn(sit):
     assert "nothing to vote on" in await ask("vote")
     session.droppable = (1,)
     session.tell(Changed())
-    assert "type vote to go on without bob" in await ask()
+    assert "type vote to claim the win by forfeit" in await ask()
     assert "ada voted to go on" in await ask("vote", "unvote")
     assert session.votes == [True, False]
+
+
+async def test_a_request_for_a_rematch_says_how_to_take_it_up(sit):
+    session = FakeSession()
+    ask = await sit(session)
+    session.tell(Said(1, REMATCH))
+    assert "bob says: Rematch?" in await ask()
+    while not session.open.game.result:
+        session.play(session.open.view.legal[0])
+    session.tell(Said(1, REMATCH))
+    assert "bob wants a rematch. Type rematch" in await ask()
 
 
 async def test_resigning_needs_a_yes():

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
-from p2p_sequence.console.phrases import describe_result, what_was_verified
+from p2p_sequence.console.phrases import describe_result, names_of, what_was_verified
 from p2p_sequence.console.screen import panel, sheets
 from p2p_sequence.console.screen.board import Marks, paint_board, winning_spaces
-from p2p_sequence.console.screen.canvas import Area, Canvas
+from p2p_sequence.console.screen.canvas import Area, Canvas, clipped
 from p2p_sequence.console.screen.dialogs import Sheet
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.shell import Page, Shell
@@ -41,6 +41,8 @@ class ClosingPage(Page):
     def paint(self, canvas: Canvas) -> None:
         table, layout = self._table, Layout.fitting(canvas.width, canvas.height)
         headline, style = self._headline()
+        if request := self._request():
+            headline = f"{headline}  {request}"
         canvas.fill(Area(0, 0, canvas.width, 1), style)
         canvas.centre(0, headline, f"{style} strong")
         paint_board(canvas, layout, table.game.chips, Marks(winning=winning_spaces(table.game)))
@@ -58,7 +60,8 @@ class ClosingPage(Page):
             self._paint_account(canvas, canvas.write(below, self._last_move()))
             panel.paint_feed(canvas, side, self._talk())
         self._visit.paint_chat(canvas, footer)
-        keys = [("r", "rematch"), ("w", "watch it again"), ("/", "chat"), ("?", "details")]
+        rematch = "rematch: accept" if self._visit.rematchers else "rematch"
+        keys = [("r", rematch), ("w", "watch it again"), ("/", "chat"), ("?", "details")]
         paint_keys(canvas, self.press, self._visit.chat_keys() or [*keys, ("q", "quit")])
 
     def press(self, key: str) -> None:
@@ -77,13 +80,20 @@ class ClosingPage(Page):
     def _headline(self) -> tuple[str, str]:
         result, settings = self._verdict.result, self._table.game.settings
         if result is None or result.reason == "cheat":
-            return "The game was stopped", "alert"
+            return "The game was stopped.", "alert"
         if result.winner is None:
-            return "A draw", "bar"
+            return "A draw.", "bar"
         if result.winner != settings.team(self._table.seat):
-            return "Not this time. Press r for a rematch.", "bar"
+            return "Not this time." + " Press r for a rematch." * (not self._request()), "bar"
         winner = "YOUR TEAM WINS" if settings.players > settings.teams else "YOU WIN"
         return f"★ ★ ★  {winner}  ★ ★ ★", "my-turn"
+
+    def _request(self) -> str:
+        asking = self._visit.rematchers
+        if len(asking) > 1:
+            return f"{len(asking)} players want a rematch: press r."
+        name = clipped(names_of(asking, self._table.players), 20)
+        return f"{name} wants a rematch: press r." * bool(asking)
 
     def _result(self) -> str:
         return describe_result(self._verdict, self._table.players, self._table.game.settings)

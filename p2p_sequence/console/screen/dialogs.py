@@ -70,7 +70,8 @@ class Pick(Question[T | None]):
 
     def paint(self, canvas: Canvas) -> None:
         self._chooser.paint(canvas, paint_title(canvas, self._title))
-        paint_keys(canvas, self.press, [("↑↓", "choose"), ("Enter", "open"), ("Esc", "back")])
+        keys = [("↑↓", "choose"), ("Enter", "open")] if self._chooser.current else []
+        paint_keys(canvas, self.press, [*keys, ("Esc", "back")])
 
     def press(self, key: str) -> None:
         if key in ("escape", "q"):
@@ -89,6 +90,7 @@ class Prompt(Question[str | None]):
         check: Callable[[str], str] = str.strip,
         earlier: Sequence[str] = (),
         problem: str = "",
+        typed: str = "",
     ) -> None:
         super().__init__()
         self._title = title
@@ -96,7 +98,7 @@ class Prompt(Question[str | None]):
         self._check = check
         self._earlier = earlier
         self._problem = problem
-        self._field = Field()
+        self._field = Field(typed)
 
     def paint(self, canvas: Canvas) -> None:
         area = canvas.write(paint_title(canvas, self._title), self._text)
@@ -108,7 +110,8 @@ class Prompt(Question[str | None]):
             canvas.put(area.x + 2, y, text, "selected" * (text == self._field.text), area.width)
             canvas.on_click(Area(area.x, y, area.width, 1), partial(self.answer, text))
         recall = [("↑↓", "one used before")] if self._earlier else []
-        paint_keys(canvas, self.press, [("Enter", "go on"), *recall, ("Esc", "back")])
+        edit = [("←→", "move"), ("Ctrl-U", "clear")] if self._field.text else []
+        paint_keys(canvas, self.press, [("Enter", "go on"), *edit, *recall, ("Esc", "back")])
 
     def press(self, key: str) -> None:
         if key == "escape":
@@ -121,8 +124,8 @@ class Prompt(Question[str | None]):
         elif key in ("up", "down", "tab") and self._earlier:
             ring = ["", *self._earlier]
             at = ring.index(self._field.text) if self._field.text in ring else 0
-            self._field.text = ring[(at + (-1 if key == "up" else 1)) % len(ring)]
-        else:
+            self._field = Field(ring[(at + (-1 if key == "up" else 1)) % len(ring)])
+        elif not self._field.move(key):
             self._field.press(key)
 
     def paste(self, text: str) -> None:
@@ -146,6 +149,8 @@ class Sheet(Question[None]):
         column = paint_title(canvas, self._title)
         lines: list[tuple[str, str]] = []
         for heading, paragraphs in self._sections():
+            if not paragraphs:
+                continue
             lines.append((heading, "key"))
             for text in paragraphs:
                 # Wrapping would squeeze the spaces out of a line that is laid out as a table.

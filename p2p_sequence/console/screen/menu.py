@@ -45,8 +45,8 @@ async def choose_table(options: Options, ascii_only: bool) -> Listing | SavedGam
     return await Shell(ascii_only).run(partial(_choose_table, options=options))
 
 
-async def ask_code(problem: str, ascii_only: bool) -> str | None:
-    return await Shell(ascii_only).run(partial(_ask_code, problem=problem))
+async def ask_code(problem: str, ascii_only: bool, typed: str = "") -> str | None:
+    return await Shell(ascii_only).run(partial(_ask_code, problem=problem, typed=typed))
 
 
 async def _choose_table(shell: Shell, options: Options) -> Listing | SavedGame | str | None:
@@ -86,15 +86,15 @@ async def _browse(shell: Shell, options: Options, hasty: bool) -> Listing | Save
             taking.cancel()
 
 
-async def _ask_code(shell: Shell, problem: str = "") -> str | None:
+async def _ask_code(shell: Shell, problem: str, typed: str) -> str | None:
     text = "This table is locked. Type the code that is on the host's screen."
-    return await shell.ask(Prompt("The table's code", text, problem=problem))
+    return await shell.ask(Prompt("The table's code", text, problem=problem, typed=typed))
 
 
-async def _ask_address(shell: Shell, options: Options) -> str | None:
+async def _ask_address(shell: Shell, options: Options, typed: str = "") -> str | None:
     text = "Type the address that is on the host's screen, such as 192.168.1.20."
     earlier = Store(options.data_dir).addresses()
-    return await shell.ask(Prompt("Join by address", text, earlier=earlier))
+    return await shell.ask(Prompt("Join by address", text, earlier=earlier, typed=typed))
 
 
 class _Menu:
@@ -103,6 +103,8 @@ class _Menu:
         """The game that the player last walked away from."""
         self._options = options
         self._message = ("", "")
+        self._failed_address = ""
+        """Offered again, so that one wrong digit is all there is to retype."""
 
     async def run(self, shell: Shell) -> None:
         while (choice := await self._ask(shell)) != "quit":
@@ -145,8 +147,10 @@ class _Menu:
             case "solo" | "host":
                 await self._open_table(shell, solo=choice == "solo")
             case "address":
-                if address := await _ask_address(shell, options):
+                if address := await _ask_address(shell, options, self._failed_address):
+                    self._failed_address = address
                     await self._join(shell, address)
+                self._failed_address = ""
             case "resume":
                 games = [game for game in Store(options.data_dir).games() if game.unfinished]
                 if game := await _pick(shell, "Resume a game", games, "No game is unfinished."):
@@ -176,7 +180,7 @@ class _Menu:
 
     async def _join(self, shell: Shell, where: Listing | str) -> None:
         locked, problem, code = isinstance(where, Listing) and where.locked, "", None
-        while not locked or (code := await _ask_code(shell, problem)):
+        while not locked or (code := await _ask_code(shell, problem, code or "")):
             try:
                 await self._play(shell, visits.join(replace(self._options, code=code), where))
                 return

@@ -45,8 +45,7 @@ def paint_score(canvas: Canvas, area: Area, game: Game) -> Area:
 def paint_players(canvas: Canvas, area: Area, table: Snapshot, cut: Cut | None) -> Area:
     """In the order of play, each with their last move, or before any move with their cut."""
     game = table.game
-    way = "left ↻" if game.settings.clockwise else "right ↺"
-    canvas.put(area.x + 1, area.y, f"Play passes to the {way}", "faint", area.width - 1)
+    canvas.put(area.x + 1, area.y, "Turns go down this list", "faint", area.width - 1)
     last = last_moves(table.moves)
     cuts = _last_cuts(cut) if cut and not table.moves else {}
     longest = max(cells(player.name) for player in table.players)

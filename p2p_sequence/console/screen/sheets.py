@@ -26,6 +26,7 @@ _KEYS = (
     "Arrows  ←→ choose a card, ↑↓ go to the board, Enter plays, Esc goes back.",
     "Tab     Goes round your moves. Enter plays the one that is shown.",
     "Typing  7h d6, or just d6, then Enter. Tab completes it.",
+    "Dead    Choose a dead card and press Enter to swap it, then play as usual.",
     "!       A hint.     /  Chat.     Esc  The menu: discards, leave, resign.",
 )
 

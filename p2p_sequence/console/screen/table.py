@@ -5,10 +5,12 @@ from functools import partial
 
 from p2p_sequence.console.parser import tidy
 from p2p_sequence.console.phrases import (
+    aim_of_vote,
     cost_of_leaving,
     names_of,
     standing_in,
     team_name,
+    vote_would_win,
     waiting_for,
     with_glyphs,
 )
@@ -203,7 +205,8 @@ class TablePage(Page):
             keys = [("←→", "card"), ("Enter", "swap it" if move.kind == "dead" else "pass")]
         else:
             keys = [("←→", "card"), ("↑↓", "board"), ("Tab", "next move")]
-        keys += [("v", "vote")] * bool(table.droppable and not self.entry.field.text)
+        if table.droppable and not self.entry.field.text:
+            keys.append(("v", "claim the win" if vote_would_win(table) else "vote"))
         keys += [("!", "hint"), ("/", "chat"), ("?", "help")]
         keys.append(("Esc", "menu" if self.entry.idle else "back"))
         while sum(cells(key + meaning) + 3 for key, meaning in keys) > 80:
@@ -256,7 +259,10 @@ class TablePage(Page):
             f"of the game, for good. {cost_of_leaving(table, table.droppable)}"
         )
         agree = partial(self._agree, table.droppable)
-        confirm(self._shell, "Go on?", text, "Keep waiting", "Go on without them", agree)
+        title, yes = "Go on?", "Go on without them"
+        if vote_would_win(table):
+            title, yes = "Claim the win?", "Claim the win by forfeit"
+        confirm(self._shell, title, text, "Keep waiting", yes, agree)
 
     def _agree(self, seats: tuple[int, ...]) -> None:
         # Somebody may have come or gone while the question was open.
@@ -284,9 +290,7 @@ def _advice(view: View) -> str:
 
 def _about_the_delay(table: Snapshot) -> str:
     # With no link at all, nobody can tell whether they left or my own network failed.
-    doubt = (
-        "The others may have left, or your network may be down. The game is saved. " * table.cut_off
-    )
+    doubt = "They may have left, or your network may be down. The game is saved. " * table.cut_off
     if table.droppable:
         return doubt + _about_the_vote(table)
     return "It is your turn, and you can still move. " * bool(table.view) + doubt
@@ -296,8 +300,7 @@ def _about_the_vote(table: Snapshot) -> str:
     missing = names_of(table.droppable, table.players)
     if table.seat in table.willing:
         voters = len(table.game.seats) - len(table.droppable)
-        return (
-            f"{len(table.willing)} of {voters} agree to go on without {missing}. v takes it back."
-        )
+        return f"{len(table.willing)} of {voters} agree to {aim_of_vote(table)}. v takes it back."
     others = f"{names_of(table.willing, table.players)} voted to go on. " * bool(table.willing)
-    return f"{others}You can wait for {missing}, or press v to go on without them."
+    aim = aim_of_vote(table) if vote_would_win(table) else "go on without them"
+    return f"{others}You can wait for {missing}, or press v to {aim}."

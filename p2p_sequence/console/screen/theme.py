@@ -59,7 +59,6 @@ _ASCII = str.maketrans(
         **dict.fromkeys("│║", "|"),
         **dict.fromkeys("▸→", ">"),
         **dict.fromkeys("◂←", "<"),
-        **dict.fromkeys("↻↺", " "),
         **dict(zip("─═▂★·…↑↓×█░", "-=_*.~^vx#.", strict=True)),
     }
 )

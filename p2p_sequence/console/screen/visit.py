@@ -9,7 +9,7 @@ from p2p_sequence.console.screen.cards import label
 from p2p_sequence.console.screen.widgets import Field
 from p2p_sequence.rules.cards import Card, rank
 from p2p_sequence.rules.cut import Cut
-from p2p_sequence.runtime.events import Ended, Event, Notice, Seated
+from p2p_sequence.runtime.events import REMATCH, Ended, Event, Notice, Seated
 from p2p_sequence.runtime.session import Session
 from p2p_sequence.table.events import Drew, Left, Moved, Player, Resigned, Said, Snapshot, Started
 
@@ -46,6 +46,8 @@ class Visit:
         self.cut: Cut | None = None
         self.drew: Card | None = None
         self.ended: Ended | None = None
+        self.rematchers: set[int] = set()
+        """The other seats that have asked for a rematch."""
         self.chat: Field | None = None
         """Set while I am typing a message. It outlasts a change of page, as the typing does."""
         self._refusal = ""
@@ -68,6 +70,8 @@ class Visit:
                 self.forget_small_news()
             case Said(seat, text) if table:
                 self.feed.append((f"{table.players[seat].name}: {text}", ""))
+                if text == REMATCH and table.verdict and seat != table.seat:
+                    self.rematchers.add(seat)
             case Resigned(seat) if table:
                 self.feed.append((f"{table.players[seat].name} has resigned.", "warning"))
             case Seated():

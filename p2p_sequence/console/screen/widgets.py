@@ -41,38 +41,55 @@ def paint_progress(canvas: Canvas, area: Area, fraction: float) -> None:
 
 
 class Field:
-    """One line of typing. It has no caret to move, since the arrows belong to the board."""
+    """One line of typing. The caret stays at its end unless the page spares keys for `move`."""
 
     def __init__(self, text: str = "", limit: int = 200) -> None:
         self.text = text
         self._limit = limit
+        self._back = 0
+        """How many characters come after the caret."""
 
     def press(self, key: str) -> bool:
         """Whether the key was one that edits."""
+        before, after = self._halves()
         if key == "backspace":
-            self.text = self.text[:-1]
+            self.text = before[:-1] + after
+        elif key == "delete" and after:
+            self.text, self._back = before + after[1:], self._back - 1
         elif key == "c-u":
-            self.text = ""
+            self.text, self._back = "", 0
         elif key == "c-w":
-            self.text = self.text[: self.text.rstrip().rfind(" ") + 1]
+            self.text = before[: before.rstrip().rfind(" ") + 1] + after
         elif len(key) == 1:
             self.paste(key)
         else:
             return False
         return True
 
+    def move(self, key: str) -> bool:
+        """Whether the key was one that moves the caret."""
+        places = {"left": self._back + 1, "right": self._back - 1, "home": len(self.text), "end": 0}
+        self._back = max(0, min(places.get(key, self._back), len(self.text)))
+        return key in places
+
     def paste(self, text: str) -> None:
-        self.text = (self.text + plain_text(text.replace("\ufeff", "")))[: self._limit]
+        before, after = self._halves()
+        before += plain_text(text.replace("\ufeff", ""))
+        self.text = before[: self._limit - len(after)] + after
 
     def paint(self, canvas: Canvas, area: Area, prompt: str) -> int:
-        """Show the end of the text, and return the column after it."""
+        """Show the text around the caret, and return the column after it."""
         x = canvas.put(area.x, area.y, prompt, "key") + 1
-        shown = self.text
-        while cells(shown) >= area.right - x:
-            shown = shown[1:]
-        x = canvas.put(x, area.y, shown, "strong")
+        before, after = self._halves()
+        while cells(before) >= area.right - x:
+            before = before[1:]
+        x = canvas.put(x, area.y, before, "strong")
         canvas.caret = (x, area.y)
-        return x
+        return canvas.put(x, area.y, after, "strong", area.right - x)
+
+    def _halves(self) -> tuple[str, str]:
+        caret = len(self.text) - self._back
+        return self.text[:caret], self.text[caret:]
 
 
 @dataclass(frozen=True, slots=True)

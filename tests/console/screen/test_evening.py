@@ -9,9 +9,9 @@ from p2p_sequence.console.screen.game import play
 from p2p_sequence.console.screen.replay import replay
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import LobbyView, Notice
+from p2p_sequence.runtime.events import REMATCH, LobbyView, Notice
 from p2p_sequence.runtime.options import Options
-from p2p_sequence.table.events import Player
+from p2p_sequence.table.events import Player, Said
 from tests.console.screen.driver import (
     CTRL_C,
     DOWN,
@@ -89,6 +89,20 @@ async def test_the_closing_page_and_a_rematch_with_a_running_score():
         terminal.type("q")
         assert (await terminal.result()).verdict.result.winner == 1
     assert second.closed
+
+
+async def test_a_request_for_a_rematch_is_in_the_banner_and_empty_details_are_left_out():
+    session = FakeSession(names=["ada", "W" * 20], chips=ONE_SHORT)
+    async with running(play(session, OPTIONS, False)) as terminal:
+        terminal.type("d6", ENTER)
+        await terminal.shows("YOU WIN")
+        terminal.type("?")
+        await terminal.shows("Moves, latest first")
+        assert "Chat and news" not in terminal.text
+        terminal.type(ENTER)
+        session.tell(Said(1, REMATCH))
+        await terminal.shows("YOU WIN", "rematch: accept", "q quit")
+        assert f"{'W' * 20} wants a rematch: press r." in terminal.lines[0]
 
 
 @pytest.mark.parametrize("begun", [True, False])

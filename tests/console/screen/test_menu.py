@@ -14,7 +14,7 @@ from p2p_sequence.runtime.events import Listening, Listing, SavedGame
 from p2p_sequence.runtime.options import Options
 from p2p_sequence.runtime.store import Store
 from p2p_sequence.table.events import Player
-from tests.console.screen.driver import DOWN, ENTER, ESCAPE, RIGHT, TAB, running
+from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, running
 
 ADAS = Listing("ada", Settings.choose(), 1, False, (("127.0.0.1", 1),), b"a")
 BOBS = Listing("bob", Settings.choose(4, rules="official"), 3, True, (("127.0.0.1", 2),), b"b")
@@ -141,7 +141,8 @@ async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(opti
         await terminal.shows("This table is locked")
         terminal.type("red box", ENTER)
         await terminal.until(lambda: "is locked" in terminal.text and terminal.lines[6].strip())
-        terminal.type("Red-Fox", ENTER)
+        assert "▸ red box" in terminal.text
+        terminal.type(LEFT, LEFT, "\x7f", "F", ENTER)
         await terminal.shows("You are ▲ Green")
         terminal.type("quit", ENTER, "l")
         await terminal.shows("Your game is saved")
@@ -151,6 +152,24 @@ async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(opti
         await terminal.shows(f"▸ {address}")
         terminal.type(ESCAPE)
         await terminal.shows("Host a table")
+
+
+async def test_an_address_that_failed_is_offered_for_mending(options):
+    async with running(menu(options, False)) as terminal:
+        terminal.type("a")
+        await terminal.shows("Type the address")
+        terminal.type("127.0.0.1:99999", ENTER)
+        await terminal.shows("Host a table")
+        terminal.type("a")
+        await terminal.shows("▸ 127.0.0.1:99999")
+
+
+@pytest.mark.parametrize(("key", "told"), [("r", "No game is unfinished"), ("w", "Finish a game")])
+async def test_an_empty_list_offers_only_the_way_back(options, key, told):
+    async with running(menu(options, False)) as terminal:
+        terminal.type(key)
+        await terminal.shows(told)
+        assert terminal.lines[-1].strip() == "Esc back"
 
 
 async def test_a_failure_is_shown_in_the_menu_with_its_advice(options, tmp_path):

@@ -150,11 +150,31 @@ async def test_i_am_told_when_the_turn_is_an_absent_teammates():
 
 
 @pytest.mark.parametrize(
-    ("players", "consequence"), [(2, "forfeit"), (3, "Green is out"), (4, "teammate")]
+    ("players", "missing", "offer", "consequence"),
+    [
+        (2, (1,), "claim the win by forfeit", ["Claim the win?", "forfeit for Blue"]),
+        (4, (1, 3), "claim the win by forfeit", ["Claim the win?", "If everyone else agrees"]),
+        (3, (1,), "go on without them", ["Go on?", "bob's cards", "Green is out"]),
+        (4, (1,), "go on without them", ["Go on?", "bob's cards", "teammate"]),
+    ],
 )
-async def test_the_vote_says_what_it_would_do(players, consequence):
+async def test_the_vote_says_what_it_would_do(players, missing, offer, consequence):
     session = FakeSession(players)
-    session.overrides = {"droppable": (1,)}
+    session.overrides = {"droppable": missing}
     async with running(play(session, OPTIONS, False)) as terminal:
+        await terminal.shows(f"press v to {offer}")
         terminal.type("v")
-        await terminal.shows("Go on?", consequence)
+        await terminal.shows(*consequence)
+
+
+async def test_resigning_says_that_the_cards_are_mine():
+    async with running(play(FakeSession(4), OPTIONS, False)) as terminal:
+        terminal.type("resign", ENTER)
+        await terminal.shows("Your cards go back")
+
+
+async def test_the_order_of_play_and_the_way_to_swap_a_dead_card_are_told():
+    async with running(play(FakeSession(3), OPTIONS, False)) as terminal:
+        await terminal.shows("Turns go down this list")
+        terminal.type("?")
+        await terminal.shows("dead 7♥", "Choose a dead card and press Enter", "reuse only one chip")
