@@ -12,6 +12,7 @@ from p2p_sequence.runtime import visits
 from p2p_sequence.runtime.errors import CodeNeeded, Failure
 from p2p_sequence.runtime.events import Ended, Listing, SavedGame
 from p2p_sequence.runtime.options import Options
+from p2p_sequence.runtime.saved import seats_to_resume
 from p2p_sequence.runtime.session import Session
 from p2p_sequence.runtime.store import Store
 
@@ -24,9 +25,28 @@ async def play(arguments: Namespace) -> int:
         session = visits.host(options, settings_of(arguments), arguments.bots)
     elif arguments.command == "solo":
         session = visits.solo(options, settings_of(arguments))
-    else:
+    elif not options.attended:
         session = visits.resume(options, arguments.game)
+    elif game := await _choose_seat(arguments, options):
+        session = visits.resume(options, game.id)
+    else:
+        return DONE
     return await _visit(session, arguments, options)
+
+
+async def _choose_seat(arguments: Namespace, options: Options) -> SavedGame | None:
+    """A guess between two seats could show a person their opponent's hand."""
+    seats = seats_to_resume(Store(options.data_dir), arguments.game)
+    if len(seats) == 1:
+        return seats[0]
+    seats.sort(key=lambda game: game.seat)
+    if full_screen(arguments):
+        from p2p_sequence.console.screen.menu import choose_seat
+
+        return await choose_seat(seats, ascii_only(arguments))
+    from p2p_sequence.console import plain
+
+    return await plain.choose_seat(seats, standard_input())
 
 
 async def _join(arguments: Namespace, options: Options) -> int:

@@ -15,6 +15,7 @@ from p2p_sequence.table.events import Moved, Player, Snapshot, Verdict
 
 SUIT_GLYPHS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
+WHICH_SEAT = "Several players saved this game here. Which one are you?"
 ABOUT_THE_WORDS = "They change as the seats do. If two screens differ, leave and join again."
 
 _TEAM_NAMES = ("Blue", "Green", "Red")
@@ -265,7 +266,14 @@ def describe_saved(game: SavedGame) -> str:
         outcome += " by forfeit" * (not game.left)
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.started))
     others = [seat for seat in range(len(game.players)) if seat != game.seat]
-    return f"{when}  with {_few(others, game.players)}: {outcome}, {counted(game.moves, 'move')}"
+    # One data folder may hold two seats of a game, and opening the wrong one shows its hand.
+    who = f"as {names_of([game.seat], game.players)}, with {_few(others, game.players)}"
+    return f"{when}  {who}: {outcome}, {counted(game.moves, 'move')}"
+
+
+def describe_own_seat(game: SavedGame) -> str:
+    team, how = team_name(game.settings.team(game.seat)), "joined" if game.seat else "hosted"
+    return f"{names_of([game.seat], game.players)} ({team}), who {how}"
 
 
 def how_to_resume(game_id: str) -> str:

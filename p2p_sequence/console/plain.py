@@ -3,16 +3,17 @@
 import asyncio
 import sys
 from collections import Counter
+from collections.abc import Sequence
 
 from p2p_sequence.console.driver import Driver, InputEnded
 from p2p_sequence.console.lines import Lines
 from p2p_sequence.console.parser import looks_like_move
-from p2p_sequence.console.phrases import describe_wins
+from p2p_sequence.console.phrases import WHICH_SEAT, describe_own_seat, describe_wins
 from p2p_sequence.console.plain_commands import QUIT, Commands, split_command
 from p2p_sequence.console.plain_narrator import Narrator
 from p2p_sequence.console.readout import say
-from p2p_sequence.runtime.errors import CodeNeeded
-from p2p_sequence.runtime.events import Ended
+from p2p_sequence.runtime.errors import CodeNeeded, Failure
+from p2p_sequence.runtime.events import Ended, SavedGame
 from p2p_sequence.runtime.options import Options
 from p2p_sequence.runtime.session import Session
 from p2p_sequence.table.events import Snapshot
@@ -47,6 +48,25 @@ async def ask_for_code(refusal: CodeNeeded, lines: Lines) -> str:
     if not code:
         raise refusal
     return code
+
+
+async def choose_seat(seats: Sequence[SavedGame], lines: Lines) -> SavedGame | None:
+    """None if the player quits. A pipe has one try, since its other lines may be moves."""
+    numbered = {str(number): game for number, game in enumerate(seats, 1)}
+    say(WHICH_SEAT, *(f"{number}. {describe_own_seat(game)}" for number, game in numbered.items()))
+    while True:
+        say("Type a number from the list, or quit.")
+        line = await lines.read()
+        answer = (line or "").strip().lower().rstrip(".")
+        if answer in numbered:
+            return numbered[answer]
+        if answer in QUIT or (line is None and lines.interactive):
+            return None
+        if not lines.interactive:
+            raise Failure(
+                "No seat was chosen.",
+                "Run `p2p-sequence games`, and give the id of yours after `resume`.",
+            )
 
 
 def _keep_score(wins: Counter[str], table: Snapshot) -> None:

@@ -28,7 +28,7 @@ class _Offers:
 
     @property
     def open(self) -> dict[bytes, Listing | SavedGame]:
-        going: dict[bytes, Listing | SavedGame] = {g.table: g for g in self._finder.going}
+        going: dict[bytes, Listing | SavedGame] = {g.id.encode(): g for g in self._finder.going}
         return going | {table.key: table for table in self._finder.tables}
 
     def numbered(self, number: str) -> Listing | SavedGame | None:

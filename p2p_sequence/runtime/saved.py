@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from p2p_sequence.runtime.errors import Failure
+from p2p_sequence.runtime.events import SavedGame
 from p2p_sequence.runtime.store import Store
 
 _LIST = "`p2p-sequence games` lists the saved games."
@@ -10,8 +11,15 @@ _LIST = "`p2p-sequence games` lists the saved games."
 
 def choose_saved(store: Store, wanted: str | None) -> Path:
     """By default the latest unfinished one. `wanted` is the start of a game's or a table's id."""
+    return store.journal_path(seats_to_resume(store, wanted)[0].id)
+
+
+def seats_to_resume(store: Store, wanted: str | None) -> list[SavedGame]:
+    """That game's free seats, latest first, or else one that is in use. Never empty."""
     start = (wanted or "").strip().lower()
     games = [g for g in store.games() if g.id.startswith(start) or g.table.hex().startswith(start)]
+    # The id of seat 1 is also the start of those of seats 10 and 11.
+    games = [game for game in games if game.id == start] or games
     unfinished = [game for game in games if game.unfinished]
     newest = max((_changed(store.journal_path(game.id)) for game in games), default=0)
     for path, failure in store.unreadable().items():
@@ -24,8 +32,7 @@ def choose_saved(store: Store, wanted: str | None) -> Path:
         raise Failure("Several saved games begin like that.", f"Type more of the id; {_LIST}")
     # Two terminals that share a data folder may each have a seat at one table.
     seats = [game for game in unfinished if game.table == unfinished[0].table]
-    game = next((game for game in seats if not store.is_open(game.id)), seats[0])
-    return store.journal_path(game.id)
+    return [game for game in seats if not store.is_open(game.id)] or seats[:1]
 
 
 def _changed(path: Path) -> float:

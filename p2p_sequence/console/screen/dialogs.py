@@ -59,9 +59,12 @@ def confirm(shell: Shell, title: str, text: str, no: str, yes: str, action: Acti
 class Pick(Question[T | None]):
     """One of a list, or None for going back."""
 
-    def __init__(self, title: str, lines: Sequence[tuple[str, T]], if_empty: str) -> None:
+    def __init__(
+        self, title: str, lines: Sequence[tuple[str, T]], if_empty: str = "", text: str = ""
+    ) -> None:
         super().__init__()
         self._title = title
+        self._text = text
         choices = [
             Choice(label, partial(self.answer, value), identity=index)
             for index, (label, value) in enumerate(lines)
@@ -69,7 +72,11 @@ class Pick(Question[T | None]):
         self._chooser = Chooser(lambda: choices or [Choice(f" {if_empty}")])
 
     def paint(self, canvas: Canvas) -> None:
-        self._chooser.paint(canvas, paint_title(canvas, self._title))
+        area = paint_title(canvas, self._title)
+        if self._text:
+            area = canvas.write(area, self._text, "strong")
+            area = area.below(area.y + 1)
+        self._chooser.paint(canvas, area)
         keys = [("↑↓", "choose"), ("Enter", "open")] if self._chooser.current else []
         paint_keys(canvas, self.press, [*keys, ("Esc", "back")])
 

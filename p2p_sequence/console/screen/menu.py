@@ -1,10 +1,17 @@
 """Getting to a table: the menu of the bare command, and the live list of a bare `join`."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from p2p_sequence.console.phrases import counted, describe_saved, how_to_resume
+from p2p_sequence.console.phrases import (
+    WHICH_SEAT,
+    counted,
+    describe_own_seat,
+    describe_saved,
+    how_to_resume,
+)
 from p2p_sequence.console.screen import sheets
 from p2p_sequence.console.screen.dialogs import Pick, Prompt, Sheet
 from p2p_sequence.console.screen.game import Evening
@@ -47,6 +54,12 @@ async def choose_table(options: Options, ascii_only: bool) -> Listing | SavedGam
 
 async def ask_code(problem: str, ascii_only: bool, typed: str = "") -> str | None:
     return await Shell(ascii_only).run(partial(_ask_code, problem=problem, typed=typed))
+
+
+async def choose_seat(seats: Sequence[SavedGame], ascii_only: bool) -> SavedGame | None:
+    lines = [(describe_own_seat(game), game) for game in seats]
+    question: Pick[SavedGame] = Pick("Resume a game", lines, text=WHICH_SEAT)
+    return await Shell(ascii_only).run(lambda shell: shell.ask(question))
 
 
 async def _choose_table(shell: Shell, options: Options) -> Listing | SavedGame | str | None:
