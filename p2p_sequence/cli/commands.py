@@ -54,13 +54,13 @@ def _bot_command(bot: str) -> str:
 
 
 async def _doctor(arguments: Namespace) -> int:
-    from p2p_sequence.console.phrases import plain_text
+    from p2p_sequence.console.folding import say
     from p2p_sequence.runtime.doctor import examine
 
     healthy = True
     async for finding in examine(options_of(arguments), arguments.where):
-        print(f"{finding.level.capitalize() + ':':9}{plain_text(finding.text)}", flush=True)
+        say(f"{finding.level.capitalize() + ':':9}{finding.text}", indent=9)
         if finding.advice:
-            print(f"{'':9}{plain_text(finding.advice)}", flush=True)
+            say(f"{'':9}{finding.advice}", indent=9)
         healthy &= finding.level != "problem"
     return DONE if healthy else FAILED

@@ -45,21 +45,12 @@ def explain(error: Exception, as_json: bool) -> int:
 
 def tell(message: str) -> None:
     """Write to stderr, which a terminal that has hung up no longer accepts."""
+    from p2p_sequence.console.folding import fitted
+
     try:
-        if sys.stderr.isatty():
-            message = _folded(message)
-        print(message, file=sys.stderr, flush=True)
+        print(fitted(message, sys.stderr, indent=0), file=sys.stderr, flush=True)
     except OSError:
         discard(sys.stderr)
-
-
-def _folded(message: str) -> str:
-    """Broken between words, where a terminal would break a command in the middle."""
-    import shutil
-    import textwrap
-
-    width = max(40, shutil.get_terminal_size().columns - 1)
-    return textwrap.fill(message, width, break_long_words=False, break_on_hyphens=False)
 
 
 def _advice(error: Exception) -> str:

@@ -8,8 +8,8 @@ from p2p_sequence.cli.arguments import COMMANDS, PROGRAM, misuse, parse
 from p2p_sequence.cli.choices import ascii_only, full_screen, options_of
 from p2p_sequence.cli.exits import DONE, UsageError
 from p2p_sequence.cli.process import run_until_stopped
+from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import standard_input
-from p2p_sequence.console.phrases import plain_text
 from p2p_sequence.runtime.options import Options
 
 _OFFERED = ("host", "join", "solo", "resume", "replay", "games", "doctor")
@@ -30,10 +30,9 @@ def menu(arguments: Namespace, dispatch: Callable[[Namespace], int]) -> int:
 async def _ask(arguments: Namespace, options: Options) -> Namespace | None:
     from p2p_sequence.console.plain_search import announcing_tables
 
-    print("Type one of these, with any of its flags, or quit:")
+    say("Type one of these, with any of its flags, or quit:")
     for name in _OFFERED:
-        print(f"  {name}: {COMMANDS[name][0]}")
-    sys.stdout.flush()
+        say(f"  {name}: {COMMANDS[name][0]}", indent=4)
     async with announcing_tables(options):
         while (line := await standard_input().read()) is not None:
             command, *rest = line.split() or [""]
@@ -42,7 +41,7 @@ async def _ask(arguments: Namespace, options: Options) -> Namespace | None:
             try:
                 return _choice(command.lower(), rest, arguments)
             except UsageError as error:
-                print(plain_text(str(error)), flush=True)
+                say(str(error))
     return None
 
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from p2p_sequence.cli.choices import ascii_only, full_screen, options_of, settings_of
 from p2p_sequence.cli.exits import DONE, tell
+from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import standard_input
-from p2p_sequence.console.phrases import describe_result, how_to_resume, plain_text
+from p2p_sequence.console.phrases import describe_result, how_to_resume
 from p2p_sequence.runtime import visits
 from p2p_sequence.runtime.errors import CodeNeeded, Failure
 from p2p_sequence.runtime.events import Ended, Listing, SavedGame
@@ -140,5 +141,5 @@ def _print_result(ended: Ended, options: Options) -> None:
     """The full screen leaves nothing behind. A rematch may have moved people to other seats."""
     for game in Store(options.data_dir).games():
         if game.record == ended.record:
-            print(describe_result(ended.verdict, game.players, game.settings))
-    print(f"The record is in {plain_text(str(ended.record))}")
+            say(describe_result(ended.verdict, game.players, game.settings))
+    say(f"The record is in {ended.record}")

@@ -9,6 +9,7 @@ from p2p_sequence.cli.choices import ascii_only, data_dir_of, full_screen, path_
 from p2p_sequence.cli.exits import DONE, FAILED, tell
 from p2p_sequence.cli.process import run_until_stopped
 from p2p_sequence.console import json_objects, reports
+from p2p_sequence.console.folding import say
 from p2p_sequence.console.phrases import plain_text
 from p2p_sequence.runtime.errors import Failure
 from p2p_sequence.runtime.records import InvalidRecord, audit_file
@@ -23,7 +24,7 @@ def games(arguments: Namespace) -> int:
         for game in store.games():
             json_objects.emit(json_objects.saved_game(game))
     else:
-        print(*reports.describe_games(store.games()), sep="\n")
+        say(*reports.describe_games(store.games()))
     for path in store.damaged():
         tell(plain_text(f"{path} is damaged and was left out. Delete it to stop this message."))
     return DONE
@@ -42,7 +43,7 @@ def verify(arguments: Namespace) -> int:
     if arguments.json:
         json_objects.emit(json_objects.valid_record(audit))
     else:
-        print(*reports.describe_audit(audit), sep="\n")
+        say(*reports.describe_audit(audit))
     result = audit.verdict.result
     return FAILED if result and result.reason == "cheat" else DONE
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from p2p_sequence.console.driver import Driver, InputEnded
+from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import Lines
 from p2p_sequence.console.parser import looks_like_move
 from p2p_sequence.console.phrases import WHICH_SEAT, describe_own_seat, describe_wins
 from p2p_sequence.console.plain_commands import QUIT, Commands, split_command
 from p2p_sequence.console.plain_narrator import Narrator
-from p2p_sequence.console.readout import say
 from p2p_sequence.runtime.errors import CodeNeeded, Failure
 from p2p_sequence.runtime.events import Ended, SavedGame
 from p2p_sequence.runtime.options import Options

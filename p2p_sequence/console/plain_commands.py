@@ -2,8 +2,8 @@
 
 from p2p_sequence.console import parser, phrases, readout
 from p2p_sequence.console.driver import Driver
+from p2p_sequence.console.folding import say
 from p2p_sequence.console.plain_narrator import describe_lobby, describe_turn
-from p2p_sequence.console.readout import say
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
 from p2p_sequence.runtime.events import LobbyView

@@ -1,8 +1,8 @@
 """Tells a game line by line, saying each thing once."""
 
 from p2p_sequence.console import phrases, readout
+from p2p_sequence.console.folding import say
 from p2p_sequence.console.phrases import names_of
-from p2p_sequence.console.readout import say
 from p2p_sequence.rules.view import View
 from p2p_sequence.runtime.events import REMATCH, Changed, Ended, Event, LobbyView, Notice
 from p2p_sequence.runtime.session import Session

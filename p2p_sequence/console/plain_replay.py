@@ -2,9 +2,9 @@
 
 from p2p_sequence.bots.odds import turning_points
 from p2p_sequence.console import phrases, readout
+from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import Lines
 from p2p_sequence.console.plain_commands import QUIT, split_command
-from p2p_sequence.console.readout import say
 from p2p_sequence.table.events import Audit
 
 _HELP = (

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
+from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import Lines
 from p2p_sequence.console.phrases import describe_listing, describe_saved
 from p2p_sequence.console.plain_commands import QUIT
-from p2p_sequence.console.readout import say
 from p2p_sequence.runtime.errors import Failure
 from p2p_sequence.runtime.events import Listing, SavedGame
 from p2p_sequence.runtime.finder import Finder

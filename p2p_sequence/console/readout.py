@@ -7,7 +7,6 @@ from p2p_sequence.console.phrases import (
     counted,
     describe_scores,
     listed,
-    plain_text,
     team_name,
 )
 from p2p_sequence.rules.board import COLUMNS, CORNERS, LAYOUT, NAMES, SIZE, SPACES_OF, Space
@@ -28,12 +27,6 @@ BOARD_COMMANDS = frozenset(
 )
 
 _ROWS = tuple(str(row + 1) for row in range(SIZE))
-
-
-def say(*lines: str) -> None:
-    """Print for a person. Nothing that a peer wrote can act on the terminal."""
-    for line in lines:
-        print(plain_text(line), flush=True)
 
 
 def read_out(command: str, which: str, game: Game) -> list[str]:

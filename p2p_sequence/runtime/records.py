@@ -1,17 +1,19 @@
 """Records on disk."""
 
+import re
 from pathlib import Path
 
 from p2p_sequence.runtime.errors import Failure
 from p2p_sequence.table.audit import audit
 from p2p_sequence.table.chain import BadLog
 from p2p_sequence.table.events import Audit
-from p2p_sequence.wire.record import RECORD_SIZE
+from p2p_sequence.wire.record import RECORD_SIZE, RECORD_VERSION
+
+_HEADER = re.compile(rb"p2p-sequence record ([0-9]{1,6})\n")
 
 
 class InvalidRecord(Failure):
-    def __init__(self, error: BadLog) -> None:
-        advice = "Ask another player at that table for their copy."
+    def __init__(self, error: BadLog, advice: str) -> None:
         super().__init__(f"This is not a valid record: {error}.", advice)
         self.rejection = error.code
 
@@ -28,4 +30,14 @@ def audit_file(path: Path) -> Audit:
     try:
         return audit(data)
     except BadLog as error:
-        raise InvalidRecord(error) from error
+        raise InvalidRecord(error, _advice(path, data)) from error
+
+
+def _advice(path: Path, data: bytes) -> str:
+    """Another copy helps only if this one is a record that has been damaged."""
+    header = _HEADER.match(data)
+    if header and int(header[1]) > RECORD_VERSION:
+        return "Upgrade p2p-sequence to check it."
+    if header or path.suffix == ".record":
+        return "Ask another player at that table for their copy."
+    return "Name a file that ends in .record, or an id from `p2p-sequence games`."

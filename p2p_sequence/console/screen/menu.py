@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from p2p_sequence.console.folding import say
 from p2p_sequence.console.phrases import (
     WHICH_SEAT,
     counted,
@@ -43,7 +44,7 @@ async def menu(options: Options, ascii_only: bool) -> int:
     finally:
         # The full screen leaves nothing behind, and Ctrl-C skips the menu's own message.
         if front.unfinished:
-            print(how_to_resume(front.unfinished))
+            say(how_to_resume(front.unfinished))
     return 0
 
 
