@@ -6,6 +6,7 @@ dropped, and the search stops when only one is left.
 """
 
 import random
+from collections import Counter
 from collections.abc import Callable
 from math import inf, sqrt
 
@@ -14,20 +15,26 @@ from p2p_sequence.bots.deals import Deal, Dealer
 from p2p_sequence.bots.model import Model, chance
 from p2p_sequence.bots.pairs import CHOICES
 from p2p_sequence.bots.position import Position
+from p2p_sequence.rules.cards import JACKS, ONE_EYED
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
 
-CANDIDATES = 5
-MARGIN = 0.25
-"""How far behind the best, in log-odds, a move may be and still be searched."""
-DOUBT = 0.05
-"""The typical error in the gap between two moves' one-move log-odds."""
-CONFIDENCE = 1.3
+CANDIDATES = 4
+MARGIN = 0.2
+"""How many ordinary moves are searched, and how far behind the best, in log-odds, one may be."""
+JACK_CANDIDATES = 2
+JACK_MARGIN = 0.55
+"""The same for each kind of jack, whose one-move odds are the least sure."""
+PRIOR = 5
+"""How many deals the one-move odds count for. They err most where the deals differ most."""
+SURPRISE = 0.25
+"""In log-odds: a swing that is taken to be possible in one deal, though none has shown it yet."""
+CONFIDENCE = 1.5
 """Standard deviations by which a candidate must trail before it is dropped."""
-TRIFLE = 0.003
+TRIFLE = 0.0007
 """A gain in the chance of winning that is not worth more thought."""
-BATCH = 8
+BATCH = 4
 
 
 class Candidate:
@@ -42,13 +49,11 @@ class Candidate:
 
     def lead_over(self, other: "Candidate") -> tuple[float, float]:
         """How much better this move probably is, and the standard deviation of that."""
-        gaps = [a - b for a, b in zip(self.outcomes, other.outcomes, strict=False)]
-        mean, even = sum(gaps) / len(gaps), other.prior * (1 - other.prior)
-        # The added term stands for rare swings that a small sample has not met yet.
-        noise = (sum((gap - mean) ** 2 for gap in gaps) + 0.08 * even + 1e-9) / len(gaps) ** 2
-        doubt = (DOUBT * (even + 0.02)) ** 2
-        lead = (mean * doubt + (self.prior - other.prior) * noise) / (doubt + noise)
-        return lead, sqrt(doubt * noise / (doubt + noise))
+        gaps = [a - b for a, b in zip(self.outcomes, other.outcomes, strict=True)]
+        count = len(gaps) + PRIOR
+        lead = (sum(gaps) + PRIOR * (self.prior - other.prior)) / count
+        unmet = SURPRISE * (other.prior * (1 - other.prior) + 0.02)
+        return lead, sqrt(sum((gap - lead) ** 2 for gap in gaps) + unmet**2) / count
 
 
 def search(
@@ -59,8 +64,7 @@ def search(
     rng: random.Random,
     out_of_time: Callable[[], bool],
 ) -> Move:
-    top, favourite = ranked[0]
-    close = [(odds, move) for odds, move in ranked[:CANDIDATES] if odds >= top - MARGIN]
+    (top, favourite), close = ranked[0], shortlist(ranked)
     if abs(top) == inf or len(close) == 1 or out_of_time():
         return favourite
     alive = [Candidate(odds, move, position, view) for odds, move in close]
@@ -79,6 +83,21 @@ def search(
             alive = [c for c in alive if c is best or hopes[c] > TRIFLE]
         best = leader
     return best.move
+
+
+def shortlist(ranked: list[tuple[float, Move]]) -> list[tuple[float, Move]]:
+    """The moves worth a search, best first. A jack's many spaces must not crowd out the rest."""
+    top, favourite = ranked[0]
+    taken: Counter[tuple[bool, bool]] = Counter()
+    found = []
+    for odds, move in ranked:
+        jack = move.card in JACKS
+        kind = jack, move.card in ONE_EYED
+        margin = JACK_MARGIN if jack or favourite.card in JACKS else MARGIN
+        if odds >= top - margin and taken[kind] < (JACK_CANDIDATES if jack else CANDIDATES):
+            taken[kind] += 1
+            found.append((odds, move))
+    return found
 
 
 def turn_order(view: View) -> list[int]:

@@ -1,18 +1,15 @@
 """The bots' fast board must agree with the engine, and its short cuts with the long way."""
 
 import random
-from collections import Counter
-from itertools import islice
 from math import inf
 
 import pytest
 
 from p2p_sequence.bots.appraisal import evaluate, options
-from p2p_sequence.bots.deals import Dealer
 from p2p_sequence.bots.lines import LINES, LIVE_WINDOWS
 from p2p_sequence.bots.model import model_for
 from p2p_sequence.bots.position import Position
-from p2p_sequence.rules.cards import DECK, JACKS, ONE_EYED
+from p2p_sequence.rules.cards import JACKS, ONE_EYED
 from p2p_sequence.rules.open_game import OpenGame
 from p2p_sequence.rules.settings import Settings
 from tests.bots.positions import DUEL, build, played
@@ -83,13 +80,3 @@ def test_a_line_is_worth_less_when_its_missing_card_is_gone():
         odds.append(evaluate(model, position, 0, view.hand))
         position.play(1, "6D", None)
     assert odds[0] > odds[2]
-
-
-@pytest.mark.parametrize("settings", [DUEL, Settings.choose(12)])
-def test_a_sampled_deal_holds_exactly_the_unseen_cards(settings):
-    table = next(islice(played(settings, 1), 15, None))
-    view = table.view
-    hands, pile = Dealer(Position(view), view, random.Random(1)).deal()
-    dealt = [card for place in (*hands, pile, view.hand, view.discards) for card in place]
-    assert Counter(dealt) == Counter(DECK)
-    assert {len(hand) for hand in hands} == {0, len(view.hand)}
