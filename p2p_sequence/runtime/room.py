@@ -10,6 +10,7 @@ from p2p_sequence.runtime.addresses import Address
 from p2p_sequence.runtime.events import Changed, Event, LobbyView, Notice, Seated
 from p2p_sequence.runtime.link import Link
 from p2p_sequence.runtime.store import Store
+from p2p_sequence.table.deck import warm_up
 from p2p_sequence.table.events import Player
 from p2p_sequence.table.lobby import HOST, Lobby, roster_words
 from p2p_sequence.wire.journal import Seating
@@ -85,6 +86,7 @@ class Noticeboard:
                 self._greet(name, key, arriving=before is not None)
         self._present = present
         self._emit(Changed())
+        warm_up()
 
     def _greet(self, name: str, key: bytes, *, arriving: bool) -> None:
         if arriving:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from p2p_sequence.crypto.elgamal import Ciphertext, plain
 from p2p_sequence.crypto.group import Point, hash_to_point, minus, total
+from p2p_sequence.crypto.shuffle import generator
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.wire.bodies import Position
 
@@ -29,6 +30,13 @@ def card_points() -> tuple[Point, ...]:
 @cache
 def _numbers() -> dict[Point, int]:
     return {point: number for number, point in enumerate(card_points())}
+
+
+def warm_up() -> None:
+    """Find the points that every deal needs, while there is nothing else to do."""
+    _numbers()
+    for index in range(len(DECK) + 1):
+        generator(index)
 
 
 def face_up(numbers: Iterable[int], key: Point) -> tuple[Ciphertext, ...]:
