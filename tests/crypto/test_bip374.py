@@ -60,3 +60,11 @@ def test_a_response_has_one_encoding():
     padded = proof[:32] + b"\x00" + proof[32:]
     wrapped = proof[:32] + (int.from_bytes(proof[32:]) + ORDER).to_bytes(33)
     assert [dleq.verify(*statement, each, b"") for each in (proof, padded, wrapped)] == [1, 0, 0]
+
+
+def test_a_response_past_the_order_is_refused_though_it_fits(monkeypatch):
+    # Nobody can find a proof with so small a response, unless the hash is made to agree.
+    monkeypatch.setattr(dleq, "_challenge", lambda points, message: (5).to_bytes(32))
+    statement = times(7), times(3), times(21)
+    proofs = ((5).to_bytes(32) + response.to_bytes(32) for response in (1, 1 + ORDER))
+    assert [dleq.verify(*statement, proof, b"") for proof in proofs] == [True, False]
