@@ -37,7 +37,7 @@ SEATINGS = {
         Settings.choose(2, 2, rules) for rules in ("official", "official", "official", "house")
     ],
     "partners": [Settings.choose(players, 2) for players in (4, 4, 4, 6, 8, 12)]
-    + [Settings.choose(4, 2, "official", target) for target in (1, 2, 2, 3)],
+    + [Settings.choose(4, 2, "official", target) for target in (1, 2, 2, 2, 3, 4)],
     "three": [
         Settings.choose(n, 3, rules) for n in (3, 3, 6, 12) for rules in ("house", "official")
     ],
