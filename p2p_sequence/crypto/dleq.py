@@ -17,6 +17,10 @@ from p2p_sequence.crypto.hashing import Stream, digest
 
 PROOF_SIZE = 64
 
+_PREFIXES = {
+    tag: 2 * sha256(f"BIP0374/{tag}".encode()).digest() for tag in ("aux", "nonce", "challenge")
+}
+
 
 def prove(secret: int, base: Point, aux: bytes, message: bytes, generator: Point = G) -> bytes:
     """Show that secret * generator and secret * base have one logarithm."""
@@ -72,6 +76,8 @@ def _weigh(
     message = digest(
         label, context, encode_points([key]), encode_points(bases), encode_points(images)
     )
+    if len(bases) == 1:
+        return message, [1]
     stream = Stream(message)
     return message, [1, *(stream.below(ORDER) for _ in bases[1:])]
 
@@ -81,5 +87,4 @@ def _challenge(points: Sequence[Point], message: bytes) -> bytes:
 
 
 def _tagged(tag: str, data: bytes) -> bytes:
-    prefix = sha256(f"BIP0374/{tag}".encode()).digest()
-    return sha256(prefix + prefix + data).digest()
+    return sha256(_PREFIXES[tag] + data).digest()

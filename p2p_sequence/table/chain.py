@@ -1,6 +1,7 @@
 """The log: complete steps, the entries of the open one, and any proof of a cheat."""
 
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from p2p_sequence.rules.game import Result
@@ -64,7 +65,7 @@ class Chain:
 
     @property
     def missing(self) -> tuple[int, ...]:
-        return tuple(seat for seat in self.state.due if seat not in self.written)
+        return tuple(filterfalse(self.written.__contains__, self.state.due))
 
     @property
     def judged(self) -> Mapping[int, object]:

@@ -30,9 +30,9 @@ class Courier:
 
     def relay(self, item: Signed, author: int, but: int | None = None) -> None:
         """In a full mesh this sends nothing, as everyone hears from the author directly."""
-        for peer in self._neighbours():
-            if peer != but and self._roll.lacks_link(peer, author):
-                self.outbox.append((peer, item))
+        if needy := self._roll.unlinked_from(author):
+            needy -= {but}
+            self.outbox += ((peer, item) for peer in self._neighbours() if peer in needy)
 
     def greet(self, peer: int) -> None:
         """What a new link may have missed and would not know to ask for."""

@@ -29,7 +29,7 @@ class Roll:
         return self.heard[peer].presence if peer in self.heard else None
 
     def live_links(self, now: float) -> list[int]:
-        return sorted(peer for peer, at in self.links.items() if now - at < QUIET)
+        return sorted([peer for peer, at in self.links.items() if now - at < QUIET])
 
     def reachable(self, now: float, among: Collection[int]) -> set[int]:
         """A peer's word that it has a link counts only while the far end is heard from too."""
@@ -43,7 +43,7 @@ class Roll:
                 further -= beyond
         return set(found)
 
-    def lacks_link(self, neighbour: int, author: int) -> bool:
-        """Whether this neighbour may depend on me to hear from that author."""
+    def unlinked_from(self, author: int) -> set[int]:
+        """The neighbours that may depend on me to hear from this author."""
         presence = self.presence(author)
-        return neighbour != author and (presence is None or neighbour not in presence.links)
+        return self.links.keys() - (author, *(presence.links if presence else ()))

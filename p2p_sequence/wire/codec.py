@@ -93,13 +93,14 @@ def _read(value: object, kinds: tuple[type[_M], ...]) -> _M:
         raise Malformed("it is not a message that belongs here")
     if len(value) != 1 + len(kind.shapes):
         raise Malformed(f"{kind.tag} has the wrong number of fields")
-    fields = []
+    message = object.__new__(kind)
+    fields = vars(message)
     for (name, shape), field in zip(kind.shapes.items(), value[1:], strict=True):
         try:
-            fields.append(shape.read(field))
+            fields[name] = shape.read(field)
         except Malformed as error:
             raise Malformed(f"{kind.tag}.{name}: {error}") from None
-    return kind(*fields)
+    return message
 
 
 @dataclass(frozen=True)
