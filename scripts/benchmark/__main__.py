@@ -12,18 +12,17 @@ from p2p_sequence.wire.record import read_record
 from scripts.benchmark import live, logs
 from scripts.benchmark.baselines import Baselines, audit_work, deal_work
 
-base = Baselines()
 
-
-def measure(job):
+def between_samples(work):
+    base = Baselines()
     base.sample()
-    found = asyncio.run(job)
+    found = work()
     base.sample()
-    return found
+    return found, base
 
 
-def middle(games, field):
-    return median(getattr(game, field) for game in games)
+def game(players, **options):
+    return asyncio.run(live.game(players, **options))
 
 
 def row(*cells):
@@ -40,40 +39,62 @@ def ms(seconds):
     return f"{seconds * 1000:,.{1 if seconds < 0.1 else 0}f} ms"
 
 
-def targets():
-    two = [measure(live.game(2)) for _ in range(5)]
-    twelve = measure(live.game(12, idle=10, finish=True))
-    with tempfile.NamedTemporaryFile() as file:
-        file.write(twelve.record)
-        file.flush()
-        verify = median(live.verify_cpu(file.name) for _ in range(5))
-    join = median(measure(live.launch_to_seated()) for _ in range(5))
-    imports = live.wall_time("-c", live.IMPORTS)
-    usage, bare = live.wall_time("-m", "p2p_sequence", "--help"), live.wall_time("-c", "pass")
-    unit, deal_floor = base["unit"], base.floor(deal_work(Settings.choose(12)))
-    audit_floor = base.floor(audit_work(read_record(twelve.record)))
-    print(f"The unit is {unit * 1e6:.1f} µs. The floors are {ms(deal_floor)} for the deal and")
-    print(f"{ms(audit_floor)} for verify. Imports take {ms(imports)}, and Python {ms(bare)}.")
+def judge(work, pairs, name, limit):
+    """Each pair is a time and the baseline taken with it. The pair of median ratio is shown."""
+    pairs = sorted(pairs, key=lambda pair: pair[0] / pair[1])
+    ratios = [seconds / baseline for seconds, baseline in pairs]
+    (seconds, baseline), ratio = pairs[len(pairs) // 2], median(ratios)
+    least, middle, most = (f"{r:,.{2 * (name == '×')}f}" for r in (ratios[0], ratio, ratios[-1]))
+    against = ms(baseline) if name == "×" else f"{baseline * 1e6:.0f} µs"
+    cells = ms(seconds), against, middle + name, f"{least} to {most}", f"{limit:,}{name}"
+    row(work, *cells, "yes" if ratio <= limit else "no")
 
-    heading("Work", "Measured", "Ratio", "Target", "Met")
-    for work, seconds, baseline, name, limit in (
-        ("Two players: last seat to both hands", middle(two, "deal"), unit, " units", 5000),
-        ("Twelve players: each peer's CPU for that", twelve.deal_cpu, unit, " units", 20000),
-        ("The same, against its floor", twelve.deal_cpu, deal_floor, "×", 1.3),
-        ("Two players: my move to their turn", middle(two, "move"), unit, " units", 250),
-        ("Twelve players: each peer's CPU for a move", twelve.move_cpu, unit, " units", 250),
-        ("`verify` of twelve players, against its floor", verify, audit_floor, "×", 1.5),
-        ("Launch of `join` to seated, against imports", join, imports, "×", 3),
-        ("`--help`, against bare Python", usage, bare, "×", 3),
-    ):
-        ratio = seconds / baseline
-        shown = f"{ratio:,.{2 if name == '×' else 0}f}{name}"
-        row(work, ms(seconds), shown, f"{limit:,}{name}", "yes" if ratio <= limit else "no")
+
+def verify_times(record):
+    work = audit_work(read_record(record))
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(record)
+        file.flush()
+        runs = [between_samples(lambda: live.verify_cpu(file.name)) for _ in range(7)]
+    return [(seconds, base.floor(work)) for seconds, base in runs]
+
+
+def join_times():
+    return [
+        (asyncio.run(live.launch_to_seated()), live.wall_time("-c", live.IMPORTS)) for _ in range(5)
+    ]
+
+
+def help_times():
+    usage = "-m", "p2p_sequence", "--help"
+    return [(live.wall_time(*usage), live.wall_time("-c", "pass")) for _ in range(21)]
+
+
+def targets():
+    two = [between_samples(lambda: game(2)) for _ in range(5)]
+    twelve = [game(12, idle=10, finish=True, baselines=True) for _ in range(3)]
+    deal = deal_work(Settings.choose(12))
+    hands = [(each.deal, base["unit"]) for each, base in two]
+    turns = [(each.move, base["unit"]) for each, base in two]
+    deals = [(each.deal_cpu, each.deal_base["unit"]) for each in twelve]
+    floors = [(each.deal_cpu, each.deal_base.floor(deal)) for each in twelve]
+    moves = [(each.move_cpu, each.move_base["unit"]) for each in twelve]
+
+    heading("Work", "Measured", "Baseline", "Ratio", "Range", "Target", "Met")
+    judge("Two players: last seat to both hands", hands, " units", 5000)
+    judge("Twelve players: each peer's CPU for that", deals, " units", 20000)
+    judge("The same, against its floor", floors, "×", 1.3)
+    judge("Two players: my move to their turn", turns, " units", 250)
+    judge("Twelve players: each peer's CPU for a move", moves, " units", 250)
+    judge("`verify` of twelve, against its floor", verify_times(twelve[0].record), "×", 1.5)
+    judge("Launch of `join` to seated, against imports", join_times(), "×", 3)
+    judge("`--help`, against bare Python", help_times(), "×", 3)
     for work, value, name, limit in (
-        ("Twelve players: most memory of a peer", twelve.memory / 1e6, " MB", 100),
-        ("Twelve players: CPU while waiting", twelve.idle * 100, "%", 1),
+        ("most memory of a peer", max(each.memory for each in twelve) / 1e6, " MB", 100),
+        ("CPU while waiting", median(each.idle for each in twelve) * 100, "%", 1),
     ):
-        row(work, f"{value:.3g}{name}", "", f"{limit}{name}", "yes" if value < limit else "no")
+        met = "yes" if value < limit else "no"
+        row(f"Twelve players: {work}", f"{value:.3g}{name}", "", "", "", f"{limit}{name}", met)
 
 
 def growth():
@@ -81,8 +102,8 @@ def growth():
     tables = {str(players): {"players": players} for players in (2, 3, 4, 6, 8, 9, 10, 12)}
     tables["2, with 50 ms of delay each way"] = {"players": 2, "delay": 0.05}
     for name, options in tables.items():
-        game = measure(live.game(**options))
-        row(name, *map(ms, (game.deal, game.deal_cpu, game.move, game.move_cpu)))
+        found = game(**options)
+        row(name, *map(ms, (found.deal, found.deal_cpu, found.move, found.move_cpu)))
     heading("Moves in the log", "Resume", "Verify", "Replay")
     for moves, *seconds in logs.growth():
         row(str(moves), *map(ms, seconds))

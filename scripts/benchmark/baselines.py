@@ -1,7 +1,9 @@
 """The unit, and the floor: what the library alone would take for the protocol's multiplications."""
 
+import asyncio
 import time
 from collections import Counter
+from contextlib import contextmanager
 from statistics import median
 
 from btclib_secp256k1 import ecdh, keys
@@ -16,14 +18,14 @@ CARDS = 104
 
 
 class Baselines:
-    """Sampled between the measurements, since a shared machine's speed drifts."""
+    """Each measurement has its own, since a shared machine's speed drifts by the second."""
 
     def __init__(self):
         self._samples = {}
 
-    def sample(self):
+    def sample(self, count=200):
         stream = Stream(b"benchmark")
-        scalars = [stream.block() for _ in range(200)]
+        scalars = [stream.block() for _ in range(count)]
         point = keys.pubkey_from_prvkey(7, False)
         mine, theirs = X25519PrivateKey.generate(), X25519PrivateKey.generate().public_key()
         signer = Ed25519PrivateKey.generate()
@@ -40,6 +42,21 @@ class Baselines:
             for scalar in scalars:
                 operation(scalar)
             self._samples.setdefault(name, []).append((time.process_time() - start) / len(scalars))
+
+    @contextmanager
+    def sampling(self):
+        """Beside work whose processor time is measured, and whose wall time is not."""
+
+        async def keep_on():
+            while True:
+                self.sample(40)
+                await asyncio.sleep(0.15)
+
+        task = asyncio.create_task(keep_on())
+        try:
+            yield self
+        finally:
+            task.cancel()
 
     def __getitem__(self, name):
         return median(self._samples[name])

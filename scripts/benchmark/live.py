@@ -5,19 +5,27 @@ import resource
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import mean, median
 from types import SimpleNamespace
 
 from p2p_sequence.bots.levels import choose
 from p2p_sequence.console.turn_event import read_turn
+from scripts.benchmark.baselines import Baselines
 from scripts.benchmark.processes import PROGRAM, table
 
 IMPORTS = "import zeroconf.asyncio, cryptography.x509, msgpack, btclib_secp256k1.keys, platformdirs"
 """What `join --json` depends on. prompt_toolkit is left out, since that command never loads it."""
 
 
-async def game(players, *, moves=30, delay=0, idle=0, finish=False):
+async def game(players, *, moves=30, delay=0, idle=0, finish=False, baselines=False):
+    """With `baselines`, they are sampled during the deal and the moves, at a cost in wall time."""
+    found = SimpleNamespace()
+
+    def beside():
+        return Baselines().sampling() if baselines else nullcontext()
+
     async with table() as peers:
         target = () if finish else ("--sequences", 4)
         host = await peers.launch("host", "--players", players, *target)
@@ -30,8 +38,9 @@ async def game(players, *, moves=30, delay=0, idle=0, finish=False):
             guest = await peers.launch("join", f"127.0.0.1:{port}")
             seated = await guest.wait_for("seated")
         before.append(seated["cpu"])
-        starts = [await each.wait_for("start") for each in peers.players]
-        found = SimpleNamespace(deal=max(start["at"] for start in starts) - seated["at"])
+        with beside() as found.deal_base:
+            starts = [await each.wait_for("start") for each in peers.players]
+        found.deal = max(start["at"] for start in starts) - seated["at"]
         found.deal_cpu = _spent(peers, before)
 
         turn = await peers.next_turn()
@@ -41,11 +50,12 @@ async def game(players, *, moves=30, delay=0, idle=0, finish=False):
             await asyncio.sleep(idle)
             found.idle = _spent(peers, before) / idle
         before, waits = [each.cpu() for each in peers.players], []
-        while len(waits) < moves and turn["event"] == "turn":
-            spent, found.memory = _spent(peers, before), _memory(peers)
-            found.move_cpu = spent / max(1, len(waits))
-            sent, turn = _answer(turn), await peers.next_turn()
-            waits.append(turn["at"] - sent)
+        with beside() as found.move_base:
+            while len(waits) < moves and turn["event"] == "turn":
+                spent, found.memory = _spent(peers, before), _memory(peers)
+                found.move_cpu = spent / max(1, len(waits))
+                sent, turn = _answer(turn), await peers.next_turn()
+                waits.append(turn["at"] - sent)
         found.move = median(waits)
         while finish and turn["event"] == "turn":
             _answer(turn)
@@ -81,13 +91,10 @@ async def launch_to_seated():
         return (await guest.wait_for("seated"))["at"] - start
 
 
-def wall_time(*arguments, runs=9):
-    def once():
-        start = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - start
-
-    return median(once() for _ in range(runs))
+def wall_time(*arguments):
+    start = time.perf_counter()
+    subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
 
 
 def verify_cpu(path):

@@ -12,13 +12,17 @@ from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.journal import Seating
 from scripts.scripted import Scripted, dawdling
 
-LENGTHS = (19, 95, 190)
-"""A game of two lasts about 20 moves. This one is drawn out, and has a reshuffle."""
+LENGTHS = (18, 90, 180)
+"""A game of two lasts about 20 moves. This one is drawn out, and has two reshuffles."""
+
+
+def long_table():
+    return Scripted(Settings.choose(3, rules="official", target=4), "long", dawdling)
 
 
 def growth():
     """For each length: the moves, then CPU seconds to resume, to verify and to open a replay."""
-    table = Scripted(Settings.choose(3, rules="official", target=4), "long", dawdling)
+    table = long_table()
     for moves in LENGTHS:
         record = table.after_moves(moves).record
         with tempfile.TemporaryDirectory() as folder:
