@@ -39,7 +39,7 @@ class Mdns:
         self._bind = bind
         self._addresses: list[str] = []
         self._zeroconf: AsyncZeroconf | None = None
-        self._browser: AsyncServiceBrowser | None = None
+        self._browsers: list[AsyncServiceBrowser] = []
         self._info: AsyncServiceInfo | None = None
         self._advert: tuple[int, bytes] | None = None
         self._on_sighting: Callable[[], None] | None = None
@@ -69,11 +69,17 @@ class Mdns:
                 await service.async_unregister_service(previous)
 
     def browse(self, on_sighting: Callable[[], None]) -> None:
+        from zeroconf import DNSQuestionType
         from zeroconf.asyncio import AsyncServiceBrowser
 
         self._on_sighting = on_sighting
-        if self._browser is None and (service := self._open()):
-            self._browser = AsyncServiceBrowser(service.zeroconf, SERVICE, handlers=[self._changed])
+        if not self._browsers and (service := self._open()):
+            # The usual first answer is by unicast, and may reach another process on this
+            # computer. A multicast one reaches all, but is late just after an announcement.
+            self._browsers = [
+                AsyncServiceBrowser(service.zeroconf, SERVICE, [self._changed], question_type=kind)
+                for kind in (None, DNSQuestionType.QM)
+            ]
 
     async def follow_addresses(self) -> None:
         """Start again if this computer has moved to another network."""
@@ -85,12 +91,12 @@ class Mdns:
                 await self.announce(*self._advert)
 
     async def close(self) -> None:
-        browser, service = self._browser, self._zeroconf
-        self._browser = self._zeroconf = self._info = None
-        self._addresses = []
+        browsers, service = self._browsers, self._zeroconf
+        self._zeroconf = self._info = None
+        self._addresses, self._browsers = [], []
         for lookup in self._lookups.values():
             lookup.cancel()
-        if browser:
+        for browser in browsers:
             await browser.async_cancel()
         if service:
             await service.async_close()

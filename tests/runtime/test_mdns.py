@@ -52,3 +52,17 @@ async def test_a_flood_of_announcements_is_bounded(announce):
     sightings = await announce(range(1000, 1010), hosts)
     assert len(sightings) == mdns.MOST_SIGHTINGS
     assert {len(each.addresses) for each in sightings} == {MOST_ADDRESSES}
+
+
+def test_a_search_asks_for_a_multicast_answer_as_well(monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        zeroconf.asyncio,
+        "AsyncServiceBrowser",
+        lambda *_, question_type: asked.append(question_type),
+    )
+    browser = mdns.Mdns(None)
+    browser._zeroconf = SimpleNamespace(zeroconf=None)
+    browser.browse(lambda: None)
+    browser.browse(lambda: None)
+    assert asked == [None, zeroconf.DNSQuestionType.QM]
