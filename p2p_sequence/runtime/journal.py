@@ -70,7 +70,7 @@ class Journal:
                 self._db = _connect(path)
                 # A rollback journal, as a damaged write-ahead log loses its tail in silence.
                 self._db.executescript(
-                    "PRAGMA journal_mode = PERSIST; PRAGMA synchronous = FULL;"
+                    "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;"
                     "PRAGMA fullfsync = ON;"
                 )
         except Failure:
