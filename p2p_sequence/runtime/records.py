@@ -1,15 +1,12 @@
 """Records on disk."""
 
-import re
 from pathlib import Path
 
 from p2p_sequence.runtime.errors import Failure
 from p2p_sequence.table.audit import audit
 from p2p_sequence.table.chain import BadLog
 from p2p_sequence.table.events import Audit
-from p2p_sequence.wire.record import RECORD_SIZE, RECORD_VERSION
-
-_HEADER = re.compile(rb"p2p-sequence record ([0-9]{1,6})\n")
+from p2p_sequence.wire.record import HEADER, RECORD_SIZE, RECORD_VERSION
 
 
 class InvalidRecord(Failure):
@@ -35,7 +32,7 @@ def audit_file(path: Path) -> Audit:
 
 def _advice(path: Path, data: bytes) -> str:
     """Another copy helps only if this one is a record that has been damaged."""
-    header = _HEADER.match(data)
+    header = HEADER.match(data)
     if header and int(header[1]) > RECORD_VERSION:
         return "Upgrade p2p-sequence to check it."
     if header or path.suffix == ".record":

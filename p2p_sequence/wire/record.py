@@ -13,7 +13,7 @@ RECORD_VERSION = 1
 RECORD_SIZE = 16 * 1024 * 1024
 STEP_SIZE = 256 * 1024
 
-_HEADER = re.compile(rb"p2p-sequence record ([1-9][0-9]{0,5})\n")
+HEADER = re.compile(rb"p2p-sequence record ([1-9][0-9]{0,5})\n")
 
 
 class Step(Message, tag="step"):
@@ -44,7 +44,7 @@ def write_record(record: Record) -> bytes:
 def read_record(data: bytes) -> Record:
     if len(data) > RECORD_SIZE:
         raise Malformed(f"it is larger than {RECORD_SIZE >> 20} MiB, which no record is")
-    header = _HEADER.match(data)
+    header = HEADER.match(data)
     if not header:
         raise Malformed("it does not begin like a game record")
     if (version := int(header[1])) != RECORD_VERSION:
