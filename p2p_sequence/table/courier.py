@@ -30,8 +30,7 @@ class Courier:
 
     def relay(self, item: Signed, author: int, but: int | None = None) -> None:
         """In a full mesh this sends nothing, as everyone hears from the author directly."""
-        if needy := self._roll.unlinked_from(author):
-            needy -= {but}
+        if needy := self._roll.unlinked_from(author) - {but}:
             self.outbox += ((peer, item) for peer in self._neighbours() if peer in needy)
 
     def greet(self, peer: int) -> None:
