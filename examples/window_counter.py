@@ -8,7 +8,7 @@ import sys
 from collections.abc import Mapping
 
 from p2p_sequence.bots.lines import LINES
-from p2p_sequence.console.turn_event import read_turn
+from p2p_sequence.console.json.turn_event import read_turn
 from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED
 from p2p_sequence.rules.chips import EMPTY, FREE, SEQUENCE
 from p2p_sequence.rules.moves import Move

@@ -5,9 +5,9 @@ import copy
 from p2p_sequence.crypto.hashing import Stream, digest
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.cards import JACKS, ONE_EYED
-from p2p_sequence.table.author import Author
-from p2p_sequence.table.chain import Chain
-from p2p_sequence.table.charter import draft
+from p2p_sequence.table.log.author import Author
+from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.table.log.charter import draft
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.record import Step, write_record
 from p2p_sequence.wire.signed import Drop, Entry, Resign, Seat, Signed

@@ -12,7 +12,7 @@ import random
 from functools import partial
 
 from examples.window_counter import WEIGHTS, choose
-from p2p_sequence.cli.arena_match import play
+from p2p_sequence.cli.arena.match import play
 from p2p_sequence.rules.settings import Settings
 
 NUDGE = 0.4

@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable
 
 from p2p_sequence.bots.levels import choose
-from p2p_sequence.console.turn_event import read_turn
+from p2p_sequence.console.json.turn_event import read_turn
+from p2p_sequence.errors import Failure
 from p2p_sequence.rules.view import View
-from p2p_sequence.runtime.errors import Failure
 
 CLOCK_VARIABLE = "P2P_SEQUENCE_CLOCK"
 """Set to `cpu`, `--think` counts processor time, so that a match does not depend on load."""

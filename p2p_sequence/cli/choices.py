@@ -8,7 +8,7 @@ from p2p_sequence.cli.arguments import PROGRAM, misuse
 from p2p_sequence.cli.exits import UsageError
 from p2p_sequence.cli.streams import has_screen, shows_suits
 from p2p_sequence.rules.settings import BadSettings, Settings
-from p2p_sequence.runtime.options import Options
+from p2p_sequence.session.options import Options
 
 
 def full_screen(arguments: Namespace) -> bool:

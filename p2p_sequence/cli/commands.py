@@ -32,7 +32,7 @@ def _dispatch(arguments: Namespace) -> int:
 
             return bot.run(arguments.level, arguments.seed, arguments.think)
         case "arena":
-            from p2p_sequence.cli import arena
+            from p2p_sequence.cli.arena import command as arena
 
             return arena.run(
                 _bot_command(arguments.first),
@@ -55,7 +55,7 @@ def _bot_command(bot: str) -> str:
 
 async def _doctor(arguments: Namespace) -> int:
     from p2p_sequence.console.folding import say
-    from p2p_sequence.runtime.doctor import examine
+    from p2p_sequence.network.doctor import examine
 
     healthy = True
     async for finding in examine(options_of(arguments), arguments.where):

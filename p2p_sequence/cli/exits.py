@@ -4,7 +4,7 @@ import os
 import sys
 
 from p2p_sequence.cli.streams import discard
-from p2p_sequence.runtime.errors import Failure
+from p2p_sequence.errors import Failure
 
 DONE = 0
 FAILED = 1
@@ -24,7 +24,7 @@ def debugging() -> bool:
 
 def explain(error: Exception, as_json: bool) -> int:
     """Tell the user what went wrong and what to do, and return the exit status."""
-    from p2p_sequence.console.phrases import plain_text
+    from p2p_sequence.presenter.wording.phrases import plain_text
 
     if debugging():
         sys.excepthook(type(error), error, error.__traceback__)
@@ -54,7 +54,11 @@ def tell(message: str) -> None:
 
 
 def _advice(error: Exception) -> str:
-    if isinstance(error, Failure | UsageError):
+    if isinstance(error, Failure):
+        from p2p_sequence.presenter.wording.explain import explain as in_words
+
+        return str(in_words(error))
+    if isinstance(error, UsageError):
         return str(error)
     if isinstance(error, ImportError):
         return f"Part of the program is missing ({error}). Install p2p-sequence again."

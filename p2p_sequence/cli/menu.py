@@ -10,7 +10,7 @@ from p2p_sequence.cli.exits import DONE, UsageError
 from p2p_sequence.cli.process import run_until_stopped
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import standard_input
-from p2p_sequence.runtime.options import Options
+from p2p_sequence.session.options import Options
 
 _OFFERED = ("host", "join", "solo", "resume", "replay", "games", "doctor")
 
@@ -28,7 +28,7 @@ def menu(arguments: Namespace, dispatch: Callable[[Namespace], int]) -> int:
 
 
 async def _ask(arguments: Namespace, options: Options) -> Namespace | None:
-    from p2p_sequence.console.plain_search import announcing_tables
+    from p2p_sequence.console.plain.search import announcing_tables
 
     say("Type one of these, with any of its flags, or quit:")
     for name in _OFFERED:

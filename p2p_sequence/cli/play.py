@@ -8,14 +8,16 @@ from p2p_sequence.cli.choices import ascii_only, full_screen, options_of, settin
 from p2p_sequence.cli.exits import DONE, tell
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import standard_input
-from p2p_sequence.console.phrases import describe_result, how_to_resume
-from p2p_sequence.runtime import visits
-from p2p_sequence.runtime.errors import CodeNeeded, Failure
-from p2p_sequence.runtime.events import Ended, Listing, SavedGame
-from p2p_sequence.runtime.options import Options
-from p2p_sequence.runtime.saved import seats_to_resume
-from p2p_sequence.runtime.session import Session
-from p2p_sequence.runtime.store import Store
+from p2p_sequence.errors import CodeNeeded, Failure
+from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.presenter.wording.phrases import describe_result
+from p2p_sequence.presenter.wording.reports import how_to_resume
+from p2p_sequence.session import openings
+from p2p_sequence.session.events import Ended, Listing, SavedGame
+from p2p_sequence.session.options import Options
+from p2p_sequence.session.session import Session
+from p2p_sequence.storage.resolver import seats_to_resume
+from p2p_sequence.storage.store import Store
 
 
 async def play(arguments: Namespace) -> int:
@@ -23,13 +25,13 @@ async def play(arguments: Namespace) -> int:
     if arguments.command == "join":
         return await _join(arguments, options)
     if arguments.command == "host":
-        session = visits.host(options, settings_of(arguments), arguments.bots)
+        session = openings.host(options, settings_of(arguments), arguments.bots)
     elif arguments.command == "solo":
-        session = visits.solo(options, settings_of(arguments))
+        session = openings.solo(options, settings_of(arguments))
     elif not options.attended:
-        session = visits.resume(options, arguments.game)
+        session = openings.resume(options, arguments.game)
     elif game := await _choose_seat(arguments, options):
-        session = visits.resume(options, game.id)
+        session = openings.resume(options, game.id)
     else:
         return DONE
     return await _visit(session, arguments, options)
@@ -45,7 +47,7 @@ async def _choose_seat(arguments: Namespace, options: Options) -> SavedGame | No
         from p2p_sequence.console.screen.menu import choose_seat
 
         return await choose_seat(seats, ascii_only(arguments))
-    from p2p_sequence.console import plain
+    from p2p_sequence.console.plain import front_end as plain
 
     return await plain.choose_seat(seats, standard_input())
 
@@ -57,10 +59,10 @@ async def _join(arguments: Namespace, options: Options) -> int:
         if where is None:
             return DONE
     if isinstance(where, SavedGame):
-        return await _visit(visits.resume(options, where.id), arguments, options)
+        return await _visit(openings.resume(options, where.id), arguments, options)
     while True:
         try:
-            return await _visit(visits.join(options, where), arguments, options)
+            return await _visit(openings.join(options, where), arguments, options)
         except CodeNeeded as refusal:
             if not (code := await _ask_code(refusal, arguments, options)):
                 raise
@@ -72,7 +74,7 @@ async def _choose_table(arguments: Namespace, options: Options) -> Listing | Sav
         from p2p_sequence.console.screen.menu import choose_table
 
         return await choose_table(options, ascii_only(arguments))
-    from p2p_sequence.console import plain_search
+    from p2p_sequence.console.plain import search as plain_search
 
     return await plain_search.choose_table(options, standard_input())
 
@@ -81,10 +83,10 @@ async def _ask_code(refusal: CodeNeeded, arguments: Namespace, options: Options)
     if options.attended and full_screen(arguments):
         from p2p_sequence.console.screen.menu import ask_code
 
-        problem = refusal.cause if options.code else ""
+        problem = explain(refusal).cause if options.code else ""
         return await ask_code(problem, ascii_only(arguments), options.code or "")
     if options.attended and standard_input().interactive:
-        from p2p_sequence.console.plain import ask_for_code
+        from p2p_sequence.console.plain.front_end import ask_for_code
 
         return await ask_for_code(refusal, standard_input())
     return None
@@ -113,14 +115,14 @@ async def _visit(session: Session, arguments: Namespace, options: Options) -> in
 
 async def _attend(session: Session, arguments: Namespace, options: Options) -> Ended | None:
     if arguments.json:
-        from p2p_sequence.console import json_lines
+        from p2p_sequence.console.json import front_end as json_lines
 
         return await json_lines.play(session, None if options.auto else standard_input())
     if full_screen(arguments):
         from p2p_sequence.console.screen import game
 
         return await game.play(session, options, ascii_only(arguments))
-    from p2p_sequence.console import plain
+    from p2p_sequence.console.plain import front_end as plain
 
     return await plain.play(session, options, None if options.auto else standard_input())
 

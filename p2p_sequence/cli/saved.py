@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 from p2p_sequence.cli.choices import ascii_only, data_dir_of, full_screen, path_of
 from p2p_sequence.cli.exits import DONE, FAILED, tell
 from p2p_sequence.cli.process import run_until_stopped
-from p2p_sequence.console import json_objects, reports
 from p2p_sequence.console.folding import say
-from p2p_sequence.console.phrases import plain_text
-from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.records import InvalidRecord, audit_file
+from p2p_sequence.console.json import objects as json_objects
+from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.wording import reports
+from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.presenter.wording.phrases import plain_text
+from p2p_sequence.storage.records import InvalidRecord, audit_file
 
 if TYPE_CHECKING:
-    from p2p_sequence.runtime.store import Store
+    from p2p_sequence.storage.store import Store
 
 
 def games(arguments: Namespace) -> int:
@@ -37,8 +39,10 @@ def verify(arguments: Namespace) -> int:
         if not arguments.json:
             raise
         rejection = failure.rejection if isinstance(failure, InvalidRecord) else None
-        json_objects.emit({"valid": False, "problem": failure.cause, "rejection": rejection})
-        tell(plain_text(str(failure)))
+        json_objects.emit(
+            {"valid": False, "problem": explain(failure).cause, "rejection": rejection}
+        )
+        tell(plain_text(str(explain(failure))))
         return FAILED
     if arguments.json:
         json_objects.emit(json_objects.valid_record(audit))
@@ -51,12 +55,12 @@ def verify(arguments: Namespace) -> int:
 def replay(arguments: Namespace) -> int:
     audit = audit_file(_record_to_replay(arguments))
     if full_screen(arguments):
-        from p2p_sequence.console.screen.replay import replay as replay_on_screen
+        from p2p_sequence.console.screen.pages.replay import replay as replay_on_screen
 
         run_until_stopped(replay_on_screen(audit, ascii_only(arguments)))
     else:
-        from p2p_sequence.console import plain_replay
         from p2p_sequence.console.lines import standard_input
+        from p2p_sequence.console.plain import replay as plain_replay
 
         run_until_stopped(plain_replay.replay(audit, standard_input()))
     return DONE
@@ -75,7 +79,7 @@ def _saved_record(arguments: Namespace) -> Path | None:
 
 def _store(arguments: Namespace) -> "Store":
     # Imported late, since checking a file needs no data folder.
-    from p2p_sequence.runtime.store import Store
+    from p2p_sequence.storage.store import Store
 
     return Store(data_dir_of(arguments))
 

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from p2p_sequence.errors import Failure
 from p2p_sequence.rules.view import View
-from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import Ended, Event
-from p2p_sequence.runtime.session import Session
+from p2p_sequence.session.events import Ended, Event
+from p2p_sequence.session.session import Session
 
 
 class InputEnded(Failure):

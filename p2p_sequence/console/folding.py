@@ -6,7 +6,7 @@ import sys
 import unicodedata
 from typing import TextIO
 
-from p2p_sequence.console.phrases import plain_text
+from p2p_sequence.presenter.wording.phrases import plain_text
 
 _NARROWEST = 30
 

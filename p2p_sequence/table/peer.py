@@ -10,12 +10,6 @@ from typing import NamedTuple
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.view import View
-from p2p_sequence.table import holdup
-from p2p_sequence.table.allowance import Allowance
-from p2p_sequence.table.author import Author
-from p2p_sequence.table.chain import Chain, confirms
-from p2p_sequence.table.charter import peers_of, players_of
-from p2p_sequence.table.courier import Courier
 from p2p_sequence.table.events import (
     Decided,
     Left,
@@ -26,17 +20,23 @@ from p2p_sequence.table.events import (
     Turn,
     Waiting,
 )
-from p2p_sequence.table.heartbeat import Heartbeat
-from p2p_sequence.table.inbox import Inbox
-from p2p_sequence.table.intake import Intake
-from p2p_sequence.table.narrator import narrate
-from p2p_sequence.table.roll import QUIET, Roll
-from p2p_sequence.table.state import State
-from p2p_sequence.table.voter import Voter
+from p2p_sequence.table.gossip.courier import Courier
+from p2p_sequence.table.gossip.heartbeat import Heartbeat
+from p2p_sequence.table.gossip.inbox import Inbox
+from p2p_sequence.table.gossip.intake import Intake
+from p2p_sequence.table.gossip.presence import QUIET, Presences
+from p2p_sequence.table.gossip.rate_limit import RateLimit
+from p2p_sequence.table.log.author import Author
+from p2p_sequence.table.log.chain import Chain, confirms
+from p2p_sequence.table.log.charter import peers_of, players_of
+from p2p_sequence.table.log.state import State
+from p2p_sequence.table.step_events import narrate
+from p2p_sequence.table.voting import holdup
+from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.wire.codec import Message, changed, encode
-from p2p_sequence.wire.journal import Boot, Kept, Ousted, Row, Seating, Voted
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import End, Step
+from p2p_sequence.wire.rows import Boot, Kept, Ousted, Row, Seating, Voted
 from p2p_sequence.wire.signed import Chat, Drop, Entry, Presence, Resign, Signed
 from p2p_sequence.wire.text import CHAT_LENGTH, check_text
 
@@ -66,13 +66,13 @@ class Peer:
         self.addresses: tuple[str, ...] = ()
         self.port = 0
 
-        self.roll = Roll()
+        self.presences = Presences()
         self.holdup = holdup.Holdup(wait, now)
         self._inbox = Inbox()
-        self._courier = Courier(self.chain, self._inbox, self.roll)
-        self._intake = Intake(self.seat, self.chain, self._inbox, self.roll, self._courier)
-        self.voter = Voter(self.seat, self.chain, self._inbox, self.roll)
-        self._heartbeat = Heartbeat(self.seat, self.chain, self.roll, self.voter, now)
+        self._courier = Courier(self.chain, self._inbox, self.presences)
+        self._intake = Intake(self.seat, self.chain, self._inbox, self.presences, self._courier)
+        self.voter = Voter(self.seat, self.chain, self._inbox, self.presences)
+        self._heartbeat = Heartbeat(self.seat, self.chain, self.presences, self.voter, now)
         self._keys = dict(zip(mine, map(SigningKey, seating.keys), strict=True))
 
         self._rows: list[Row] = [Boot()]
@@ -81,7 +81,7 @@ class Peer:
         self._line = 0
         self._turn_told = b""
         self._decided_at: float | None = None
-        self._chat_rate = Allowance(1, 5)
+        self._chat_rate = RateLimit(1, 5)
 
     def restore(self, rows: Sequence[Row]) -> None:
         """Take up a saved game. Its steps are judged again, so damage raises `BadLog`."""
@@ -109,17 +109,17 @@ class Peer:
 
     def link_up(self, peer: int, now: float) -> None:
         self._set_clock(now)
-        self.roll.links[peer] = now
+        self.presences.links[peer] = now
         self._heartbeat.hasten()
         self._courier.greet(peer)
 
     def link_down(self, peer: int) -> None:
-        self.roll.links.pop(peer, None)
+        self.presences.links.pop(peer, None)
 
     def receive(self, peer: int, message: Signed | Want, now: float) -> None:
         """Raises `Malformed` if the link should be closed."""
         self._set_clock(now)
-        self.roll.links[peer] = now
+        self.presences.links[peer] = now
         if isinstance(message, Want):
             self._courier.answer(peer, message, now)
             return
@@ -179,7 +179,7 @@ class Peer:
         if not self.done:
             return False
         cheat = self.chain.accusation and self.peer_of[self.chain.accusation.seat]
-        others = (self.roll.presence(peer) for peer in self.voter.others if peer != cheat)
+        others = (self.presences.presence(peer) for peer in self.voter.others if peer != cheat)
         return all(each and each.done for each in others) or self._has_been_over_for(LINGER)
 
     def play(self, seat: int, move: Move) -> None:
@@ -291,7 +291,7 @@ class Peer:
 
     def _watch(self) -> None:
         state, voter = self.chain.state, self.voter
-        here = {self.seat, *self.roll.reachable(self._now, voter.others)}
+        here = {self.seat, *self.presences.reachable(self._now, voter.others)}
         away = [seat for seat in state.seats if self.peer_of[seat] not in here]
         missing = voter.answerable(away) if voter.frozen else self.chain.missing
         missing = [] if self.chain.decided else [s for s in missing if s not in self.authors]
@@ -323,7 +323,7 @@ class Peer:
         resignations = [item for item in resigned if confirms(item.read(), drop)]
         self.chain.complete_drop(drop, self._inbox.votes(drop), resignations)
         self._stepped(before)
-        for peer in self.roll.links.keys() & set(drop.leavers):
+        for peer in self.presences.links.keys() & set(drop.leavers):
             self._courier.tell_leaver(peer)
 
     def _leave(self, seats: Iterable[int]) -> None:
@@ -339,5 +339,5 @@ class Peer:
 
     def _send_presence(self) -> None:
         presence = self._heartbeat.beat(self._now, self.done, self.addresses, self.port)
-        if presence and self.roll.links and not self.ousted:
+        if presence and self.presences.links and not self.ousted:
             self._courier.broadcast(Signed.by(self._keys[self.seat], presence))

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from p2p_sequence.table.events import Snapshot
+from p2p_sequence.table.log.state import Phase
+from p2p_sequence.table.log.words import words_for
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.table.state import Phase
-from p2p_sequence.table.words import words_for
 
 _SHARE_OF_SHUFFLE: dict[Phase, tuple[float, float]] = {
     "agree": (0, 0.02),

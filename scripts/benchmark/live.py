@@ -11,7 +11,7 @@ from statistics import mean, median
 from types import SimpleNamespace
 
 from p2p_sequence.bots.levels import choose
-from p2p_sequence.console.turn_event import read_turn
+from p2p_sequence.console.json.turn_event import read_turn
 from scripts.benchmark.baselines import Baselines
 from scripts.benchmark.processes import PROGRAM, table
 

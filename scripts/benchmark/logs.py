@@ -6,10 +6,10 @@ from pathlib import Path
 
 from p2p_sequence.bots.odds import turning_points
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime.journal import Journal
-from p2p_sequence.table.audit import audit
+from p2p_sequence.storage.journal import Journal
+from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.wire.journal import Seating
+from p2p_sequence.wire.rows import Seating
 from scripts.scripted import Scripted, dawdling
 
 LENGTHS = (18, 90, 180)

@@ -4,7 +4,7 @@ from p2p_sequence.crypto import group
 from p2p_sequence.crypto.hashing import Stream, digest
 from p2p_sequence.crypto.shuffle import generator
 from p2p_sequence.crypto.signing import SigningKey
-from p2p_sequence.table.deck import card_points
+from p2p_sequence.table.log.deck import card_points
 from p2p_sequence.wire.codec import encode
 from scripts.vectors.spec import message_types
 

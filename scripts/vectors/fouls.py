@@ -7,7 +7,7 @@ from p2p_sequence.crypto.hashing import Stream
 from p2p_sequence.rules.board import CORNERS, NAMES, SPACES_OF
 from p2p_sequence.rules.cards import FACES, JACKS, ONE_EYED, TWO_EYED
 from p2p_sequence.rules.moves import Move
-from p2p_sequence.table.deck import bases
+from p2p_sequence.table.log.deck import bases
 from p2p_sequence.wire.bodies import Close, Play
 from p2p_sequence.wire.codec import changed, encode
 

@@ -6,8 +6,8 @@ from p2p_sequence.crypto import knowledge
 from p2p_sequence.crypto.group import encode_points, times
 from p2p_sequence.crypto.hashing import Stream
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.table.charter import table_id
-from p2p_sequence.table.dealing import commitment
+from p2p_sequence.table.log.charter import table_id
+from p2p_sequence.table.log.dealing import commitment
 from p2p_sequence.wire.bodies import BODIES, Commit, Play, Reveal
 from p2p_sequence.wire.codec import changed, decode
 from p2p_sequence.wire.record import Record, Step, write_record

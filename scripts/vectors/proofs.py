@@ -13,7 +13,7 @@ from p2p_sequence.crypto.group import (
     total,
 )
 from p2p_sequence.crypto.hashing import Stream, digest
-from p2p_sequence.table.deck import card_points, face_up
+from p2p_sequence.table.log.deck import card_points, face_up
 
 CONTEXT = digest("vector context")
 ELSEWHERE = {"context": digest("another context")}

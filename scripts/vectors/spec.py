@@ -3,7 +3,7 @@
 from p2p_sequence.rules.board import LAYOUT, SIZE
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.rules.settings import MAX_PLAYERS, BadSettings, Settings
-from p2p_sequence.table.words import WORDS
+from p2p_sequence.table.log.words import WORDS
 from p2p_sequence.wire import bodies, link, record, signed
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.fields import PROTOCOL_VERSION

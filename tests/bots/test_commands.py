@@ -8,11 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.cli import arena, arena_player, bot
-from p2p_sequence.cli.arena_match import Tally, play
-from p2p_sequence.console.turn_event import turn_event
+from p2p_sequence.cli import bot
+from p2p_sequence.cli.arena import command as arena
+from p2p_sequence.cli.arena import player as arena_player
+from p2p_sequence.cli.arena.match import Tally, play
+from p2p_sequence.console.json.turn_event import turn_event
+from p2p_sequence.errors import Failure
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime.errors import Failure
 from tests.bots.positions import DUEL, build
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

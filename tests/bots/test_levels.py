@@ -7,7 +7,7 @@ import pytest
 
 from p2p_sequence.bots.levels import LEVELS, advise, choose
 from p2p_sequence.bots.search import turn_order
-from p2p_sequence.cli.arena_match import play
+from p2p_sequence.cli.arena.match import play
 from p2p_sequence.rules.board import NAMES
 from p2p_sequence.rules.cards import JACKS
 from p2p_sequence.rules.legality import legal_moves

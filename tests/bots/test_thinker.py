@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from p2p_sequence.bots.levels import LEVELS
-from p2p_sequence.runtime.thinker import Thinker
+from p2p_sequence.session.thinker import Thinker
 from tests.bots.positions import build
 
 QUIET = build("7H 9C KD 4S", "e5", "f6")
@@ -75,7 +75,7 @@ async def test_the_process_holds_none_of_our_sockets(thinker):
 
 _PARENT = """
 import asyncio, sys
-from p2p_sequence.runtime import thinker
+from p2p_sequence.session import thinker
 from tests.bots.positions import build
 thinker.subprocess.DEVNULL = None
 mind = thinker.Thinker()

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from p2p_sequence.bots.levels import advise, choose
-from p2p_sequence.console.turn_event import read_turn, turn_event
+from p2p_sequence.console.json.turn_event import read_turn, turn_event
 from p2p_sequence.rules.settings import Settings
 from tests.bots.positions import build, played, ticks
 

@@ -4,8 +4,8 @@ from ipaddress import IPv4Interface
 
 import pytest
 
-from p2p_sequence.runtime.doctor import Interface, examine, judge_interfaces, judge_silence
-from p2p_sequence.runtime.options import Options
+from p2p_sequence.network.doctor import Interface, examine, judge_interfaces, judge_silence
+from p2p_sequence.session.options import Options
 
 LOOPBACK = Interface("lo", IPv4Interface("127.0.0.1/8"))
 WIFI = Interface("wlan0", IPv4Interface("192.168.1.5/24"))

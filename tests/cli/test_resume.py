@@ -6,15 +6,15 @@ import pytest
 
 from p2p_sequence.cli import play
 from p2p_sequence.cli.arguments import parse
-from p2p_sequence.console.reports import describe_games
 from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.wording.reports import describe_games
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.journal import Journal
-from p2p_sequence.runtime.room import new_seat, sit_down
-from p2p_sequence.runtime.saved import choose_saved
-from p2p_sequence.runtime.store import Store
-from p2p_sequence.table.charter import draft
+from p2p_sequence.session.lobby.roster import new_seat, sit_down
+from p2p_sequence.storage.journal import Journal
+from p2p_sequence.storage.resolver import choose_saved
+from p2p_sequence.storage.store import Store
+from p2p_sequence.table.log.charter import draft
 from tests.console.fake_session import piped
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, running
 

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 import p2p_sequence
-from p2p_sequence.runtime import code, door, handshake, link
-from p2p_sequence.table import inbox, intake, roll
+from p2p_sequence.network import handshake, link, listener
+from p2p_sequence.session.lobby import code
+from p2p_sequence.table.gossip import inbox, intake
+from p2p_sequence.table.gossip import presence as presences
 from p2p_sequence.wire import codec, fields, record, text
 from scripts.vectors.files import FOLDER, files
 from tests.conformance.vectors import load
@@ -17,7 +19,7 @@ PACKAGE = Path(p2p_sequence.__file__).parent
 
 
 def source(*folders):
-    paths = (path for folder in folders for path in (PACKAGE / folder).glob("*.py"))
+    paths = (path for folder in folders for path in (PACKAGE / folder).rglob("*.py"))
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
 
 
@@ -52,7 +54,7 @@ def test_every_rejection_and_foul_is_in_the_spec_and_has_a_vector():
 
 def test_every_hash_label_is_in_the_spec():
     pattern = r'(?:digest|hash_to_point|Claim)\(\s*"([a-z ]+)"'
-    labels = set(re.findall(pattern, source("crypto", "table", "runtime")))
+    labels = set(re.findall(pattern, source("crypto", "table", "session", "network")))
     private = {"secret"}
     assert {label for label in labels if f'("{label}"' not in SPEC} == private
 
@@ -70,9 +72,9 @@ def test_every_hash_label_is_in_the_spec():
         ("Entries held", f"{inbox.WINDOW} steps ahead, and {inbox.VERSIONS} versions"),
         ("`drop`s held", f"{inbox.DROPS} for each"),
         ("Bytes waiting", f"{link.BACKLOG >> 20} MiB"),
-        ("Connections", f"{door.PENDING}."),
+        ("Connections", f"{listener.PENDING}."),
         ("Handshake", f"{handshake.HANDSHAKE_TIME:g} seconds"),
-        ("Silence", f"{roll.QUIET:g} seconds"),
+        ("Silence", f"{presences.QUIET:g} seconds"),
         ("Wrong codes", f"{code.GUESSES_FROM_ONE_ADDRESS[1]} from one address"),
     ],
 )

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.runtime.identity import KEY_VERSION, claim_identity
-from p2p_sequence.runtime.journal import JOURNAL_VERSION, Journal
-from p2p_sequence.runtime.store import MEMORY_VERSION, Store
+from p2p_sequence.storage.journal import JOURNAL_VERSION, Journal
+from p2p_sequence.storage.keys import KEY_VERSION, claim_identity
+from p2p_sequence.storage.store import MEMORY_VERSION, Store
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.record import RECORD_VERSION, write_record
 from tests.cli.test_processes import events, run

@@ -11,8 +11,8 @@ from p2p_sequence.crypto import dleq, knowledge, shuffle
 from p2p_sequence.crypto.elgamal import decode_ciphertexts
 from p2p_sequence.crypto.group import BadEncoding, decode_points, decode_scalars
 from p2p_sequence.crypto.signing import is_signed, is_sound_key
-from p2p_sequence.table.audit import audit
-from p2p_sequence.table.chain import BadLog
+from p2p_sequence.table.log.audit import audit
+from p2p_sequence.table.log.chain import BadLog
 from p2p_sequence.wire.codec import Malformed, decode, encode
 from scripts.vectors.spec import message_types
 from tests.conformance.vectors import load, record_of

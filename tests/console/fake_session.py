@@ -6,11 +6,11 @@ import random
 from pathlib import Path
 
 from p2p_sequence.console.lines import Lines
+from p2p_sequence.errors import Failure
 from p2p_sequence.rules.cut import Cut
 from p2p_sequence.rules.open_game import OpenGame
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import Changed, Ended, Listening, LobbyView, Seated
+from p2p_sequence.session.events import Changed, Ended, Listening, LobbyView, Seated
 from p2p_sequence.table.events import (
     Audit,
     Frame,

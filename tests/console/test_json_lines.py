@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from p2p_sequence.console import json_lines
 from p2p_sequence.console.driver import InputEnded
+from p2p_sequence.console.json import front_end as json_lines
 from p2p_sequence.table.events import Turn, Waiting
 from tests.console.fake_session import FakeSession, Keyboard, my_moves, piped, played_out
 

@@ -3,13 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.console import plain, plain_replay
 from p2p_sequence.console.driver import InputEnded
+from p2p_sequence.console.plain import front_end as plain
+from p2p_sequence.console.plain import replay as plain_replay
+from p2p_sequence.errors import CodeNeeded, Failure
 from p2p_sequence.rules.open_game import OpenGame
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime.errors import CodeNeeded, Failure
-from p2p_sequence.runtime.events import REMATCH, Changed
-from p2p_sequence.runtime.options import Options
+from p2p_sequence.session.events import REMATCH, Changed
+from p2p_sequence.session.options import Options
 from p2p_sequence.table.events import Player, Said
 from tests.console.fake_session import FakeSession, Keyboard, my_moves, piped, played_out
 

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from p2p_sequence.console import plain_search
+from p2p_sequence.console.plain import search as plain_search
+from p2p_sequence.errors import Failure
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import Listing, SavedGame
-from p2p_sequence.runtime.options import Options
+from p2p_sequence.session.events import Listing, SavedGame
+from p2p_sequence.session.options import Options
 from tests.console.fake_session import PLAYERS, piped
 
 ADA = Listing("ada", Settings.choose(), 1, False, (), b"ada")

@@ -4,7 +4,7 @@ from p2p_sequence.crypto import shuffle
 from p2p_sequence.crypto.elgamal import Ciphertext, reencrypt
 from p2p_sequence.crypto.group import G, minus, times, total
 from p2p_sequence.crypto.hashing import Stream
-from p2p_sequence.table.deck import card_number, face_up, unmask
+from p2p_sequence.table.log.deck import card_number, face_up, unmask
 
 SECRET = 12345
 KEY = times(SECRET)

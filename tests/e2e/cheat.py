@@ -2,7 +2,7 @@
 
 from p2p_sequence.cli.main import run
 from p2p_sequence.crypto.group import times
-from p2p_sequence.table.author import Author
+from p2p_sequence.table.log.author import Author
 
 honest = Author.shares
 

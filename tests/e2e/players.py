@@ -14,8 +14,8 @@ import pytest
 
 from p2p_sequence.bots import levels
 from p2p_sequence.cli.exits import DEBUG
-from p2p_sequence.console.turn_event import read_turn
-from p2p_sequence.runtime.records import audit_file
+from p2p_sequence.console.json.turn_event import read_turn
+from p2p_sequence.storage.records import audit_file
 
 LIMIT = 120
 ROOT = Path(__file__).parents[2]

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from p2p_sequence.runtime.options import DEFAULT_PORT
+from p2p_sequence.session.options import DEFAULT_PORT
 from tests.e2e.namespaces import Lan, lone_computer
 from tests.e2e.players import AUTO, PATIENT, SHORT, finish, play_to
 

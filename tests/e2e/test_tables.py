@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.runtime.handshake import preface
-from p2p_sequence.runtime.records import audit_file
+from p2p_sequence.network.handshake import preface
+from p2p_sequence.storage.records import audit_file
 from tests.e2e.players import AUTO, PATIENT, SHORT, finish, play_to
 
 FIELDS = {

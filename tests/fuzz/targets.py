@@ -3,21 +3,21 @@
 from contextlib import suppress
 from functools import cache
 
-from p2p_sequence.console.parser import completions, parse_move
 from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.network.link import frame_size
+from p2p_sequence.presenter.parser import completions, parse_move
 from p2p_sequence.rules.moves import MoveError
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
-from p2p_sequence.runtime.link import frame_size
-from p2p_sequence.table import referee
-from p2p_sequence.table.audit import audit
-from p2p_sequence.table.chain import BadLog
+from p2p_sequence.table.log import referee
+from p2p_sequence.table.log.audit import audit
+from p2p_sequence.table.log.chain import BadLog
+from p2p_sequence.table.log.state import Foul
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.table.state import Foul
 from p2p_sequence.wire.codec import Malformed, decode, encode
-from p2p_sequence.wire.journal import Seating
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Record, Step, read_record, write_record
+from p2p_sequence.wire.rows import Seating
 from p2p_sequence.wire.signed import Chat, Presence, Resign, Signed, Stance
 from p2p_sequence.wire.txt import Place, read_txt, write_txt
 from scripts.scripted import Scripted, dawdling

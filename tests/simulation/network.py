@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from random import Random
 
-from p2p_sequence.runtime.link import SILENCE
+from p2p_sequence.network.link import SILENCE
 from p2p_sequence.wire.signed import Drop, Entry
 from tests.simulation.clock import Clock
 from tests.simulation.plan import Plan

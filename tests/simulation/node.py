@@ -8,7 +8,7 @@ from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.table.events import Turn
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import decode, encode
-from p2p_sequence.wire.journal import ROWS, Seating, Voted
+from p2p_sequence.wire.rows import ROWS, Seating, Voted
 from tests.table.seating import greedy
 
 
@@ -126,7 +126,7 @@ class Node:
             self._hazard()
             self._unsynced += rows
             self._hazard()
-        if self._unsynced and (messages or not self.peer.roll.links):
+        if self._unsynced and (messages or not self.peer.presences.links):
             self._synced += map(encode, self._unsynced)
             self._world.watch.saved(self, self._unsynced)
             self._unsynced = []

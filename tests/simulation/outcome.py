@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from p2p_sequence.table.chain import Chain
+from p2p_sequence.table.log.chain import Chain
 from tests.simulation.watch import require
 from tests.table.tables import audited
 

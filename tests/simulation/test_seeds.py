@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from p2p_sequence.table import dealing
-from p2p_sequence.table.voter import Voter
+from p2p_sequence.table.log import dealing
+from p2p_sequence.table.voting.voter import Voter
 from tests.simulation.__main__ import main
 from tests.simulation.plan import TABLES, drill_for, plan_for
 from tests.simulation.watch import Broken
@@ -40,7 +40,7 @@ def test_a_share_for_a_card_that_is_not_due_is_noticed(monkeypatch):
         return state.pile[: len(state.game.draws) + 1]
 
     monkeypatch.setattr(dealing, "due_from", one_too_many)
-    monkeypatch.setattr("p2p_sequence.table.author.due_from", one_too_many)
+    monkeypatch.setattr("p2p_sequence.table.log.author.due_from", one_too_many)
     with pytest.raises(Broken, match="not due"):
         World(plan_for(29)).run()
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from p2p_sequence.crypto.group import encode_points, minus, times
 from p2p_sequence.rules.cards import DECK
-from p2p_sequence.table.author import Author
-from p2p_sequence.table.deck import Sealed, card_points
-from p2p_sequence.table.state import State
+from p2p_sequence.table.log.author import Author
+from p2p_sequence.table.log.deck import Sealed, card_points
+from p2p_sequence.table.log.state import State
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
-from p2p_sequence.wire.journal import Kept, Voted
 from p2p_sequence.wire.record import Step
+from p2p_sequence.wire.rows import Kept, Voted
 from p2p_sequence.wire.signed import Drop, Entry, Signed
 from tests.simulation.network import pair_of
 from tests.table.cheats import body_of

@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from p2p_sequence.table.charter import peers_of
+from p2p_sequence.table.log.charter import peers_of
 from p2p_sequence.wire.signed import Signed
 from tests.simulation.clock import Clock
 from tests.simulation.network import Network, pair_of

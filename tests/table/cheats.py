@@ -24,13 +24,13 @@ from p2p_sequence.crypto.hashing import Stream, digest
 from p2p_sequence.rules.board import CORNERS, LAYOUT, SPACES_OF
 from p2p_sequence.rules.cards import DECK, JACKS
 from p2p_sequence.rules.moves import Move
-from p2p_sequence.table.author import Author
-from p2p_sequence.table.dealing import commitment, due_from
-from p2p_sequence.table.deck import bases, card_points, face_up
-from p2p_sequence.table.state import State
+from p2p_sequence.table.log.author import Author
+from p2p_sequence.table.log.dealing import commitment, due_from
+from p2p_sequence.table.log.deck import bases, card_points, face_up
+from p2p_sequence.table.log.state import State
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Message, changed, decode, encode
-from p2p_sequence.wire.journal import Seating
+from p2p_sequence.wire.rows import Seating
 from p2p_sequence.wire.signed import Entry, Signed
 from tests.table.seating import key_of
 

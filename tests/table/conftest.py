@@ -2,7 +2,7 @@ from unittest.mock import patch
 
 import pytest
 
-from p2p_sequence.table.author import Author
+from p2p_sequence.table.log.author import Author
 from tests.table.memo import remembered, shared_verifications
 
 _ANSWERS: dict = {}

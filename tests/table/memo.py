@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from p2p_sequence.table import referee
+from p2p_sequence.table.log import referee
 from p2p_sequence.wire.signed import Signed
 
 

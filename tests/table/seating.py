@@ -9,8 +9,8 @@ from p2p_sequence.rules.cards import ONE_EYED
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
-from p2p_sequence.table.charter import draft, peers_of
-from p2p_sequence.wire.journal import Seating
+from p2p_sequence.table.log.charter import draft, peers_of
+from p2p_sequence.wire.rows import Seating
 from p2p_sequence.wire.signed import Charter, Seat
 
 _RAYS = [

@@ -6,14 +6,14 @@ from itertools import combinations
 from random import Random
 
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.table.audit import audit
 from p2p_sequence.table.events import Audit
+from p2p_sequence.table.log.audit import audit
+from p2p_sequence.table.log.state import State
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.table.state import State
 from p2p_sequence.wire.codec import Message, changed, decode, encode
-from p2p_sequence.wire.journal import ROWS
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import write_record
+from p2p_sequence.wire.rows import ROWS
 from p2p_sequence.wire.signed import Drop, Entry, Presence, Signed, Stance, Statement
 from tests.table.seating import charter_for, greedy, key_of, seatings_for
 
@@ -142,7 +142,7 @@ class Table:
         busy = False
         while self._flight:
             source, target, message = self._flight.popleft()
-            linked = target in self.peers and source in self[target].roll.links
+            linked = target in self.peers and source in self[target].presences.links
             last_words = target in self.peers and source not in self.peers
             if (linked or last_words) and (message := self.tamper(source, target, message)):
                 self[target].receive(source, message, self.now)

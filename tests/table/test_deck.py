@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from p2p_sequence.crypto.group import G, times
-from p2p_sequence.table.audit import audit
-from p2p_sequence.table.author import Author
-from p2p_sequence.table.chain import BadLog, Chain
-from p2p_sequence.table.deck import Unplayable, card_number, strike
+from p2p_sequence.table.log.audit import audit
+from p2p_sequence.table.log.author import Author
+from p2p_sequence.table.log.chain import BadLog, Chain
+from p2p_sequence.table.log.deck import Unplayable, card_number, strike
 from p2p_sequence.wire.record import Step, write_record
 from tests.table.tables import Table, entry_at, signed
 

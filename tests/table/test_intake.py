@@ -2,11 +2,11 @@
 
 import pytest
 
-from p2p_sequence.table.allowance import Allowance
 from p2p_sequence.table.events import Said
-from p2p_sequence.table.inbox import DROPS, STEPS, VERSIONS, WINDOW, Inbox
-from p2p_sequence.table.intake import RATES
-from p2p_sequence.table.roll import QUIET, Heard, Roll
+from p2p_sequence.table.gossip.inbox import DROPS, STEPS, VERSIONS, WINDOW, Inbox
+from p2p_sequence.table.gossip.intake import RATES
+from p2p_sequence.table.gossip.presence import QUIET, Heard, Presences
+from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Malformed, changed, encode
 from p2p_sequence.wire.link import Want
@@ -69,7 +69,7 @@ def test_forgeries_do_not_use_up_a_seats_allowance(table):
 
 
 def test_an_allowance_does_not_grow_past_its_burst():
-    allowance = Allowance(1, 2)
+    allowance = RateLimit(1, 2)
     allowance.spend(0)
     assert [allowance.spend(100) for _ in range(3)] == [True, True, False]
 
@@ -79,9 +79,9 @@ def test_an_allowance_does_not_grow_past_its_burst():
 def test_a_seat_that_has_no_voice(seat, kind):
     table = Table(4, bots=1).pause()
     table.resign(2)
-    heard = dict(table.reach("shuffle")[0].roll.heard)
+    heard = dict(table.reach("shuffle")[0].presences.heard)
     table.inject(1, 0, signed(statements(table.state, seat)[kind](0)))
-    assert (table.told(0, Said), table[0].roll.heard) == ([], heard)
+    assert (table.told(0, Said), table[0].presences.heard) == ([], heard)
 
 
 def test_a_payload_that_is_no_statement_closes_the_link(table):
@@ -211,14 +211,14 @@ def test_a_vote_that_has_carried_is_found_once(table):
 
 
 def test_only_a_stayers_recent_word_puts_others_within_reach(table):
-    roll, state = Roll(), table.state
-    roll.links[1] = QUIET
+    presences, state = Presences(), table.state
+    presences.links[1] = QUIET
     for seat, links in ((1, (2,)), (2, ())):
         presence = presence_at(state, seat, links=links)
-        roll.heard[seat] = Heard(signed(presence), presence, QUIET)
-    assert (roll.reachable(QUIET, [1, 2]), roll.reachable(QUIET, [2])) == ({1, 2}, set())
-    roll.heard[1] = roll.heard[1]._replace(at=0)
-    assert roll.reachable(QUIET, [1, 2]) == {1}
+        presences.heard[seat] = Heard(signed(presence), presence, QUIET)
+    assert (presences.reachable(QUIET, [1, 2]), presences.reachable(QUIET, [2])) == ({1, 2}, set())
+    presences.heard[1] = presences.heard[1]._replace(at=0)
+    assert presences.reachable(QUIET, [1, 2]) == {1}
 
 
 def test_i_do_not_ask_for_what_i_have_or_need_no_longer(table):

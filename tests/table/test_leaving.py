@@ -5,8 +5,8 @@ import pytest
 from p2p_sequence.rules.game import Result
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.table.events import Left, Resigned, Turn, Waiting
-from p2p_sequence.table.holdup import MOVE_PATIENCE
 from p2p_sequence.table.snapshot import snapshot
+from p2p_sequence.table.voting.holdup import MOVE_PATIENCE
 from p2p_sequence.wire.signed import Drop, Entry
 from tests.table.tables import Table, audited, drops_at, says, signed
 

@@ -3,9 +3,9 @@
 import pytest
 
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.table.charter import BadCharter, check_charter, table_id
-from p2p_sequence.table.lobby import Lobby, Refused, check_seated, check_start, roster_words
-from p2p_sequence.table.words import WORDS, words_for
+from p2p_sequence.table.log.charter import BadCharter, check_charter, table_id
+from p2p_sequence.table.log.words import WORDS, words_for
+from p2p_sequence.table.seating_plan import Lobby, Refused, check_seated, check_start, roster_words
 from p2p_sequence.wire.codec import changed
 from tests.table.seating import charter_for, seat_for
 

@@ -7,11 +7,11 @@ import pytest
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.table.charter import BadCharter
-from p2p_sequence.table.lobby import check_seated
+from p2p_sequence.table.log.charter import BadCharter
 from p2p_sequence.table.peer import Peer
+from p2p_sequence.table.seating_plan import check_seated
 from p2p_sequence.wire.codec import changed
-from p2p_sequence.wire.journal import Seating
+from p2p_sequence.wire.rows import Seating
 from scripts.scripted import Scripted
 from tests.table.seating import seat_for
 

@@ -3,9 +3,9 @@
 import pytest
 
 from p2p_sequence.rules.moves import IllegalMove, Move
-from p2p_sequence.table.chain import BadLog
 from p2p_sequence.table.events import Decided, Drew, Moved, Said, Started, Turn
-from p2p_sequence.table.roll import QUIET
+from p2p_sequence.table.gossip.presence import QUIET
+from p2p_sequence.table.log.chain import BadLog
 from p2p_sequence.table.snapshot import snapshot
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.signed import Entry, Presence

@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from p2p_sequence.console.reports import describe_audit
-from p2p_sequence.table.audit import audit
-from p2p_sequence.table.chain import BadLog, Chain
+from p2p_sequence.presenter.wording.reports import describe_audit
+from p2p_sequence.table.log.audit import audit
+from p2p_sequence.table.log.chain import BadLog, Chain
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.record import Record, Step, write_record

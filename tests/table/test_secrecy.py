@@ -6,8 +6,8 @@ import pytest
 
 from p2p_sequence.crypto.group import POINT_SIZE, decode_points, minus, times, total
 from p2p_sequence.rules.cards import DECK
-from p2p_sequence.table.author import Author
-from p2p_sequence.table.deck import card_points
+from p2p_sequence.table.log.author import Author
+from p2p_sequence.table.log.deck import card_points
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.signed import Entry

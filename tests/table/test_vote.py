@@ -3,9 +3,9 @@
 import pytest
 
 from p2p_sequence.table.events import Left
-from p2p_sequence.table.holdup import MOVE_PATIENCE, RECENTLY
-from p2p_sequence.table.referee import step_hash
-from p2p_sequence.table.vote import CLIMB, CLIMBS, Ballot
+from p2p_sequence.table.log.referee import step_hash
+from p2p_sequence.table.voting.holdup import MOVE_PATIENCE, RECENTLY
+from p2p_sequence.table.voting.vote import CLIMB, CLIMBS, Ballot
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.link import Want

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 
-from p2p_sequence.console.screen.canvas import Area, Canvas
 from p2p_sequence.console.screen.cards import ink, label
 from p2p_sequence.console.screen.layout import Layout
-from p2p_sequence.console.screen.theme import SHAPES
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
+from p2p_sequence.console.screen.toolkit.theme import SHAPES
 from p2p_sequence.rules.board import COLUMNS, CORNERS, LAYOUT, SIZE, Space
 from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.game import Game

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from p2p_sequence.console.phrases import with_glyphs
-from p2p_sequence.console.screen.canvas import Area, Canvas
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
+from p2p_sequence.presenter.wording.phrases import with_glyphs
 from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED, Card, suit
 from p2p_sequence.rules.chips import Chips
 

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from p2p_sequence.console.screen.closing import ClosingPage, Wish
-from p2p_sequence.console.screen.lobby import LobbyPage
-from p2p_sequence.console.screen.replay import watch
-from p2p_sequence.console.screen.shell import Page, Shell
-from p2p_sequence.console.screen.table import TablePage
+from p2p_sequence.console.screen.pages.closing import ClosingPage, Wish
+from p2p_sequence.console.screen.pages.lobby import LobbyPage
+from p2p_sequence.console.screen.pages.replay import watch
+from p2p_sequence.console.screen.pages.table import TablePage
+from p2p_sequence.console.screen.pages.waiting import SearchPage, ShufflePage
+from p2p_sequence.console.screen.toolkit.shell import Page, Shell
 from p2p_sequence.console.screen.visit import Tally, Visit
-from p2p_sequence.console.screen.waiting import SearchPage, ShufflePage
-from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import Ended, Event
-from p2p_sequence.runtime.options import Options
-from p2p_sequence.runtime.records import audit_file
-from p2p_sequence.runtime.session import Session
+from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.session.events import Ended, Event
+from p2p_sequence.session.options import Options
+from p2p_sequence.session.session import Session
+from p2p_sequence.storage.records import audit_file
 from p2p_sequence.table.events import Moved, Turn
 
 
@@ -84,7 +85,7 @@ class _Director:
             try:
                 await watch(self._shell, await asyncio.to_thread(audit_file, ended.record))
             except Failure as failure:
-                self._visit.feed.append((str(failure), "warning"))
+                self._visit.feed.append((str(explain(failure)), "warning"))
             self._shell.show(self._page)
         return wish == "rematch"
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from p2p_sequence.console.screen.canvas import Area
+from p2p_sequence.console.screen.toolkit.canvas import Area
 from p2p_sequence.rules.board import SIZE, Space
 
 _CELLS = ((10, 4), (8, 3), (7, 2), (6, 2), (6, 1), (5, 1))

@@ -6,28 +6,24 @@ from dataclasses import replace
 from functools import partial
 
 from p2p_sequence.console.folding import say
-from p2p_sequence.console.phrases import (
-    WHICH_SEAT,
-    counted,
-    describe_own_seat,
-    describe_saved,
-    how_to_resume,
-)
 from p2p_sequence.console.screen import sheets
-from p2p_sequence.console.screen.dialogs import Pick, Prompt, Sheet
 from p2p_sequence.console.screen.game import Evening
-from p2p_sequence.console.screen.home import Errand, HomePage
-from p2p_sequence.console.screen.replay import watch
-from p2p_sequence.console.screen.setup import SetupPage
-from p2p_sequence.console.screen.shell import Shell
-from p2p_sequence.runtime import visits
-from p2p_sequence.runtime.errors import CodeNeeded, Failure
-from p2p_sequence.runtime.events import Listing, SavedGame
-from p2p_sequence.runtime.finder import Finder
-from p2p_sequence.runtime.options import Options
-from p2p_sequence.runtime.records import audit_file
-from p2p_sequence.runtime.session import Session
-from p2p_sequence.runtime.store import Store
+from p2p_sequence.console.screen.pages.home import Errand, HomePage
+from p2p_sequence.console.screen.pages.replay import watch
+from p2p_sequence.console.screen.pages.setup import SetupPage
+from p2p_sequence.console.screen.toolkit.dialogs import Pick, Prompt, Sheet
+from p2p_sequence.console.screen.toolkit.shell import Shell
+from p2p_sequence.errors import CodeNeeded, Failure
+from p2p_sequence.network.finder import Finder
+from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.presenter.wording.phrases import WHICH_SEAT, counted
+from p2p_sequence.presenter.wording.reports import describe_own_seat, describe_saved, how_to_resume
+from p2p_sequence.session import openings
+from p2p_sequence.session.events import Listing, SavedGame
+from p2p_sequence.session.options import Options
+from p2p_sequence.session.session import Session
+from p2p_sequence.storage.records import audit_file
+from p2p_sequence.storage.store import Store
 from p2p_sequence.wire.text import check_name
 
 LONE_TABLE_PAUSE = 0.6
@@ -126,7 +122,7 @@ class _Menu:
             try:
                 await self._do(shell, choice)
             except Failure as failure:
-                self._message = (str(failure), "warning")
+                self._message = (str(explain(failure)), "warning")
 
     async def _ask(self, shell: Shell) -> Listing | SavedGame | Errand:
         store = Store(self._options.data_dir)
@@ -157,7 +153,7 @@ class _Menu:
             case Listing():
                 await self._join(shell, choice)
             case SavedGame():
-                await self._play(shell, visits.resume(options, choice.id))
+                await self._play(shell, openings.resume(options, choice.id))
             case "solo" | "host":
                 await self._open_table(shell, solo=choice == "solo")
             case "address":
@@ -168,7 +164,7 @@ class _Menu:
             case "resume":
                 games = [game for game in Store(options.data_dir).games() if game.unfinished]
                 if game := await _pick(shell, "Resume a game", games, "No game is unfinished."):
-                    await self._play(shell, visits.resume(options, game.id))
+                    await self._play(shell, openings.resume(options, game.id))
             case "replay":
                 games = [game for game in Store(options.data_dir).games() if game.record]
                 game = await _pick(shell, "Watch a replay", games, "Finish a game first.")
@@ -187,19 +183,19 @@ class _Menu:
             return
         options = self._options = replace(self._options, level=plan.level)
         if solo:
-            await self._play(shell, visits.solo(options, plan.settings))
+            await self._play(shell, openings.solo(options, plan.settings))
         else:
             options = replace(options, code="" if plan.locked else None, arranges_teams=True)
-            await self._play(shell, visits.host(options, plan.settings, plan.bots))
+            await self._play(shell, openings.host(options, plan.settings, plan.bots))
 
     async def _join(self, shell: Shell, where: Listing | str) -> None:
         locked, problem, code = isinstance(where, Listing) and where.locked, "", None
         while not locked or (code := await _ask_code(shell, problem, code or "")):
             try:
-                await self._play(shell, visits.join(replace(self._options, code=code), where))
+                await self._play(shell, openings.join(replace(self._options, code=code), where))
                 return
             except CodeNeeded as refusal:
-                locked, problem = True, refusal.cause if code else ""
+                locked, problem = True, explain(refusal).cause if code else ""
 
     async def _play(self, shell: Shell, session: Session) -> None:
         evening = Evening(session, self._options)

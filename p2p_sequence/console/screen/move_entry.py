@@ -4,7 +4,10 @@ import asyncio
 import time
 from contextlib import suppress
 
-from p2p_sequence.console.parser import (
+from p2p_sequence.console.screen.picker import ARROWS, Picker, outlook, proposal
+from p2p_sequence.console.screen.toolkit.canvas import Action
+from p2p_sequence.console.screen.toolkit.widgets import Field
+from p2p_sequence.presenter.parser import (
     AmbiguousMove,
     completions,
     looks_like_move,
@@ -12,14 +15,11 @@ from p2p_sequence.console.parser import (
     read_card,
     read_space,
 )
-from p2p_sequence.console.phrases import sentence, with_glyphs
-from p2p_sequence.console.screen.canvas import Action
-from p2p_sequence.console.screen.picker import ARROWS, Picker, outlook, proposal
-from p2p_sequence.console.screen.widgets import Field
+from p2p_sequence.presenter.wording.phrases import sentence, with_glyphs
 from p2p_sequence.rules.board import Space
 from p2p_sequence.rules.moves import MalformedMove, Move, MoveError
 from p2p_sequence.rules.view import View
-from p2p_sequence.runtime.session import Session
+from p2p_sequence.session.session import Session
 from p2p_sequence.table.events import Snapshot
 
 ENTER_PAUSE = 0.4

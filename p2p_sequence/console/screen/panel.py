@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from p2p_sequence.console.phrases import counted, describe_move, team_name, with_glyphs
-from p2p_sequence.console.screen.canvas import Area, Canvas, cells, clipped, wrapped
 from p2p_sequence.console.screen.cards import label, paint_row
-from p2p_sequence.console.screen.theme import SHAPES
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, cells, clipped, wrapped
+from p2p_sequence.console.screen.toolkit.theme import SHAPES
+from p2p_sequence.presenter.wording.phrases import counted, describe_move, team_name, with_glyphs
 from p2p_sequence.rules.board import NAMES
 from p2p_sequence.rules.cards import ONE_EYED, Card
 from p2p_sequence.rules.cut import Cut

@@ -1,7 +1,7 @@
 """The move that a player is putting together, by pointing or with the arrows."""
 
-from p2p_sequence.console.phrases import listed
 from p2p_sequence.console.screen.cards import label
+from p2p_sequence.presenter.wording.phrases import listed
 from p2p_sequence.rules.board import CORNERS, LAYOUT, NAMES, SIZE, Space
 from p2p_sequence.rules.cards import JACKS, ONE_EYED, TWO_EYED, Card
 from p2p_sequence.rules.legality import legal_moves

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from p2p_sequence.console.phrases import (
+from p2p_sequence.console.screen.board import LEGEND
+from p2p_sequence.console.screen.cards import label
+from p2p_sequence.console.screen.panel import told
+from p2p_sequence.console.screen.visit import Visit
+from p2p_sequence.presenter.wording.phrases import (
     describe_table,
     rules_in_force,
     team_name,
     with_glyphs,
     words_to_compare,
 )
-from p2p_sequence.console.screen.board import LEGEND
-from p2p_sequence.console.screen.cards import label
-from p2p_sequence.console.screen.panel import told
-from p2p_sequence.console.screen.visit import Visit
 from p2p_sequence.rules.cards import RANKS, SUITS
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.events import Snapshot

@@ -3,14 +3,19 @@
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from p2p_sequence.console.phrases import describe_wins, names_of, sentence, words_to_compare
-from p2p_sequence.console.screen.canvas import Area, Canvas
 from p2p_sequence.console.screen.cards import label
-from p2p_sequence.console.screen.widgets import Field
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
+from p2p_sequence.console.screen.toolkit.widgets import Field
+from p2p_sequence.presenter.wording.phrases import (
+    describe_wins,
+    names_of,
+    sentence,
+    words_to_compare,
+)
 from p2p_sequence.rules.cards import Card, rank
 from p2p_sequence.rules.cut import Cut
-from p2p_sequence.runtime.events import REMATCH, Ended, Event, Notice, Seated
-from p2p_sequence.runtime.session import Session
+from p2p_sequence.session.events import REMATCH, Ended, Event, Notice, Seated
+from p2p_sequence.session.session import Session
 from p2p_sequence.table.events import Drew, Left, Moved, Player, Resigned, Said, Snapshot, Started
 
 _MOST_ENTRIES = 200

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from p2p_sequence.errors import Failure
 from p2p_sequence.rules.board import SPACE_NAMED
 from p2p_sequence.rules.cut import Cut
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.open_game import OpenGame
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import Changed, Ended, Event, LobbyView
+from p2p_sequence.session.events import Changed, Ended, Event, LobbyView
 from p2p_sequence.table.events import (
     Audit,
     Decided,

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from p2p_sequence.console.screen.game import play
-from p2p_sequence.runtime.options import Options
+from p2p_sequence.session.options import Options
 from p2p_sequence.table.events import Said
 from tests.console.screen.driver import DOWN, ENTER, LEFT, RIGHT, TAB, UP, running
 from tests.console.screen.fakes import FakeSession

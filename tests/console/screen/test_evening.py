@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from p2p_sequence.console.screen.game import play
-from p2p_sequence.console.screen.replay import replay
+from p2p_sequence.console.screen.pages.replay import replay
+from p2p_sequence.errors import Failure
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime.errors import Failure
-from p2p_sequence.runtime.events import REMATCH, LobbyView, Notice
-from p2p_sequence.runtime.options import Options
+from p2p_sequence.session.events import REMATCH, LobbyView, Notice
+from p2p_sequence.session.options import Options
 from p2p_sequence.table.events import Player, Said
 from tests.console.screen.driver import (
     CTRL_C,

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.console.phrases import describe_wins
 from p2p_sequence.console.screen.game import play
+from p2p_sequence.presenter.wording.phrases import describe_wins
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime.events import LobbyView, Notice
-from p2p_sequence.runtime.options import Options
+from p2p_sequence.session.events import LobbyView, Notice
+from p2p_sequence.session.options import Options
 from p2p_sequence.table.events import Player
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, YES, running
 from tests.console.screen.fakes import WORDS, FakeSession

@@ -9,10 +9,10 @@ import pytest
 from p2p_sequence.console.screen import menu as menu_module
 from p2p_sequence.console.screen.menu import ask_code, choose_table, menu
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.runtime import visits
-from p2p_sequence.runtime.events import Listening, Listing, SavedGame
-from p2p_sequence.runtime.options import Options
-from p2p_sequence.runtime.store import Store
+from p2p_sequence.session import openings
+from p2p_sequence.session.events import Listening, Listing, SavedGame
+from p2p_sequence.session.options import Options
+from p2p_sequence.storage.store import Store
 from p2p_sequence.table.events import Player
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, running
 
@@ -55,7 +55,7 @@ def network(monkeypatch, finder):
 
 @asynccontextmanager
 async def hosted(options):
-    session = visits.host(options, Settings.choose(), 0)
+    session = openings.host(options, Settings.choose(), 0)
     events = asyncio.Queue()
     task = asyncio.create_task(session.run(events.put_nowait))
     try:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.console.screen.canvas import Area, cells, wrapped
 from p2p_sequence.console.screen.game import play
 from p2p_sequence.console.screen.layout import Layout
-from p2p_sequence.runtime.options import Options
+from p2p_sequence.console.screen.toolkit.canvas import Area, cells, wrapped
+from p2p_sequence.session.options import Options
 from p2p_sequence.table.events import Said
 from tests.console.screen.driver import ENTER, ESCAPE, TAB, YES, running
 from tests.console.screen.fakes import FakeSession

@@ -1,0 +1,74 @@
+"""`arena`: two bot commands play a match on the bare engine."""
+
+import os
+import queue
+import sys
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+
+from p2p_sequence.cli.arena.match import Tally, play
+from p2p_sequence.cli.arena.player import Player
+from p2p_sequence.errors import Failure
+from p2p_sequence.rules.settings import Settings
+
+_BAR = 30
+
+
+def run(
+    first: str, second: str, settings: Settings, games: int, seed: int, jobs: int | None
+) -> int:
+    if games < 1 or (jobs is not None and jobs < 1):
+        raise Failure("A match needs a game and a job.", "Give --games and --jobs as 1 or more.")
+    # Round up, so that every deck is played from every side.
+    games += -games % settings.teams
+    tally = Tally(settings.teams)
+    try:
+        _play_all(first, second, settings, games, seed, min(jobs or _cores(), games), tally)
+    finally:
+        if sys.stderr.isatty() and tally.results:
+            print(file=sys.stderr)
+        # An interrupted match still tells what it found.
+        if tally.results:
+            print(f"First:  {first}\nSecond: {second}\nThe first scored {tally}.")
+            if settings.teams > 2:
+                print("The second played both other teams, so an even match is 33.3%.")
+    return 0
+
+
+def _play_all(
+    first: str, second: str, settings: Settings, games: int, seed: int, jobs: int, tally: Tally
+) -> None:
+    """The bots' processes do the thinking, so threads are enough to fill every core."""
+    idle: queue.Queue[tuple[Player, Player]] = queue.Queue()
+
+    def play_one(number: int) -> float | None:
+        pair = idle.get()
+        try:
+            return play(pair[0].move, pair[1].move, settings, seed, number)
+        finally:
+            idle.put(pair)
+
+    with ThreadPoolExecutor(jobs) as pool, ExitStack() as stack:
+        for _ in range(jobs):
+            one, other = (stack.enter_context(closing(Player(bot))) for bot in (first, second))
+            idle.put((one, other))
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        numbers = {pool.submit(play_one, number): number for number in range(games)}
+        for finished in as_completed(numbers):
+            tally.results[numbers[finished]] = finished.result()
+            _show_progress(tally, games)
+
+
+def _show_progress(tally: Tally, games: int) -> None:
+    done = len(tally.results)
+    on_terminal = sys.stderr.isatty()
+    # A log gets a line at each tenth instead of a bar that redraws.
+    if on_terminal or done * 10 // games > (done - 1) * 10 // games:
+        line = f"[{'#' * (_BAR * done // games):{_BAR}}] {done}/{games} {tally.score:6.1%}"
+        print(f"\r{line}" if on_terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

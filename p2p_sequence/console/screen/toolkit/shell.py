@@ -1,0 +1,189 @@
+"""The one prompt_toolkit application. It redraws when told to, and never by the clock."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Coroutine
+from typing import Any, Generic, TypeVar
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
+from p2p_sequence.console.screen.toolkit.theme import STYLE
+
+MIN_WIDTH = 80
+MIN_HEIGHT = 24
+
+T = TypeVar("T")
+
+_KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace"}
+_WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
+
+
+class Page:
+    def paint(self, canvas: Canvas) -> None:
+        """Draw the page as it is now, and say what its parts do when clicked."""
+
+    def press(self, key: str) -> None:
+        """`key` is one printable character, or a name such as `enter` or `left`."""
+
+    def paste(self, text: str) -> None:
+        """Pasted text is only ever text: a line break or a letter in it commands nothing."""
+
+
+class Question(Page, Generic[T]):
+    """A page that is shown until it has an answer."""
+
+    def __init__(self) -> None:
+        self.answered: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+
+    def answer(self, value: T) -> None:
+        if not self.answered.done():
+            self.answered.set_result(value)
+
+
+class Shell(UIControl):
+    """Shows one page, and perhaps a dialog over it that takes the keys."""
+
+    def __init__(self, ascii_only: bool) -> None:
+        self._ascii_only = ascii_only
+        self._page = Page()
+        self._dialog: Page | None = None
+        self._canvas = Canvas(MIN_WIDTH, MIN_HEIGHT, ascii_only)
+        self._app: Application[bool] = Application(
+            layout=Layout(Window(self)),
+            key_bindings=self._bindings(),
+            style=STYLE,
+            include_default_pygments_style=False,
+            full_screen=True,
+            mouse_support=True,
+            # A resumed game tells all of its moves in one burst.
+            min_redraw_interval=0.02,
+            # Only Windows lacks a signal for a resize.
+            terminal_size_polling_interval=0.5 if sys.platform == "win32" else None,
+        )
+        self._app.ttimeoutlen = 0.05
+
+    async def run(self, story: Callable[["Shell"], Coroutine[Any, Any, T]]) -> T:
+        """Hold the terminal for as long as `story` takes. Ctrl-C cancels it and is raised here."""
+        tasks: list[asyncio.Task[T]] = []
+
+        def begin() -> None:
+            tasks.append(asyncio.create_task(story(self)))
+            tasks[0].add_done_callback(lambda _: self._exit(finished=True))
+
+        try:
+            finished = await self._app.run_async(pre_run=begin, set_exception_handler=False)
+        except EOFError:
+            finished = False
+        finally:
+            for task in tasks:
+                task.cancel()
+                await asyncio.wait([task])
+        if not finished:
+            raise KeyboardInterrupt
+        return tasks[0].result()
+
+    def show(self, page: Page) -> None:
+        self._page = page
+        self.dismiss()
+
+    async def ask(self, question: Question[T]) -> T:
+        self.show(question)
+        return await question.answered
+
+    def open(self, dialog: Page) -> None:
+        self._dialog = dialog
+        self._canvas.cover()
+        self.redraw()
+
+    def dismiss(self) -> None:
+        self._dialog = None
+        # Until the next painting, a click would reach what is no longer there.
+        self._canvas.cover()
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._app.invalidate()
+
+    def bell(self) -> None:
+        self._app.output.bell()
+
+    def is_focusable(self) -> bool:
+        return True
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        canvas = self._canvas = Canvas(width, height, self._ascii_only)
+        if self._too_small:
+            canvas.write(
+                Area(0, 0, width, height),
+                f"This window is too small: {width}x{height}. Make it at least "
+                f"{MIN_WIDTH}x{MIN_HEIGHT}, or press Ctrl-C and use --plain.",
+            )
+        else:
+            self._page.paint(canvas)
+            if self._dialog:
+                canvas.cover()
+                self._dialog.paint(canvas)
+        return UIContent(
+            get_line=canvas.fragments,
+            line_count=height,
+            cursor_position=self._caret(),
+            show_cursor=canvas.caret is not None,
+        )
+
+    def mouse_handler(self, mouse_event: MouseEvent) -> object:
+        kind, point = mouse_event.event_type, mouse_event.position
+        if kind in _WHEEL:
+            self._press(_WHEEL[kind])
+            return None
+        if kind != MouseEventType.MOUSE_DOWN or mouse_event.button != MouseButton.LEFT:
+            # This spares a redraw for every movement of the mouse.
+            return NotImplemented
+        if action := self._canvas.action_at(self._canvas.column_of(point.x, point.y), point.y):
+            action()
+        return None
+
+    @property
+    def _too_small(self) -> bool:
+        return self._canvas.width < MIN_WIDTH or self._canvas.height < MIN_HEIGHT
+
+    def _caret(self) -> Point:
+        x, y = self._canvas.caret or (0, 0)
+        return Point(self._canvas.index_of(x, y), y)
+
+    def _press(self, key: str) -> None:
+        # Nobody should make a move on a board that they cannot see.
+        if not self._too_small:
+            (self._dialog or self._page).press(key)
+
+    def _exit(self, finished: bool) -> None:
+        if self._app.is_running and not self._app.is_done:
+            self._app.exit(result=finished)
+
+    def _bindings(self) -> KeyBindings:
+        bindings = KeyBindings()
+
+        @bindings.add(Keys.Any)
+        def press(event: KeyPressEvent) -> None:
+            key = event.key_sequence[0].key
+            self._press(_KEY_NAMES.get(key.value, key.value) if isinstance(key, Keys) else key)
+
+        @bindings.add(Keys.BracketedPaste)
+        def paste(event: KeyPressEvent) -> None:
+            (self._dialog or self._page).paste(event.data)
+
+        @bindings.add(Keys.ControlC)
+        @bindings.add(Keys.SIGINT)
+        def interrupt(event: KeyPressEvent) -> None:
+            self._exit(finished=False)
+
+        @bindings.add(Keys.ControlL)
+        def repaint(event: KeyPressEvent) -> None:
+            event.app.renderer.clear()
+
+        return bindings

@@ -1,0 +1,1 @@
+"""Links between computers, and the ways of finding one."""

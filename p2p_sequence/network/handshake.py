@@ -1,0 +1,149 @@
+"""From a bare socket to a link: swap certificates in the clear, then TLS on those two alone."""
+
+import asyncio
+import socket
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from p2p_sequence.network.addresses import Address
+from p2p_sequence.network.credentials import Credentials, key_in
+from p2p_sequence.network.link import BROKEN, Link, frame_size
+from p2p_sequence.wire.codec import Malformed, decode
+from p2p_sequence.wire.fields import PROTOCOL_VERSION
+from p2p_sequence.wire.link import Going, Offer
+
+MAGIC = b"p2p-seq\n"
+CERTIFICATE_SIZE = 1024
+HANDSHAKE_TIME = 10.0
+CONNECT_TIME = 4.0
+
+
+class OtherVersion(Malformed):
+    def __init__(self, version: int) -> None:
+        super().__init__(f"it speaks protocol version {version}")
+        self.version = version
+
+
+class OtherKey(Malformed):
+    """Someone answered, but not the one that I was looking for."""
+
+
+class Greeted(NamedTuple):
+    sock: socket.socket
+    certificate: bytes
+    address: Address
+
+
+def preface(certificate: bytes) -> bytes:
+    """With no certificate, it is a knock: it asks what table this is."""
+    return MAGIC + PROTOCOL_VERSION.to_bytes(2) + len(certificate).to_bytes(2) + certificate
+
+
+async def read_preface(sock: socket.socket) -> bytes:
+    head = await _read(sock, len(MAGIC) + 4)
+    version, size = int.from_bytes(head[-4:-2]), int.from_bytes(head[-2:])
+    if not head.startswith(MAGIC) or size > CERTIFICATE_SIZE:
+        raise Malformed("it is not a p2p-sequence peer")
+    certificate = await _read(sock, size)
+    if version != PROTOCOL_VERSION:
+        raise OtherVersion(version)
+    return certificate
+
+
+async def secure(sock: socket.socket, mine: Credentials, theirs: bytes, *, dialled: bool) -> Link:
+    loop, key = asyncio.get_running_loop(), key_in(theirs)
+    context = mine.context(theirs, server=not dialled)
+    reader = asyncio.StreamReader()
+    protocol = asyncio.StreamReaderProtocol(reader)
+    if dialled:
+        connecting = loop.create_connection(
+            lambda: protocol, sock=sock, ssl=context, server_hostname=""
+        )
+    else:
+        connecting = loop.connect_accepted_socket(lambda: protocol, sock, ssl=context)
+    transport, _ = await connecting
+    link = Link(reader, asyncio.StreamWriter(transport, protocol, reader, loop), key, dialled)
+    # Trusting a certificate also trusts those that it has signed, and they hold other keys.
+    if transport.get_extra_info("ssl_object").getpeercert(True) != theirs:
+        link.abort()
+        raise OtherKey("it used a certificate other than the one that it showed")
+    return link
+
+
+async def dial(addresses: Iterable[Address], mine: Credentials, key: bytes | None) -> Link:
+    sock, certificate, _ = await _first(addresses, mine.certificate, key)
+    try:
+        async with asyncio.timeout(HANDSHAKE_TIME):
+            return await secure(sock, mine, certificate, dialled=True)
+    except BaseException:
+        sock.close()
+        raise
+
+
+async def ask(
+    addresses: Iterable[Address], key: bytes | None = None
+) -> tuple[Offer | Going, bytes, Address]:
+    """Knock. Returns the answer, the key that its sender claims, and the address that worked."""
+    sock, certificate, address = await _first(addresses, b"", key)
+    with sock:
+        async with asyncio.timeout(CONNECT_TIME):
+            data = await _read(sock, frame_size(await _read(sock, 4)))
+    kinds: tuple[type[Offer | Going], ...] = (Offer, Going)
+    return decode(data, *kinds), key_in(certificate), address
+
+
+async def _first(addresses: Iterable[Address], certificate: bytes, key: bytes | None) -> Greeted:
+    """Try all at once, since Docker and VPN addresses are announced beside the real one."""
+    tasks = [asyncio.create_task(_greet(address, certificate, key)) for address in addresses]
+    errors: list[Exception] = []
+    winner = None
+    try:
+        for attempt in asyncio.as_completed(tasks):
+            try:
+                winner = await attempt
+            except BROKEN as error:
+                errors.append(error)
+            else:
+                return winner
+        # An answer of the wrong kind says more than silence at some other address.
+        errors.sort(key=lambda error: not isinstance(error, Malformed))
+        raise errors[0] if errors else ConnectionError("no address is known")
+    finally:
+        for task in tasks:
+            lost = not task.cancel() and not task.cancelled() and not task.exception()
+            if lost and task.result() is not winner:
+                task.result().sock.close()
+
+
+async def _greet(address: Address, certificate: bytes, key: bytes | None) -> Greeted:
+    loop = asyncio.get_running_loop()
+    sock = socket.socket(socket.AF_INET6 if ":" in address[0] else socket.AF_INET)
+    try:
+        prepare(sock)
+        async with asyncio.timeout(CONNECT_TIME):
+            await loop.sock_connect(sock, address)
+        async with asyncio.timeout(HANDSHAKE_TIME):
+            await loop.sock_sendall(sock, preface(certificate))
+            theirs = await read_preface(sock)
+        if key not in (None, key_in(theirs)):
+            raise OtherKey("another player is at that address")
+        return Greeted(sock, theirs, address)
+    except BaseException:
+        sock.close()
+        raise
+
+
+def prepare(sock: socket.socket) -> None:
+    sock.setblocking(False)
+    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+async def _read(sock: socket.socket, size: int) -> bytes:
+    """Exactly this much, leaving whatever follows on the socket for TLS."""
+    data = b""
+    while len(data) < size:
+        chunk = await asyncio.get_running_loop().sock_recv(sock, size - len(data))
+        if not chunk:
+            raise EOFError("the other side hung up")
+        data += chunk
+    return data

@@ -1,0 +1,86 @@
+"""An encrypted link to one identity key, carrying length-prefixed messages."""
+
+import asyncio
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TypeVar
+
+from p2p_sequence.table.gossip.rate_limit import RateLimit
+from p2p_sequence.wire.codec import Malformed, Message, decode, encode
+from p2p_sequence.wire.fields import FRAME_SIZE
+
+FRAME_RATE = (500, 3000)
+"""A second, and in a burst. A faster sender is read more slowly; nothing is thrown away."""
+BACKLOG = 4 * 1024 * 1024
+"""Bytes that may wait for a peer who is not reading."""
+SILENCE = 10.0
+
+BROKEN = (OSError, EOFError, Malformed)
+"""All that a link can raise. Timeouts and TLS errors are kinds of `OSError`."""
+
+_M = TypeVar("_M", bound=Message)
+
+
+def frame(message: Message) -> bytes:
+    data = encode(message)
+    return len(data).to_bytes(4) + data
+
+
+def frame_size(header: bytes) -> int:
+    size = int.from_bytes(header)
+    if size > FRAME_SIZE:
+        raise Malformed("the frame is too large")
+    return size
+
+
+class Link:
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, key: bytes, dialled: bool
+    ) -> None:
+        self.key = key
+        self.dialled = dialled
+        self.opened = self.heard = time.monotonic()
+        self.remote = plain_host(writer.get_extra_info("peername"))
+        self.local = plain_host(writer.get_extra_info("sockname"))
+        self._reader = reader
+        self._writer = writer
+        self._rate = RateLimit(*FRAME_RATE)
+        self._size: int | None = None
+
+    def send(self, messages: Iterable[Message]) -> None:
+        """Never raises: a broken link shows itself to whoever is reading it."""
+        if self._writer.is_closing():
+            return
+        self._writer.write(b"".join(map(frame, messages)))
+        if self._writer.transport.get_write_buffer_size() > BACKLOG:
+            self.abort()
+
+    async def receive(self, *kinds: type[_M]) -> _M:
+        """Safe to cancel, so that a lobby's link can be handed on to the game."""
+        if self._size is None:
+            self._size = frame_size(await self._reader.readexactly(4))
+        while not self._rate.spend(time.monotonic(), 1 + self._size / 4096):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        data = await self._reader.readexactly(self._size)
+        self._size, self.heard = None, time.monotonic()
+        return decode(data, *kinds)
+
+    async def close(self) -> None:
+        """Give what was sent a moment to arrive."""
+        try:
+            with suppress(OSError):
+                if not self._writer.is_closing():
+                    self._writer.close()
+                async with asyncio.timeout(0.5):
+                    await self._writer.wait_closed()
+        finally:
+            self.abort()
+
+    def abort(self) -> None:
+        self._writer.transport.abort()
+
+
+def plain_host(address: tuple[str, int] | None) -> str:
+    """A dual-stack socket reports IPv4 addresses in IPv6 form."""
+    return address[0].removeprefix("::ffff:") if address else ""

@@ -1,0 +1,139 @@
+"""The listening port, and the bounded crowd of connections that have not yet said who they are."""
+
+import asyncio
+import errno
+import socket
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Protocol
+
+from p2p_sequence.errors import Failure
+from p2p_sequence.network import handshake
+from p2p_sequence.network.addresses import is_everywhere
+from p2p_sequence.network.credentials import Credentials
+from p2p_sequence.network.link import BROKEN, Link, frame, plain_host
+from p2p_sequence.wire.link import Going, Offer
+
+PENDING = 64
+
+
+class Answerer(Protocol):
+    """Whoever is behind the door: a lobby, then a game."""
+
+    def describe(self) -> Offer | Going: ...
+
+    async def welcome(self, link: Link) -> bool:
+        """Hear what the link is for. True if it is now the answerer's to close."""
+
+
+@dataclass
+class _Caller:
+    host: str
+    spoke: bool = False
+
+
+class Listener:
+    def __init__(self, credentials: Credentials, bind: str | None, ports: Sequence[int]) -> None:
+        """Listens on the first of `ports` that is free. Callers queue until `open_to`."""
+        self._credentials = credentials
+        self._socket = _listen(bind, ports)
+        self.port: int = self._socket.getsockname()[1]
+        self._answerer: Answerer | None = None
+        self._accepting: asyncio.Task[None] | None = None
+        self._pending: dict[asyncio.Task[None], _Caller] = {}
+
+    def open_to(self, answerer: Answerer) -> None:
+        self._answerer = answerer
+        self._accepting = self._accepting or asyncio.create_task(self._accept())
+
+    async def close(self) -> None:
+        tasks = [*self._pending, *filter(None, [self._accepting])]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        self._socket.close()
+
+    async def _accept(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            try:
+                sock, address = await loop.sock_accept(self._socket)
+            except OSError:
+                await asyncio.sleep(0.1)
+                continue
+            if len(self._pending) >= PENDING:
+                self._evict()
+            caller = _Caller(plain_host(address))
+            task = asyncio.create_task(self._serve(sock, caller))
+            self._pending[task] = caller
+            task.add_done_callback(lambda done: self._pending.pop(done, None))
+            # With a queue of callers, accepting never waits; each must get its turn to speak.
+            await asyncio.sleep(0)
+
+    def _evict(self) -> None:
+        """The oldest of the largest crowd goes; each address has a silent one and a spoken one.
+
+        A real player is silent for an instant and then has spoken, so neither may always go first.
+        """
+        crowds = {task: (caller.host, caller.spoke) for task, caller in self._pending.items()}
+        sizes = Counter(crowds.values())
+        task = max(crowds, key=lambda each: sizes[crowds[each]])
+        del self._pending[task]
+        task.cancel()
+
+    async def _serve(self, sock: socket.socket, caller: _Caller) -> None:
+        link, kept = None, False
+        try:
+            with suppress(*BROKEN):
+                async with asyncio.timeout(handshake.HANDSHAKE_TIME):
+                    link = await self._greet(sock, caller)
+                    kept = bool(link and self._answerer and await self._answerer.welcome(link))
+                    if link and not kept:
+                        await link.close()
+        finally:
+            if link is None:
+                sock.close()
+            elif not kept:
+                link.abort()
+
+    async def _greet(self, sock: socket.socket, caller: _Caller) -> Link | None:
+        send = asyncio.get_running_loop().sock_sendall
+        mine = handshake.preface(self._credentials.certificate)
+        handshake.prepare(sock)
+        try:
+            theirs = await handshake.read_preface(sock)
+        except handshake.OtherVersion:
+            await send(sock, mine)
+            return None
+        caller.spoke = True
+        if not theirs and self._answerer:
+            await send(sock, mine + frame(self._answerer.describe()))
+            return None
+        await send(sock, mine)
+        return await handshake.secure(sock, self._credentials, theirs, dialled=False)
+
+
+def _listen(bind: str | None, ports: Sequence[int]) -> socket.socket:
+    both = is_everywhere(bind) and bind != "0.0.0.0" and socket.has_dualstack_ipv6()
+    host = "" if is_everywhere(bind) or bind is None else bind
+    family = socket.AF_INET6 if both or ":" in host else socket.AF_INET
+    for port in ports:
+        try:
+            sock = socket.create_server(
+                (host, port), family=family, backlog=512, dualstack_ipv6=both
+            )
+        except (OSError, UnicodeError, TypeError) as error:
+            if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
+                raise Failure(
+                    "The address given to --bind is not one of this computer's.",
+                    "Leave --bind out, or run `p2p-sequence doctor` to list the addresses.",
+                ) from error
+        else:
+            sock.setblocking(False)
+            return sock
+    raise Failure(
+        f"Port {ports[0]} is already in use, or is not open to you.",
+        "Choose another with --port, or --port 0 for any free one.",
+    )

@@ -1,0 +1,146 @@
+"""Announcing and browsing by zeroconf. No failure here ever stops a game."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from p2p_sequence.network.addresses import (
+    LOOPBACK,
+    Address,
+    is_dialable,
+    is_everywhere,
+    own_addresses,
+    without_mine,
+)
+from p2p_sequence.wire.codec import Malformed
+from p2p_sequence.wire.fields import MOST_ADDRESSES
+from p2p_sequence.wire.txt import SERVICE, Place, read_txt
+
+if TYPE_CHECKING:
+    from zeroconf import ServiceStateChange
+    from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
+
+MOST_SIGHTINGS = 128
+
+
+class Sighting(NamedTuple):
+    addresses: tuple[Address, ...]
+    place: Place | None
+
+
+class Mdns:
+    """zeroconf is imported on first use, since that takes longer than joining by address."""
+
+    def __init__(self, bind: str | None) -> None:
+        self.sightings: dict[str, Sighting] = {}
+        self.trouble: str | None = None
+        self._bind = bind
+        self._addresses: list[str] = []
+        self._zeroconf: AsyncZeroconf | None = None
+        self._browsers: list[AsyncServiceBrowser] = []
+        self._info: AsyncServiceInfo | None = None
+        self._advert: tuple[int, bytes] | None = None
+        self._on_sighting: Callable[[], None] | None = None
+        self._lookups: dict[str, asyncio.Task[None]] = {}
+
+    async def announce(self, port: int, txt: bytes) -> None:
+        """Replaces any earlier announcement."""
+        import zeroconf.asyncio
+
+        self._advert = port, txt
+        if not (service := self._open()):
+            return
+        # Random, so that it never collides and no player's name has to be a DNS label.
+        label = secrets.token_hex(8)
+        previous = self._info
+        self._info = zeroconf.asyncio.AsyncServiceInfo(
+            SERVICE,
+            f"{label}.{SERVICE}",
+            port=port,
+            properties=txt,
+            server=f"p2p-sequence-{label}.local.",
+            parsed_addresses=[host for host in self._addresses if is_dialable(host, port, None)],
+        )
+        with suppress(OSError, zeroconf.Error):
+            await service.async_register_service(self._info, cooperating_responders=True)
+            if previous:
+                await service.async_unregister_service(previous)
+
+    def browse(self, on_sighting: Callable[[], None]) -> None:
+        from zeroconf import DNSQuestionType
+        from zeroconf.asyncio import AsyncServiceBrowser
+
+        self._on_sighting = on_sighting
+        if not self._browsers and (service := self._open()):
+            # The usual first answer is by unicast, and may reach another process on this
+            # computer. A multicast one reaches all, but is late just after an announcement.
+            self._browsers = [
+                AsyncServiceBrowser(service.zeroconf, SERVICE, [self._changed], question_type=kind)
+                for kind in (None, DNSQuestionType.QM)
+            ]
+
+    async def follow_addresses(self) -> None:
+        """Start again if this computer has moved to another network."""
+        if self._addresses and self._addresses != own_addresses(self._bind):
+            await self.close()
+            if self._on_sighting:
+                self.browse(self._on_sighting)
+            if self._advert:
+                await self.announce(*self._advert)
+
+    async def close(self) -> None:
+        browsers, service = self._browsers, self._zeroconf
+        self._zeroconf = self._info = None
+        self._addresses, self._browsers = [], []
+        for lookup in self._lookups.values():
+            lookup.cancel()
+        for browser in browsers:
+            await browser.async_cancel()
+        if service:
+            await service.async_close()
+
+    def _open(self) -> "AsyncZeroconf | None":
+        import zeroconf.asyncio
+
+        if self._zeroconf or self._addresses:
+            return self._zeroconf
+        self._addresses = own_addresses(self._bind)
+        interfaces = {*self._addresses, *([LOOPBACK] if is_everywhere(self._bind) else [])}
+        if any(":" in host for host in interfaces):
+            self.trouble = "Tables are found over IPv4 only, and --bind names an IPv6 address."
+            return None
+        try:
+            self._zeroconf = zeroconf.asyncio.AsyncZeroconf(
+                interfaces=sorted(interfaces), ip_version=zeroconf.IPVersion.V4Only
+            )
+            self.trouble = None
+        except (OSError, RuntimeError, ValueError):
+            self.trouble = "This computer cannot use mDNS (UDP port 5353) to find tables."
+        return self._zeroconf
+
+    def _changed(self, name: str, state_change: "ServiceStateChange", **_: object) -> None:
+        if state_change.name == "Removed":
+            self.sightings.pop(name, None)
+        elif name not in self._lookups and len(self._lookups) < MOST_SIGHTINGS:
+            self._lookups[name] = asyncio.create_task(self._look_up(name))
+            self._lookups[name].add_done_callback(lambda _: self._lookups.pop(name))
+
+    async def _look_up(self, name: str) -> None:
+        import zeroconf.asyncio
+
+        with suppress(Malformed, zeroconf.Error):
+            info = zeroconf.asyncio.AsyncServiceInfo(SERVICE, name)
+            if not (self._zeroconf and await info.async_request(self._zeroconf.zeroconf, 3000)):
+                return
+            port = info.port or 0
+            hosts = [
+                host for host in info.parsed_addresses() if is_dialable(host, port, self._bind)
+            ]
+            addresses = tuple((host, port) for host in without_mine(hosts)[:MOST_ADDRESSES])
+            self.sightings[name] = Sighting(addresses, read_txt(info.text))
+            if len(self.sightings) > MOST_SIGHTINGS:
+                del self.sightings[next(iter(self.sightings))]
+            if self._on_sighting:
+                self._on_sighting()

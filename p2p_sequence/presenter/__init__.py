@@ -1,0 +1,1 @@
+"""What every front end shows, and what it may do."""

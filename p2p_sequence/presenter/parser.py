@@ -1,0 +1,209 @@
+"""Moves as people type them. Every front end reads its moves through here.
+
+A refusal never quotes what was typed, so it is short and free of control characters. It shows
+cards with suit glyphs; `phrases.without_glyphs` makes it ASCII.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from p2p_sequence.presenter.wording.phrases import listed, with_glyphs
+from p2p_sequence.rules.board import CORNERS, LAYOUT, NAMES, SPACE_NAMED, Space
+from p2p_sequence.rules.cards import JACKS, ONE_EYED, Card, rank
+from p2p_sequence.rules.legality import check_move
+from p2p_sequence.rules.moves import IllegalMove, MalformedMove, Move, MoveError
+from p2p_sequence.rules.view import View
+
+MAX_TYPED = 1000
+_MOST_CHOICES_NAMED = 4
+_RANK_NAMES = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+
+_SPELLINGS = str.maketrans(
+    {
+        **dict.fromkeys("♠♤", "s"),
+        **dict.fromkeys("♥♡❤", "h"),
+        **dict.fromkeys("♦♢", "d"),
+        **dict.fromkeys("♣♧", "c"),
+        # A byte-order mark, and the selectors that make a suit text or emoji.
+        **dict.fromkeys("\ufeff\ufe0e\ufe0f", ""),
+        ",": " ",
+    }
+)
+_RANK = r"(?P<rank>10|[2-9tjqka])"
+_CARD = rf"{_RANK} ?(?P<suit>[shdc])"
+_SPACE = r"(?P<column>[a-z]) ?(?P<row>[0-9]{1,2})"
+_KIND = r"(?P<kind>dead|pass)"
+_FORMS = tuple(
+    re.compile(f"(?:play )?{form}")
+    for form in (
+        _CARD,
+        _SPACE,
+        _KIND,
+        f"{_CARD} ?(?:on |at )?{_SPACE}",
+        f"{_SPACE} ?{_CARD}",
+        f"{_KIND} {_CARD}",
+        f"{_CARD} {_KIND}",
+        # A bare rank needs its gap, or `jd5`, a slip for `jd e5`, would spend the jack on d5.
+        f"{_RANK} (?:on |at )?{_SPACE}",
+        f"{_SPACE} {_RANK}",
+        f"{_KIND} {_RANK}",
+    )
+)
+
+
+class AmbiguousMove(MoveError):
+    """The text fits several legal moves. The message is a question."""
+
+    def __init__(self, question: str, choices: Sequence[Move]) -> None:
+        super().__init__(question)
+        self.choices = tuple(choices)
+
+
+def parse_move(text: str, view: View) -> Move:
+    """The legal move that `text` means, or `MalformedMove`, `IllegalMove` or `AmbiguousMove`."""
+    parts = _parts(text)
+    if parts is None:
+        raise MalformedMove(f"that is not a move; type a card and a space, such as {view.legal[0]}")
+    if "rank" in parts and "suit" not in parts:
+        return _with_rank(parts, view)
+    card = _card(parts) if "rank" in parts else None
+    space = _space(parts) if "column" in parts else None
+    if "kind" in parts:
+        return _discard(parts["kind"] == "dead", [card] if card else [], view)
+    if card is None:
+        return _on_space(_space(parts), view)
+    if space is None:
+        return _with_card(card, view)
+    return _checked(Move("play", card, space), view)
+
+
+def completions(text: str, view: View) -> list[str]:
+    """The legal moves, written in full, that `text` could be the start of."""
+    spaced = re.sub(r"(?<![a-z])t", "10", tidy(text).removeprefix("play "))
+    typed = spaced.replace(" ", "")
+    matches = []
+    for move in view.legal:
+        first, second = str(move).lower().split()
+        by_rank = move.kind == "play" and f"{first[:-1]} {second}".startswith(spaced)
+        if by_rank or (first + second).startswith(typed) or (second + first).startswith(typed):
+            matches.append(move)
+    # Jacks fit nearly anywhere and are worth keeping, so they come last.
+    return [str(move) for move in sorted(matches, key=lambda move: move.card in JACKS)]
+
+
+def looks_like_move(text: str) -> bool:
+    """Whether `text` has the shape of a move, legal or not."""
+    return _parts(text) is not None
+
+
+def read_card(text: str) -> Card | None:
+    """The card that `text` names, if it names a card and nothing else."""
+    found = re.fullmatch(_CARD, tidy(text))
+    return _card(found.groupdict()) if found else None
+
+
+def read_space(text: str) -> Space | None:
+    """The space that `text` names, if it names a space and nothing else."""
+    return SPACE_NAMED.get(tidy(text).replace(" ", ""))
+
+
+def tidy(text: str) -> str:
+    """Lower case, single spaces and letters for suits. NFKC admits full-width typing."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_SPELLINGS).lower().split())
+
+
+def _parts(text: str) -> dict[str, str] | None:
+    if len(text) > MAX_TYPED:
+        return None
+    typed = tidy(text)
+    return next((found.groupdict() for form in _FORMS if (found := form.fullmatch(typed))), None)
+
+
+def _card(parts: dict[str, str]) -> Card:
+    return _rank(parts) + parts["suit"].upper()
+
+
+def _rank(parts: dict[str, str]) -> str:
+    return parts["rank"].replace("t", "10").upper()
+
+
+def _space(parts: dict[str, str]) -> Space:
+    name = parts["column"] + parts["row"]
+    if name not in SPACE_NAMED:
+        raise MalformedMove("there is no such space; columns are a to j, and rows 1 to 10")
+    return SPACE_NAMED[name]
+
+
+def _objection(move: Move, view: View) -> str | None:
+    # With a dead card in hand, only an earlier exchange keeps it out of the legal moves.
+    exchanged = all(legal.kind != "dead" for legal in view.legal)
+    try:
+        check_move(view.chips, view.team, view.hand, exchanged, move)
+    except IllegalMove as error:
+        return with_glyphs(str(error))
+    return None
+
+
+def _checked(move: Move, view: View) -> Move:
+    if reason := _objection(move, view):
+        raise IllegalMove(reason)
+    return move
+
+
+def _on_space(space: Space, view: View) -> Move:
+    """A bare space never spends a jack: the refusal says how to."""
+    move = Move("play", LAYOUT[space], space)
+    if move in view.legal:
+        return move
+    if space in CORNERS:
+        return _checked(Move("play", view.hand[0], space), view)
+    if view.chips.is_empty(space):
+        reason = with_glyphs(f"{NAMES[space]} shows {move.card}, which you don't hold")
+    else:
+        reason = f"{NAMES[space]} already has a chip"
+    jack = next((legal for legal in view.legal if legal.space == space), None)
+    raise IllegalMove(f"{reason}; to spend your jack, type {jack}" if jack else reason)
+
+
+def _with_card(card: Card, view: View) -> Move:
+    shown = with_glyphs(card)
+    if card not in view.hand:
+        raise IllegalMove(f"you don't hold {shown}")
+    places = {m: NAMES[m.space] for m in view.legal if m.card == card and m.space is not None}
+    moves = list(places)
+    if len(moves) == 1:
+        return moves[0]
+    if len(moves) > _MOST_CHOICES_NAMED:
+        raise AmbiguousMove(f"{shown} on which space? Add one, as in {moves[0]}", moves)
+    if moves:
+        raise AmbiguousMove(f"{shown} on {listed(list(places.values()), 'or')}?", moves)
+    if card in ONE_EYED:
+        reason = f"{shown} is a one-eyed jack, and there is no chip that it can remove"
+    else:
+        reason = f"{shown} is dead: both of its spaces have chips"
+    discard = next((move for move in view.legal if move.card == card), None)
+    raise IllegalMove(f"{reason}; to discard it, type {discard}" if discard else reason)
+
+
+def _with_rank(parts: dict[str, str], view: View) -> Move:
+    """A space settles the suit. If two jacks fit it, they are of one kind and do the same."""
+    held = [card for card in view.hand if rank(card) == _rank(parts)]
+    if not held:
+        raise IllegalMove(f"you hold no {_RANK_NAMES.get(_rank(parts), _rank(parts))}")
+    if "kind" in parts:
+        return _discard(parts["kind"] == "dead", held, view)
+    moves = [Move("play", card, _space(parts)) for card in held]
+    return _checked(next((move for move in moves if move in view.legal), moves[0]), view)
+
+
+def _discard(dead: bool, named: Sequence[Card], view: View) -> Move:
+    """One of the cards that were named, or with none named, one of the hand."""
+    among = dict.fromkeys(named or view.hand)
+    cards = [card for card in among if not dead or view.chips.is_dead(card)]
+    if not (cards or named):
+        raise IllegalMove("you hold no dead card")
+    moves = [_checked(Move("dead" if dead else "pass", card), view) for card in cards or named]
+    if len(moves) > 1:
+        raise AmbiguousMove(with_glyphs(f"discard {listed(cards, 'or')}?"), moves)
+    return moves[0]

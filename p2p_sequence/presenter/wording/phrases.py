@@ -1,0 +1,242 @@
+"""The sentences that all front ends share. They are ASCII, but for the players' names."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from p2p_sequence.rules.board import NAMES
+from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED
+from p2p_sequence.rules.game import TURN_LIMIT
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.events import Listing
+from p2p_sequence.table.events import Moved, Player, Snapshot, Verdict
+
+SUIT_GLYPHS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+
+WHICH_SEAT = "Several players saved this game here. Which one are you?"
+ABOUT_THE_WORDS = "They change as the seats do. If two screens differ, leave and join again."
+
+_TEAM_NAMES = ("Blue", "Green", "Red")
+_SUIT_LETTERS = str.maketrans({glyph: letter for letter, glyph in SUIT_GLYPHS.items()})
+_WRITTEN_CARD = re.compile(r"\b(10|[2-9JQKA])([SHDC])\b")
+_UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
+_JOINERS = "\u200c\u200d"
+"""Format characters that Persian, Indic scripts and emoji need, and that reorder nothing."""
+
+
+def plain_text(text: str) -> str:
+    """One line that cannot move the cursor, restyle the terminal or reorder what follows it."""
+    return "".join(map(_harmless, text))
+
+
+def _harmless(character: str) -> str:
+    if character in _JOINERS or unicodedata.category(character) not in _UNSAFE_CATEGORIES:
+        return character
+    return " " if character.isspace() else "?"
+
+
+def with_glyphs(text: str) -> str:
+    """`7H` becomes `7♥`. Not for text with names in it: somebody may be called KC."""
+    return _WRITTEN_CARD.sub(lambda card: card[1] + SUIT_GLYPHS[card[2]], text)
+
+
+def without_glyphs(text: str) -> str:
+    return text.translate(_SUIT_LETTERS)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def sentence(reason: str) -> str:
+    """A refusal, closed with a full stop. Its first word keeps its case if it is a space."""
+    if not re.match(r"[a-j][0-9]", reason):
+        reason = reason[:1].upper() + reason[1:]
+    return reason if reason.endswith((".", "?", "!")) else f"{reason}."
+
+
+def team_name(team: int) -> str:
+    return _TEAM_NAMES[team]
+
+
+def names_of(seats: Iterable[int], players: Sequence[Player]) -> str:
+    return listed([plain_text(players[seat].name) for seat in seats])
+
+
+def describe_table(settings: Settings) -> str:
+    teams = f" in {settings.teams} teams" * (settings.players > settings.teams)
+    target = counted(settings.target, "sequence")
+    return f"{settings.players} players{teams}, {settings.rules} rules, {target} to win"
+
+
+def describe_listing(table: Listing) -> str:
+    return (
+        f"{plain_text(table.name)}: {table.taken} of {describe_table(table.settings)}"
+        f"{', needs a code' * table.locked}"
+    )
+
+
+def describe_move(moved: Moved, players: Sequence[Player]) -> str:
+    """Such as "ada played 7H on d6", with no full stop."""
+    name, move = names_of([moved.seat], players), moved.move
+    if move.kind == "dead":
+        return f"{name} exchanged the dead card {move.card}"
+    if move.space is None:
+        return f"{name} had no move and discarded {move.card}"
+    if move.card in ONE_EYED:
+        return f"{name} removed the chip on {NAMES[move.space]} with {move.card}"
+    played = f"{name} played {move.card}{' (wild)' * (move.card in TWO_EYED)}"
+    made = "a sequence" if moved.gained == 1 else counted(moved.gained, "sequence")
+    return f"{played} on {NAMES[move.space]}{f' and made {made}' * bool(moved.gained)}"
+
+
+def describe_scores(scores: Sequence[int]) -> str:
+    return ", ".join(f"{team_name(team)} {score}" for team, score in enumerate(scores))
+
+
+def describe_wins(wins: Counter[str]) -> str:
+    """The number comes first, since a name may end in one."""
+    return f"Games won: {', '.join(f'{count} by {name}' for name, count in wins.most_common())}."
+
+
+def words_to_compare(words: Sequence[str]) -> str:
+    """With commas, so that they are not taken for a table's code."""
+    return f"Words to compare aloud: {', '.join(words)}"
+
+
+def cost_of_removal(player: Player) -> str:
+    if player.runner is not None:
+        return f"{player.name} is a bot. Its seat will be empty."
+    return f"Once removed, {player.name} cannot come back to this table."
+
+
+def describe_result(verdict: Verdict, players: Sequence[Player], settings: Settings) -> str:
+    result = verdict.result
+    if result is None:
+        return f"The game is unfinished after {counted(verdict.moves, 'move')}."
+    if result.reason == "cheat":
+        return f"The game was stopped by a cheat: {_accusation(verdict, players)}."
+    ending = "The board is full" if result.reason == "full board" else f"{TURN_LIMIT} turns are up"
+    if result.winner is None:
+        return f"{ending} and nobody has a sequence: a draw."
+    seats = range(result.winner, settings.players, settings.teams)
+    winner = f"{team_name(result.winner)} ({names_of(seats, players)})"
+    score = verdict.scores[result.winner]
+    # Losers can drop the winner afterwards, at any step, and play on by themselves.
+    among = ", among those who stayed" * bool(verdict.claimed_by)
+    if result.reason == "sequences":
+        return f"{winner} wins with {counted(score, 'sequence')}{among}."
+    if result.reason == "forfeit":
+        return f"{winner} {'claims the win' if verdict.claimed_by else 'wins'} by forfeit."
+    how = "as the first to reach" if verdict.scores.count(score) > 1 else "with"
+    return f"{ending}: {winner} wins {how} {counted(score, 'sequence')}{among}."
+
+
+def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:
+    # With the seat, since a cheat may have chosen a name that looks like someone else's.
+    seat = verdict.cheater
+    name = "a player" if seat is None else f"{names_of([seat], players)} (seat {seat + 1})"
+    return f"{name} {plain_text(verdict.offence or 'broke the protocol')}"
+
+
+def what_was_verified(verdict: Verdict, players: Sequence[Player]) -> list[str]:
+    lines = []
+    if verdict.shuffles:
+        fair = "nobody stacked the deck"
+        if verdict.claimed_by:
+            fair += ", unless all who stayed joined in"
+        lines.append(f"{counted(verdict.shuffles, 'shuffle')} proved: {fair}.")
+    if verdict.moves:
+        moves = counted(verdict.moves, "move")
+        lines.append(f"{moves} checked: each legal, with a card dealt to its player.")
+    if verdict.signatures:
+        lines.append(f"{counted(verdict.signatures, 'signature')} checked: nothing was altered.")
+    if verdict.cheater is not None:
+        lines.append(f"The record proves that {_accusation(verdict, players)}.")
+    if verdict.claimed_by:
+        claimants = names_of(verdict.claimed_by, players)
+        lines.append(f"Not proved: that a player left is a claim by {claimants}.")
+    return lines
+
+
+def rules_in_force(settings: Settings) -> list[str]:
+    """Each line fits in 76 columns."""
+    order = "get a card, then play one" if settings.draws_first else "play a card, then get one"
+    direction = "clockwise" if settings.clockwise else "counter-clockwise"
+    return [
+        f"{settings.rules.capitalize()} rules: "
+        f"the first team to make {counted(settings.target, 'sequence')} wins.",
+        "A sequence is five of your chips in a line: across, down or diagonal.",
+        f"On your turn you {order}. Play passes {direction}.",
+        "A card puts a chip on a free space that shows it. Corners count for all.",
+        "Two-eyed jacks (JD, JC) are wild: they put a chip on any free space.",
+        "One-eyed jacks (JS, JH) remove another team's chip, unless it is locked.",
+        "A sequence locks its chips. A new sequence may reuse only one chip of it.",
+        "A card with both spaces taken is dead. Swap one a turn, as in: dead 7H.",
+        "If the board fills, most sequences wins; in a tie, whoever had them first.",
+    ]
+
+
+def waiting_for(snapshot: Snapshot) -> str:
+    """What holds the table up at this instant."""
+    if snapshot.activity == "over":
+        return "The game is over."
+    if snapshot.cut_off:
+        people = [seat for seat in snapshot.unreachable if snapshot.players[seat].runner is None]
+        # With one other computer, nothing tells which end of the link has failed.
+        lost_to = names_of(people, snapshot.players) if len(people) == 1 else "the table"
+        return f"You are cut off from {lost_to}. Trying to reconnect."
+    if snapshot.view is not None:
+        return "Your turn."
+    others = [seat for seat in snapshot.awaited if seat != snapshot.seat]
+    if lost := [seat for seat in others if seat in snapshot.unreachable]:
+        return f"Waiting for {few_names(lost, snapshot.players)}, who cannot be reached."
+    if not others:
+        return {"shuffling": "Shuffling.", "voting": "Voting."}.get(snapshot.activity, "Dealing.")
+    task = {"shuffling": "shuffle", "drawing": "deal", "moving": "move", "voting": "vote"}
+    return f"Waiting for {few_names(others, snapshot.players)} to {task[snapshot.activity]}."
+
+
+def standing_in(snapshot: Snapshot) -> str:
+    """To follow "your turn", when the turn is an empty seat's."""
+    turn = snapshot.game.turn
+    return f", in place of {names_of([turn], snapshot.players)}" * (turn != snapshot.game.mover)
+
+
+def vote_would_win(snapshot: Snapshot) -> bool:
+    """Whether going on without the missing seats would leave nobody to play against."""
+    return bool(snapshot.droppable) and snapshot.game.without(snapshot.droppable).result is not None
+
+
+def aim_of_vote(snapshot: Snapshot) -> str:
+    """To follow "to"."""
+    if vote_would_win(snapshot):
+        return "claim the win by forfeit"
+    return f"go on without {names_of(snapshot.droppable, snapshot.players)}"
+
+
+def cost_of_leaving(snapshot: Snapshot, seats: Sequence[int]) -> str:
+    """What the table would be like without these seats."""
+    before = snapshot.game
+    after = before.without(seats)
+    if after.result and after.result.winner is not None:
+        return f"That ends the game, with a win by forfeit for {team_name(after.result.winner)}."
+    out = [team_name(team) for team in before.teams_in if team not in after.teams_in]
+    rest = f"{listed(out)} is out" if out else "a teammate takes the turns"
+    others = [f"{names_of([seat], snapshot.players)}'s" for seat in seats if seat != snapshot.seat]
+    whose = listed(["Your"] * (snapshot.seat in seats) + others)
+    return f"{whose} cards go back into the pile unseen, and {rest}."
+
+
+def few_names(seats: Sequence[int], players: Sequence[Player]) -> str:
+    """Eleven names would not fit on a status line."""
+    if len(seats) <= 3:
+        return names_of(seats, players)
+    return f"{names_of(seats[:1], players)} and {len(seats) - 1} others"

@@ -1,1 +1,0 @@
-"""Everything that touches the network, the disk or the clock."""

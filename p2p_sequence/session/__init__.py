@@ -1,0 +1,1 @@
+"""One computer at one table."""

@@ -1,0 +1,1 @@
+"""The time before a game: who sits where."""

@@ -1,0 +1,1 @@
+"""The data folder: keys, journals, records and what is remembered."""

@@ -1,0 +1,83 @@
+"""Files that only their owner can read, that appear whole, and that one process holds."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from p2p_sequence.errors import Failure
+
+
+@contextmanager
+def explained(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Failure(
+            f"Could not {doing}: {(error.strerror or 'the system refused').lower()}.",
+            "Free some disk space or check the data folder (--data-dir), then try again.",
+        ) from error
+
+
+def make_folder(folder: Path) -> None:
+    for each in (folder.parent, folder):
+        each.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+@contextmanager
+def staged(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """An empty private file, which takes the place of `path` once it has been filled."""
+    make_folder(path.parent)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, suffix=".part")
+    try:
+        with open(descriptor, "rb+") as file:
+            yield Path(name)
+            if durable:
+                os.fsync(file.fileno())
+        os.replace(name, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(name)
+    if durable and sys.platform != "win32":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:
+    with staged(path, durable=durable) as part:
+        part.write_bytes(data)
+
+
+class Lock:
+    """Held until released or until the process dies, however it dies."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor: int | None = descriptor
+
+    @staticmethod
+    def take(path: Path) -> "Lock | None":
+        make_folder(path.parent)
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            os.close(descriptor)
+            return None
+        return Lock(descriptor)
+
+    def release(self) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+            self._descriptor = None

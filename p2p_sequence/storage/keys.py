@@ -1,0 +1,69 @@
+"""A player's long-lived key: one for each name in a data folder."""
+
+import re
+import secrets
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.errors import Failure
+from p2p_sequence.storage.files import Lock, explained, write_whole
+from p2p_sequence.wire.text import name_key, numbered
+
+KEY_VERSION = 1
+
+_KEY_FILE = re.compile(
+    r"\s*p2p-sequence key 1\s+secret\s+([0-9a-f]{64})\s+public\s+([0-9a-f]{64})\s*",
+)
+
+
+class Identity(NamedTuple):
+    name: str
+    key: SigningKey
+    lock: Lock
+
+
+def claim_identity(data_dir: Path, name: str) -> Identity:
+    """This name's key, or `name 2`'s if another terminal is playing under the first."""
+    numbers = count(1)
+    with explained("keep your key in the data folder"):
+        while True:
+            candidate = numbered(name, next(numbers))
+            path = key_path(data_dir, candidate)
+            if lock := Lock.take(path.with_suffix(".lock")):
+                break
+        try:
+            return Identity(candidate, _read(path) if path.exists() else _create(path), lock)
+        except (OSError, Failure):
+            lock.release()
+            raise
+
+
+def key_path(data_dir: Path, name: str) -> Path:
+    # A hash, so that no name is a path, a device on Windows or another name's file.
+    return data_dir / "keys" / f"{sha256(name_key(name).encode()).hexdigest()[:32]}.key"
+
+
+def _create(path: Path) -> SigningKey:
+    key = SigningKey(secrets.token_bytes(32))
+    text = f"p2p-sequence key {KEY_VERSION}\nsecret {key.seed.hex()}\npublic {key.public.hex()}\n"
+    write_whole(path, text.encode())
+    return key
+
+
+def _read(path: Path) -> SigningKey:
+    with path.open("rb") as file:
+        data = file.read(1024)
+    # A key restored through Notepad or PowerShell comes back with a byte-order mark.
+    encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
+    if match := _KEY_FILE.fullmatch(data.decode(encoding, errors="replace")):
+        key = SigningKey(bytes.fromhex(match[1]))
+        if key.public.hex() == match[2]:
+            return key
+    raise Failure(
+        f"Your key in {path} is damaged, or was written by a later release.",
+        "Restore it from a backup, or move it away to get a new key, or use another --name.",
+    )

@@ -1,0 +1,1 @@
+"""How signed statements reach every peer."""

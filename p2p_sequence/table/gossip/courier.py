@@ -1,0 +1,86 @@
+"""Decides what goes on which link: my own statements, relays, and catching up."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from p2p_sequence.table.gossip.inbox import WINDOW, Inbox
+from p2p_sequence.table.gossip.presence import Presences
+from p2p_sequence.table.gossip.rate_limit import RateLimit
+from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.wire.link import Want
+from p2p_sequence.wire.signed import Presence, Signed
+
+FORK_DEPTH = 20
+"""Steps. Two branches cannot both get further than this from where they parted."""
+
+
+class Courier:
+    def __init__(self, chain: Chain, inbox: Inbox, presences: Presences) -> None:
+        self.outbox: list[tuple[int, Signed | Want]] = []
+        self._chain = chain
+        self._inbox = inbox
+        self._presences = presences
+        self._answers: dict[int, RateLimit] = defaultdict(lambda: RateLimit(2, 10))
+
+    def send(self, peer: int, items: Iterable[Signed | Want]) -> None:
+        self.outbox += ((peer, item) for item in items)
+
+    def broadcast(self, item: Signed, but: int | None = None) -> None:
+        self.outbox += ((peer, item) for peer in self._neighbours() if peer != but)
+
+    def relay(self, item: Signed, author: int, but: int | None = None) -> None:
+        """In a full mesh this sends nothing, as everyone hears from the author directly."""
+        if needy := self._presences.unlinked_from(author) - {but}:
+            self.outbox += ((peer, item) for peer in self._neighbours() if peer in needy)
+
+    def greet(self, peer: int) -> None:
+        """What a new link may have missed and would not know to ask for."""
+        if peer in self._chain.state.game.absent:
+            self.tell_leaver(peer)
+        else:
+            self.send(peer, self._loose_ends())
+
+    def tell_leaver(self, peer: int) -> None:
+        for step in self._chain.drops:
+            self.send(peer, self._chain.steps[step].items)
+
+    def compare(self, theirs: Presence, voting: bool) -> None:
+        """Ask a neighbour for whatever its presence shows that I lack."""
+        chain, state = self._chain, self._chain.state
+        if theirs.step <= state.step and chain.parents[theirs.step] != theirs.parent:
+            # With other Drops behind us we are two tables. With the same ones, someone forked.
+            if list(theirs.drops) == list(chain.drops.values()):
+                self.send(theirs.seat, [Want(max(0, theirs.step - FORK_DEPTH), ())])
+            return
+        have = {*chain.written, *self._inbox.seats_at(state.step)}
+        ahead = theirs.step > state.step and not have.issuperset(state.due)
+        beside = theirs.step == state.step and not have.issuperset(theirs.written)
+        # Evidence of a cheat shows in a presence only as an early end.
+        ended = theirs.done and not chain.decided
+        if ahead or beside or ended or voting:
+            self.send(theirs.seat, [Want(state.step, tuple(sorted(have)))])
+
+    def answer(self, peer: int, want: Want, now: float) -> None:
+        chain = self._chain
+        if not self._answers[peer].spend(now):
+            return
+        for number in range(want.step, min(want.step + WINDOW, chain.state.step + 1)):
+            if number in chain.drops:
+                self.send(peer, chain.steps[number].items)
+                continue
+            known = want.written if number == want.step else ()
+            entries = chain.entries(number).items()
+            self.send(peer, (item for seat, item in entries if seat not in known))
+        self.send(peer, self._loose_ends())
+
+    def _loose_ends(self) -> list[Signed]:
+        accusation = self._chain.accusation
+        return [
+            *self._inbox.resignations.values(),
+            *self._inbox.drops_from(self._chain.state.step),
+            *(accusation.evidence if accusation else ()),
+        ]
+
+    def _neighbours(self) -> list[int]:
+        absent = self._chain.state.game.absent
+        return [peer for peer in self._presences.links if peer not in absent]

@@ -1,0 +1,70 @@
+"""My presence: what it says, and when the next one is due."""
+
+from p2p_sequence.table.gossip.presence import Presences
+from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.table.voting.voter import Voter
+from p2p_sequence.wire.signed import Presence
+
+HEARTBEAT = 1.5
+NEWS_DELAY = 0.1
+"""The least time between two presences, so that a burst of changes makes one."""
+
+
+class Heartbeat:
+    def __init__(
+        self, me: int, chain: Chain, presences: Presences, voter: Voter, now: float
+    ) -> None:
+        self.boot = 0
+        self._me = me
+        self._chain = chain
+        self._presences = presences
+        self._voter = voter
+        self._beat = 0
+        self._beat_at = now - HEARTBEAT
+        self._told: tuple[object, ...] = ()
+        self._told_done = False
+
+    def hasten(self) -> None:
+        """A new link has heard none of it."""
+        self._told, self._told_done = (), False
+
+    def deadline(self, now: float, addresses: tuple[str, ...]) -> float:
+        stale = self._told != self._news(now, addresses)
+        return self._beat_at + (NEWS_DELAY if stale else HEARTBEAT)
+
+    def beat(
+        self, now: float, done: bool, addresses: tuple[str, ...], port: int
+    ) -> Presence | None:
+        # The last word must not be held back, or I might exit before it is sent.
+        if done == self._told_done and now < self.deadline(now, addresses):
+            return None
+        self._told, self._told_done, self._beat_at = self._news(now, addresses), done, now
+        self._beat += 1
+        state = self._chain.state
+        return Presence(
+            table=state.table,
+            seat=self._me,
+            boot=self.boot,
+            beat=self._beat,
+            step=state.step,
+            parent=state.head,
+            written=tuple(sorted(self._chain.written)),
+            drops=tuple(self._chain.drops.values()),
+            stance=self._voter.vote.stance,
+            done=done,
+            links=tuple(self._presences.live_links(now)),
+            addresses=addresses,
+            port=port,
+        )
+
+    def _news(self, now: float, addresses: tuple[str, ...]) -> tuple[object, ...]:
+        """The parts of my presence that should not wait for the next heartbeat."""
+        vote = self._voter.vote
+        voted_at = vote.parent if vote.current.number else None
+        return (
+            vote.status,
+            voted_at,
+            len(self._chain.drops),
+            self._presences.live_links(now),
+            addresses,
+        )

@@ -1,0 +1,82 @@
+"""The steps that show cards: a move, and the open hands at the close."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from p2p_sequence.rules.cards import DECK
+from p2p_sequence.rules.game import Game
+from p2p_sequence.rules.moves import Move, MoveError
+from p2p_sequence.table.events import Moved
+from p2p_sequence.table.log.dealing import check_shares, play_on
+from p2p_sequence.table.log.deck import Sealed, bases, card_number, unmask
+from p2p_sequence.table.log.state import Foul, State
+from p2p_sequence.wire.bodies import Play, Position, Show
+
+
+class Played(NamedTuple):
+    move: Move
+    game: Game
+    opened: dict[Position, int]
+    """The card that leaves the hand comes first."""
+
+
+def judge_move(state: State, seat: int, body: Play) -> Played:
+    try:
+        move = Move.read(body.move)
+    except MoveError:
+        raise Foul("malformed", "signed a move that is not one") from None
+    hand = {card.position: card for card in state.hand(seat)}
+    if any(position not in hand for position in body.positions):
+        raise Foul("not held", "played a card that was not in their hand")
+    expected = len(hand) if move.kind == "pass" else 1
+    if not len(body.positions) == len(set(body.positions)) == expected:
+        raise Foul("wrong opening", "did not show the cards that their move calls for")
+    opened = _open(state, seat, [hand[position] for position in body.positions], body)
+    faces = [DECK[number] for number in opened.values()]
+    if faces[0] != move.card:
+        raise Foul("wrong card", f"played {faces[0]} as if it were {move.card}")
+    try:
+        return Played(move, state.game.play(move, faces), opened)
+    except MoveError:
+        raise Foul("illegal move", f"made the illegal move {move}") from None
+
+
+def after_move(state: State, plays: Mapping[int, Played]) -> State:
+    [(seat, (move, game, opened))] = plays.items()
+    position, number = next(iter(opened.items()))
+    hand = tuple(card for card in state.hand(seat) if card.position != position)
+    count = state.last_move.n if state.last_move else 0
+    state = replace(
+        state,
+        game=game,
+        hands={**state.hands, seat: hand},
+        discards=(*state.discards, number),
+        opened=opened,
+        last_move=Moved(count + 1, seat, move, sum(game.scores) - sum(state.game.scores)),
+    )
+    return play_on(state)
+
+
+def after_close(state: State, _: Mapping[int, None]) -> State:
+    holders = tuple(seat for seat in state.seats if state.hand(seat))
+    return replace(state, phase="show" if holders else "done", due=holders)
+
+
+def judge_show(state: State, seat: int, body: Show) -> dict[Position, int]:
+    return _open(state, seat, state.hand(seat), body)
+
+
+def after_show(state: State, hands: Mapping[int, Mapping[Position, int]]) -> State:
+    opened = {position: number for hand in hands.values() for position, number in hand.items()}
+    return replace(state, phase="done", due=(), opened=opened)
+
+
+def _open(
+    state: State, seat: int, cards: Sequence[Sealed], body: Play | Show
+) -> dict[Position, int]:
+    shares = check_shares(state, seat, "open", bases(cards), body.shares, body.proof)
+    return {
+        card.position: card_number(unmask(card.ciphertext, [share]))
+        for card, share in zip(cards, shares, strict=True)
+    }

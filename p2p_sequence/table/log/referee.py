@@ -1,0 +1,74 @@
+"""The one judge of my entries, their entries, a resumed game and a record under audit."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from p2p_sequence.crypto.group import BadEncoding
+from p2p_sequence.crypto.hashing import digest
+from p2p_sequence.rules.game import Game
+from p2p_sequence.table.log import dealing, leaving, playing
+from p2p_sequence.table.log.charter import check_charter, table_id
+from p2p_sequence.table.log.state import Foul, Phase, State
+from p2p_sequence.wire import bodies
+from p2p_sequence.wire.codec import Malformed, Message, decode
+from p2p_sequence.wire.signed import Charter, Signed
+
+
+class _Rule(NamedTuple):
+    body: type[Message]
+    judge: Callable[[State, int, Any], object]
+    after: Callable[[State, Mapping[int, Any]], State]
+
+
+def _signature_only(state: State, seat: int, body: Message) -> None:
+    """The body has no fields: all that it says is in the entry that carries it."""
+
+
+_RULES: dict[Phase, _Rule] = {
+    "agree": _Rule(bodies.Agree, _signature_only, dealing.after_agree),
+    "commit": _Rule(bodies.Commit, dealing.judge_commit, dealing.after_commit),
+    "reveal": _Rule(bodies.Reveal, dealing.judge_reveal, dealing.after_reveal),
+    "shuffle": _Rule(bodies.Shuffle, dealing.judge_shuffle, dealing.after_shuffle),
+    "prove": _Rule(bodies.Prove, dealing.judge_prove, dealing.after_prove),
+    "draw": _Rule(bodies.Draw, dealing.judge_draw, dealing.after_draw),
+    "move": _Rule(bodies.Play, playing.judge_move, playing.after_move),
+    "recast": _Rule(bodies.Recast, leaving.judge_recast, leaving.after_recast),
+    "blind": _Rule(bodies.Blind, leaving.judge_blind, leaving.after_blind),
+    "tag": _Rule(bodies.Tag, leaving.judge_tag, leaving.after_tag),
+    "close": _Rule(bodies.Close, _signature_only, playing.after_close),
+    "show": _Rule(bodies.Show, playing.judge_show, playing.after_show),
+}
+
+
+def opening(charter: Charter) -> State:
+    game, table = Game.start(check_charter(charter), 0), table_id(charter)
+    return State(table, game, 0, table, "agree", game.seats)
+
+
+def judge(state: State, seat: int, body: bytes) -> object:
+    """What a due seat's body establishes, or `Foul`. Other entries in the step play no part."""
+    rule = _RULES[state.phase]
+    try:
+        return rule.judge(state, seat, decode(body, rule.body))
+    except Malformed:
+        raise Foul("malformed", f"signed something unreadable in the {state.phase} step") from None
+    except BadEncoding as error:
+        raise Foul("malformed", f"signed, in the {state.phase} step, {error}") from None
+
+
+def advance(state: State, judged: Mapping[int, object], items: Iterable[Signed]) -> State:
+    """The state after a complete step of entries, whose `items` are in seat order."""
+    after = _RULES[state.phase].after(replace(state, opened={}), dict(sorted(judged.items())))
+    return replace(after, step=state.step + 1, head=step_hash(items))
+
+
+def drop(state: State, leavers: Iterable[int], items: Iterable[Signed]) -> State:
+    """The state after the stayers' Drops have replaced the unfinished step."""
+    after = leaving.after_drop(replace(state, opened={}), leavers)
+    return replace(after, step=state.step + 1, head=step_hash(items))
+
+
+def step_hash(items: Iterable[Signed]) -> bytes:
+    # Without the signatures, since one signer can make two for one message.
+    return digest("step", *(item.payload for item in items))
