@@ -7,6 +7,7 @@ from pathlib import Path
 from p2p_sequence.cli.arguments import PROGRAM, misuse
 from p2p_sequence.cli.exits import UsageError
 from p2p_sequence.cli.streams import has_screen, shows_suits
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.settings import BadSettings, Settings
 from p2p_sequence.session.options import Options
 
@@ -56,7 +57,7 @@ def settings_of(arguments: Namespace) -> Settings:
             arguments.players, arguments.teams, arguments.rules, arguments.sequences
         )
     except BadSettings as error:
-        raise UsageError(str(error)) from error
+        raise UsageError(str(explain(error))) from error
     if arguments.bots >= settings.players:
         spare = settings.players - 1
         raise misuse(
@@ -67,10 +68,9 @@ def settings_of(arguments: Namespace) -> Settings:
 
 
 def _name(text: str) -> str:
-    from p2p_sequence.wire.text import check_name
+    from p2p_sequence.wire.text import BadText, check_name
 
     try:
         return check_name(text)
-    except ValueError as error:
-        reason = str(error).rstrip(".")
-        raise UsageError(f"That name cannot be used: {reason}. Give another --name.") from error
+    except BadText as error:
+        raise UsageError(f"{explain(error)} Give another --name.") from error

@@ -8,7 +8,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from p2p_sequence.presenter.wording.phrases import listed, with_glyphs
+from p2p_sequence.presenter.wording.causes import Explanation, wording_of
+from p2p_sequence.presenter.wording.causes.rules import objection_to
+from p2p_sequence.presenter.wording.phrases import listed, sentence, with_glyphs
 from p2p_sequence.rules.board import CORNERS, LAYOUT, NAMES, SPACE_NAMED, Space
 from p2p_sequence.rules.cards import JACKS, ONE_EYED, Card, rank
 from p2p_sequence.rules.legality import check_move
@@ -18,6 +20,8 @@ from p2p_sequence.rules.view import View
 MAX_TYPED = 1000
 _MOST_CHOICES_NAMED = 4
 _RANK_NAMES = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_NUMBER_NAMES = "two three four five six seven eight nine ten"
+_SUIT_NAMES = "spade heart diamond club"
 
 _SPELLINGS = str.maketrans(
     {
@@ -30,41 +34,78 @@ _SPELLINGS = str.maketrans(
         ",": " ",
     }
 )
+_BETWEEN = re.compile("[-‐–—>→/:;@]")
+_AROUND = " .。!\"'`‘’“”()"
+_WORDS = {
+    **{name: letter.lower() for letter, name in _RANK_NAMES.items()},
+    **{name: str(number) for number, name in enumerate(_NUMBER_NAMES.split(), 2)},
+    **{suit + ending: suit[0] for suit in _SUIT_NAMES.split() for ending in ("", "s")},
+    **dict.fromkeys(("put", "place"), "play"),
+    **dict.fromkeys(("to", "onto", "at", "in", "from"), "on"),
+    **dict.fromkeys(("of", "the", "my"), ""),
+}
 _RANK = r"(?P<rank>10|[2-9tjqka])"
 _CARD = rf"{_RANK} ?(?P<suit>[shdc])"
 _SPACE = r"(?P<column>[a-z]) ?(?P<row>[0-9]{1,2})"
+_TURNED_SPACE = r"(?P<row>[0-9]{1,2}) ?(?P<column>[a-z])"
 _KIND = r"(?P<kind>dead|pass)"
 _FORMS = tuple(
     re.compile(f"(?:play )?{form}")
     for form in (
         _CARD,
-        _SPACE,
+        f"(?:on )?{_SPACE}",
         _KIND,
-        f"{_CARD} ?(?:on |at )?{_SPACE}",
-        f"{_SPACE} ?{_CARD}",
+        f"{_CARD} ?(?:on )?{_SPACE}",
+        f"{_SPACE} ?(?:with )?{_CARD}",
         f"{_KIND} {_CARD}",
         f"{_CARD} {_KIND}",
         # A bare rank needs its gap, or `jd5`, a slip for `jd e5`, would spend the jack on d5.
-        f"{_RANK} (?:on |at )?{_SPACE}",
+        f"{_RANK} (?:on )?{_SPACE}",
         f"{_SPACE} {_RANK}",
         f"{_KIND} {_RANK}",
+        # The row comes first only in what no form above reads, so `9d` is a card and `9e` is e9.
+        _TURNED_SPACE,
+        f"on {_TURNED_SPACE}",
+        f"{_CARD} (?:on )?{_TURNED_SPACE}",
+        f"{_TURNED_SPACE} {_CARD}",
+        f"{_RANK} on {_TURNED_SPACE}",
     )
 )
 
 
-class AmbiguousMove(MoveError):
-    """The text fits several legal moves. The message is a question."""
+class TypedMoveError(MoveError):
+    """What was typed cannot be played. The message says why, and is fit to show."""
+
+    def __init__(self, message: str) -> None:
+        ValueError.__init__(self, message)
+
+
+class NotAMove(TypedMoveError, MalformedMove):
+    """The text does not have the shape of a move."""
+
+
+class RefusedMove(TypedMoveError):
+    """The text is a move that the rules forbid now."""
+
+
+class AmbiguousMove(TypedMoveError):
+    """The text may mean more than one thing. The message is a question."""
 
     def __init__(self, question: str, choices: Sequence[Move]) -> None:
         super().__init__(question)
         self.choices = tuple(choices)
 
 
+@wording_of.register
+def _as_worded(error: TypedMoveError) -> Explanation:
+    return Explanation(sentence(str(error)))
+
+
 def parse_move(text: str, view: View) -> Move:
-    """The legal move that `text` means, or `MalformedMove`, `IllegalMove` or `AmbiguousMove`."""
+    """The legal move that `text` means, or a `TypedMoveError`."""
     parts = _parts(text)
     if parts is None:
-        raise MalformedMove(f"that is not a move; type a card and a space, such as {view.legal[0]}")
+        raise NotAMove(f"that is not a move; type a card and a space, such as {view.legal[0]}")
     if "rank" in parts and "suit" not in parts:
         return _with_rank(parts, view)
     card = _card(parts) if "rank" in parts else None
@@ -74,13 +115,16 @@ def parse_move(text: str, view: View) -> Move:
     if card is None:
         return _on_space(_space(parts), view)
     if space is None:
+        _ask_if_also_a_space(text, card, view)
         return _with_card(card, view)
+    _ask_if_both_are_cards(text, card, view)
     return _checked(Move("play", card, space), view)
 
 
 def completions(text: str, view: View) -> list[str]:
     """The legal moves, written in full, that `text` could be the start of."""
-    spaced = re.sub(r"(?<![a-z])t", "10", tidy(text).removeprefix("play "))
+    spaced = re.sub(r"(?<![a-z])t", "10", _spelled(text).removeprefix("play "))
+    spaced = re.sub(r" on\b", "", spaced)
     typed = spaced.replace(" ", "")
     matches = []
     for move in view.legal:
@@ -99,13 +143,14 @@ def looks_like_move(text: str) -> bool:
 
 def read_card(text: str) -> Card | None:
     """The card that `text` names, if it names a card and nothing else."""
-    found = re.fullmatch(_CARD, tidy(text))
+    found = re.fullmatch(_CARD, _spelled(text))
     return _card(found.groupdict()) if found else None
 
 
 def read_space(text: str) -> Space | None:
     """The space that `text` names, if it names a space and nothing else."""
-    return SPACE_NAMED.get(tidy(text).replace(" ", ""))
+    typed = _spelled(text).replace(" ", "")
+    return SPACE_NAMED.get(typed) if read_card(text) else _either_way(typed)
 
 
 def tidy(text: str) -> str:
@@ -113,10 +158,47 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(_SPELLINGS).lower().split())
 
 
+def _spelled(text: str) -> str:
+    """Tidied, without the marks around a sentence, and with each word in its shortest spelling."""
+    words = _BETWEEN.sub(" ", tidy(text)).strip(_AROUND).split()
+    return " ".join(filter(None, (_WORDS.get(word, word) for word in words)))
+
+
+def _either_way(name: str) -> Space | None:
+    return SPACE_NAMED.get(name, SPACE_NAMED.get(name[-1:] + name[:-1]))
+
+
+def _also_a_space(text: str, word: str) -> Space | None:
+    """The space that a card such as `9d` could be too. A suit's name or glyph is never a column."""
+    typed = re.findall(r"[0-9]+[a-z]\b", unicodedata.normalize("NFKC", text).lower())
+    return _either_way(word) if word in typed else None
+
+
+def _ask_if_also_a_space(text: str, card: Card, view: View) -> None:
+    """A card that I hold is that card. One that I do not may be a space typed backwards."""
+    space = _also_a_space(text, card.lower())
+    if space is None or card in view.hand:
+        return
+    if (move := Move("play", LAYOUT[space], space)) in view.legal:
+        shown, name = with_glyphs(card), NAMES[space]
+        raise AmbiguousMove(f"you don't hold {shown}; do you mean the space {name}?", [move])
+
+
+def _ask_if_both_are_cards(text: str, card: Card, view: View) -> None:
+    """In `4s 9d`, the second could be a space or another card, so nothing is played on a guess."""
+    *_, last = _spelled(text).split()
+    if " on " in _spelled(text) or not read_card(last) or read_card(last) == card:
+        return
+    if (space := _either_way(last)) is None:
+        return
+    move = _checked(Move("play", card, space), view)
+    raise AmbiguousMove(with_glyphs(f"do you mean {card} on {NAMES[space]}?"), [move])
+
+
 def _parts(text: str) -> dict[str, str] | None:
     if len(text) > MAX_TYPED:
         return None
-    typed = tidy(text)
+    typed = _spelled(text)
     return next((found.groupdict() for form in _FORMS if (found := form.fullmatch(typed))), None)
 
 
@@ -131,7 +213,7 @@ def _rank(parts: dict[str, str]) -> str:
 def _space(parts: dict[str, str]) -> Space:
     name = parts["column"] + parts["row"]
     if name not in SPACE_NAMED:
-        raise MalformedMove("there is no such space; columns are a to j, and rows 1 to 10")
+        raise NotAMove("there is no such space; columns are a to j, and rows 1 to 10")
     return SPACE_NAMED[name]
 
 
@@ -141,13 +223,13 @@ def _objection(move: Move, view: View) -> str | None:
     try:
         check_move(view.chips, view.team, view.hand, exchanged, move)
     except IllegalMove as error:
-        return with_glyphs(str(error))
+        return with_glyphs(objection_to(error))
     return None
 
 
 def _checked(move: Move, view: View) -> Move:
     if reason := _objection(move, view):
-        raise IllegalMove(reason)
+        raise RefusedMove(reason)
     return move
 
 
@@ -163,13 +245,13 @@ def _on_space(space: Space, view: View) -> Move:
     else:
         reason = f"{NAMES[space]} already has a chip"
     jack = next((legal for legal in view.legal if legal.space == space), None)
-    raise IllegalMove(f"{reason}; to spend your jack, type {jack}" if jack else reason)
+    raise RefusedMove(f"{reason}; to spend your jack, type {jack}" if jack else reason)
 
 
 def _with_card(card: Card, view: View) -> Move:
     shown = with_glyphs(card)
     if card not in view.hand:
-        raise IllegalMove(f"you don't hold {shown}")
+        raise RefusedMove(f"you don't hold {shown}")
     places = {m: NAMES[m.space] for m in view.legal if m.card == card and m.space is not None}
     moves = list(places)
     if len(moves) == 1:
@@ -183,14 +265,14 @@ def _with_card(card: Card, view: View) -> Move:
     else:
         reason = f"{shown} is dead: both of its spaces have chips"
     discard = next((move for move in view.legal if move.card == card), None)
-    raise IllegalMove(f"{reason}; to discard it, type {discard}" if discard else reason)
+    raise RefusedMove(f"{reason}; to discard it, type {discard}" if discard else reason)
 
 
 def _with_rank(parts: dict[str, str], view: View) -> Move:
     """A space settles the suit. If two jacks fit it, they are of one kind and do the same."""
     held = [card for card in view.hand if rank(card) == _rank(parts)]
     if not held:
-        raise IllegalMove(f"you hold no {_RANK_NAMES.get(_rank(parts), _rank(parts))}")
+        raise RefusedMove(f"you hold no {_RANK_NAMES.get(_rank(parts), _rank(parts))}")
     if "kind" in parts:
         return _discard(parts["kind"] == "dead", held, view)
     moves = [Move("play", card, _space(parts)) for card in held]
@@ -202,7 +284,7 @@ def _discard(dead: bool, named: Sequence[Card], view: View) -> Move:
     among = dict.fromkeys(named or view.hand)
     cards = [card for card in among if not dead or view.chips.is_dead(card)]
     if not (cards or named):
-        raise IllegalMove("you hold no dead card")
+        raise RefusedMove("you hold no dead card")
     moves = [_checked(Move("dead" if dead else "pass", card), view) for card in cards or named]
     if len(moves) > 1:
         raise AmbiguousMove(with_glyphs(f"discard {listed(cards, 'or')}?"), moves)

@@ -106,7 +106,7 @@ class Game:
     def play(self, move: Move, hand: Sequence[Card]) -> "Game":
         """The game after the mover's move. Only a pass needs more of `hand` than its card."""
         if self.needs != "move":
-            raise IllegalMove("the game is over" if self.result else "a card is still to be drawn")
+            raise IllegalMove("game over" if self.result else "draw due")
         check_move(self.chips, self.team, hand, self.exchanged, move)
         mover = self.mover
         held = tuple(count - (seat == mover) for seat, count in enumerate(self.held))

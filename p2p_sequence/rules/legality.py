@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from p2p_sequence.rules.board import CORNERS, LAYOUT, NAMES, SPACES_OF, Space
+from p2p_sequence.rules.board import CORNERS, LAYOUT, SPACES_OF, Space
 from p2p_sequence.rules.cards import JACKS, ONE_EYED, TWO_EYED, Card
 from p2p_sequence.rules.chips import Chips
-from p2p_sequence.rules.moves import IllegalMove, Move
+from p2p_sequence.rules.moves import IllegalMove, Move, Objection
 
 
 def legal_moves(chips: Chips, team: int, hand: Sequence[Card], exchanged: bool) -> list[Move]:
@@ -28,37 +28,35 @@ def targets(chips: Chips, team: int, card: Card) -> list[Space]:
 def check_move(chips: Chips, team: int, hand: Sequence[Card], exchanged: bool, move: Move) -> None:
     """Raise `IllegalMove` with the reason. Only a pass needs more of `hand` than its card."""
     if move.card not in hand:
-        raise IllegalMove(f"you don't hold {move.card}")
+        raise IllegalMove("not held", move)
     if move.space is not None:
-        if reason := _objection(chips, team, move.card, move.space):
-            raise IllegalMove(reason.format(card=move.card, space=NAMES[move.space]))
+        if objection := _objection(chips, team, move.card, move.space):
+            raise IllegalMove(objection, move)
     elif move.kind == "dead":
-        _check_dead(chips, move.card, exchanged)
+        _check_dead(chips, move, exchanged)
     elif (other := legal_moves(chips, team, hand, exchanged)[0]).kind != "pass":
-        raise IllegalMove(f"you can't pass while you have a move, such as {other}")
+        raise IllegalMove("can move", other)
 
 
-def _check_dead(chips: Chips, card: Card, exchanged: bool) -> None:
-    if card in JACKS:
-        raise IllegalMove("a jack is never dead")
-    if not chips.is_dead(card):
-        free = next(filter(chips.is_empty, SPACES_OF[card]))
-        raise IllegalMove(f"{card} is not dead: {NAMES[free]} is free")
+def _check_dead(chips: Chips, move: Move, exchanged: bool) -> None:
+    if move.card in JACKS:
+        raise IllegalMove("jack never dead", move)
+    if not chips.is_dead(move.card):
+        free = next(filter(chips.is_empty, SPACES_OF[move.card]))
+        raise IllegalMove("not dead", Move("play", move.card, free))
     if exchanged:
-        raise IllegalMove("only one dead card can be exchanged in a turn")
+        raise IllegalMove("exchanged", move)
 
 
-def _objection(chips: Chips, team: int, card: Card, space: Space) -> str | None:
+def _objection(chips: Chips, team: int, card: Card, space: Space) -> Objection | None:
     if space in CORNERS:
-        return "{space} is a corner, which counts for everyone and takes no chip"
+        return "corner"
     if card in ONE_EYED:
         if chips.is_empty(space):
-            return "{card} is a one-eyed jack, which removes a chip, and {space} has none"
+            return "no chip"
         if chips.owner(space) == team:
-            return "the chip on {space} is your own team's"
-        if space in chips.locked:
-            return "the chip on {space} is locked in a sequence"
-        return None
+            return "own chip"
+        return "locked" if space in chips.locked else None
     if card not in TWO_EYED and LAYOUT[space] != card:
-        return f"{{space}} shows {LAYOUT[space]}, not {{card}}"
-    return None if chips.is_empty(space) else "{space} already has a chip"
+        return "other card"
+    return None if chips.is_empty(space) else "taken"

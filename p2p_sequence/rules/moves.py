@@ -1,22 +1,46 @@
 """Moves, their written form, and the ways in which one can be wrong."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, Self, TypeAlias
 
+from p2p_sequence.errors import Failure
 from p2p_sequence.rules.board import NAMES, SPACE_NAMED, Space
 from p2p_sequence.rules.cards import FACES, Card
 
+Objection: TypeAlias = Literal[
+    "not begun",
+    "not your turn",
+    "draw due",
+    "game over",
+    "not held",
+    "corner",
+    "other card",
+    "taken",
+    "no chip",
+    "own chip",
+    "locked",
+    "jack never dead",
+    "not dead",
+    "exchanged",
+    "can move",
+]
 
-class MoveError(ValueError):
-    """A move cannot be made. The message is a reason fit to show to a player."""
+
+class MoveError(Failure, ValueError):
+    """A move cannot be made."""
 
 
 class MalformedMove(MoveError):
     """The text is not a move at all."""
 
 
+@dataclass(eq=False)
 class IllegalMove(MoveError):
     """The rules forbid this move now."""
+
+    objection: Objection
+    move: "Move | None" = None
+    """The move refused; for `not dead` and `can move`, a legal one that shows why."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +58,7 @@ class Move:
 
     @classmethod
     def read(cls, text: str) -> Self:
-        """The inverse of `str`. What people type goes through the console's parser instead."""
+        """The inverse of `str`. What people type goes through the presenter's parser instead."""
         first, _, second = text.partition(" ")
         if first in FACES and second in SPACE_NAMED:
             return cls("play", first, SPACE_NAMED[second])
@@ -42,4 +66,4 @@ class Move:
             return cls("dead", second)
         if first == "pass" and second in FACES:
             return cls("pass", second)
-        raise MalformedMove("a move is written like 7H d6, dead 7H or pass 7H")
+        raise MalformedMove

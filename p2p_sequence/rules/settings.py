@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+from p2p_sequence.errors import Failure
+
 RULE_SETS = ("house", "official")
 MAX_PLAYERS = 12
 MAX_TARGET = 4
@@ -10,9 +12,35 @@ MAX_TARGET = 4
 _TEAMS = {2: (2,), 3: (3,), 4: (2,), 6: (2, 3), 8: (2,), 9: (3,), 10: (2,), 12: (2, 3)}
 _HAND_SIZE = {2: 7, 3: 6, 4: 6, 6: 5, 8: 4, 9: 4, 10: 3, 12: 3}
 
+SEATINGS = tuple((players, teams) for players, options in _TEAMS.items() for teams in options)
+"""Every table that exists, as its players and teams."""
 
-class BadSettings(ValueError):
-    """No such table. The message gives the cause, then what to do."""
+
+class BadSettings(Failure, ValueError):
+    """There is no such table."""
+
+
+class UnknownRules(BadSettings):
+    pass
+
+
+@dataclass(eq=False)
+class BadTarget(BadSettings):
+    target: int
+
+
+@dataclass(eq=False)
+class BadTeams(BadSettings):
+    teams: int
+
+
+@dataclass(eq=False)
+class BadSize(BadSettings):
+    players: int
+    teams: int | None
+    """Set if these players could sit in another number of teams."""
+    nearest: tuple[int, ...]
+    """The sizes that work, next below and next above."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +53,9 @@ class Settings:
     def __post_init__(self) -> None:
         _check_seating(self.players, self.teams)
         if self.rules not in RULE_SETS:
-            raise BadSettings("There is no such rule set. Choose house or official.")
+            raise UnknownRules
         if not 1 <= self.target <= MAX_TARGET:
-            raise BadSettings(
-                f"A game cannot be played to {self.target} sequences. Choose 1 to {MAX_TARGET}."
-            )
+            raise BadTarget(self.target)
 
     @classmethod
     def choose(
@@ -65,20 +91,10 @@ class Settings:
 
 def _check_seating(players: int, teams: int) -> None:
     if teams not in (2, 3):
-        raise BadSettings(f"Sequence cannot be played in {teams} teams. Choose 2 or 3.")
+        raise BadTeams(teams)
     if teams in _TEAMS.get(players, ()):
         return
-    if players in _TEAMS:
-        sizes = [size for size, options in _TEAMS.items() if teams in options]
-        cause = f"{players} players do not make {teams} equal teams."
-    else:
-        sizes = list(_TEAMS)
-        cause = f"There is no table for {players} player{'s' * (players != 1)}."
-    nearest = [size for size in sizes if size < players][-1:]
-    nearest += [size for size in sizes if size > players][:1]
-    spare = nearest[-1] - players
-    example = f", as in: host --players {nearest[-1]} --bots {spare}" * (0 < spare < nearest[-1])
-    raise BadSettings(
-        f"{cause} Try --players {' or '.join(map(str, nearest))}; "
-        f"bots can fill spare seats{example}."
-    )
+    known = players in _TEAMS
+    sizes = [size for size, options in _TEAMS.items() if teams in options or not known]
+    below, above = [n for n in sizes if n < players], [n for n in sizes if n > players]
+    raise BadSize(players, teams if known else None, (*below[-1:], *above[:1]))

@@ -6,7 +6,6 @@ from contextlib import AsyncExitStack
 from typing import TypeAlias
 
 from p2p_sequence.crypto.signing import SigningKey
-from p2p_sequence.errors import Failure
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
 from p2p_sequence.rules.moves import IllegalMove, Move
@@ -53,10 +52,7 @@ class Visit:
             self._listener(event)
 
     def claim_name(self) -> Identity:
-        try:
-            name = check_name(self.options.name or self.store.last_name())
-        except ValueError as error:
-            raise Failure(f"That name cannot be used: {error}.", "Choose another.") from error
+        name = check_name(self.options.name or self.store.last_name())
         identity = claim_identity(self.options.data_dir, name)
         self._resources.callback(identity.lock.release)
         self.store.remember_name(name)
@@ -135,14 +131,14 @@ class Visit:
 
     def play(self, move: Move) -> None:
         if self.driver is None:
-            raise IllegalMove("the game has not begun")
+            raise IllegalMove("not begun")
         self.driver.wake()
         self.driver.peer.play(self.driver.peer.seat, move)
 
     async def hint(self) -> tuple[Move, str]:
         table = self.table
         if self.driver is None or table is None or table.view is None:
-            raise IllegalMove("it is not your turn")
+            raise IllegalMove("not your turn")
         return await self.driver.thinker.advise(table.view)
 
     def say(self, text: str) -> None:

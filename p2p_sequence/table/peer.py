@@ -187,12 +187,12 @@ class Peer:
         if view is None or view.seat != seat:
             # Whoever answered a turn that a vote then interrupted must be asked again.
             self._turn_told = b"" if view is None else self._turn_told
-            raise IllegalMove("the game is over" if self.chain.decided else "it is not your turn")
+            raise IllegalMove("game over" if self.chain.decided else "not your turn")
         state.game.play(move, view.hand)
         self._write(seat, self.authors[seat].play(state, move))
 
     def say(self, text: str, now: float) -> None:
-        check_text(text, "a message", CHAT_LENGTH)
+        check_text(text, "message", CHAT_LENGTH)
         if not self._chat_rate.spend(now):
             raise ValueError("that is too many messages at once; wait a moment")
         self._line += 1

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Protocol, TypeVar, dataclass_transform
 
 import msgpack
 
-from p2p_sequence.wire.text import check_text
+from p2p_sequence.wire.text import BadText, check_text
 
 LONGEST_ARRAY = 16
 
@@ -149,8 +149,8 @@ class Text:
             raise Malformed("it is not text")
         try:
             return check_text(value, "text", self.most)
-        except ValueError as error:
-            raise Malformed(str(error)) from None
+        except BadText as error:
+            raise Malformed(f"it is not plain text: {error.flaw}") from None
 
     def describe(self) -> dict[str, object]:
         return {"type": "text", "max": self.most}

@@ -2,6 +2,10 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from p2p_sequence.errors import Failure
 
 NAME_LENGTH = 20
 CHAT_LENGTH = 200
@@ -25,23 +29,44 @@ FORBIDDEN = (
 _ANY_FORBIDDEN = re.compile("[" + "".join(f"{chr(a)}-{chr(b)}" for a, b in FORBIDDEN) + "]")
 
 
-def check_text(text: str, what: str, longest: int) -> str:
-    """Return the text unchanged, or raise `ValueError` with a reason that does not echo it."""
+Subject: TypeAlias = Literal["name", "message", "text"]
+
+
+@dataclass(eq=False)
+class BadText(Failure, ValueError):
+    """It never holds the text itself, which could not be shown safely."""
+
+    subject: Subject
+    flaw: Literal["too long", "forbidden", "empty", "invisible"]
+    longest: int
+
+
+def check_text(text: str, subject: Subject, longest: int) -> str:
+    """Return the text unchanged, or raise `BadText`."""
     if len(text) > longest:
-        raise ValueError(f"{what} can have at most {longest} characters")
+        raise BadText(subject, "too long", longest)
     if _ANY_FORBIDDEN.search(text):
-        raise ValueError(f"{what} cannot hold control or invisible characters")
+        raise BadText(subject, "forbidden", longest)
     if not text.strip(" "):
-        raise ValueError(f"{what} cannot be empty")
+        raise BadText(subject, "empty", longest)
     return text
+
+
+def sendable(text: str) -> str:
+    """What a person typed or pasted, without the characters that no peer accepts.
+
+    Keyboards put these in by themselves: direction marks, the tags inside a region's flag, and the
+    zero-width spaces of Thai. A line break or a tab becomes a space, so that words stay apart.
+    """
+    return _ANY_FORBIDDEN.sub(lambda found: " " if found[0].isspace() else "", text).strip()
 
 
 def check_name(text: str) -> str:
     """A name as typed, tidied so that one name has one spelling."""
     tidy = " ".join(filter(None, unicodedata.normalize("NFC", text.strip()).split(" ")))
-    check_text(tidy, "a name", NAME_LENGTH)
+    check_text(tidy, "name", NAME_LENGTH)
     if all(unicodedata.category(character)[0] in "CMZ" for character in tidy):
-        raise ValueError("a name needs a visible character")
+        raise BadText("name", "invisible", NAME_LENGTH)
     return tidy
 
 

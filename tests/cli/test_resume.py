@@ -49,7 +49,7 @@ def resume(store, monkeypatch):
         return await play.play(parse(["resume", *flags, "--data-dir", str(store.data_dir)]))
 
     monkeypatch.setattr(play, "_visit", visit)
-    monkeypatch.setattr(play.visits, "resume", lambda _, game: choose_saved(store, game).stem)
+    monkeypatch.setattr(play.openings, "resume", lambda _, game: choose_saved(store, game).stem)
     return run
 
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2p_sequence.presenter.parser import AmbiguousMove, completions, parse_move
+from p2p_sequence.presenter.parser import AmbiguousMove, RefusedMove, completions, parse_move
 from p2p_sequence.rules.board import SPACE_NAMED
 from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.legality import legal_moves
-from p2p_sequence.rules.moves import IllegalMove, MalformedMove, MoveError
+from p2p_sequence.rules.moves import MalformedMove, MoveError
 from p2p_sequence.rules.open_game import OpenGame
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
@@ -44,6 +44,21 @@ def view_of(hand, theirs="", exchanged=False):
         "１０Ｈ ｉ２",
         "i2",
         "play I2",
+        "ten of hearts i2",
+        "Put the Ten of Hearts on I2!",
+        "10 hearts at i2",
+        "10H to i2",
+        "10H-i2",
+        "10H -> i2",
+        "10H → i2",
+        "10H: i2",
+        "10H i2.",
+        '"10H i2"',
+        "i2 with 10h",
+        "2i",
+        "10H 2i",
+        "2i 10H",
+        "10 to 2i",
     ],
 )
 def test_a_move_is_understood_however_it_is_typed(typed):
@@ -52,7 +67,13 @@ def test_a_move_is_understood_however_it_is_typed(typed):
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("7h", "7H i5"), ("dead", "dead 2S"), ("2♠ DEAD", "dead 2S"), ("d10 jd", "JD d10")],
+    [
+        ("7h", "7H i5"),
+        ("jack of diamonds to 5d", "JD d5"),
+        ("dead", "dead 2S"),
+        ("2♠ DEAD", "dead 2S"),
+        ("d10 jd", "JD d10"),
+    ],
 )
 def test_what_can_mean_only_one_move_is_enough(typed, meant):
     assert str(parse_move(typed, view_of("7H 2S JD", theirs="d6 b1 g9"))) == meant
@@ -77,6 +98,26 @@ def test_a_bare_rank_is_enough_where_the_suit_is_settled(hand, typed, meant):
 def test_a_bare_rank_that_fits_two_discards_gets_a_question():
     with pytest.raises(AmbiguousMove, match="discard J♠ or J♥"):
         parse_move("pass j", view_of("JS JH"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "question"),
+    [("6d", "you don't hold 6♦; do you mean the space d6?"), ("7h 6d", "do you mean 7♥ on d6?")],
+)
+def test_a_space_typed_backwards_that_could_be_a_card_gets_a_question(typed, question):
+    with pytest.raises(AmbiguousMove) as asked:
+        parse_move(typed, view_of("7H 2S"))
+    assert (str(asked.value), [*map(str, asked.value.choices)]) == (question, ["7H d6"])
+
+
+def test_a_card_that_i_hold_is_never_taken_for_a_space():
+    assert str(parse_move("6d", view_of("6D 7H", theirs="g3"))) == "6D i10"
+
+
+@pytest.mark.parametrize("typed", ["6♦", "six of diamonds"])
+def test_a_suit_by_name_or_glyph_is_never_a_column(typed):
+    with pytest.raises(RefusedMove, match=r"^you don't hold 6♦$"):
+        parse_move(typed, view_of("7H"))
 
 
 def test_a_card_with_two_spaces_gets_a_question():
@@ -108,14 +149,14 @@ def test_a_card_with_two_spaces_gets_a_question():
     ],
 )
 def test_an_illegal_move_gets_its_reason(hand, theirs, typed, reason):
-    with pytest.raises(IllegalMove) as refusal:
+    with pytest.raises(RefusedMove) as refusal:
         parse_move(typed, view_of(hand, theirs))
     assert str(refusal.value) == reason
 
 
 def test_after_an_exchange_a_dead_hand_must_pass():
     view = view_of("7H JH", exchanged=True, theirs="d6 i5 e6 f6 g6 h6 i4 i3 i2 i1")
-    with pytest.raises(IllegalMove, match="only one dead card"):
+    with pytest.raises(RefusedMove, match="only one dead card"):
         parse_move("dead 7h", view)
     with pytest.raises(AmbiguousMove, match="discard 7♥ or J♥"):
         parse_move("pass", view)

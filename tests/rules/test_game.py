@@ -1,11 +1,13 @@
 import random
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from p2p_sequence.presenter.wording.causes.rules import objection_to
 from p2p_sequence.rules.board import CORNERS, SPACE_NAMED, SPACES_OF
 from p2p_sequence.rules.cards import DECK, FACES
 from p2p_sequence.rules.chips import Chips
@@ -53,6 +55,13 @@ def test_house_draws_then_plays_and_official_plays_then_draws():
     assert (play(house, "7H d6").owed, play(official, "7H d6").owed) == ((1,), (0,))
 
 
+@contextmanager
+def refused(reason):
+    with pytest.raises(IllegalMove) as refusal:
+        yield
+    assert reason in objection_to(refusal.value)
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
@@ -71,14 +80,14 @@ def test_house_draws_then_plays_and_official_plays_then_draws():
 )
 def test_illegal_moves_say_why(text, reason):
     chips, _ = placed("b1 c1 d1 e1", placed("c6")[0], team=1)
-    with pytest.raises(IllegalMove, match=reason):
+    with refused(reason):
         play(dealt(chips=chips), text)
 
 
 def test_a_card_must_be_held_and_a_draw_comes_first():
-    with pytest.raises(IllegalMove, match="don't hold"):
+    with pytest.raises(IllegalMove, match="not held"):
         dealt().play(Move.read("7H d6"), ["8H"])
-    with pytest.raises(IllegalMove, match="drawn"):
+    with pytest.raises(IllegalMove, match="draw due"):
         play(play(dealt(), "7H d6"), "8H d7")
 
 
@@ -91,7 +100,7 @@ def test_only_the_written_form_is_read(text):
 def test_no_second_exchange_in_a_turn_even_if_the_replacement_is_dead():
     game = play(dealt(chips=covering("7H", "8H")), "dead 7H")
     assert (game.owed, game.mover, game.turns) == ((0,), 0, 0)
-    with pytest.raises(IllegalMove, match="only one"):
+    with pytest.raises(IllegalMove, match="exchanged"):
         play(game.drawn(), "dead 8H")
     assert [str(move) for move in game.drawn().legal_moves(["8H", "8H"])] == ["pass 8H"]
 
@@ -99,7 +108,7 @@ def test_no_second_exchange_in_a_turn_even_if_the_replacement_is_dead():
 def test_exchanging_is_optional_but_comes_before_a_pass():
     game = dealt(chips=covering("7H"))
     assert [str(move) for move in game.legal_moves(["7H", "2S"])] == ["dead 7H", "2S b1", "2S g9"]
-    with pytest.raises(IllegalMove, match="such as dead 7H"):
+    with refused("such as dead 7H"):
         play(game, "pass 7H")
 
 

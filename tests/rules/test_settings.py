@@ -1,5 +1,6 @@
 import pytest
 
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.cut import cut_for_dealer
 from p2p_sequence.rules.settings import BadSettings, Settings
 
@@ -35,8 +36,9 @@ def test_default_teams():
      (13, None, "12"), (4, 3, "3 or 6"), (9, 2, "8 or 10")],
 )  # fmt: skip
 def test_other_tables_are_refused_with_the_nearest_and_a_word_on_bots(players, teams, nearest):
-    with pytest.raises(BadSettings, match=f"--players {nearest}; bots"):
+    with pytest.raises(BadSettings) as refusal:
         Settings.choose(players, teams)
+    assert f"--players {nearest}; bots" in explain(refusal.value).advice
 
 
 @pytest.mark.parametrize("wrong", [{"target": 0}, {"target": 5}, {"teams": 4}, {"rules": "pub"}])

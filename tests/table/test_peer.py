@@ -103,7 +103,7 @@ def test_chat_is_heard_after_a_restart():
 
 def test_chat_must_be_plain_and_unhurried():
     peer = Table(2)[0]
-    with pytest.raises(ValueError, match="control"):
+    with pytest.raises(ValueError, match="forbidden"):
         peer.say("\x1b[2J", 0)
     for _ in range(5):
         peer.say("hello", 0)
@@ -114,7 +114,7 @@ def test_chat_must_be_plain_and_unhurried():
 def test_my_own_wrong_move_is_refused_and_costs_nothing():
     table = Table(2).pause(mover=0)
     view = table[0].view
-    with pytest.raises(IllegalMove, match="can't pass"):
+    with pytest.raises(IllegalMove, match="can move"):
         table[0].play(0, Move("pass", view.hand[0]))
     for peer, seat in ((1, 1), (1, 0), (0, 1)):
         with pytest.raises(IllegalMove, match="not your turn"):

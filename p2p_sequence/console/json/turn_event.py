@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.board import CORNERS, NAMES, SIZE, SPACE_NAMED
 from p2p_sequence.rules.cards import FACES, Card
 from p2p_sequence.rules.chips import EMPTY, FREE, Chips
@@ -91,7 +92,7 @@ def _legal(
         for move in moves:
             check_move(chips, team, hand, move.kind == "pass", move)
     except MoveError as error:
-        raise ValueError(f'"legal" lists a move that is not: {error}') from None
+        raise ValueError(f'"legal" lists a move that is not. {explain(error)}') from None
     _require(bool(moves), "legal", "a list of at least one move")
     return moves
 

@@ -3,8 +3,10 @@
 from p2p_sequence.console.driver import Driver
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.plain.narrator import describe_lobby, describe_turn
+from p2p_sequence.errors import Failure
 from p2p_sequence.presenter import parser
 from p2p_sequence.presenter.wording import phrases, readout
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
 from p2p_sequence.session.events import LobbyView
@@ -59,7 +61,8 @@ class Commands:
         try:
             await self._obey(line)
         except ValueError as refusal:  # An illegal move, chat that is too long, and the like
-            say(phrases.sentence(phrases.without_glyphs(str(refusal))))
+            text = explain(refusal) if isinstance(refusal, Failure) else refusal
+            say(phrases.sentence(phrases.without_glyphs(str(text))))
 
     async def _obey(self, line: str) -> None:
         command, rest = split_command(line)

@@ -14,7 +14,8 @@ from p2p_sequence.console.screen.toolkit.widgets import (
     paint_keys,
     paint_title,
 )
-from p2p_sequence.presenter.wording.phrases import sentence
+from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.wording.explain import explain
 
 T = TypeVar("T")
 
@@ -132,8 +133,8 @@ class Prompt(Question[str | None]):
         elif key == "enter" and self._field.text.strip():
             try:
                 self.answer(self._check(self._field.text.strip()))
-            except ValueError as error:
-                self._problem = sentence(str(error))
+            except Failure as error:
+                self._problem = str(explain(error))
         elif key in ("up", "down", "tab") and self._earlier:
             ring = ["", *self._earlier]
             at = ring.index(self._field.text) if self._field.text in ring else 0

@@ -10,10 +10,10 @@ class Explanation(NamedTuple):
     """One sentence on the cause, and one on what to do."""
 
     cause: str
-    advice: str
+    advice: str = ""
 
     def __str__(self) -> str:
-        return f"{self.cause} {self.advice}"
+        return f"{self.cause} {self.advice}".rstrip()
 
 
 @singledispatch
