@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Coroutine
 from typing import Any, Generic, TypeVar
 
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, get_app_session
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
@@ -13,6 +13,7 @@ from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
+from p2p_sequence.console.screen.toolkit.keyboard import Keyboard
 from p2p_sequence.console.screen.toolkit.theme import STYLE
 
 MIN_WIDTH = 80
@@ -57,6 +58,7 @@ class Shell(UIControl):
         self._app: Application[bool] = Application(
             layout=Layout(Window(self)),
             key_bindings=self._bindings(),
+            input=Keyboard(get_app_session().input),
             style=STYLE,
             include_default_pygments_style=False,
             full_screen=True,
