@@ -15,8 +15,10 @@ SHAPES = "●▲■"
 """By team."""
 
 _FELT = "#005f5f"
-_TEAMS = (("#005fd7", "#000087"), ("#008700", "#005f00"), ("#d70000", "#870000"))
-"""A chip's colour, and that of a locked one."""
+_CHIPS = (("#0087ff", "#ffffff"), ("#5fd75f", "#000000"), ("#af0000", "#ffffff"))
+"""Each team's colour and its ink. Green is light, Blue is middling and Red is dark, so that they
+differ for somebody who cannot tell red from green."""
+_LOCKED = (("#005fff", "#ffff5f"), ("#00af5f", "#000000"), ("#870000", "#ffd700"))
 
 STYLE = Style.from_dict(
     {
@@ -43,11 +45,11 @@ STYLE = Style.from_dict(
         "unlined": "nounderline",
         "edge": f"{_FELT} nobold",
         "gap": f"{_FELT} bg:{_FELT}",
-        **{f"chip{n}": f"reverse {plain} bg:#ffffff" for n, (plain, _) in enumerate(_TEAMS)},
-        **{f"locked{n}": f"reverse bold {dark} bg:#ffd700" for n, (_, dark) in enumerate(_TEAMS)},
-        **{f"chip{n}-edge": f"{_FELT} bg:{plain}" for n, (plain, _) in enumerate(_TEAMS)},
-        **{f"locked{n}-edge": f"{_FELT} bg:{dark}" for n, (_, dark) in enumerate(_TEAMS)},
-        **{f"team{n}": tone for n, tone in enumerate(("#0087ff", "#00af00", "#ff0000"))},
+        **{f"chip{n}": f"reverse {tone} bg:{ink}" for n, (tone, ink) in enumerate(_CHIPS)},
+        **{f"locked{n}": f"reverse bold {tone} bg:{ink}" for n, (tone, ink) in enumerate(_LOCKED)},
+        **{f"chip{n}-edge": f"{_FELT} bg:{tone}" for n, (tone, _) in enumerate(_CHIPS)},
+        **{f"locked{n}-edge": f"{_FELT} bg:{tone}" for n, (tone, _) in enumerate(_LOCKED)},
+        **{f"team{n}": tone for n, tone in enumerate(("#0087ff", "#00d75f", "#d70000"))},
     }
 )
 
