@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.cards import label, paint_row
-from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, cells, clipped, wrapped
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, clipped, wrapped
 from p2p_sequence.console.screen.toolkit.theme import SHAPES
 from p2p_sequence.presenter.wording.phrases import counted, describe_move, team_name, with_glyphs
 from p2p_sequence.rules.board import NAMES
@@ -48,7 +49,7 @@ def paint_players(canvas: Canvas, area: Area, table: Snapshot, cut: Cut | None) 
     canvas.put(area.x + 1, area.y, "Turns go down this list", "faint", area.width - 1)
     last = last_moves(table.moves)
     cuts = _last_cuts(cut) if cut and not table.moves else {}
-    longest = max(cells(player.name) for player in table.players)
+    longest = max(columns(player.name) for player in table.players)
     roomy = 3 + longest + 8 <= area.width
     for seat, player in enumerate(table.players):
         y = area.y + 1 + seat
@@ -68,7 +69,7 @@ def paint_players(canvas: Canvas, area: Area, table: Snapshot, cut: Cut | None) 
             area.x + 3, y, player.name, f"{weight} {'mine' * (seat == table.seat)}", room
         )
         tag = " (you)" if seat == table.seat else " (bot)" * (player.runner is not None)
-        if cells(player.name) + len(tag) < room:
+        if columns(player.name) + len(tag) < room:
             canvas.put(x, y, tag, "faint")
         canvas.put(end - len(note), y, note, style)
     return area.below(area.y + 1 + len(table.players))
@@ -104,7 +105,7 @@ def paint_ring(canvas: Canvas, area: Area, table: Snapshot) -> Area:
         angle = math.tau * (seat - table.seat) / settings.players
         sideways = math.sin(angle) * (-1 if settings.clockwise else 1)
         name = "you" if seat == table.seat else clipped(player.name, across // 2 + 3)
-        left = x + round(sideways * across) - (cells(name) + 2) // 2
+        left = x + round(sideways * across) - (columns(name) + 2) // 2
         # Rows at even steps, so that twelve seats never share a place.
         row = y + round(down * (1 - 2 * abs(math.remainder(angle, math.tau)) / math.pi))
         moving = table.dealt and seat == table.game.mover

@@ -10,8 +10,8 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from p2p_sequence.console.columns import columns as width_of
 from p2p_sequence.console.screen.layout import Layout
-from p2p_sequence.console.screen.toolkit.canvas import cells
 from p2p_sequence.rules.board import SPACE_NAMED
 
 UP, DOWN, RIGHT, LEFT, END = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[F"
@@ -59,7 +59,7 @@ class Terminal:
         y, line = next(
             (y, line) for y, line in enumerate(self.lines) if y >= below and text in line
         )
-        self.click(cells(line[: line.index(text)]), y)
+        self.click(width_of(line[: line.index(text)]), y)
 
     def space(self, name):
         cell = self._cell(name)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.game import play
 from p2p_sequence.console.screen.layout import Layout
-from p2p_sequence.console.screen.toolkit.canvas import Area, cells, wrapped
+from p2p_sequence.console.screen.toolkit.canvas import Area, wrapped
 from p2p_sequence.session.options import Options
 from p2p_sequence.table.events import Said
 from tests.console.screen.driver import ENTER, ESCAPE, TAB, YES, running
@@ -28,7 +29,7 @@ async def test_twelve_long_names_and_their_last_moves_fit_the_smallest_screen():
         for name, moved in zip(LONG_NAMES, session.moves, strict=True):
             space = str(moved.move).split()[1]
             assert any(re.search(f"{name}[ ×]+{space}$", line) for line in terminal.lines), name
-        assert all(cells(line) == 80 for line in terminal.lines)
+        assert all(columns(line) == 80 for line in terminal.lines)
 
 
 def test_the_parts_never_overlap_or_leave_the_screen():

@@ -3,11 +3,12 @@
 from functools import partial
 
 from p2p_sequence.bots.odds import turning_points
+from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen import panel, sheets
 from p2p_sequence.console.screen.board import Marks, paint_board, winning_spaces
 from p2p_sequence.console.screen.cards import label, paint_hand, paint_row
 from p2p_sequence.console.screen.layout import Layout
-from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, cells
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.dialogs import Sheet
 from p2p_sequence.console.screen.toolkit.shell import Question, Shell
 from p2p_sequence.console.screen.toolkit.widgets import paint_keys, paint_title
@@ -105,7 +106,7 @@ class ReplayPage(Question[None]):
             )
 
     def _paint_hands(self, canvas: Canvas, area: Area, frame: Frame, start: int, end: int) -> Area:
-        longest = max(cells(player.name) for player in self._audit.players)
+        longest = max(columns(player.name) for player in self._audit.players)
         one_line = 4 + longest + 4 * (self._audit.settings.hand_size + 1) <= area.width
         for seat in range(start, end):
             moving = frame.move is not None and frame.move.seat == seat

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
+from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen import panel, sheets
 from p2p_sequence.console.screen.board import Marks, paint_board
 from p2p_sequence.console.screen.cards import paint_hand
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.move_entry import MoveEntry
 from p2p_sequence.console.screen.picker import outlook, proposal
-from p2p_sequence.console.screen.toolkit.canvas import Action, Area, Canvas, cells, clipped, wrapped
+from p2p_sequence.console.screen.toolkit.canvas import Action, Area, Canvas, clipped, wrapped
 from p2p_sequence.console.screen.toolkit.dialogs import Box, Sheet, confirm
 from p2p_sequence.console.screen.toolkit.shell import Page, Shell
 from p2p_sequence.console.screen.toolkit.theme import SHAPES
@@ -209,7 +210,7 @@ class TablePage(Page):
             keys.append(("v", "claim the win" if vote_would_win(table) else "vote"))
         keys += [("!", "hint"), ("/", "chat"), ("?", "help")]
         keys.append(("Esc", "menu" if self.entry.idle else "back"))
-        while sum(cells(key + meaning) + 3 for key, meaning in keys) > 80:
+        while sum(columns(key + meaning) + 3 for key, meaning in keys) > 80:
             keys.pop(0)
         return keys
 

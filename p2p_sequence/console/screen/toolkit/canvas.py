@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import TypeAlias
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.utils import get_cwidth
 
+from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.toolkit.theme import in_ascii
 from p2p_sequence.presenter.wording.phrases import plain_text
 
@@ -41,36 +41,31 @@ class Area:
         return self.x <= x < self.right and self.y <= y < self.bottom
 
 
-def cells(text: str) -> int:
-    """How many columns `text` takes."""
-    return sum(map(get_cwidth, text))
-
-
 def _head(text: str, width: int) -> str:
     used = 0
     for index, character in enumerate(text):
-        used += get_cwidth(character)
+        used += columns(character)
         if used > width:
             return text[:index]
     return text
 
 
 def clipped(text: str, width: int) -> str:
-    if cells(text) <= width:
+    if columns(text) <= width:
         return text
     return _head(text, width - 1) + "…" * (width > 0)
 
 
 def padded(text: str, width: int) -> str:
     text = clipped(text, width)
-    return text + " " * (width - cells(text))
+    return text + " " * (width - columns(text))
 
 
 def wrapped(text: str, width: int) -> list[str]:
     """Lines of at most `width` columns. `textwrap` would count a wide character as one."""
     lines = [""]
     for word in text.split():
-        if cells(f"{lines[-1]} {word}".lstrip()) <= width:
+        if columns(f"{lines[-1]} {word}".lstrip()) <= width:
             lines[-1] = f"{lines[-1]} {word}".lstrip()
             continue
         if not lines[-1]:
@@ -99,7 +94,7 @@ class Canvas:
         room = self.width - x if limit is None else min(limit, self.width - x)
         row = self._rows[y]
         for character in self._fitted(text, room):
-            width = get_cwidth(character)
+            width = columns(character)
             if width:
                 self._blank(row, x, width)
                 row[x : x + width] = [(style, character), (style, _SECOND_HALF)][:width]
@@ -111,7 +106,7 @@ class Canvas:
         return x
 
     def centre(self, y: int, text: str, style: str = "") -> None:
-        self.put(max(0, (self.width - cells(text)) // 2), y, text, style)
+        self.put(max(0, (self.width - columns(text)) // 2), y, text, style)
 
     def write(self, area: Area, text: str, style: str = "") -> Area:
         """Wrap text into the top of `area`, and return what is left of it."""

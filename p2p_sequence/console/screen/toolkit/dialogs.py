@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from p2p_sequence.console.screen.toolkit.canvas import Action, Area, Canvas, cells, wrapped
+from p2p_sequence.console.columns import columns
+from p2p_sequence.console.screen.toolkit.canvas import Action, Area, Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page, Question, Shell
 from p2p_sequence.console.screen.toolkit.widgets import (
     Choice,
@@ -168,7 +169,7 @@ class Sheet(Question[None]):
             lines.append((heading, "key"))
             for text in paragraphs:
                 # Wrapping would squeeze the spaces out of a line that is laid out as a table.
-                fits = cells(text) <= column.width
+                fits = columns(text) <= column.width
                 lines += [(line, "") for line in ([text] if fits else wrapped(text, column.width))]
             lines.append(("", ""))
         hidden = max(0, len(lines) - 1 - column.height)

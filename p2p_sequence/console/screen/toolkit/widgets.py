@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from p2p_sequence.console.screen.toolkit.canvas import Action, Area, Canvas, cells, padded
+from p2p_sequence.console.columns import columns
+from p2p_sequence.console.screen.toolkit.canvas import Action, Area, Canvas, padded
 from p2p_sequence.presenter.wording.phrases import plain_text
 
 _CLICK_PRESSES = {"Enter": "enter", "Esc": "escape", "Tab": "tab", "Space": " "}
@@ -81,7 +82,7 @@ class Field:
         """Show the text around the caret, and return the column after it."""
         x = canvas.put(area.x, area.y, prompt, "key") + 1
         before, after = self._halves()
-        while cells(before) >= area.right - x:
+        while columns(before) >= area.right - x:
             before = before[1:]
         x = canvas.put(x, area.y, before, "strong")
         canvas.caret = (x, area.y)
@@ -137,7 +138,7 @@ class Chooser:
         marked = [bool(c.action and current and _name(c) == _name(current)) for c in choices]
         at = marked.index(True) if current else 0
         self._top = max(0, min(self._top, at - 1, len(choices) - area.height), at + 2 - area.height)
-        column = max((cells(choice.label) for choice in choices if choice.detail), default=0)
+        column = max((columns(choice.label) for choice in choices if choice.detail), default=0)
         for y, index in enumerate(range(self._top, len(choices))[: area.height], area.y):
             line = Area(area.x, y, area.width, 1)
             self._paint_line(canvas, line, choices[index], column, marked[index])
