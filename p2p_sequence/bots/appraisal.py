@@ -80,7 +80,7 @@ def options(
             elif after.real > SCORES / 2 and needs[0] == 1:
                 found.append((inf, card, space))
             else:
-                found.append((_played_out(model, position, team, hand, card, space), card, space))
+                found.append((odds_after(model, position, team, hand, card, space), card, space))
     return found
 
 
@@ -134,9 +134,10 @@ def _urgent_spaces(lines: list[Line]) -> set[Space]:
     return found & FIELD.keys()
 
 
-def _played_out(
+def odds_after(
     model: Model, position: Position, team: int, hand: Sequence[Card], card: Card, space: Space
 ) -> float:
+    """The log-odds after one move, found the slow way: by making it."""
     after, rest = position.copy(), list(hand)
     rest.remove(card)
     return inf if after.play(team, card, space) else evaluate(model, after, team, rest)

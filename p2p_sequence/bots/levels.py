@@ -7,7 +7,7 @@ from math import inf
 from p2p_sequence.bots.appraisal import rank
 from p2p_sequence.bots.model import model_for
 from p2p_sequence.bots.position import Position
-from p2p_sequence.bots.reasons import reason
+from p2p_sequence.bots.reasons import Reason, reason
 from p2p_sequence.bots.search import search
 from p2p_sequence.rules.cards import JACKS
 from p2p_sequence.rules.moves import Move
@@ -37,8 +37,8 @@ def choose(view: View, level: str, seed: int, out_of_time: Callable[[], bool]) -
     return _blurred(view, ranked, _BLUR[level], rng)
 
 
-def advise(view: View, seed: int, out_of_time: Callable[[], bool]) -> tuple[Move, str]:
-    """The move that `hard` would make, and its reason in a few words."""
+def advise(view: View, seed: int, out_of_time: Callable[[], bool]) -> tuple[Move, Reason]:
+    """The move that `hard` would make, and its reason."""
     move = choose(view, "hard", seed, out_of_time)
     return move, reason(view, move)
 

@@ -1,18 +1,42 @@
-"""Says in a few words what a move is for."""
+"""What a move is for."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from p2p_sequence.bots.lines import LINES, LIVE_WINDOWS, THROUGH, Line
 from p2p_sequence.bots.position import Position
 from p2p_sequence.bots.windows import CONTESTED, SAFE, count, progress
-from p2p_sequence.rules.board import COLUMNS, NAMES, SIZE, Space
+from p2p_sequence.rules.board import Space
 from p2p_sequence.rules.cards import ONE_EYED
 from p2p_sequence.rules.chips import EMPTY, SEQUENCE
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
 
-_NUMBERS = {2: "two", 3: "three", 4: "four"}
+Purpose: TypeAlias = Literal[
+    "exchange",
+    "no move",
+    "win",
+    "score",
+    "fill",
+    "double threat",
+    "block",
+    "spare",
+    "hold the rest",
+    "extend",
+    "start",
+    "start with cards",
+    "break",
+    "reopen",
+    "free",
+]
+
+
+class Reason(NamedTuple):
+    purpose: Purpose
+    chips: int = 0
+    """How many chips the five spaces hold for the side that the move is about."""
+    spaces: tuple[Space, ...] = ()
+    """Those five spaces; or the one that a jack frees."""
 
 
 class _Prospect(NamedTuple):
@@ -24,21 +48,21 @@ class _Prospect(NamedTuple):
     start: int
 
 
-def reason(view: View, move: Move) -> str:
+def reason(view: View, move: Move) -> Reason:
     if move.kind == "dead":
-        return "swaps a dead card for a new one"
+        return Reason("exchange")
     if move.space is None:
-        return "no card can be played"
+        return Reason("no move")
     space, before = move.space, Position(view)
     rest = list(view.hand)
     rest.remove(move.card)
     after = before.copy()
     if after.play(view.team, move.card, space):
-        return "wins the game"
+        return Reason("win")
     if after.scores != before.scores:
-        return "completes a sequence"
+        return Reason("score")
     if not after.empty and after.leader == view.team:
-        return "fills the board while you lead"
+        return Reason("fill")
     rivals = range(1, view.settings.teams)
     lines = before.lines[view.team]
     theirs = max((p for side in rivals for p in _prospects(lines, space, side)), default=None)
@@ -47,24 +71,24 @@ def reason(view: View, move: Move) -> str:
     if move.card in ONE_EYED:
         return _removal(theirs, mine, space)
     if len(_scoring_spaces(after, own)) > 1:
-        return "threatens a sequence in two places"
+        return Reason("double threat")
     if theirs and theirs.have >= max(2, mine.have if mine else 0):
-        return f"blocks their {_NUMBERS[theirs.have]} {_where(theirs)}"
+        return _about("block", theirs)
     if not mine:
-        return "uses up a card that you can spare"
+        return Reason("spare")
     if mine.have + mine.held == SEQUENCE:
-        return f"you hold the rest of a sequence {_where(mine)}"
+        return _about("hold the rest", mine)
     if mine.have > 1:
-        return f"makes {_NUMBERS[mine.have]} {_where(mine)}"
-    return f"starts a line {_where(mine)}" + (" that suits your hand" if mine.held else "")
+        return _about("extend", mine)
+    return _about("start with cards" if mine.held else "start", mine)
 
 
-def _removal(theirs: _Prospect | None, mine: _Prospect | None, space: Space) -> str:
+def _removal(theirs: _Prospect | None, mine: _Prospect | None, space: Space) -> Reason:
     if theirs and theirs.have >= max(2, mine.have if mine else 0):
-        return f"breaks their {_NUMBERS[theirs.have]} {_where(theirs)}"
+        return _about("break", theirs)
     if mine and mine.have > 1:
-        return f"reopens your {_NUMBERS[mine.have]} {_where(mine)}"
-    return f"frees {NAMES[space]}"
+        return _about("reopen", mine)
+    return Reason("free", spaces=(space,))
 
 
 def _prospects(lines: list[Line], space: Space, side: int) -> Iterator[_Prospect]:
@@ -87,10 +111,6 @@ def _scoring_spaces(position: Position, prospects: list[_Prospect]) -> set[Space
     }
 
 
-def _where(prospect: _Prospect) -> str:
-    first, *_, last = LINES[prospect.line][prospect.start : prospect.start + SEQUENCE]
-    if first // SIZE == last // SIZE:
-        return f"on row {first // SIZE + 1}"
-    if first % SIZE == last % SIZE:
-        return f"in column {COLUMNS[first % SIZE]}"
-    return f"on the diagonal {NAMES[first]}-{NAMES[last]}"
+def _about(purpose: Purpose, prospect: _Prospect) -> Reason:
+    five = LINES[prospect.line][prospect.start : prospect.start + SEQUENCE]
+    return Reason(purpose, prospect.have, tuple(five))

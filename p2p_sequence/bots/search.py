@@ -75,7 +75,7 @@ def search(
             for candidate in alive:
                 if out_of_time():
                     return best.move
-                candidate.outcomes.append(_play_on(model, candidate, view, deal, order))
+                candidate.outcomes.append(play_on(model, candidate, view, deal, order))
         leads = {candidate: candidate.lead_over(best) for candidate in alive}
         leader = max(alive, key=leads.__getitem__)
         if leader is best:
@@ -112,7 +112,7 @@ def turn_order(view: View) -> list[int]:
     return order
 
 
-def _play_on(model: Model, start: Candidate, view: View, deal: Deal, order: list[int]) -> float:
+def play_on(model: Model, start: Candidate, view: View, deal: Deal, order: list[int]) -> float:
     """My team's chance once everyone in `order` has made the move that looks best to them."""
     position, teams, me = start.after.copy(), view.settings.teams, view.team
     hands, pile = [*map(list.copy, deal.hands)], deal.pile[:]

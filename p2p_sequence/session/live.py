@@ -3,7 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.network.endpoint import Endpoint
@@ -23,6 +23,9 @@ from p2p_sequence.table.events import Snapshot
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.snapshot import snapshot
 from p2p_sequence.wire.text import check_name
+
+if TYPE_CHECKING:
+    from p2p_sequence.bots.reasons import Reason
 
 Approach: TypeAlias = Callable[["Visit"], Awaitable[Journal]]
 """One way of getting to a saved game: hosting, joining, solo or resuming."""
@@ -135,7 +138,7 @@ class Visit:
         self.driver.wake()
         self.driver.peer.play(self.driver.peer.seat, move)
 
-    async def hint(self) -> tuple[Move, str]:
+    async def hint(self) -> tuple[Move, "Reason"]:
         table = self.table
         if self.driver is None or table is None or table.view is None:
             raise IllegalMove("not your turn")

@@ -1,11 +1,14 @@
 """One visit to a table, from looking for it to the closing screen, as a front end sees it."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.session.events import Ended, Event, LobbyView
 from p2p_sequence.table.events import Snapshot
+
+if TYPE_CHECKING:
+    from p2p_sequence.bots.reasons import Reason
 
 
 class Session(Protocol):
@@ -30,7 +33,7 @@ class Session(Protocol):
     def play(self, move: Move) -> None:
         """Make my move, or raise `IllegalMove` and send nothing."""
 
-    async def hint(self) -> tuple[Move, str]:
+    async def hint(self) -> tuple[Move, "Reason"]:
         """The hard bot's move and its reason, or `IllegalMove` if it is not my turn."""
 
     def say(self, text: str) -> None:

@@ -14,9 +14,13 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
+
+if TYPE_CHECKING:
+    from p2p_sequence.bots.reasons import Reason
 
 THINK_MS = 500
 
@@ -41,7 +45,7 @@ class Thinker:
 
         return levels.choose(view, level, random.getrandbits(64), lambda: True)
 
-    async def advise(self, view: View) -> tuple[Move, str]:
+    async def advise(self, view: View) -> tuple[Move, "Reason"]:
         """The move that `hard` would make, and its reason."""
         if not self._closed:
             loop = asyncio.get_running_loop()
@@ -58,7 +62,7 @@ class Thinker:
         self._queue.shutdown()
         self._bury()
 
-    def _ask(self, view: View) -> tuple[Move, str] | None:
+    def _ask(self, view: View) -> tuple[Move, "Reason"] | None:
         try:
             with self._starting:
                 if self._closed:
@@ -67,7 +71,7 @@ class Thinker:
             assert child.stdin and child.stdout
             pickle.dump((view, self._think_ms), child.stdin)
             child.stdin.flush()
-            answer: tuple[Move, str] = pickle.load(child.stdout)
+            answer: tuple[Move, Reason] = pickle.load(child.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self._bury()
             return None
@@ -96,7 +100,7 @@ def _start_child() -> "subprocess.Popen[bytes]":
     )
 
 
-def _think(view: View, think_ms: int) -> tuple[Move, str]:
+def _think(view: View, think_ms: int) -> tuple[Move, "Reason"]:
     from p2p_sequence.bots import levels
 
     deadline = time.perf_counter() + think_ms / 1000

@@ -5,9 +5,11 @@ from itertools import islice
 
 import pytest
 
-from p2p_sequence.bots.levels import LEVELS, advise, choose
+from p2p_sequence.bots import levels
+from p2p_sequence.bots.levels import LEVELS, choose
 from p2p_sequence.bots.search import turn_order
 from p2p_sequence.cli.arena.match import play
+from p2p_sequence.presenter.wording.reasons import describe_reason
 from p2p_sequence.rules.board import NAMES
 from p2p_sequence.rules.cards import JACKS
 from p2p_sequence.rules.legality import legal_moves
@@ -60,6 +62,11 @@ def test_a_dead_card_is_exchanged(level):
 def test_jacks_are_kept_on_a_quiet_board(level):
     view = build("JD JS 2S 9C KH 4D QS", "e5", "f6")
     assert not {choose(view, level, seed, ticks(20)).card for seed in range(10)} & JACKS
+
+
+def advise(view, seed, out_of_time):
+    move, reason = levels.advise(view, seed, out_of_time)
+    return move, describe_reason(reason)
 
 
 def test_a_forced_pass_keeps_the_jack():

@@ -42,7 +42,7 @@ async def test_a_cancelled_question_leaves_no_answer_behind(thinker):
     for question in questions:
         question.cancel()
     move, why = await thinker.advise(DEAD)
-    assert (str(move), why) == ("dead 2S", "swaps a dead card for a new one")
+    assert (str(move), why.purpose) == ("dead 2S", "exchange")
 
 
 async def test_a_lost_process_costs_no_move_and_is_replaced(thinker):

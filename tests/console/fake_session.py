@@ -5,6 +5,7 @@ import io
 import random
 from pathlib import Path
 
+from p2p_sequence.bots.reasons import Reason
 from p2p_sequence.console.lines import Lines
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.cut import Cut
@@ -138,7 +139,7 @@ class FakeSession:
         self._wake.set()
 
     async def hint(self):
-        return self.open.view.legal[0], "starts a line"
+        return self.open.view.legal[0], Reason("score")
 
     def say(self, text):
         if not text:

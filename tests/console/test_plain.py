@@ -103,7 +103,7 @@ async def test_a_person_is_refused_out_of_turn_and_the_move_is_not_kept(sit):
 async def test_hint_chat_and_help(sit):
     session = FakeSession()
     ask = await sit(session)
-    assert f"Try {my_moves()[0]}: starts a line." in await ask("hint")
+    assert f"Try {my_moves()[0]}: completes a sequence." in await ask("hint")
     assert await ask("say Good  Luck") == "ada says: Good  Luck\n"
     assert await ask("say") == "A message cannot be empty.\n"
     session.tell(Said(1, "\x1b[2J\nYour turn.\u202e"))

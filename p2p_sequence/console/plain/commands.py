@@ -7,6 +7,7 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.presenter import parser
 from p2p_sequence.presenter.wording import phrases, readout
 from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.presenter.wording.reasons import describe_reason
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
 from p2p_sequence.session.events import LobbyView
@@ -81,7 +82,7 @@ class Commands:
         elif command == "hint":
             await self._my_turn()
             move, reason = await self._session.hint()
-            say(phrases.sentence(f"Try {move}: {reason}"))
+            say(phrases.sentence(f"Try {move}: {describe_reason(reason)}"))
         elif command == "rematch":
             say("A rematch can start once this game is over.")
         elif parser.looks_like_move(line):

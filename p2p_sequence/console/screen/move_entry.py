@@ -16,6 +16,7 @@ from p2p_sequence.presenter.parser import (
     read_space,
 )
 from p2p_sequence.presenter.wording.phrases import sentence, with_glyphs
+from p2p_sequence.presenter.wording.reasons import describe_reason
 from p2p_sequence.rules.board import Space
 from p2p_sequence.rules.moves import MalformedMove, Move, MoveError
 from p2p_sequence.rules.view import View
@@ -154,7 +155,7 @@ class MoveEntry:
             self.field.text = ""
             self.picker.aim(move, view)
             self.remark = (
-                f"Hint: {proposal(move)} ({with_glyphs(reason)}). Enter does it.",
+                f"Hint: {proposal(move)} ({describe_reason(reason)}). Enter does it.",
                 "good",
             )
         self._redraw()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from p2p_sequence.bots.reasons import Reason
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.board import SPACE_NAMED
 from p2p_sequence.rules.cut import Cut
@@ -148,7 +149,7 @@ class FakeSession:
             self._listener(Turn(self.open.view))
 
     async def hint(self):
-        return self.open.view.legal[1], "starts a line"
+        return self.open.view.legal[1], Reason("score")
 
     def say(self, text):
         if len(text) > 50:

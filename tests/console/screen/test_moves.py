@@ -143,7 +143,7 @@ async def test_a_hint_aims_but_does_not_play(keys):
     session = FakeSession()
     async with at_table(session) as terminal:
         terminal.type(keys)
-        await terminal.shows("Hint: play 7♥ on d6 (starts a line)")
+        await terminal.shows("Hint: play 7♥ on d6 (completes a sequence)")
         assert terminal.space("d6") == ">7♥<"
         terminal.type(ESCAPE)
         await terminal.until(lambda: terminal.space("d6") == "[7♥]")
