@@ -1,1 +1,9 @@
-"""What every front end shows, and what it may do."""
+"""The flow of an evening, what each viewer sees of it, and every sentence that a player reads.
+
+Start at `evening.Evening`. It runs from a command's `opening` through the menu, the search for a
+table, the lobby, the game and the closing screen, and round again. A front end attaches a `Viewer`,
+draws that viewer's `model.Model`, and sends back one of the `actions.Action`s that the model lists.
+It decides nothing: an action that is not listed is refused, whoever sends it. A front end that
+prints lines streams `news.News` instead of drawing. `parser` reads moves as people type them, and
+`wording` holds the sentences.
+"""

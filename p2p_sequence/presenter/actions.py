@@ -1,0 +1,82 @@
+"""What a viewer may do now. Menus, forms and questions are all lists of actions.
+
+A front end gives a key or a button to the names that it knows, and shows any other action in its
+`place`, by its `label`, so that a new action reaches every front end unchanged.
+
+| Where | Name (and what it takes) |
+|---|---|
+| menu | `solo`, `host`, `address` (text), `resume` (choice), `replay` (choice), `name` (text) |
+| menu, finding | `table`: one for each table, game to watch or game of mine, numbered by subject |
+| finding | `address` (text), and `browse`: a person is choosing, so take no table unasked |
+| setup | `set` (choice): one for each field; `start`, `back` |
+| question | `answer` (text or choice), `back` |
+| at a table | `say` (text), `phones`, `leave`, `approve`, `decline`, `send_away`, `unseat` |
+| lobby | `sit` (text), `stand`, `rename` (text), `add_player` (text), `team`, `ready`, `unready` |
+| lobby, the host | `bots`, `swap` (choice), `remove`, `begin`, `change_table` |
+| game | `move` (move), `uncover`, `hint`, `undo`, `nudge`, `vote`, `unvote`, `resign` |
+| game, seats | `play_for_me`, `take_back`, `give_up_seat`, `take_seat` (text) |
+| closing | `rematch`, `unready`, `lobby`, `replay` |
+| replay | `go` (number), `step` (number), `turning` (number: 1 or -1), `advise`, `back` |
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+Takes: TypeAlias = Literal["nothing", "text", "choice", "number", "move"]
+Place: TypeAlias = Literal["main", "menu", "tables", "form", "seat", "prompt", "hidden"]
+"""`main` is always in view and `menu` one step away. `tables` is the list of tables, `form` a field
+of the setup form, `seat` beside `Action.seat`, and `prompt` beside the `Prompt` with the same
+subject. A `hidden` action needs a control of its own, as a move does."""
+Grounds: TypeAlias = Literal["not_now", "unconfirmed", "invalid", "malformed", "ambiguous"]
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+
+
+class Confirmation(NamedTuple):
+    title: str
+    text: str
+    no: str
+    yes: str
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    name: str
+    label: str
+    consequence: str = ""
+    """What it does, or for text what to type. In the menu, a few words beside the label."""
+    place: Place = "menu"
+    subject: str = ""
+    """What it is about: this position, that person, those missing seats. Send it back with the
+    name. Once things have moved on it matches no action, so a late or doubled tap does nothing."""
+    seat: int | None = None
+    takes: Takes = "nothing"
+    options: tuple[Option, ...] = ()
+    """For a choice, the values that it takes; there may be none yet. For text, suggestions."""
+    value: str = ""
+    """The present choice, or the text to start from."""
+    confirm: Confirmation | None = None
+    """If set, put this to the person first, and then act with `confirmed=True`."""
+
+
+class Refused(Exception):
+    """An action did nothing. `str()` of it is a whole sentence for whoever tried."""
+
+    def __init__(
+        self,
+        text: str,
+        grounds: Grounds = "invalid",
+        choices: tuple[str, ...] = (),
+        reason: str = "",
+    ) -> None:
+        super().__init__(text)
+        self.grounds = grounds
+        """`not_now`: it is not among the actions. `malformed`: the text is no move at all."""
+        self.choices = choices
+        """The moves between which an `ambiguous` one asks. The next `move` may be just the space
+        or the card that settles it."""
+        self.reason = reason or text
+        """For a move, the reason as `--json` gives it."""

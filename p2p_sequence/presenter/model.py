@@ -1,0 +1,304 @@
+"""All that one viewer is shown, as plain values. `as_json` makes it fit to send.
+
+A card is written `7H`, a space `d6` and a move `7H d6`. Seats and teams count from 0. Text may hold
+players' names and chat, so it must be drawn as text and never read as markup.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
+from typing import Any, Literal, TypeAlias
+
+from p2p_sequence.presenter.actions import Action
+from p2p_sequence.presenter.news import NOT_JSON, News, Tone
+from p2p_sequence.presenter.opening import Invitation
+from p2p_sequence.rules.game import Game
+from p2p_sequence.rules.view import View
+
+Stage: TypeAlias = Literal[
+    "menu",
+    "setup",
+    "finding",
+    "question",
+    "connecting",
+    "lobby",
+    "shuffling",
+    "game",
+    "closing",
+    "replay",
+    "waiting",
+    "over",
+]
+"""`finding` is the list of tables alone. A `question` asks for a table's code or a saved seat.
+Phones and the shared screen are `waiting` while the owner is at no table."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str = ""
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Me:
+    """With several people at one keyboard, the one who moves now or next."""
+
+    seat: int
+    name: str
+    team: int
+    my_turn: bool = False
+    """I must move. While the hand is covered, `uncover` comes first."""
+    bot_plays: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    n: int
+    seat: int
+    kind: Literal["place", "remove", "dead", "pass"]
+    card: str
+    space: str | None
+    gained: int
+    """The sequences that it completed."""
+    text: str
+    """A whole sentence, with "You" for the viewer's own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    number: int
+    team: int
+    name: str = ""
+    """Empty for an empty seat."""
+    kind: Literal["empty", "keyboard", "phone", "program", "bot"] = "empty"
+    computer: str = ""
+    """The name of the computer that holds the seat, and so knows its hand."""
+    mine: bool = False
+    tag: str = ""
+    """A word or two to go after the name: "you", "host", "bot", "on ada's computer"."""
+    state: Literal["", "ready", "away", "paused", "left"] = ""
+    """Also the word to show."""
+    description: str = ""
+    """All of the above in one line."""
+    moving: bool = False
+    last: Played | None = None
+    cut: str | None = None
+    """The card that it cut for the deal, until the first move."""
+    shown: tuple[str | None, ...] | None = None
+    """In a replay, its hand. A card that nobody ever showed is None."""
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    number: int
+    name: str
+    score: int = 0
+    out: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    description: str
+    """Such as "4 players in 2 teams, house rules, 2 sequences to win."."""
+    target: int
+    goal: str
+    """Such as "First to 2 sequences"."""
+    clockwise: bool
+    seats: tuple[Seat, ...]
+    teams: tuple[Team, ...]
+    watchers: tuple[str, ...] = ()
+    words: str = ""
+    """The line of words to compare aloud, once there are any."""
+    notes: tuple[Line, ...] = ()
+    """For the lobby: the clock, how the rules differ from the box's, who should upgrade."""
+    score: str = ""
+    """The running score, once a game has been played."""
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    cells: str
+    """One character a space, row by row: `.` empty, `*` a corner, or a team's digit."""
+    locked: tuple[str, ...] = ()
+    sequences: tuple[tuple[str, ...], ...] = ()
+    """Each run that scores, from its top end."""
+    winning: tuple[str, ...] = ()
+    recent: tuple[str, ...] = ()
+    """Where each of the other seats last moved."""
+    last: str | None = None
+    playable: tuple[str, ...] = ()
+    """Where a card of mine goes, jacks aside."""
+    pile: int = 0
+    discards: tuple[str, ...] = ()
+    """Oldest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    card: str
+    text: str
+    """What it can do, as a whole sentence."""
+    dead: bool = False
+    new: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Legal:
+    move: str
+    """What the `move` action takes."""
+    kind: Literal["place", "remove", "dead", "pass"]
+    card: str
+    space: str | None
+    jack: bool
+    """It spends a jack, so a space alone must never choose it."""
+    label: str
+    """For a button, such as "Play 7♥ on d6"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    cards: tuple[Held, ...] = ()
+    legal: tuple[Legal, ...] = ()
+    """Between my turns, what would be legal, so that I can plan."""
+    covered: int = 0
+    """How many cards lie face down until the `uncover` action. Then the others are empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    text: str
+    move: str | None = None
+    """None while the bot is still thinking."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """A front end counts it down by itself: no change is announced as the seconds pass."""
+
+    seat: int
+    left: float
+    """Seconds, at the moment when the model was asked for."""
+    total: float
+    urgent: bool
+    text: str
+    """What happens when it runs out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    result: str
+    checked: tuple[str, ...]
+    """What this computer verified, under the heading `checked_title`."""
+    checked_title: str
+    claimed: bool = False
+    saving: str = ""
+    """Set until the record is on disk."""
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    at: int
+    """How many moves have been made."""
+    last: int
+    line: str
+    """The move that led here, with its number and the hand that it came from."""
+    turning: tuple[int, ...] = ()
+    """The positions that a turning point led to."""
+    advice: Hint | None = None
+    """What `hard` would play from here and why, once `advise` has been asked."""
+    costliest: tuple[str, ...] = ()
+    """At the end, each player's costliest moves, or that they are being worked out."""
+    thinking: bool = False
+    """The advice or the costliest moves are still to come."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    heading: str
+    lines: tuple[str, ...]
+    verbatim: bool = False
+    """Its lines are to be typed, or are columns: draw them in fixed width and do not fold them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """Something to read: `rules`, `table`, `discards`, `result`, `turning` or `history`."""
+
+    name: str
+    title: str
+    sections: tuple[Section, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """Somebody waits for an answer: the `approve` and `decline` actions with this subject."""
+
+    subject: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    stage: Stage
+    title: str = ""
+    status: Line = Line()
+    """The headline: whose turn it is, whom the lobby waits for, who won."""
+    guidance: Line = Line()
+    """What to do next, in words that name no key."""
+    notice: Line = Line()
+    """Why the last attempt failed, or that the game is saved, or that discovery does not work."""
+    actions: tuple[Action, ...] = ()
+    prompts: tuple[Prompt, ...] = ()
+    me: Me | None = None
+    table: Table | None = None
+    board: Board | None = None
+    hand: Hand | None = None
+    """Only ever this viewer's own. In a replay, that of whoever moves next."""
+    hint: Hint | None = None
+    moves: tuple[Played, ...] = ()
+    """The latest few, oldest first. `Evening.history` has them all."""
+    progress: float | None = None
+    """How much of a shuffle is done, from 0 to 1, while there is one."""
+    clock: Clock | None = None
+    ending: Ending | None = None
+    replay: Replay | None = None
+    joining: tuple[Section, ...] = ()
+    """In the lobby, how other computers sit down: the command, the addresses and the code."""
+    invitation: Invitation | None = None
+    """How phones sit down, while pages are served."""
+    trust: str = ""
+    """While pages are served, the warning that this computer knows the hands that it holds."""
+    feed: tuple[News, ...] = ()
+    """Chat, and the news that is still worth showing, oldest first."""
+    call: int = 0
+    """The number of the latest item that `calls` this viewer. Ring when it rises."""
+    sheets: tuple[Sheet, ...] = ()
+    game: Game | None = field(default=None, metadata=NOT_JSON)
+    """The position that `board` shows. It holds no hand."""
+    view: View | None = field(default=None, metadata=NOT_JSON)
+    """`hand` as the parser takes it."""
+
+    def action(self, name: str, seat: int | None = None) -> Action | None:
+        named = (each for each in self.actions if each.name == name)
+        return next((each for each in named if seat in (None, each.seat)), None)
+
+    def sheet(self, name: str) -> Sheet | None:
+        return next((each for each in self.sheets if each.name == name), None)
+
+
+def as_json(value: Any) -> Any:
+    """A model, or any part of one, as dicts, lists and scalars."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if names := _json_fields(type(value)):  # type: ignore[arg-type]
+        return {name: as_json(getattr(value, name)) for name in names}
+    if isinstance(value, Mapping):
+        return {name: as_json(each) for name, each in value.items()}
+    return [as_json(each) for each in value]
+
+
+@cache
+def _json_fields(kind: type) -> tuple[str, ...]:
+    if is_dataclass(kind):
+        return tuple(each.name for each in fields(kind) if each.metadata.get("json", True))
+    return getattr(kind, "_fields", ())

@@ -1,0 +1,52 @@
+"""What has happened, in order. Each item has its words, and the facts behind them.
+
+| Kind | Facts |
+|---|---|
+| `listening` | `port`, and `code` if there is one |
+| `seated` | `seat` |
+| `web` | `join`, `board`, `mine` |
+| `start` | `table`, `seat`, `names`, `players`, `teams`, `rules`, `target`, `dealer`, `hand`, |
+| | `runners`, `protocol`, `computers`, `seats`, `hands`, `clock` |
+| `turn` | `seat`; and `view`, unless the hand is covered |
+| `move` | `n`, `seat`, `move` |
+| `drew` | `seat`, `card` |
+| `chat` | `seat` (None for someone with no seat), `name`, `text` |
+| `waiting`, `left`, `resigned` | `seats` |
+| `replaced` | `seats`, `computers` |
+| `warning` | `message` |
+| `end` | `winner`, `reason`, `scores`, `cheater`, `claimed_by`, `record` |
+| `table` | `subject` of its `table` action: a table was found, or has changed |
+| `hint` | `move` |
+| `vote` | none: going on without someone has become possible |
+| `lobby` | `first`: the seats, and the first time also how to join |
+| `prompt` | `subject` of its `approve` and `decline` actions |
+| `nudge`, `hurry` | `seat`: it is being waited for |
+
+Any other kind has only its words. An item with no words is only for programs.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from p2p_sequence.rules.view import View
+
+Tone: TypeAlias = Literal["plain", "faint", "good", "warning", "alert", "my_turn", "win"]
+
+NOT_JSON = {"json": False}
+"""Marks a field that holds the rules' own objects, for front ends written in Python."""
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    number: int
+    """It only ever rises. A viewer sees gaps where an item was for other eyes."""
+    kind: str
+    text: str
+    tone: Tone = "plain"
+    more: tuple[str, ...] = ()
+    """Further lines, for a front end that has no picture to show them in."""
+    facts: Mapping[str, object] = field(default_factory=dict)
+    calls: bool = False
+    """It asks for this viewer's attention: a bell, a buzz."""
+    view: View | None = field(default=None, metadata=NOT_JSON)

@@ -1,0 +1,56 @@
+"""What a command hands to an `Evening`, and what it gets back."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.table.events import Audit
+
+
+class Opening(NamedTuple):
+    command: Literal["menu", "host", "solo", "join", "watch", "resume", "replay"]
+    settings: Settings | None = None
+    """For `host` and `solo`."""
+    bots: int = 0
+    where: str | None = None
+    """What followed `join`, `watch` or `resume`."""
+    audit: Audit | None = None
+    """For `replay`."""
+    seats: int = 1
+    """How many people share the keyboard, or how many seats the program answers for."""
+    clock: int | None = None
+    hints: bool = True
+    stand_ins: bool | None = None
+    """None unless a flag asked for them or against them."""
+    web: bool = False
+    """Serve the pages for phones from the start."""
+    reader: Literal["person", "pipe", "program"] = "person"
+    """Who gives the input. A `pipe` is plain mode without a terminal: it is asked for no code, its
+    search has a time limit, and a full table starts unasked. A `program` is `--json`."""
+
+
+class Invitation(NamedTuple):
+    """The ways in for phones. Each viewer is shown only the links that it may have."""
+
+    join: str
+    board: str = ""
+    mine: str = ""
+    address: str = ""
+    """Short enough to type, for a television or a phone with no camera."""
+    code: str = ""
+    qr: tuple[str, ...] = ()
+    """The QR code of `join`, row by row and with no border: `1` is dark and `0` light."""
+    secure: bool = False
+    """The pages are served over TLS."""
+
+
+class Parting(NamedTuple):
+    """How things stood when the evening ended, however it ended."""
+
+    result: str = ""
+    """The last game's result in a sentence, if it came to one."""
+    record: Path | None = None
+    cheated: bool = False
+    """That game was stopped by a cheat."""
+    unfinished: str | None = None
+    """The id of a saved game that `resume` would return to."""
