@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.news import News
-from p2p_sequence.presenter.opening import Invitation, Opening, Parting
+from p2p_sequence.presenter.opening import Opening, Parting
+from p2p_sequence.presenter.serving import Serving
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.session.options import Options
 
 if TYPE_CHECKING:
     from p2p_sequence.presenter.model import Model, Sheet, Stage
 
-Serve: TypeAlias = Callable[["Evening"], Awaitable[None]]
-"""Serves the pages until it is cancelled, and calls `invite` once it has links to give."""
+Serve: TypeAlias = Callable[["Evening", Mapping[str, str]], Awaitable[Serving]]
+"""Starts serving the pages, given what an earlier server asked to have kept, if any."""
 
 
 class Evening:
@@ -73,17 +74,4 @@ class Evening:
         A `subject` of None means the only action of that name, and is for a front end whose
         picture cannot be out of date. Slow work, such as a hint, shows in a later model.
         """
-        raise NotImplementedError
-
-    def invite(self, invitation: Invitation) -> None:
-        """For `Serve`: these are the links, from now on."""
-        raise NotImplementedError
-
-    @property
-    def kept(self) -> Mapping[str, str | int]:
-        """What `keep` was last given, also before a `resume`."""
-        raise NotImplementedError
-
-    def keep(self, notes: Mapping[str, str | int]) -> None:
-        """For `Serve`: save these with every game. `resume` serves again if there are any."""
         raise NotImplementedError

@@ -11,7 +11,6 @@ from typing import Any, Literal, TypeAlias
 
 from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.news import NOT_JSON, News, Tone
-from p2p_sequence.presenter.opening import Invitation
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.view import View
 
@@ -138,6 +137,8 @@ class Held:
     card: str
     text: str
     """What it can do, as a whole sentence."""
+    tag: str = ""
+    """A word to put on the card: "wild", "remove" or "dead"."""
     dead: bool = False
     new: bool = False
 
@@ -227,6 +228,22 @@ class Sheet:
     name: str
     title: str
     sections: tuple[Section, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    """The ways in for phones: `serving.Links`, and what to say about them."""
+
+    join: str
+    board: str
+    address: str
+    code: str
+    qr: tuple[str, ...]
+    """The QR code of `join`, row by row with no margin: `1` is dark and `0` is light."""
+    text: str
+    """How to use the QR code, or else the address and the code."""
+    mine: str = ""
+    """The link that plays this computer's own seat. Only the owner is given it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,21 +29,6 @@ class Opening(NamedTuple):
     search has a time limit, and a full table starts unasked. A `program` is `--json`."""
 
 
-class Invitation(NamedTuple):
-    """The ways in for phones. Each viewer is shown only the links that it may have."""
-
-    join: str
-    board: str = ""
-    mine: str = ""
-    address: str = ""
-    """Short enough to type, for a television or a phone with no camera."""
-    code: str = ""
-    qr: tuple[str, ...] = ()
-    """The QR code of `join`, row by row and with no border: `1` is dark and `0` light."""
-    secure: bool = False
-    """The pages are served over TLS."""
-
-
 class Parting(NamedTuple):
     """How things stood when the evening ended, however it ended."""
 

@@ -13,7 +13,7 @@ class Viewer(NamedTuple):
     """A phone's is opaque and is saved with the game, so that it finds its seat again. Any other
     id only tells two screens apart."""
     suits: bool = True
-    """Whether sentences write a card as `7♥` or as `7H`. Fields that hold a card always say `7H`."""
+    """Whether sentences write a card as `7♥` or as `7H`. A field with a card always says `7H`."""
 
 
 OWNER = Viewer("owner")
