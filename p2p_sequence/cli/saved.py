@@ -14,7 +14,8 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.wording import reports
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.phrases import plain_text
-from p2p_sequence.storage.records import InvalidRecord, audit_file
+from p2p_sequence.storage.causes import Damaged, InvalidRecord
+from p2p_sequence.storage.records import audit_file
 
 if TYPE_CHECKING:
     from p2p_sequence.storage.store import Store
@@ -27,7 +28,7 @@ def games(arguments: Namespace) -> int:
             json_objects.emit(json_objects.saved_game(game))
     else:
         say(*reports.describe_games(store.games()))
-    for path in store.damaged():
+    for path in (path for path, why in store.unusable().items() if isinstance(why, Damaged)):
         tell(plain_text(f"{path} is damaged and was left out. Delete it to stop this message."))
     return DONE
 

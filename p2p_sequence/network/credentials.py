@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from p2p_sequence.crypto.signing import SigningKey
-from p2p_sequence.storage.files import explained, write_whole
+from p2p_sequence.storage.files import write_whole, writing
 from p2p_sequence.wire.codec import Malformed
 
 
@@ -34,7 +34,7 @@ class Credentials:
         self.certificate = certificate.public_bytes(serialization.Encoding.DER)
         # The ssl module reads keys only from files. This one is made afresh at every start.
         self._path = data_dir / "keys" / f"{key.public.hex()[:32]}.pem"
-        with explained("keep your key in the data folder"):
+        with writing("key", self._path):
             write_whole(self._path, secret + certificate.public_bytes(pem), durable=False)
 
     def context(self, theirs: bytes, *, server: bool) -> ssl.SSLContext:

@@ -97,7 +97,7 @@ class Finder:
                 addresses.append(split_address(text))
         for game in self._unfinished:
             with suppress(Failure):
-                known = peek(store.journal_path(game.id))[1]["addresses"]
+                known = peek(store.journal_path(game.id))[1].addresses
                 addresses += [(host, port) for each in known.values() for host, port in each[:2]]
         self._fixed = [(each,) for each in addresses if is_dialable(*each, self._options.bind)]
 

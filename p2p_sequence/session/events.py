@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.storage.store import SavedGame as SavedGame
 from p2p_sequence.table.events import Player, TableEvent, Verdict
 
 REMATCH = "Rematch?"
@@ -74,26 +75,3 @@ class Listing:
     locked: bool
     addresses: tuple[tuple[str, int], ...]
     key: bytes
-
-
-@dataclass(frozen=True, slots=True)
-class SavedGame:
-    id: str
-    """What `resume` takes."""
-    table: bytes
-    seat: int
-    players: tuple[Player, ...]
-    keys: tuple[bytes, ...]
-    settings: Settings
-    started: float
-    """Seconds since 1970."""
-    moves: int
-    verdict: Verdict | None
-    """Set if the game is decided."""
-    left: bool
-    """The table went on without me."""
-    record: Path | None
-
-    @property
-    def unfinished(self) -> bool:
-        return self.verdict is None and not self.left

@@ -15,9 +15,9 @@ from p2p_sequence.session.lobby.host import HostRoom
 from p2p_sequence.session.lobby.roster import Arrival, Noticeboard
 from p2p_sequence.session.loop import Driver
 from p2p_sequence.session.options import Options
-from p2p_sequence.storage.files import Lock, explained
 from p2p_sequence.storage.journal import Journal
-from p2p_sequence.storage.keys import Identity, claim_identity, key_path
+from p2p_sequence.storage.keys import Identity, claim_identity, hold_name
+from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.store import Store, game_id, login_name
 from p2p_sequence.table.events import Snapshot
 from p2p_sequence.table.log.charter import table_id
@@ -63,10 +63,7 @@ class Visit:
         return identity
 
     def hold_name(self, name: str) -> None:
-        """For a key that comes from a saved game, so that a new terminal takes another name."""
-        with explained("use the data folder"):
-            lock = Lock.take(key_path(self.options.data_dir, name).with_suffix(".lock"))
-        if lock:
+        if lock := hold_name(self.options.data_dir, name):
             self._resources.callback(lock.release)
 
     def listen(self, key: SigningKey, ports: Sequence[int], code: str | None = None) -> Endpoint:
@@ -88,15 +85,7 @@ class Visit:
         seating, self._links, addresses = arrival
         for link in self._links.values():
             self._resources.callback(link.abort)
-        notes = {
-            "started": time.time(),
-            "level": self.options.level,
-            "port": 0,
-            "addresses": addresses,
-            "moves": 0,
-            "verdict": None,
-            "left": False,
-        }
+        notes = Notes(time.time(), self.options.level, addresses=addresses)
         path = self.store.journal_path(game_id(table_id(seating.charter), seating.seat))
         return self.keep(Journal.create(path, seating, notes))
 

@@ -5,7 +5,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
-from dataclasses import asdict
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.endpoint import Endpoint
@@ -16,14 +15,14 @@ from p2p_sequence.rules.view import View
 from p2p_sequence.session.events import Changed, Ended, Event
 from p2p_sequence.session.options import Options
 from p2p_sequence.session.thinker import Thinker
-from p2p_sequence.storage.files import explained, write_whole
-from p2p_sequence.storage.journal import Journal, damaged
+from p2p_sequence.storage.causes import Damaged
+from p2p_sequence.storage.journal import Journal
+from p2p_sequence.storage.records import save_record
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.events import TableEvent, Turn
 from p2p_sequence.table.log.chain import BadLog
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import Message
-from p2p_sequence.wire.record import write_record
 
 SLICE = 0.004
 """Seconds of work before the console and the links get their turn. Short steps share a sync."""
@@ -39,7 +38,7 @@ class Driver:
         try:
             self.peer.restore(journal.rows)
         except BadLog as error:
-            raise damaged(journal.path) from error
+            raise Damaged(journal.path) from error
         self.thinker = Thinker()
         self.mesh: Mesh | None = None
         self._options = options
@@ -53,11 +52,10 @@ class Driver:
 
     def connect(self, endpoint: Endpoint, links: Mapping[int, Link]) -> None:
         notes = self._journal.notes
-        known = {int(n): [(h, p) for h, p in each] for n, each in notes["addresses"].items()}
         self.mesh = Mesh(endpoint, self.peer, self._spawn, self.wake)
-        self.mesh.start(links, known)
-        notes["port"] = endpoint.listener.port
-        notes["addresses"] = self.mesh.addresses
+        self.mesh.start(links, notes.addresses)
+        notes.port = endpoint.listener.port
+        notes.addresses = self.mesh.addresses
 
     async def run(self) -> Ended:
         """The peer goes on serving its links afterwards, until `close`."""
@@ -119,7 +117,7 @@ class Driver:
         rows, messages, events = self.peer.output()
         links = self.mesh.links if self.mesh else {}
         self._journal.add(rows)
-        self._journal.notes["moves"] = len(self.peer.moves)
+        self._journal.notes.moves = len(self.peer.moves)
         # What others wrote can wait for my next send, at most a heartbeat away.
         if messages or not links:
             self._journal.sync()
@@ -144,7 +142,7 @@ class Driver:
     def _dispatch(self, event: TableEvent) -> None:
         if isinstance(event, Turn):
             mine = event.view.seat == self.peer.seat
-            if level := self._options.auto if mine else self._journal.notes["level"]:
+            if level := self._options.auto if mine else self._journal.notes.level:
                 self._spawn(self._think(event.view, level))
             if not mine:
                 return
@@ -164,13 +162,13 @@ class Driver:
         if self._outcome.done():
             return
         if peer.ousted:
-            notes["left"] = True
+            notes.left = True
             self._save_record()
             how = "You have resigned" if self._resigned else "The others voted to go on without you"
             raise Failure(f"{how}, so this game is over for you.", "Join them for the next one.")
         if peer.chain.state.phase == "agree" and peer.holdup.stalling:
             if time.monotonic() - peer.holdup.since >= self._options.wait:
-                notes["left"] = True
+                notes.left = True
                 self._journal.sync()
                 names = ", ".join(peer.players[seat].name for seat in sorted(peer.holdup.stalling))
                 raise Failure(f"The game never began, as {names} went away.", "Start a new table.")
@@ -179,10 +177,8 @@ class Driver:
 
     def _save_record(self) -> Ended:
         chain, path = self.peer.chain, self._journal.path
-        record = Store(self._options.data_dir).record_path(path.stem)
-        with explained("write the game's record"):
-            write_whole(record, write_record(chain.record()))
+        record = save_record(Store(self._options.data_dir), path.stem, chain.record())
         if chain.decided:
-            self._journal.notes["verdict"] = asdict(chain.verdict())
+            self._journal.notes.verdict = chain.verdict()
         self._journal.sync()
         return Ended(chain.verdict(), record)

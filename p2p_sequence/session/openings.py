@@ -65,7 +65,7 @@ def resume(options: Options, game: str | None) -> Session:
         seating = journal.seating
         visit.hold_name(seating.charter.seats[seating.seat].name)
         if len(seating.keys) < len(seating.charter.seats):
-            visit.listen(SigningKey(seating.keys[0]), [journal.notes["port"]])
+            visit.listen(SigningKey(seating.keys[0]), [journal.notes.port])
         visit.emit(Seated(seating.seat))
         return journal
 

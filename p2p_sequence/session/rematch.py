@@ -43,7 +43,7 @@ def rematch(last: Visit) -> Visit:
             visit.emit(Seated(HOST))
             return visit.save(Arrival(sit_down(lobby.charter, HOST, keys), {}, {}))
         code = last.board.view.code if last.board.view else None
-        endpoint = visit.listen(key, [notes["port"]], code)
+        endpoint = visit.listen(key, [notes.port], code)
         # Leavers are asked too, or their seats could never be filled. Seat 0's takes my old one.
         invited = {seats[n].key: n or host for n in set(peer.peer_of) - {host, cheat}}
         return await visit.wait_in(
@@ -52,16 +52,16 @@ def rematch(last: Visit) -> Visit:
 
     async def as_guest(visit: Visit) -> Journal:
         visit.hold_name(name)
-        endpoint = visit.listen(key, [notes["port"]])
+        endpoint = visit.listen(key, [notes.port])
         visit.emit(Notice(f"Waiting for {seats[host].name} to ask for a rematch too."))
-        address = await _reopened(notes["addresses"][host], seats[host])
+        address = await _reopened(notes.addresses[host], seats[host])
         listing = Listing(seats[host].name, game.settings, 1, False, (address,), seats[host].key)
         return await visit.wait_in(GuestRoom(endpoint, listing, name, key, visit.board, None))
 
     # The others are still on their closing screens, where chat is all that reaches them.
     with suppress(ValueError):
         last.say(REMATCH)
-    options = replace(last.options, level=notes["level"])
+    options = replace(last.options, level=notes.level)
     return Visit(options, as_host if host == peer.seat else as_guest, rematch)
 
 

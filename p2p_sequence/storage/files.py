@@ -1,5 +1,6 @@
 """Files that only their owner can read, that appear whole, and that one process holds."""
 
+import errno
 import os
 import sys
 import tempfile
@@ -7,18 +8,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from p2p_sequence.errors import Failure
+from p2p_sequence.storage.causes import NotWritten, Task, Trouble
+
+_TROUBLES: dict[int | None, Trouble] = {
+    errno.ENOSPC: "full",
+    errno.EDQUOT: "full",
+    errno.ENOENT: "gone",
+}
 
 
 @contextmanager
-def explained(doing: str) -> Iterator[None]:
+def writing(task: Task, path: Path) -> Iterator[None]:
+    """Turn the system's refusal to write this file into a cause."""
     try:
         yield
     except OSError as error:
-        raise Failure(
-            f"Could not {doing}: {(error.strerror or 'the system refused').lower()}.",
-            "Free some disk space or check the data folder (--data-dir), then try again.",
-        ) from error
+        trouble = _TROUBLES.get(error.errno, "other")
+        raise NotWritten(task, path, trouble, error.strerror or type(error).__name__) from error
 
 
 def make_folder(folder: Path) -> None:

@@ -4,16 +4,27 @@ Each row carries a hash of all rows up to it, and the last hash is stored apart.
 refused, where a quietly shortened journal could make me sign a second version of a move.
 """
 
-import json
+import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.storage.files import Lock, explained, staged
+from p2p_sequence.storage.causes import (
+    Damaged,
+    FromLaterRelease,
+    GameInUse,
+    NotOpened,
+    NotWritten,
+    ReusedTableId,
+    Task,
+    Trouble,
+)
+from p2p_sequence.storage.files import Lock, staged, writing
+from p2p_sequence.storage.notes import Notes, read_notes, write_notes
+from p2p_sequence.storage.recency import mark_played
 from p2p_sequence.wire.codec import Message, decode, encode
 from p2p_sequence.wire.rows import ROWS, Row, Seating
 
@@ -21,13 +32,9 @@ JOURNAL_VERSION = 1
 BUSY_TIME = 5.0
 """Seconds to wait for another process to finish a write."""
 
-_PASSING = (
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_READONLY,
-)
+_SIGNS_OF_DAMAGE = (0, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_NOTADB)
+"""From a file that is open. Any other code speaks of the system and not of the file."""
+_TROUBLES: dict[int, Trouble] = {sqlite3.SQLITE_FULL: "full", sqlite3.SQLITE_BUSY: "busy"}
 
 _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
@@ -38,36 +45,26 @@ _SCHEMA = f"""
 """
 
 
-class GameInUse(Failure):
-    """Another process holds this game's lock."""
-
-
-class Damaged(Failure):
-    """The file is not as it was written, which is more than being unreadable just now."""
-
-
 class Journal:
-    """`notes` are for listing and dialling: the verdict, the port, addresses and so on."""
+    """Change `notes` in place, and `sync` saves them with the rows."""
 
     def __init__(self, path: Path) -> None:
         """Lock the game and read it."""
         self.path = path
-        with explained("lock the saved game"):
+        with writing("lock", path):
             lock = Lock.take(path.with_suffix(".lock"))
         if lock is None:
-            raise GameInUse(
-                f"Game {path.stem} is already open in another terminal.",
-                "Carry on there, or quit it first.",
-            )
+            raise GameInUse(path.stem)
         self._lock = lock
         self._unsaved: list[Row] = []
+        self._marked_at: int | None = None
         try:
             with _reading(path) as db:
                 self.seating, self.notes, self._last = _read_cover(db)
                 self.rows = _read_rows(db, self._last)
-            self._saved_notes = _dump(self.notes)
-            with _writing(path):
-                self._db = _connect(path)
+            self._saved_notes = write_notes(self.notes)
+            with _saving("game", path):
+                self._db = connect(path)
                 # A rollback journal, as a damaged write-ahead log loses its tail in silence.
                 self._db.executescript(
                     "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;"
@@ -78,15 +75,16 @@ class Journal:
             raise
 
     @staticmethod
-    def create(path: Path, seating: Seating, notes: Mapping[str, object]) -> "Journal":
-        with _writing(path, "then start a new table."), explained("save the game"):
+    def create(path: Path, seating: Seating, notes: Notes) -> "Journal":
+        with _saving("new game", path):
             if path.exists():
-                raise Failure("This table has the id of an earlier game.", "Start a new table.")
+                raise ReusedTableId
             with staged(path) as part, closing(sqlite3.connect(part)) as db:
                 db.executescript(_SCHEMA)
                 last = _append(db, b"", [seating])
-                db.execute("INSERT INTO cover VALUES (?, ?, ?)", _cover(last, _dump(notes)))
+                db.execute("INSERT INTO cover VALUES (?, ?, ?)", _cover(last, write_notes(notes)))
                 db.commit()
+        mark_played(path)
         return Journal(path)
 
     def add(self, rows: Iterable[Row]) -> None:
@@ -94,30 +92,51 @@ class Journal:
 
     def sync(self) -> None:
         """On return, every row added so far has reached the disk."""
-        notes = _dump(self.notes)
+        notes = write_notes(self.notes)
         if not self._unsaved and notes == self._saved_notes:
             return
-        with _writing(self.path), self._db:
-            last = _append(self._db, self._last, self._unsaved)
-            self._db.execute("UPDATE cover SET last = ?, notes = ?, hash = ?", _cover(last, notes))
+        with _saving("game", self.path), self._db:
+            last = self._write(self._last, self._unsaved, notes)
         self._last, self._unsaved, self._saved_notes = last, [], notes
+        # Heartbeats and chat are not play, or a forgotten terminal would always come first.
+        if self._marked_at != self.notes.moves:
+            self._marked_at = self.notes.moves
+            mark_played(self.path)
+
+    def rewind(self, rows: Iterable[Row]) -> None:
+        """Put these in place of every row after the first, all at once.
+
+        Only for a game that no other computer has seen, as I will sign those steps again.
+        """
+        rows, notes = list(rows), write_notes(self.notes)
+        with _saving("game", self.path), self._db:
+            self._db.execute("DELETE FROM rows WHERE number > 1")
+            [(first,)] = self._db.execute("SELECT hash FROM rows")
+            last = self._write(first, rows, notes)
+        self.rows, self._last, self._unsaved, self._saved_notes = rows, last, [], notes
+
+    def _write(self, last: bytes, rows: Iterable[Row], notes: bytes) -> bytes:
+        last = _append(self._db, last, rows)
+        self._db.execute("UPDATE cover SET last = ?, notes = ?, hash = ?", _cover(last, notes))
+        return last
 
     def close(self) -> None:
         self._db.close()
         self._lock.release()
 
 
-def peek(path: Path) -> tuple[Seating, dict[str, Any]]:
+def peek(path: Path) -> tuple[Seating, Notes]:
     """The first row and the notes, without the lock."""
     with _reading(path) as db:
         return _read_cover(db)[:2]
 
 
-def damaged(path: Path) -> Damaged:
-    return Damaged(
-        f"The saved game {path} is damaged, and playing on from it could look like cheating.",
-        "The others can vote to go on without you; your other games are unharmed.",
-    )
+def read_journal(path: Path) -> tuple[Seating, list[Row]]:
+    """The first row and the others, without the lock."""
+    with _reading(path) as db:
+        db.execute("BEGIN")
+        seating, _, last = _read_cover(db)
+        return seating, _read_rows(db, last)
 
 
 def error_code(error: Exception) -> int:
@@ -125,38 +144,38 @@ def error_code(error: Exception) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", timeout=BUSY_TIME, uri=True)
+def connect(path: Path) -> sqlite3.Connection:
+    """Open a database that exists. SQLite's URIs could say so, but cannot name a network path."""
+    path.stat()
+    return sqlite3.connect(path.absolute(), timeout=BUSY_TIME)
 
 
 @contextmanager
 def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(_connect(path)) as db:
+        db = connect(path)
+    except (OSError, sqlite3.Error) as error:
+        raise NotOpened(path, getattr(error, "strerror", None) or str(error)) from error
+    try:
+        with closing(db):
             if db.execute("PRAGMA user_version").fetchone()[0] > JOURNAL_VERSION:
-                raise Failure(
-                    f"The saved game {path} was written by a later release.",
-                    "Upgrade p2p-sequence to open it.",
-                )
+                raise FromLaterRelease(path)
             yield db
     except (sqlite3.Error, ValueError, TypeError) as error:
-        if error_code(error) in _PASSING:
-            raise Failure(
-                f"The saved game {path} cannot be read just now ({error}).",
-                "Quit any terminal that has it open, or check the disk, and try again.",
-            ) from error
-        raise damaged(path) from error
+        if error_code(error) in _SIGNS_OF_DAMAGE:
+            raise Damaged(path) from error
+        raise NotOpened(path, str(error)) from error
 
 
 @contextmanager
-def _writing(path: Path, then: str = "then run: p2p-sequence resume") -> Iterator[None]:
+def _saving(task: Task, path: Path) -> Iterator[None]:
     try:
-        yield
+        with writing(task, path):
+            yield
     except sqlite3.Error as error:
-        raise Failure(
-            f"The game could not be saved in {path.parent} ({error}), so nothing more was sent.",
-            f"Free some disk space, {then}",
-        ) from error
+        gone = task == "game" and not os.path.exists(path)
+        trouble = "gone" if gone else _TROUBLES.get(error_code(error), "other")
+        raise NotWritten(task, path, trouble, str(error)) from error
 
 
 def _append(db: sqlite3.Connection, last: bytes, rows: Iterable[Message]) -> bytes:
@@ -166,20 +185,16 @@ def _append(db: sqlite3.Connection, last: bytes, rows: Iterable[Message]) -> byt
     return last
 
 
-def _dump(notes: Mapping[str, object]) -> bytes:
-    return json.dumps(notes).encode()
-
-
 def _cover(last: bytes, notes: bytes) -> tuple[bytes, bytes, bytes]:
     return last, notes, sha256(last + notes).digest()
 
 
-def _read_cover(db: sqlite3.Connection) -> tuple[Seating, dict[str, Any], bytes]:
+def _read_cover(db: sqlite3.Connection) -> tuple[Seating, Notes, bytes]:
     [cover] = db.execute("SELECT last, notes, hash FROM cover").fetchall()
     [(first, hashed)] = db.execute("SELECT data, hash FROM rows WHERE number = 1").fetchall()
     if cover != _cover(*cover[:2]) or sha256(first).digest() != hashed:
         raise ValueError("a hash does not match")
-    return decode(first, Seating), json.loads(cover[1]), cover[0]
+    return decode(first, Seating), read_notes(cover[1]), cover[0]
 
 
 def _read_rows(db: sqlite3.Connection, expected: bytes) -> list[Row]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from p2p_sequence.crypto.signing import SigningKey
-from p2p_sequence.errors import Failure
-from p2p_sequence.storage.files import Lock, explained, write_whole
+from p2p_sequence.storage.causes import DamagedKey
+from p2p_sequence.storage.files import Lock, write_whole, writing
 from p2p_sequence.wire.text import name_key, numbered
 
 KEY_VERSION = 1
@@ -29,7 +29,7 @@ class Identity(NamedTuple):
 def claim_identity(data_dir: Path, name: str) -> Identity:
     """This name's key, or `name 2`'s if another terminal is playing under the first."""
     numbers = count(1)
-    with explained("keep your key in the data folder"):
+    with writing("key", key_path(data_dir, name)):
         while True:
             candidate = numbered(name, next(numbers))
             path = key_path(data_dir, candidate)
@@ -37,9 +37,16 @@ def claim_identity(data_dir: Path, name: str) -> Identity:
                 break
         try:
             return Identity(candidate, _read(path) if path.exists() else _create(path), lock)
-        except (OSError, Failure):
+        except (OSError, DamagedKey):
             lock.release()
             raise
+
+
+def hold_name(data_dir: Path, name: str) -> Lock | None:
+    """For a key that comes from a saved game, so that a new terminal takes another name."""
+    path = key_path(data_dir, name).with_suffix(".lock")
+    with writing("key", path):
+        return Lock.take(path)
 
 
 def key_path(data_dir: Path, name: str) -> Path:
@@ -63,7 +70,4 @@ def _read(path: Path) -> SigningKey:
         key = SigningKey(bytes.fromhex(match[1]))
         if key.public.hex() == match[2]:
             return key
-    raise Failure(
-        f"Your key in {path} is damaged, or was written by a later release.",
-        "Restore it from a backup, or move it away to get a new key, or use another --name.",
-    )
+    raise DamagedKey(path)

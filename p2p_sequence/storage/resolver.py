@@ -1,52 +1,115 @@
-"""Which saved game `resume` means."""
+"""Which saved game or record is meant by what follows `resume`, `replay` or `verify`.
 
+That may be a path, an id, the start of an id, or an id with `.record` after it. An id is read in
+any letter case, and quotes that were pasted with a path are ignored.
+"""
+
+import os
 from pathlib import Path
 
-from p2p_sequence.errors import Failure
-from p2p_sequence.session.events import SavedGame
-from p2p_sequence.storage.store import Store
+from p2p_sequence.storage.causes import NoSuchGame, NoSuchRecord
+from p2p_sequence.storage.records import audit_file, remake_record
+from p2p_sequence.storage.store import TABLE_DIGITS, SavedGame, Store
+from p2p_sequence.table.events import Audit
 
-_LIST = "`p2p-sequence games` lists the saved games."
+_QUOTES = ("''", '""', "‘’", "“”")
+_SUFFIXES = (".record", ".sqlite")
 
 
 def choose_saved(store: Store, wanted: str | None) -> Path:
-    """By default the latest unfinished one. `wanted` is the start of a game's or a table's id."""
+    """The journal to resume. By default it is the unfinished one that was played last."""
     return store.journal_path(seats_to_resume(store, wanted)[0].id)
 
 
 def seats_to_resume(store: Store, wanted: str | None) -> list[SavedGame]:
     """That game's free seats, latest first, or else one that is in use. Never empty."""
-    start = (wanted or "").strip().lower()
-    games = [g for g in store.games() if g.id.startswith(start) or g.table.hex().startswith(start)]
-    # The id of seat 1 is also the start of those of seats 10 and 11.
-    games = [game for game in games if game.id == start] or games
-    unfinished = [game for game in games if game.unfinished]
-    newest = max((_changed(store.journal_path(game.id)) for game in games), default=0)
-    for path, failure in store.unreadable().items():
-        # Going back to an older game instead would hide the damage.
-        if path.stem.startswith(start if "-" in start else start[:12]) and _changed(path) >= newest:
-            raise failure
+    start = _start_of_id(Path(_unquoted(wanted or "")).name)
+    games = _named(store, start)
+    unfinished = [game for game in games if game.unfinished] or _to_settle(games, bool(start))
     if not unfinished:
-        raise _nothing_to_resume(named=bool(start), left=[game.left for game in games])
-    if start and len({game.table for game in unfinished}) > 1:
-        raise Failure("Several saved games begin like that.", f"Type more of the id; {_LIST}")
+        if not start:
+            raise NoSuchGame("none unfinished", store.data_dir)
+        if not games:
+            raise NoSuchGame("unknown", store.data_dir)
+        raise NoSuchGame("left" if games[0].left else "over", store.data_dir)
+    if start:
+        _require_one_table(store, unfinished)
     # Two terminals that share a data folder may each have a seat at one table.
     seats = [game for game in unfinished if game.table == unfinished[0].table]
     return [game for game in seats if not store.is_open(game.id)] or seats[:1]
 
 
-def _changed(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except OSError:
-        return 0
+def open_record(store: Store, wanted: str | None) -> Audit:
+    """Check a file, or a saved game's record. By default it is the game that ended last."""
+    if wanted is None:
+        finished = [game for game in store.games() if game.verdict]
+        if not finished:
+            raise NoSuchGame("none finished", store.data_dir)
+        return _audit_saved(store, finished[0])
+    typed = _unquoted(wanted)
+    for text in filter(None, (wanted, typed)):
+        if os.path.exists(path := path_of(text)):
+            return audit_file(path)
+    # A missing file in another folder must not be mistaken for my own copy of that game.
+    ours = Path(typed).name == typed or path_of(typed) == store.record_path(Path(typed).stem)
+    start = _start_of_id(Path(typed).name)
+    games = _named(store, start) if ours and start else []
+    if not games:
+        raise NoSuchRecord(typed, store.data_dir)
+    ended = [game for game in games if game.record or not game.unfinished]
+    if not ended:
+        raise NoSuchGame("unfinished", store.data_dir)
+    _require_one_table(store, ended)
+    return _audit_saved(store, ended[0])
 
 
-def _nothing_to_resume(*, named: bool, left: list[bool]) -> Failure:
-    if not named:
-        return Failure("There is no unfinished game to resume.", _LIST)
-    if not left:
-        return Failure("No saved game has that id.", _LIST)
-    if left[0]:
-        return Failure("That table went on without you.", "Join them for the next game.")
-    return Failure("That game is over.", "Step through it with `p2p-sequence replay`.")
+def path_of(text: str) -> Path:
+    """Shells leave a tilde alone in `--data-dir=~/games`, and Windows always does."""
+    return Path(os.path.expanduser(text)).absolute()
+
+
+def _to_settle(games: list[SavedGame], named: bool) -> list[SavedGame]:
+    """A decided game is resumed to hand its ending over, or to hear the true end of a claim."""
+    if named:
+        return [game for game in games if game.open_ended]
+    return [
+        game
+        for game in games[:1]
+        if game.open_ended and game.notes.heard_by_all is False and not game.claimed
+    ]
+
+
+def _audit_saved(store: Store, game: SavedGame) -> Audit:
+    return audit_file(game.record) if game.record else remake_record(store, game.id)
+
+
+def _unquoted(typed: str) -> str:
+    text = typed.strip()
+    return text[1:-1] if len(text) > 1 and text[0] + text[-1] in _QUOTES else text
+
+
+def _start_of_id(name: str) -> str:
+    stem, suffix = os.path.splitext(name.lower())
+    return stem if suffix in _SUFFIXES else name.lower()
+
+
+def _named(store: Store, start: str) -> list[SavedGame]:
+    """The games whose id, or whose table's id, begins like this, latest first."""
+    games = [g for g in store.games() if g.id.startswith(start) or g.table.hex().startswith(start)]
+    # The id of seat 1 is also the start of those of seats 10 and 11.
+    games = [game for game in games if game.id == start] or games
+    unusable = store.unusable()
+    for path in store.journals():
+        if games and path.stem == games[0].id:
+            break
+        # Going back to an older game instead would hide the damage.
+        if path in unusable and path.stem.startswith(
+            start if "-" in start else start[:TABLE_DIGITS]
+        ):
+            raise unusable[path]
+    return games
+
+
+def _require_one_table(store: Store, games: list[SavedGame]) -> None:
+    if len({game.table for game in games}) > 1:
+        raise NoSuchGame("several", store.data_dir)

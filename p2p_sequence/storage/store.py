@@ -1,23 +1,29 @@
 """The data folder: saved games, and what is remembered from one evening to the next."""
 
 import getpass
+import json
+import os
 import sqlite3
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from p2p_sequence.errors import Failure
-from p2p_sequence.rules.game import Result
-from p2p_sequence.session.events import SavedGame
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.storage.causes import UnusableJournal
 from p2p_sequence.storage.files import Lock
-from p2p_sequence.storage.journal import Damaged, error_code, peek
-from p2p_sequence.table.events import Verdict
+from p2p_sequence.storage.journal import connect, error_code, peek
+from p2p_sequence.storage.notes import Notes
+from p2p_sequence.storage.recency import latest_first
+from p2p_sequence.table.events import Player, Verdict
 from p2p_sequence.table.log.charter import players_of, settings_of, table_id
 from p2p_sequence.wire.text import NAME_LENGTH, check_name, name_key
 
 MEMORY_VERSION = 1
 REMEMBERED_ADDRESSES = 8
+TABLE_DIGITS = 12
+"""How much of a table's id begins a game's id."""
 
 _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS memory (
@@ -31,6 +37,52 @@ _Fact: TypeAlias = tuple[str, str, str]
 """A kind, a subject and a value."""
 
 
+@dataclass(frozen=True, slots=True)
+class SavedGame:
+    id: str
+    """What `resume` takes."""
+    table: bytes
+    seat: int
+    players: tuple[Player, ...]
+    keys: tuple[bytes, ...]
+    """By seat."""
+    settings: Settings
+    notes: Notes
+    record: Path | None
+    """Set if the record is on disk. `resolver.open_record` makes a deleted one again."""
+
+    @property
+    def started(self) -> float:
+        return self.notes.started
+
+    @property
+    def moves(self) -> int:
+        return self.notes.moves
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.notes.verdict
+
+    @property
+    def left(self) -> bool:
+        return self.notes.left
+
+    @property
+    def unfinished(self) -> bool:
+        return self.verdict is None and not self.left
+
+    @property
+    def claimed(self) -> bool:
+        """Its result rests on somebody's word that another player left."""
+        return self.verdict is not None and bool(self.verdict.claimed_by)
+
+    @property
+    def open_ended(self) -> bool:
+        """It is decided here, but another computer may lack the ending or have a better one."""
+        networked = self.notes.port != 0
+        return self.verdict is not None and networked and not (self.left or self.notes.heard_by_all)
+
+
 class Store:
     def __init__(self, data_dir: Path) -> None:
         self.data_dir = data_dir
@@ -42,23 +94,22 @@ class Store:
     def record_path(self, game: str) -> Path:
         return self.data_dir.absolute() / "records" / f"{game}.record"
 
-    def games(self) -> list[SavedGame]:
-        """Latest first. Those that cannot be read are in `unreadable` instead."""
-        readable = filter(None, map(self._summary, self._journals()))
-        return sorted(readable, key=lambda game: game.started, reverse=True)
+    def journals(self) -> list[Path]:
+        """The one that was played last comes first."""
+        return latest_first(self.data_dir / "games")
 
-    def unreadable(self) -> dict[Path, Failure]:
+    def games(self) -> list[SavedGame]:
+        """In the order of `journals`. Those that cannot be read are in `unusable` instead."""
+        return list(filter(None, map(self._summary, self.journals())))
+
+    def unusable(self) -> dict[Path, UnusableJournal]:
         failures = {}
-        for path in self._journals():
+        for path in self.journals():
             try:
                 peek(path)
-            except Failure as failure:
+            except UnusableJournal as failure:
                 failures[path] = failure
         return failures
-
-    def damaged(self) -> list[Path]:
-        """Safe to delete, unlike one that is busy or that a later release wrote."""
-        return [path for path, why in self.unreadable().items() if isinstance(why, Damaged)]
 
     def is_open(self, game: str) -> bool:
         with suppress(OSError):
@@ -92,16 +143,20 @@ class Store:
     def remember_keys(self, players: Iterable[tuple[str, bytes]]) -> None:
         self._remember(_key_rows(players))
 
-    def _journals(self) -> list[Path]:
-        try:
-            return sorted((self.data_dir / "games").glob("*.sqlite"))
-        except OSError:
-            return []
+    def last_setup(self) -> dict[str, Any]:
+        """What was chosen for the last new table. Whoever uses it must check it."""
+        for choices in self._recall("setup")[:1]:
+            with suppress(ValueError, TypeError):
+                return dict(json.loads(choices))
+        return {}
+
+    def remember_setup(self, choices: Mapping[str, object]) -> None:
+        self._remember([("setup", "", json.dumps(dict(choices), sort_keys=True))])
 
     def _summary(self, path: Path) -> SavedGame | None:
         try:
             seating, notes = peek(path)
-        except Failure:
+        except UnusableJournal:
             return None
         charter, record = seating.charter, self.record_path(path.stem)
         return SavedGame(
@@ -111,23 +166,18 @@ class Store:
             players=players_of(charter),
             keys=tuple(seat.key for seat in charter.seats),
             settings=settings_of(charter.terms),
-            started=notes["started"],
-            moves=notes["moves"],
-            verdict=_read_verdict(notes["verdict"]) if notes["verdict"] else None,
-            left=notes["left"],
-            record=record if record.exists() else None,
+            notes=notes,
+            record=record if os.path.exists(record) else None,
         )
 
     # These are conveniences, so a memory that cannot be read or written never stops a game.
 
     def _recall(self, kind: str, subject: str = "") -> list[str]:
         query = "SELECT value FROM memory WHERE kind = ? AND subject = ? ORDER BY rowid DESC"
-        # Not read-only, which could not roll back a write that a crash cut short.
-        uri = f"{self._memory.absolute().as_uri()}?mode=rw"
         try:
-            with closing(sqlite3.connect(uri, uri=True)) as db:
+            with closing(connect(self._memory)) as db:
                 return [str(value) for (value,) in db.execute(query, (kind, subject))]
-        except (sqlite3.Error, ValueError):
+        except (OSError, sqlite3.Error, ValueError):
             return [row[2] for row in self._salvage() if row[:2] == (kind, subject)]
 
     def _remember(self, rows: list[_Fact]) -> None:
@@ -166,21 +216,8 @@ def login_name() -> str:
 
 def game_id(table: bytes, seat: int) -> str:
     """With the seat, since two terminals that share a data folder may share a table."""
-    return f"{table.hex()[:12]}-{seat}"
+    return f"{table.hex()[:TABLE_DIGITS]}-{seat}"
 
 
 def _key_rows(players: Iterable[tuple[str, bytes]]) -> list[_Fact]:
     return [("key", name_key(name), key.hex()) for name, key in players]
-
-
-def _read_verdict(saved: Mapping[str, Any]) -> Verdict:
-    return Verdict(
-        result=Result(saved["result"]["winner"], saved["result"]["reason"]),
-        scores=tuple(saved["scores"]),
-        cheater=saved["cheater"],
-        offence=saved["offence"],
-        claimed_by=tuple(saved["claimed_by"]),
-        moves=saved["moves"],
-        shuffles=saved["shuffles"],
-        signatures=saved["signatures"],
-    )

@@ -7,6 +7,7 @@ from pathlib import Path
 from p2p_sequence.bots.odds import turning_points
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.storage.journal import Journal
+from p2p_sequence.storage.notes import Notes
 from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.rows import Seating
@@ -32,7 +33,7 @@ def growth():
 
 def _save(table, path):
     seating = Seating(table.chain.charter, 0, table.seeds[0], (table.keys[0].seed,))
-    journal = Journal.create(path, seating, {})
+    journal = Journal.create(path, seating, Notes(0))
     journal.add(table.chain.steps)
     journal.sync()
     journal.close()

@@ -12,6 +12,7 @@ from p2p_sequence.presenter.wording.reports import describe_games
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.lobby.roster import new_seat, sit_down
 from p2p_sequence.storage.journal import Journal
+from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.resolver import choose_saved
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.log.charter import draft
@@ -24,7 +25,7 @@ def save(store, players, seats):
     names = ["root", *(f"root {n + 1}" for n in range(1, players))]
     charter = draft(Settings.choose(players), map(new_seat, names, keys))
     for seat in seats:
-        notes = {"started": seat, "moves": 0, "verdict": None, "left": False}
+        notes = Notes(seat)
         seating = sit_down(charter, seat, [keys[seat]])
         Journal.create(store.journal_path(f"aa-{seat}"), seating, notes).close()
 

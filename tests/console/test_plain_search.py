@@ -9,11 +9,12 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.events import Listing, SavedGame
 from p2p_sequence.session.options import Options
+from p2p_sequence.storage.notes import Notes
 from tests.console.fake_session import PLAYERS, piped
 
 ADA = Listing("ada", Settings.choose(), 1, False, (), b"ada")
 ZED = Listing("zed", Settings.choose(4), 3, True, (), b"zed")
-MINE = SavedGame("abc-0", b"table", 0, PLAYERS, (), Settings.choose(), 1e9, 9, None, False, None)
+MINE = SavedGame("abc-0", b"table", 0, PLAYERS, (), Settings.choose(), Notes(1e9, moves=9), None)
 
 
 @pytest.fixture

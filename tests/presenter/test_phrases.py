@@ -7,6 +7,7 @@ from p2p_sequence.rules.game import Result
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.events import SavedGame
+from p2p_sequence.storage.notes import Notes
 from p2p_sequence.table.events import Moved, Player, Verdict
 
 PLAYERS = (Player("ada"), Player("bob"))
@@ -19,7 +20,14 @@ def verdict(winner, reason, scores=(1, 0), **changes):
 
 def saved(outcome, key=b"bob!"):
     return SavedGame(
-        "id", b"table", 0, PLAYERS, (b"me", key), SETTINGS, 1e9, 30, outcome, False, None
+        "id",
+        b"table",
+        0,
+        PLAYERS,
+        (b"me", key),
+        SETTINGS,
+        Notes(1e9, moves=30, verdict=outcome),
+        None,
     )
 
 

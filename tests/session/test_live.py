@@ -6,12 +6,14 @@ from contextlib import closing
 import pytest
 
 from p2p_sequence.network.link import Link
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import openings, rematch
 from p2p_sequence.session.events import Listening, Notice
 from p2p_sequence.storage import journal as journals
-from p2p_sequence.storage.journal import Damaged, GameInUse, Journal
+from p2p_sequence.storage.causes import Damaged, GameInUse
+from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.events import Left, Moved, Said, Started
@@ -108,7 +110,7 @@ async def test_a_game_that_could_not_be_saved_at_all_is_not_offered_for_resuming
 ):
     monkeypatch.setattr(journals, "_SCHEMA", "PRAGMA max_page_count = 1;" + journals._SCHEMA)
     alone = company.run(openings.solo(company.options("ada"), Settings.choose()))
-    failure = await alone.failure()
+    failure = explain(await alone.failure())
     assert "disk is full" in failure.cause
     assert failure.advice == "Free some disk space, then start a new table."
 

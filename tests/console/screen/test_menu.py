@@ -12,6 +12,7 @@ from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import openings
 from p2p_sequence.session.events import Listening, Listing, SavedGame
 from p2p_sequence.session.options import Options
+from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.events import Player
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, running
@@ -19,7 +20,7 @@ from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, r
 ADAS = Listing("ada", Settings.choose(), 1, False, (("127.0.0.1", 1),), b"a")
 BOBS = Listing("bob", Settings.choose(4, rules="official"), 3, True, (("127.0.0.1", 2),), b"b")
 GOING = SavedGame(
-    "f00d", b"t", 0, (Player("me"), Player("cy")), (), Settings.choose(), 0, 7, None, False, None
+    "f00d", b"t", 0, (Player("me"), Player("cy")), (), Settings.choose(), Notes(0, moves=7), None
 )
 
 
