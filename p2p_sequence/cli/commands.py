@@ -56,11 +56,20 @@ def _bot_command(bot: str) -> str:
 async def _doctor(arguments: Namespace) -> int:
     from p2p_sequence.console.folding import say
     from p2p_sequence.network.doctor import examine
+    from p2p_sequence.presenter.wording.doctor import LABELS, describe
+    from p2p_sequence.session.nearby import remembered_addresses
 
-    healthy = True
-    async for finding in examine(options_of(arguments), arguments.where):
-        say(f"{finding.level.capitalize() + ':':9}{finding.text}", indent=9)
-        if finding.advice:
-            say(f"{'':9}{finding.advice}", indent=9)
+    healthy, options = True, options_of(arguments)
+    async for finding in examine(
+        bind=options.bind,
+        port=options.port,
+        discovery=options.discovery,
+        remembered=remembered_addresses(options),
+        where=arguments.where,
+    ):
+        text, advice = describe(finding)
+        say(f"{LABELS[finding.level]:9}{text}", indent=9)
+        if advice:
+            say(f"{'':9}{advice}", indent=9)
         healthy &= finding.level != "problem"
     return DONE if healthy else FAILED

@@ -1,51 +1,29 @@
-"""This computer's addresses, and the ones that people type."""
+"""Addresses as people type them and as peers give them. This computer's own are in adapters.py."""
 
 import ipaddress
 import re
 import unicodedata
 from typing import TypeAlias
 
-import ifaddr
-
 from p2p_sequence.errors import Failure
-from p2p_sequence.session.options import DEFAULT_PORT
-from p2p_sequence.wire.fields import MOST_ADDRESSES
 
 Address: TypeAlias = tuple[str, int]
 
 LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 47474
+HOST_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)
+"""What a host tries in turn before it takes any free port."""
 
 _SCOPE = re.compile(r"[\w-]{1,16}(\.\d{1,4})?", re.ASCII)
 _DOTTED = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){3}")
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg", "tail")
 
 
-def local_addresses() -> list[str]:
-    """IPv4 only, likeliest to reach a neighbour first; loopback if there is nothing else."""
-    try:
-        adapters = list(ifaddr.get_adapters())
-    except OSError:
-        adapters = []
-    ranked = sorted(
-        (adapter.nice_name.lower().startswith(_VIRTUAL), each.ip.startswith("169.254."), each.ip)
-        for adapter in adapters
-        for each in adapter.ips
-        if isinstance(each.ip, str) and not is_loopback(each.ip)
-    )
-    return list(dict.fromkeys(ip for *_, ip in ranked))[:MOST_ADDRESSES] or [LOOPBACK]
+class NotAnAddress(Failure):
+    """It keeps none of the text, which may hold anything and is not to be shown again."""
 
 
-def own_addresses(bind: str | None) -> list[str]:
-    return local_addresses() if is_everywhere(bind) or bind is None else [bind]
-
-
-def without_mine(hosts: list[str]) -> list[str]:
-    """Drop those that are also mine, unless the announcer is this very computer.
-
-    Every computer with Docker has 172.17.0.1, and a call to it never leaves the caller's.
-    """
-    mine = local_addresses()
-    return [host for host in hosts if host not in mine] or hosts
+class NotAPort(NotAnAddress):
+    """What follows the colon is not a port's number."""
 
 
 def is_everywhere(bind: str | None) -> bool:
@@ -84,11 +62,10 @@ def split_address(text: str) -> Address:
         host, _, port = text[1:].rpartition("]:")
     elif text.count(":") == 1:
         host, _, port = text.partition(":")
-    advice = "Write it as the host's lobby shows it, like 192.168.1.20 or 192.168.1.20:47474."
     if not (port.isascii() and port.isdigit() and len(port) <= 5 and 0 < int(port) < 65536):
-        raise Failure("The port in that address is not a number from 1 to 65535.", advice)
+        raise NotAPort
     if not 0 < len(host) < 254 or not host.isprintable() or set(host) & set(" []/"):
-        raise Failure("That is not an address.", advice)
+        raise NotAnAddress
     if _DOTTED.fullmatch(host):
         # The resolver would read the 020 that some routers show as octal, and call 16.
         host = ".".join(str(int(part)) for part in host.split("."))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from p2p_sequence.crypto.signing import SigningKey
-from p2p_sequence.network.addresses import own_addresses
+from p2p_sequence.network.adapters import own_addresses
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.listener import Listener
 from p2p_sequence.network.mdns import Mdns

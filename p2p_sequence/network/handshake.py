@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from p2p_sequence.network.addresses import Address
@@ -32,6 +33,17 @@ class Greeted(NamedTuple):
     sock: socket.socket
     certificate: bytes
     address: Address
+
+
+class Answer(NamedTuple):
+    """A lobby answers a knock with `offer`, a game with `going`, and with both to be watched."""
+
+    offer: Offer | None
+    going: Going | None
+    key: bytes
+    """The one that the sender claims."""
+    address: Address
+    """The one that worked."""
 
 
 def preface(certificate: bytes) -> bytes:
@@ -80,16 +92,23 @@ async def dial(addresses: Iterable[Address], mine: Credentials, key: bytes | Non
         raise
 
 
-async def ask(
-    addresses: Iterable[Address], key: bytes | None = None
-) -> tuple[Offer | Going, bytes, Address]:
-    """Knock. Returns the answer, the key that its sender claims, and the address that worked."""
+async def ask(addresses: Iterable[Address], key: bytes | None = None) -> Answer:
+    """Knock, and read what the table says of itself."""
     sock, certificate, address = await _first(addresses, b"", key)
-    with sock:
-        async with asyncio.timeout(CONNECT_TIME):
-            data = await _read(sock, frame_size(await _read(sock, 4)))
     kinds: tuple[type[Offer | Going], ...] = (Offer, Going)
-    return decode(data, *kinds), key_in(certificate), address
+    with sock:
+        first = decode(await _read_frame(sock), *kinds)
+        if isinstance(first, Offer):
+            return Answer(first, None, key_in(certificate), address)
+        offer = None
+        with suppress(*BROKEN):
+            offer = decode(await _read_frame(sock), Offer)
+        return Answer(offer, first, key_in(certificate), address)
+
+
+async def _read_frame(sock: socket.socket) -> bytes:
+    async with asyncio.timeout(CONNECT_TIME):
+        return await _read(sock, frame_size(await _read(sock, 4)))
 
 
 async def _first(addresses: Iterable[Address], certificate: bytes, key: bytes | None) -> Greeted:

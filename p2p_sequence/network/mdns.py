@@ -2,18 +2,15 @@
 
 import asyncio
 import secrets
+import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from p2p_sequence.network.addresses import (
-    LOOPBACK,
-    Address,
-    is_dialable,
-    is_everywhere,
-    own_addresses,
-    without_mine,
-)
+from p2p_sequence.errors import Failure
+from p2p_sequence.network.adapters import own_addresses, without_mine
+from p2p_sequence.network.addresses import LOOPBACK, Address, is_dialable, is_everywhere
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 from p2p_sequence.wire.txt import SERVICE, Place, read_txt
@@ -22,7 +19,20 @@ if TYPE_CHECKING:
     from zeroconf import ServiceStateChange
     from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
+MDNS_GROUP, MDNS_PORT = "224.0.0.251", 5353
 MOST_SIGHTINGS = 128
+
+
+class MdnsPortHeld(Failure):
+    """Another program has the mDNS port, and does not share it."""
+
+
+class MdnsNeedsIpv4(Failure):
+    """The one address that this computer was told to use is an IPv6 address."""
+
+
+class MdnsUnusable(Failure):
+    """The system refused mDNS for some other reason."""
 
 
 class Sighting(NamedTuple):
@@ -30,12 +40,28 @@ class Sighting(NamedTuple):
     place: Place | None
 
 
+def mdns_port_is_shared() -> bool:
+    """Whether one more program can listen on the mDNS port, in the way that zeroconf does."""
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            if sys.platform != "win32":
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            probe.bind(("", MDNS_PORT))
+    except OSError:
+        return False
+    return True
+
+
 class Mdns:
-    """zeroconf is imported on first use, since that takes longer than joining by address."""
+    """`trouble` says why mDNS is not working, from the first `announce` or `browse` on.
+
+    zeroconf is imported on first use, since that takes longer than joining by address.
+    """
 
     def __init__(self, bind: str | None) -> None:
         self.sightings: dict[str, Sighting] = {}
-        self.trouble: str | None = None
+        self.trouble: Failure | None = None
         self._bind = bind
         self._addresses: list[str] = []
         self._zeroconf: AsyncZeroconf | None = None
@@ -82,8 +108,9 @@ class Mdns:
             ]
 
     async def follow_addresses(self) -> None:
-        """Start again if this computer has moved to another network."""
-        if self._addresses and self._addresses != own_addresses(self._bind):
+        """Start again if this computer has moved to another network, or the port has come free."""
+        moved = self._addresses and self._addresses != own_addresses(self._bind)
+        if moved or (isinstance(self.trouble, MdnsPortHeld) and mdns_port_is_shared()):
             await self.close()
             if self._on_sighting:
                 self.browse(self._on_sighting)
@@ -109,7 +136,7 @@ class Mdns:
         self._addresses = own_addresses(self._bind)
         interfaces = {*self._addresses, *([LOOPBACK] if is_everywhere(self._bind) else [])}
         if any(":" in host for host in interfaces):
-            self.trouble = "Tables are found over IPv4 only, and --bind names an IPv6 address."
+            self.trouble = MdnsNeedsIpv4()
             return None
         try:
             self._zeroconf = zeroconf.asyncio.AsyncZeroconf(
@@ -117,7 +144,7 @@ class Mdns:
             )
             self.trouble = None
         except (OSError, RuntimeError, ValueError):
-            self.trouble = "This computer cannot use mDNS (UDP port 5353) to find tables."
+            self.trouble = MdnsUnusable() if mdns_port_is_shared() else MdnsPortHeld()
         return self._zeroconf
 
     def _changed(self, name: str, state_change: "ServiceStateChange", **_: object) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
+from p2p_sequence.network.listing import Listing as Listing
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.storage.store import SavedGame as SavedGame
 from p2p_sequence.table.events import Player, TableEvent, Verdict
@@ -62,16 +63,3 @@ class LobbyView:
     """As the host sees it: filling the last seat would not start the game."""
     unnamed: bool = False
     """My name is only that of my login."""
-
-
-@dataclass(frozen=True, slots=True)
-class Listing:
-    """An open table that has answered a knock."""
-
-    name: str
-    """The host's name, which is also the table's."""
-    settings: Settings
-    taken: int
-    locked: bool
-    addresses: tuple[tuple[str, int], ...]
-    key: bytes

@@ -17,7 +17,6 @@ from p2p_sequence.session.lobby.host import HostRoom
 from p2p_sequence.session.lobby.roster import Arrival, add_bot, new_seat, sit_down
 from p2p_sequence.storage.journal import Journal
 from p2p_sequence.table.seating_plan import HOST, Lobby
-from p2p_sequence.wire.link import Offer
 from p2p_sequence.wire.signed import Seat
 
 POLL = 0.3
@@ -69,9 +68,9 @@ async def _reopened(addresses: list[Address], host: Seat) -> Address:
     answered = time.monotonic()
     while time.monotonic() - answered < GONE:
         with suppress(*BROKEN):
-            answer, _, address = await handshake.ask(addresses, host.key)
-            if isinstance(answer, Offer):
-                return address
+            answer = await handshake.ask(addresses, host.key)
+            if answer.going is None:
+                return answer.address
             answered = time.monotonic()
         await asyncio.sleep(POLL)
     raise Failure(f"{host.name} has left, so there is no rematch.", "Host a table of your own.")

@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import is_dialable, join_address, split_address
-from p2p_sequence.network.finder import Finder, knock
+from p2p_sequence.network.finder import knock
 from p2p_sequence.network.refusals import NobodyThere
 from p2p_sequence.session.events import Listing
+from p2p_sequence.session.nearby import Nearby
 from p2p_sequence.session.options import Options
 from p2p_sequence.storage.store import Store
 from p2p_sequence.wire.text import name_key
@@ -64,7 +65,7 @@ async def _knock_until(options: Options, host: str, port: int, seconds: float) -
 
 async def _look_around(options: Options, name: str | None, seconds: float | None) -> Listing:
     changed = asyncio.Event()
-    async with Finder(options, changed.set) as finder:
+    async with Nearby(options, changed.set) as finder:
 
         def candidates() -> list[Listing]:
             named = [t for t in finder.tables if name is None or name_key(t.name) == name_key(name)]
@@ -89,7 +90,7 @@ def _several(tables: list[Listing]) -> Failure:
     )
 
 
-def _none(finder: Finder, name: str | None) -> Failure:
+def _none(finder: Nearby, name: str | None) -> Failure:
     if name is not None:
         return NobodyThere(
             "No table of that name was found.",
@@ -101,6 +102,6 @@ def _none(finder: Finder, name: str | None) -> Failure:
             f"Return to it with: p2p-sequence resume {finder.going[0].id}",
         )
     return finder.near_miss or NobodyThere(
-        finder.trouble or "No table was found on this network.",
+        "No table was found on this network.",
         "Give the address in the host's lobby after `join`, or run `p2p-sequence doctor`.",
     )

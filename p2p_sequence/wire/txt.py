@@ -36,7 +36,8 @@ def read_txt(data: bytes) -> Place | None:
         if end > len(data):
             raise Malformed("the TXT data has been cut short")
         key, _, value = data[start + 1 : end].partition(b"=")
-        if key == b"game":
+        # RFC 6763, 6.4: a key's letter case means nothing, and only its first use counts.
+        if key.lower() == b"game":
             if not (match := _PLACE.fullmatch(value)):
                 raise Malformed("the TXT data names no seat")
             return Place(bytes.fromhex(match[1].decode()), int(match[2]))

@@ -1,26 +1,15 @@
-from types import SimpleNamespace
+import re
 
 import pytest
 
-from p2p_sequence.errors import Failure
-from p2p_sequence.network import addresses
-from p2p_sequence.network.addresses import is_dialable, join_address, split_address
-from p2p_sequence.session.options import DEFAULT_PORT
-
-
-@pytest.fixture
-def laptop(monkeypatch):
-    named = {
-        "lo": "127.0.0.1",
-        "docker0": "172.17.0.1",
-        "eth0": "169.254.3.3",
-        "wlan0": "192.0.2.5",
-    }
-    adapters = [
-        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip), SimpleNamespace(ip=("::1",))])
-        for name, ip in named.items()
-    ]
-    monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
+from p2p_sequence.network.addresses import (
+    DEFAULT_PORT,
+    NotAnAddress,
+    is_dialable,
+    join_address,
+    split_address,
+)
+from p2p_sequence.presenter.wording.explain import explain
 
 
 @pytest.mark.parametrize(
@@ -44,8 +33,9 @@ def test_an_address_is_read_as_it_was_meant(typed, address):
     "typed", ["", ":9", "a:", "a:0", "a:65536", "a:-1", "a:٣", "[::1", "http://a:9", "a\x1b:9"]
 )
 def test_what_is_no_address_is_refused_without_being_echoed(typed):
-    with pytest.raises(Failure, match=r"^(That is not an address|The port in that address)"):
+    with pytest.raises(NotAnAddress) as caught:
         split_address(typed)
+    assert re.match("That is not an address|The port in that address", explain(caught.value).cause)
 
 
 @pytest.mark.parametrize(
@@ -61,13 +51,3 @@ def test_a_peer_bound_to_loopback_calls_nothing_else():
     assert is_dialable("::1", 9, "127.0.0.1")
     assert not is_dialable("192.0.2.1", 9, "127.0.0.1")
     assert not is_dialable("127.0.0.1", 0, None)
-
-
-def test_the_likeliest_of_my_addresses_comes_first(laptop):
-    assert addresses.own_addresses(None) == ["192.0.2.5", "169.254.3.3", "172.17.0.1"]
-    assert addresses.own_addresses("172.17.0.1") == ["172.17.0.1"]
-
-
-def test_another_computers_docker_address_is_not_taken_for_mine(laptop):
-    assert addresses.without_mine(["192.0.2.6", "172.17.0.1"]) == ["192.0.2.6"]
-    assert addresses.without_mine(["192.0.2.5", "172.17.0.1"]) == ["192.0.2.5", "172.17.0.1"]

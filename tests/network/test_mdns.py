@@ -7,15 +7,16 @@ import pytest
 import zeroconf.asyncio
 from zeroconf import ServiceStateChange
 
-from p2p_sequence.network import addresses, mdns
+from p2p_sequence.network import mdns
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 from p2p_sequence.wire.txt import SERVICE, Place, write_txt
+from tests.network.adapters import pretend
 
 
 @pytest.fixture
 def announce(monkeypatch):
     """Announces so many tables at once, and returns the sightings."""
-    monkeypatch.setattr(addresses, "local_addresses", lambda: ["192.0.2.1", "172.17.0.1"])
+    pretend(monkeypatch, {"wlan0": "192.0.2.1/24", "docker0": "172.17.0.1/16"})
     browser = mdns.Mdns(None)
     browser._zeroconf = SimpleNamespace(zeroconf=None)
 
@@ -44,6 +45,13 @@ async def test_only_addresses_that_lead_to_the_announcer_are_kept(announce):
 
 async def test_malformed_txt_data_is_passed_over(announce):
     assert await announce("a", txt=b"\x09game=") == []
+
+
+@pytest.mark.parametrize("key", [b"game", b"GAME", b"Game"])
+async def test_a_txt_key_is_read_in_any_letter_case(announce, key):
+    place = Place(bytes(range(32)), 1)
+    (sighting,) = await announce("a", txt=write_txt("ada", place).replace(b"game", key))
+    assert sighting.place == place
 
 
 async def test_a_flood_of_announcements_is_bounded(announce):

@@ -8,10 +8,11 @@ from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import Lines
 from p2p_sequence.console.plain.commands import QUIT
 from p2p_sequence.errors import Failure
-from p2p_sequence.network.finder import Finder
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.phrases import describe_listing
 from p2p_sequence.presenter.wording.reports import describe_saved
 from p2p_sequence.session.events import Listing, SavedGame
+from p2p_sequence.session.nearby import Nearby as Finder
 from p2p_sequence.session.options import Options
 
 SETTLE = 0.3
@@ -25,7 +26,7 @@ class _Offers:
         self._finder = finder
         self._numbers: dict[bytes, str] = {}
         self._said: dict[bytes, str] = {}
-        self._trouble: str | None = None
+        self._trouble: Failure | None = None
 
     @property
     def open(self) -> dict[bytes, Listing | SavedGame]:
@@ -38,7 +39,7 @@ class _Offers:
     def announce(self, numbered: bool) -> None:
         if self._finder.trouble and self._finder.trouble != self._trouble:
             self._trouble = self._finder.trouble
-            say(self._trouble)
+            say(explain(self._trouble).cause)
         offers = self.open
         for key in [key for key in self._said if key not in offers]:
             say(f"No longer open: {self._said.pop(key)}")

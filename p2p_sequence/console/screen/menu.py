@@ -14,12 +14,12 @@ from p2p_sequence.console.screen.pages.setup import SetupPage
 from p2p_sequence.console.screen.toolkit.dialogs import Pick, Prompt, Sheet
 from p2p_sequence.console.screen.toolkit.shell import Shell
 from p2p_sequence.errors import CodeNeeded, Failure
-from p2p_sequence.network.finder import Finder
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.phrases import WHICH_SEAT, counted
 from p2p_sequence.presenter.wording.reports import describe_own_seat, describe_saved, how_to_resume
 from p2p_sequence.session import openings
 from p2p_sequence.session.events import Listing, SavedGame
+from p2p_sequence.session.nearby import Nearby as Finder
 from p2p_sequence.session.options import Options
 from p2p_sequence.session.session import Session
 from p2p_sequence.storage.records import audit_file

@@ -7,9 +7,10 @@ from typing import Literal, TypeAlias
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Question
 from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys, paint_title
-from p2p_sequence.network.finder import Finder
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.reports import describe_saved
 from p2p_sequence.session.events import Listing, SavedGame
+from p2p_sequence.session.nearby import Nearby as Finder
 
 Errand: TypeAlias = Literal["solo", "host", "address", "resume", "replay", "name", "rules", "quit"]
 
@@ -40,7 +41,7 @@ class HomePage(Question[Listing | SavedGame | Errand]):
         area = paint_title(canvas, self._title)
         text, style = self._message
         if not text and self._discovering and self._finder.trouble:
-            text, style = self._finder.trouble, "warning"
+            text, style = explain(self._finder.trouble).cause, "warning"
         rows = min(len(wrapped(text, area.width)), 6) + 1 if text else 0
         rest = self._chooser.paint(canvas, Area(area.x, area.y, area.width, area.height - rows))
         canvas.write(area.below(min(rest.y, rest.bottom) + 1), text, style)

@@ -1,0 +1,20 @@
+"""What is known of a table that has answered a knock. None of it is trusted."""
+
+from dataclasses import dataclass
+
+from p2p_sequence.network.addresses import Address
+from p2p_sequence.rules.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    name: str
+    """The host's name, which is also the table's."""
+    settings: Settings
+    taken: int
+    locked: bool
+    addresses: tuple[Address, ...]
+    key: bytes
+    """The key of the computer that answered."""
+    table: bytes | None = None
+    """The id of the game in progress there, which can be watched. None for an open lobby."""
