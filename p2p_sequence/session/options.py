@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.players import LocalPlayer
+
 DEFAULT_PORT = 47474
 HOST_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)
 """What a host tries in turn before it takes any free port."""
@@ -25,3 +28,17 @@ class Options:
     """A person is watching: they vote, bots move slowly, and a search has no time limit."""
     arranges_teams: bool = False
     """The host can rearrange a full table, so a game of teams waits for `Session.begin`."""
+    players: tuple[LocalPlayer, ...] = (LocalPlayer("owner", "", "keyboard"),)
+    """Who sits down at this computer when it hosts, joins or plays solo. It may be nobody."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """The table that a host asks for."""
+
+    settings: Settings
+    stand_ins: bool | None = None
+    """None leaves it open: on for an attended host, unless a version 1 guest sits down."""
+    clock: int | None = None
+    """Seconds for a turn."""
+    hints: bool = True

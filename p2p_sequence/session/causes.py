@@ -1,0 +1,151 @@
+"""Why a session refuses a request, or cannot go on."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from p2p_sequence.errors import Failure
+from p2p_sequence.network.listing import Listing
+from p2p_sequence.session.news import Feature
+
+# Refusals of one request. The session goes on.
+
+
+@dataclass(eq=False)
+class WrongStage(Failure):
+    """The request belongs to a stage that the table is not in."""
+
+    needs: Literal["lobby", "game"]
+
+
+class HostOnly(Failure):
+    """Only the host may do this."""
+
+
+@dataclass(eq=False)
+class NoSuchSeat(Failure):
+    seat: int
+
+
+@dataclass(eq=False)
+class EmptySeat(Failure):
+    seat: int
+
+
+@dataclass(eq=False)
+class NotMySeat(Failure):
+    """Another computer holds it."""
+
+    seat: int
+
+
+class HostsSeat(Failure):
+    """Seat 0 stays with the host's computer."""
+
+
+class NotSeated(Failure):
+    """No local player with that id has a seat."""
+
+
+class AlreadySeated(Failure):
+    """A local player has one seat at most."""
+
+
+class NoSuchWatcher(Failure):
+    """Nobody of that name is watching."""
+
+
+class NoRoomOnTeams(Failure):
+    """No other team has an empty seat or a bot's."""
+
+
+@dataclass(eq=False)
+class SeatsEmpty(Failure):
+    """The game cannot begin yet."""
+
+    empty: int
+
+
+@dataclass(eq=False)
+class TooManyPeople(Failure):
+    """The table asked for is smaller than the company."""
+
+    people: int
+
+
+@dataclass(eq=False)
+class BadClock(Failure):
+    least: int
+    most: int
+
+
+@dataclass(eq=False)
+class NeedsVersion2(Failure):
+    feature: Feature
+    names: tuple[str, ...]
+    """Who should upgrade."""
+
+
+class HintsAreOff(Failure):
+    """A term of this table."""
+
+
+class ChatTooFast(Failure):
+    """The others would drop the line."""
+
+
+class CannotUndo(Failure):
+    """It takes a solo game that is not over, in which a person has moved."""
+
+
+@dataclass(eq=False)
+class TooFewSeats(Failure):
+    """From `sit`, or from `run` for a computer that asks for more seats than are free."""
+
+    asked: int
+    free: int
+
+
+# Ends of a session, raised by `run`.
+
+
+class BlankCode(Failure):
+    """The host's code is only spaces and hyphens."""
+
+
+@dataclass(eq=False)
+class SeveralTables(Failure):
+    tables: tuple[Listing, ...]
+
+
+@dataclass(eq=False)
+class GameStillGoing(Failure):
+    """No open table was found, but someone is still at this game of mine."""
+
+    game: str
+
+
+@dataclass(eq=False)
+class UntrustedCharter(Failure):
+    fault: Exception
+
+
+class TableClosed(Failure):
+    """The host closed the table before the game began, or could not be reached again."""
+
+
+@dataclass(eq=False)
+class NeverBegan(Failure):
+    """These computers went away before they had signed the charter."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class GaveUp(Failure):
+    """This computer has resigned."""
+
+    solo: bool
+
+
+class VotedOut(Failure):
+    """More than half of the computers voted to go on without this one."""
