@@ -1,6 +1,6 @@
 """The public state of a game: all that every seat knows, and nothing of any hand's faces."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 from typing import Literal
@@ -17,7 +17,7 @@ TURN_LIMIT = 500
 @dataclass(frozen=True, slots=True)
 class Result:
     winner: int | None
-    reason: Literal["sequences", "full board", "turn limit", "forfeit", "cheat"]
+    reason: Literal["sequences", "full board", "turn limit", "forfeit", "cheat", "disputed"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,19 +121,33 @@ class Game:
     def without(self, leavers: Iterable[int]) -> "Game":
         """The game once these seats have left, with their cards back in the pile."""
         absent = self.absent.union(leavers)
-        held = tuple(0 if seat in absent else count for seat, count in enumerate(self.held))
-        game = replace(
-            self,
-            absent=absent,
-            held=held,
-            pile=self.pile + sum(self.held) - sum(held),
-            owed=tuple(seat for seat in self.owed if seat not in absent),
-        )
+        game = replace(self._with_cards_returned(absent), absent=absent)
         if len(game.teams_in) == 1:
             return game._ended(Result(game.teams_in[0], "forfeit"))
         if self.mover not in absent:
             return game
         return game._begin_turn() if game.team in game.teams_in else game._next_turn()
+
+    def with_stand_ins(self, seats: Collection[int]) -> "Game":
+        """The game once these seats have new players, who are owed new hands."""
+        game = self._with_cards_returned(seats)
+        game = replace(game, owed=game.owed + tuple(sorted(seats)) * self.settings.hand_size)
+        return game._begin_turn() if self.mover in seats else game
+
+    def survives(self, leavers: Collection[int]) -> bool:
+        """Whether the seats other than these make two teams or more."""
+        return len({self.settings.team(seat) for seat in self.seats if seat not in leavers}) > 1
+
+    def heir(self, seat: int, leavers: Collection[int]) -> int:
+        """The next teammate who stays, or else the next seat that stays."""
+        staying = [each for each in self._after(seat) if each in self.seats and each not in leavers]
+        team = self.settings.team
+        return next((each for each in staying if team(each) == team(seat)), staying[0])
+
+    def _with_cards_returned(self, seats: Collection[int]) -> "Game":
+        held = tuple(0 if seat in seats else count for seat, count in enumerate(self.held))
+        owed = tuple(seat for seat in self.owed if seat not in seats)
+        return replace(self, held=held, pile=self.pile + sum(self.held) - sum(held), owed=owed)
 
     def _with_chip(self, move: Move) -> "Game":
         if move.space is None:

@@ -94,7 +94,7 @@ class UnreadableRecord(Failure):
 class InvalidRecord(Failure):
     rejection: str
     """Its name in the specification."""
-    error: Exception
+    error: Failure
     """What the referee raised."""
     kind: Literal["damaged", "no record", "later", "line ends", "final newline", "text"]
     """What the file seems to be, or to have been through."""

@@ -51,8 +51,8 @@ _hints = cache(get_type_hints)
 def _rebuilt(value: Any, kind: Any) -> Any:
     """JSON has no dataclasses, tuples or numbers as keys, so the annotations put them back."""
     origin, parts = get_origin(kind), get_args(kind)
-    if value is None:
-        return None
+    if value is None or (isinstance(value, str) and str in parts):
+        return value
     if origin in (Union, UnionType):
         return _rebuilt(value, next(part for part in parts if part is not NoneType))
     if isinstance(kind, type) and is_dataclass(kind):

@@ -1,7 +1,12 @@
-"""What a peer tells its front end: events as they happen, and a snapshot on request."""
+"""What a peer tells the shell: events as they happen, and a snapshot on request.
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+Every number here is a seat, unless its name says that it is a computer. Times are on the clock
+that the shell gives the peer.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, get_args
 
 from p2p_sequence.rules.cards import Card
 from p2p_sequence.rules.cut import Cut
@@ -9,19 +14,29 @@ from p2p_sequence.rules.game import Game, Result
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
+from p2p_sequence.table.causes import Offence
+from p2p_sequence.wire.signed import VERSION_1_CUSTOMS, Customs
+
+PlayerKind: TypeAlias = Literal["keyboard", "phone", "program", "bot"]
+PLAYER_KINDS: tuple[PlayerKind, ...] = get_args(PlayerKind)
+Activity: TypeAlias = Literal["shuffling", "drawing", "moving", "voting", "over"]
 
 
 @dataclass(frozen=True, slots=True)
 class Player:
+    """Whoever decides a seat's moves, by the word of the computer that holds the seat."""
+
     name: str
     """Checked on arrival to be one line of plain text. It may hold wide characters."""
     runner: int | None = None
-    """For a bot, the seat whose computer runs it."""
+    """For a bot, the first seat of the computer that runs it."""
+    computer: int = 0
+    kind: PlayerKind = "keyboard"
 
 
 @dataclass(frozen=True, slots=True)
 class Started:
-    """My first hand is known."""
+    """The first hands have been dealt."""
 
     table: bytes
     seat: int
@@ -29,11 +44,23 @@ class Started:
     settings: Settings
     cut: Cut
     hand: tuple[Card, ...]
+    hands: Mapping[int, tuple[Card, ...]] = field(default_factory=dict)
+    """For each seat that this computer holds, in seat order."""
+    protocol: int = 1
+    customs: Customs = VERSION_1_CUSTOMS
+    words: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """A seat that this peer runs must move."""
+    """A seat that this computer holds must move. It is `view.seat`."""
+
+    view: View
+
+
+@dataclass(frozen=True, slots=True)
+class TimeUp:
+    """The turn clock has run out for `view.seat`, so this computer must choose its move."""
 
     view: View
 
@@ -49,9 +76,10 @@ class Moved:
 
 @dataclass(frozen=True, slots=True)
 class Drew:
-    """I drew a card after the first deal."""
+    """A seat that this computer holds drew a card after the first deal."""
 
     card: Card
+    seat: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +90,13 @@ class Waiting:
 
 
 @dataclass(frozen=True, slots=True)
+class Warned:
+    """Someone has voted against this seat for not moving. Its move ends the matter."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class Left:
     """The table goes on without these seats. If one is mine, my game is over."""
 
@@ -69,8 +104,17 @@ class Left:
 
 
 @dataclass(frozen=True, slots=True)
+class Replaced:
+    """These seats have passed to other computers, whose bots stand in. No `Left` comes for them."""
+
+    seats: tuple[int, ...]
+    players: tuple[Player, ...]
+    """The whole table, afterwards."""
+
+
+@dataclass(frozen=True, slots=True)
 class Resigned:
-    """Another player has given up their seat. `Left` follows."""
+    """Another computer has given up this seat. `Left` or `Replaced` follows."""
 
     seat: int
 
@@ -82,32 +126,153 @@ class Said:
 
 
 @dataclass(frozen=True, slots=True)
+class HintTaken:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Nudged:
+    """Seat `by` reminds `seat` that it is to move."""
+
+    seat: int
+    by: int
+
+
+@dataclass(frozen=True, slots=True)
+class ClockMoved:
+    """This seat's time ran out, and its computer moved for it."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerChanged:
+    seat: int
+    before: Player
+    after: Player
+
+
+@dataclass(frozen=True, slots=True)
+class Stopped:
+    """Another computer has left on purpose, and means to resume."""
+
+    computer: int
+
+
+@dataclass(frozen=True, slots=True)
+class Returned:
+    """A computer that had stopped is back."""
+
+    computer: int
+
+
+@dataclass(frozen=True, slots=True)
+class WatchersChanged:
+    came: tuple[str, ...]
+    went: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Caught:
+    """A computer that had already left signed two versions of one step. The game goes on."""
+
+    computer: int
+
+
+@dataclass(frozen=True, slots=True)
+class TakenBack:
+    """Only the first `moves` moves stand, and any earlier `Decided` is void."""
+
+    moves: int
+    reason: Literal["undo", "claim gave way"]
+
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
     """What a log proves, whether it is a live game's or a record's."""
 
     result: Result | None
-    """None while the game is unfinished."""
+    """None while the game is unfinished, and for one who was put out of it."""
     scores: tuple[int, ...]
     cheater: int | None
-    """Can stand beside an ordinary result, since a later proof undoes nothing."""
-    offence: str | None
-    """What the cheater did, to follow their name: "signed two versions of one step"."""
+    """The cheat's first seat in the charter. It can stand beside any result, or none."""
+    offence: Offence | str | None
+    """What the cheat did. The notes of a version 1 journal hold it ready worded."""
     claimed_by: tuple[int, ...]
     """The seats on whose word alone someone is said to have left."""
     moves: int
     shuffles: int
     """How many shuffle proofs were checked."""
     signatures: int
+    ousted_by: tuple[int, ...] = ()
+    """The seats of a majority that voted the keeper of this log out."""
+    disputed_by: tuple[int, ...] = ()
+    """The seats of those who did so while they were half of the computers or fewer."""
+
+    @property
+    def is_claim(self) -> bool:
+        """Whether the result rests on someone's word. If so, it is neither a win nor a loss."""
+        settled = self.result is not None and self.result.reason not in ("cheat", "disputed")
+        return settled and bool(self.claimed_by)
 
 
 @dataclass(frozen=True, slots=True)
 class Decided:
-    """The result is known. The peers may take a moment more to show their last cards."""
+    """The result is known. It comes again if a claim gives way to another ending."""
 
     verdict: Verdict
 
 
-TableEvent: TypeAlias = Started | Turn | Moved | Drew | Waiting | Resigned | Left | Said | Decided
+TableEvent: TypeAlias = (
+    Started
+    | Turn
+    | TimeUp
+    | Moved
+    | Drew
+    | Waiting
+    | Warned
+    | Resigned
+    | Left
+    | Replaced
+    | Said
+    | HintTaken
+    | Nudged
+    | ClockMoved
+    | PlayerChanged
+    | Stopped
+    | Returned
+    | WatchersChanged
+    | Caught
+    | TakenBack
+    | Decided
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """Why this computer has no more to do in the game."""
+
+    kind: Literal["finished", "resigned", "ousted", "never began"]
+    """A game that ends disputed is `finished`, and its verdict says so."""
+    verdict: Verdict
+    seats: tuple[int, ...] = ()
+    """Those who left with me, or those for want of whom the game never began."""
+
+
+@dataclass(frozen=True, slots=True)
+class Departure:
+    """One complete vote to go on without some seats."""
+
+    leavers: tuple[int, ...]
+    signers: tuple[int, ...]
+    moves: int
+    """How many moves had been made."""
+    resigned: bool
+    """Every leaver gave up their seat. Otherwise the vote is a claim."""
+    majority: bool
+    """More than half of the computers signed it."""
+    followed: bool
+    """The log goes on from it. Otherwise it is kept aside, as it left the log's keeper out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,31 +280,57 @@ class Snapshot:
     """All that a screen needs to draw the table."""
 
     words: tuple[str, ...]
-    """From the table's id, to compare aloud."""
+    """To compare aloud. At version 2 there are none until the cut."""
     seat: int
     players: tuple[Player, ...]
     game: Game
     """Its dealer and turn mean nothing until `dealt`."""
     dealt: bool
     hand: tuple[Card, ...]
-    """In the order drawn."""
     moves: tuple[Moved, ...]
-    activity: Literal["shuffling", "drawing", "moving", "voting", "over"]
+    activity: Activity
     progress: float
     """How much of a shuffle is done, from 0 to 1."""
     view: View | None
-    """Set when I must move."""
+    """Set when a seat that this computer holds must move, whoever plays it."""
     awaited: tuple[int, ...]
     """Whom the table waits for at this instant, however briefly."""
     unreachable: tuple[int, ...]
     cut_off: bool
-    """I have no link to anyone."""
+    """I have no link to anyone, and the game is not paused."""
     droppable: tuple[int, ...]
     """The seats that I could now vote to go on without."""
     willing: tuple[int, ...]
     """The seats that have voted to go on, mine included."""
     verdict: Verdict | None
     """Set once the game is decided."""
+    protocol: int = 1
+    customs: Customs = VERSION_1_CUSTOMS
+    computer: int | None = 0
+    """Mine, or None for a watcher."""
+    computers: Mapping[int, str] = field(default_factory=dict)
+    """Each computer's name, by its number."""
+    hands: Mapping[int, tuple[Card, ...]] = field(default_factory=dict)
+    """For each seat that this computer holds, in seat order; each in the order drawn."""
+    shown: Mapping[int, tuple[Card, ...]] = field(default_factory=dict)
+    """The hands that everyone has seen, after the result."""
+    cut: Cut | None = None
+    watchers: tuple[str, ...] = ()
+    paused: tuple[int, ...] = ()
+    """The seats that are waited for, if the game was stopped on purpose."""
+    turn_ends: float | None = None
+    """When the turn clock runs out."""
+    warned: int | None = None
+    """A mover who is connected, and whom someone has voted against for not moving."""
+    warning_ends: float | None = None
+    """Set once all the others agree: when their vote will go ahead."""
+    can_undo: tuple[int, ...] = ()
+    """The seats that have a turn to take back, where one computer holds the whole table."""
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """Those that this computer holds."""
+        return tuple(self.hands)
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,9 +351,17 @@ class Audit:
     table: bytes
     words: tuple[str, ...]
     players: tuple[Player, ...]
+    """As the charter seats them."""
     keys: tuple[bytes, ...]
+    """By seat: the key that signs for it in the charter."""
     settings: Settings
     verdict: Verdict
     moves: tuple[Moved, ...]
     frames: tuple[Frame, ...]
     """One before each move, and one for the end."""
+    protocol: int = 1
+    customs: Customs = VERSION_1_CUSTOMS
+    computers: Mapping[int, str] = field(default_factory=dict)
+    departures: tuple[Departure, ...] = ()
+    cheating_computers: tuple[int, ...] = ()
+    """All that the record convicts, with the verdict's cheater first."""

@@ -97,7 +97,7 @@ class Peer:
                     if isinstance(said := item.read(), Entry):
                         self.chain.offer(item, said)
                     else:
-                        self._inbox.resignations[said.seat] = item
+                        self._inbox.resignations[said.writer] = item
                 case Voted() if row.parent == self.chain.state.head:
                     self.voter.vote.restore(row)
                 case Ousted():

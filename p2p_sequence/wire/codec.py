@@ -12,11 +12,19 @@ import msgpack
 
 from p2p_sequence.wire.text import BadText, check_text
 
-LONGEST_ARRAY = 16
+LONGEST_ARRAY = 32
 
 
 class Malformed(ValueError):
     """Bytes that are not the one encoding of the message expected."""
+
+
+class UnknownTag(Malformed):
+    """It begins like a message, but not like one expected here. Version 2 ignores these."""
+
+    def __init__(self, tag: str) -> None:
+        super().__init__("it is not a message that belongs here")
+        self.tag = tag
 
 
 class Shape(Protocol):
@@ -70,6 +78,27 @@ def encode(message: Message) -> bytes:
 
 
 def decode(data: bytes, *kinds: type[_M]) -> _M:
+    try:
+        return _decode(data, kinds)
+    except Malformed:
+        tag = _leading_tag(data)
+        if tag is not None and all(kind.tag != tag for kind in kinds):
+            raise UnknownTag(tag) from None
+        raise
+
+
+def _leading_tag(data: bytes) -> str | None:
+    """Nothing after the tag is read, since a later release may use types that this one refuses."""
+    unpacker = msgpack.Unpacker(max_array_len=0, max_map_len=0, max_ext_len=0)
+    unpacker.feed(data[:64])
+    try:
+        tag = unpacker.unpack() if unpacker.read_array_header() else None
+    except (ValueError, OverflowError, msgpack.OutOfData):
+        return None
+    return tag if type(tag) is str else None
+
+
+def _decode(data: bytes, kinds: tuple[type[_M], ...]) -> _M:
     try:
         # No maps, and short arrays, so that a small frame cannot become a large object.
         value = msgpack.unpackb(

@@ -7,12 +7,16 @@ from p2p_sequence.wire.codec import Array, Bool, Bytes, Int, Text
 from p2p_sequence.wire.text import NAME_LENGTH
 
 PROTOCOL_VERSION = 1
+"""As the preface and the TXT record give it. The real version is agreed inside TLS."""
+LATEST_VERSION = 2
 
 FRAME_SIZE = 32 * 1024
 PAYLOAD_SIZE = 17 * 1024
 BODY_SIZE = 16 * 1024
 """The largest honest body, the proof for 104 cards, is under 14 KiB."""
 MOST_ADDRESSES = 8
+MOST_WATCHERS = 32
+"""At one computer."""
 
 SEAT = Int(MAX_PLAYERS - 1)
 NUMBER = Int(2**32 - 1)
@@ -29,4 +33,6 @@ Bytes64: TypeAlias = Annotated[bytes, Bytes(64, 64)]
 Packed: TypeAlias = Annotated[bytes, Bytes(0, BODY_SIZE)]
 """Points or scalars, end to end. How many there must be depends on the state of the game."""
 Name: TypeAlias = Annotated[str, Text(NAME_LENGTH)]
+Word: TypeAlias = Annotated[str, Text(16)]
+"""One of a list that a later release may add to."""
 Addresses: TypeAlias = Annotated[tuple[str, ...], Array(ADDRESS, MOST_ADDRESSES)]

@@ -4,13 +4,13 @@ from typing import Annotated, TypeAlias
 
 from p2p_sequence.rules.settings import MAX_PLAYERS
 from p2p_sequence.wire.codec import Array, Message, Nested
-from p2p_sequence.wire.fields import HASH, SEAT, Bytes32, SeatNumber, Seats
+from p2p_sequence.wire.fields import HASH, SEAT, Bytes32, Number, SeatNumber, Seats
 from p2p_sequence.wire.record import End, Step
-from p2p_sequence.wire.signed import Charter, Signed, Stance
+from p2p_sequence.wire.signed import Charter, Charter2, Signed, Stance
 
 
 class Seating(Message, tag="seating"):
-    """The first row. Every secret of the game derives from `seed`."""
+    """The first row at a version 1 table. Every secret of the game derives from `seed`."""
 
     charter: Annotated[Charter, Nested(Charter)]
     seat: SeatNumber
@@ -18,13 +18,39 @@ class Seating(Message, tag="seating"):
     keys: Annotated[tuple[bytes, ...], Array(HASH, MAX_PLAYERS)]
     """The private keys of my seat and my bots, in seat order."""
 
+    @property
+    def computer(self) -> int:
+        return self.seat
+
+
+class Seating2(Message, tag="seating 2"):
+    """The first row at a version 2 table."""
+
+    charter: Annotated[Charter2, Nested(Charter2)]
+    computer: SeatNumber
+    seed: Bytes32
+    key: Bytes32
+    """This computer's private key."""
+
+    @property
+    def keys(self) -> tuple[bytes, ...]:
+        return (self.key,)
+
+
+AnySeating: TypeAlias = Seating | Seating2
+SEATINGS: tuple[type[AnySeating], ...] = (Seating, Seating2)
+
 
 class Boot(Message, tag="boot"):
     """One for each start, so that my next presence outranks all of my last run's."""
 
 
 class Kept(Message, tag="kept"):
-    """An entry of mine in a step that is still open, or anyone's resignation."""
+    """A statement that no step holds.
+
+    It is an entry of mine in the open step, a resignation, a status, a vote that leaves me out, or
+    half of a leaver's fork.
+    """
 
     item: Annotated[Signed, Nested(Signed)]
 
@@ -44,5 +70,11 @@ class Ousted(Message, tag="ousted"):
     seats: Seats
 
 
-Row: TypeAlias = Boot | Step | Kept | Voted | Ousted | End
-ROWS: tuple[type[Row], ...] = (Boot, Step, Kept, Voted, Ousted, End)
+class Rewound(Message, tag="rewound"):
+    """The steps from this one on are void: a solo turn was taken back, or a claim gave way."""
+
+    step: Number
+
+
+Row: TypeAlias = Boot | Step | Kept | Voted | Ousted | End | Rewound
+ROWS: tuple[type[Row], ...] = (Boot, Step, Kept, Voted, Ousted, End, Rewound)

@@ -1,4 +1,8 @@
-"""The charter, and everything that a seat signs. These can be relayed and saved."""
+"""The charter, and everything that a writer signs. These can be relayed and saved.
+
+A writer is a computer at version 2 and a seat at version 1. The messages that both versions share
+keep the field names of version 1, so `seat`, `leavers`, `stayers` and `written` hold writers.
+"""
 
 from functools import lru_cache
 from typing import Annotated, TypeAlias
@@ -9,6 +13,7 @@ from p2p_sequence.wire.codec import Array, Bytes, Maybe, Message, Nested, Text, 
 from p2p_sequence.wire.fields import (
     BODY_SIZE,
     HASH,
+    MOST_WATCHERS,
     NUMBER,
     PAYLOAD_SIZE,
     SEAT,
@@ -21,8 +26,9 @@ from p2p_sequence.wire.fields import (
     Port,
     SeatNumber,
     Seats,
+    Word,
 )
-from p2p_sequence.wire.text import CHAT_LENGTH
+from p2p_sequence.wire.text import CHAT_LENGTH, NAME_LENGTH
 
 
 class Terms(Message, tag="terms"):
@@ -33,6 +39,8 @@ class Terms(Message, tag="terms"):
 
 
 class Seat(Message, tag="seat"):
+    """At version 1 each seat has a key. A bot's `runner` is the seat whose computer runs it."""
+
     name: Name
     key: Bytes32
     nonce: Bytes32
@@ -40,13 +48,63 @@ class Seat(Message, tag="seat"):
 
 
 class Charter(Message, tag="charter"):
+    """Version 1."""
+
     version: Number
     terms: Annotated[Terms, Nested(Terms)]
     board: Bytes32
     seats: Annotated[tuple[Seat, ...], Array(Nested(Seat), MAX_PLAYERS)]
 
 
-class Entry(Message, tag="entry"):
+class Customs(Message, tag="customs"):
+    """The terms that version 2 adds. `clock` is the seconds for a turn."""
+
+    stand_ins: Flag
+    clock: Annotated[int | None, Maybe(NUMBER)]
+    hints: Flag
+
+
+VERSION_1_CUSTOMS = Customs(stand_ins=False, clock=None, hints=True)
+
+
+class Computer(Message, tag="computer"):
+    name: Name
+    key: Bytes32
+    nonce: Bytes32
+
+
+class Seat2(Message, tag="seat 2"):
+    """The computer that holds a seat, and the name and kind of its first player."""
+
+    name: Name
+    computer: SeatNumber
+    kind: Word
+
+
+class Charter2(Message, tag="charter 2"):
+    """Version 2. Computers are numbered in the order listed, with the host first."""
+
+    version: Number
+    terms: Annotated[Terms, Nested(Terms)]
+    customs: Annotated[Customs, Nested(Customs)]
+    board: Bytes32
+    computers: Annotated[tuple[Computer, ...], Array(Nested(Computer), MAX_PLAYERS)]
+    seats: Annotated[tuple[Seat2, ...], Array(Nested(Seat2), MAX_PLAYERS)]
+
+
+AnyCharter: TypeAlias = Charter | Charter2
+CHARTERS: tuple[type[AnyCharter], ...] = (Charter, Charter2)
+
+
+class _Written:
+    seat: int
+
+    @property
+    def writer(self) -> int:
+        return self.seat
+
+
+class Entry(_Written, Message, tag="entry"):
     """The body stays opaque here, so that a signed body that will not decode is evidence."""
 
     table: Bytes32
@@ -56,7 +114,7 @@ class Entry(Message, tag="entry"):
     body: Annotated[bytes, Bytes(0, BODY_SIZE)]
 
 
-class Drop(Message, tag="drop"):
+class Drop(_Written, Message, tag="drop"):
     table: Bytes32
     seat: SeatNumber
     step: Number
@@ -66,7 +124,7 @@ class Drop(Message, tag="drop"):
     stayers: Seats
 
 
-class Resign(Message, tag="resign"):
+class Resign(_Written, Message, tag="resign"):
     """With the open step, so that nobody can make it seem to have come earlier."""
 
     table: Bytes32
@@ -82,7 +140,7 @@ class Stance(Message, tag="stance"):
     signed: Annotated[tuple[int, ...], Array(NUMBER, MAX_PLAYERS, ascending=True)]
 
 
-class Presence(Message, tag="presence"):
+class Presence(_Written, Message, tag="presence"):
     """The heartbeat. A later (boot, beat) replaces an earlier one."""
 
     table: Bytes32
@@ -100,7 +158,7 @@ class Presence(Message, tag="presence"):
     port: Port
 
 
-class Chat(Message, tag="chat"):
+class Chat(_Written, Message, tag="chat"):
     table: Bytes32
     seat: SeatNumber
     boot: Number
@@ -108,8 +166,40 @@ class Chat(Message, tag="chat"):
     text: Annotated[str, Text(CHAT_LENGTH)]
 
 
-Statement: TypeAlias = Entry | Drop | Resign | Presence | Chat
-STATEMENTS: tuple[type[Statement], ...] = (Entry, Drop, Resign, Presence, Chat)
+class Note(Message, tag="note"):
+    """Version 2's `Chat`, and whatever else a seat tells the table once. `kind` says what it is."""
+
+    table: Bytes32
+    writer: SeatNumber
+    boot: Number
+    line: Number
+    kind: Word
+    seat: SeatNumber
+    moves: Number
+    """How many moves had been made."""
+    text: Annotated[str | None, Maybe(Text(CHAT_LENGTH))]
+
+
+class Playing(Message, tag="playing"):
+    seat: SeatNumber
+    name: Name
+    kind: Word
+
+
+class Status(Message, tag="status"):
+    """What stays true of a computer until a later (boot, line) replaces it. Version 2 only."""
+
+    table: Bytes32
+    writer: SeatNumber
+    boot: Number
+    line: Number
+    players: Annotated[tuple[Playing, ...], Array(Nested(Playing), MAX_PLAYERS)]
+    stopped: Flag
+    watchers: Annotated[tuple[str, ...], Array(Text(NAME_LENGTH), MOST_WATCHERS)]
+
+
+Statement: TypeAlias = Entry | Drop | Resign | Presence | Chat | Note | Status
+STATEMENTS: tuple[type[Statement], ...] = (Entry, Drop, Resign, Presence, Chat, Note, Status)
 
 
 @lru_cache(maxsize=64)

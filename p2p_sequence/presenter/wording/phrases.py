@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from p2p_sequence.presenter.wording.offences import describe_offence
 from p2p_sequence.rules.board import NAMES
 from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED
 from p2p_sequence.rules.game import TURN_LIMIT
@@ -143,7 +144,7 @@ def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:
     # With the seat, since a cheat may have chosen a name that looks like someone else's.
     seat = verdict.cheater
     name = "a player" if seat is None else f"{names_of([seat], players)} (seat {seat + 1})"
-    return f"{name} {plain_text(verdict.offence or 'broke the protocol')}"
+    return f"{name} {plain_text(describe_offence(verdict.offence))}"
 
 
 def what_was_verified(verdict: Verdict, players: Sequence[Player]) -> list[str]:

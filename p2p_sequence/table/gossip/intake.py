@@ -34,7 +34,7 @@ class Intake:
         if not (self._is_new(item, said) and self._chain.is_authentic(item, said)):
             return None
         if said.tag in RATES:
-            rate = self._rates[said.tag].setdefault(said.seat, RateLimit(*RATES[said.tag]))
+            rate = self._rates[said.tag].setdefault(said.writer, RateLimit(*RATES[said.tag]))
             if not rate.spend(now):
                 return None
         match said:
@@ -68,6 +68,7 @@ class Intake:
             case Chat():
                 later = (said.boot, said.line) > self._last_chat.get(said.seat, (-1, -1))
                 return self._has_voice(said.seat) and later
+        return False
 
     def _has_voice(self, seat: int) -> bool:
         """Bots and leavers have none, and my own is not news."""

@@ -4,29 +4,28 @@ from p2p_sequence.rules.cards import DECK
 from p2p_sequence.table.events import Audit, Frame, Moved
 from p2p_sequence.table.log import playing
 from p2p_sequence.table.log.chain import BadLog, Chain
-from p2p_sequence.table.log.charter import BadCharter, players_of
+from p2p_sequence.table.log.charter import BadCharter, lineup_of, players_of
 from p2p_sequence.table.log.deck import Unplayable
 from p2p_sequence.table.log.state import State
 from p2p_sequence.table.log.words import words_for
 from p2p_sequence.wire.bodies import Position
-from p2p_sequence.wire.codec import Malformed
-from p2p_sequence.wire.record import Record, read_record
+from p2p_sequence.wire.record import BadRecord, Record, read_record
 
 
 def audit(data: bytes) -> Audit:
     """Raises `BadLog`, and nothing else, whatever the bytes."""
     try:
         return _replay(read_record(data))
-    except Malformed as error:
-        raise BadLog("encoding", str(error)) from None
+    except BadRecord as error:
+        raise BadLog("encoding", reason=error) from None
     except BadCharter as error:
-        raise BadLog("charter", f"its charter is unusable: {error}") from None
-    except Unplayable as error:
-        raise BadLog("unplayable", str(error)) from None
+        raise BadLog("charter", reason=error) from None
+    except Unplayable:
+        raise BadLog("unplayable") from None
 
 
 def _replay(record: Record) -> Audit:
-    chain = Chain(record.charter)
+    chain, lineup = Chain(record.charter), lineup_of(record.charter)
     opened: dict[Position, int] = {}
     moves: list[tuple[State, Moved]] = []
     for step in record.steps:
@@ -38,7 +37,7 @@ def _replay(record: Record) -> Audit:
     chain.load_evidence(record.evidence)
     state = chain.state
     if not chain.steps and not chain.accusation:
-        raise BadLog("incomplete", "nobody has signed its charter")
+        raise BadLog("incomplete")
     if state.phase == "show":
         shown = {seat: hand for seat, hand in chain.judged.items() if isinstance(hand, dict)}
         opened.update(playing.after_show(state, shown).opened)
@@ -46,7 +45,7 @@ def _replay(record: Record) -> Audit:
         table=state.table,
         words=words_for(state.table),
         players=players_of(record.charter),
-        keys=tuple(seat.key for seat in record.charter.seats),
+        keys=tuple(lineup.keys[writer] for writer in lineup.holders),
         settings=state.game.settings,
         verdict=chain.verdict(),
         moves=tuple(moved for _, moved in moves),

@@ -2,23 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import filterfalse
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from p2p_sequence.rules.game import Result
+from p2p_sequence.table.causes import BadLog as BadLog
 from p2p_sequence.table.events import Verdict
 from p2p_sequence.table.log import referee
+from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.table.log.state import Foul
 from p2p_sequence.wire.codec import Malformed, changed
 from p2p_sequence.wire.record import Record, Step
-from p2p_sequence.wire.signed import Charter, Drop, Entry, Resign, Signed, Statement
-
-
-class BadLog(Exception):
-    """Saved steps that no honest peer could have accepted. `code` names the rejection."""
-
-    def __init__(self, code: str, problem: str) -> None:
-        super().__init__(problem)
-        self.code = code
+from p2p_sequence.wire.signed import AnyCharter, Drop, Entry, Resign, Signed, Statement
 
 
 class Accusation(NamedTuple):
@@ -33,13 +27,14 @@ def confirms(said: Statement, drop: Drop) -> bool:
 
 
 def _fork() -> Foul:
-    return Foul("fork", "signed two versions of one step")
+    return Foul("fork")
 
 
 class Chain:
-    def __init__(self, charter: Charter) -> None:
-        self.charter = charter
+    def __init__(self, charter: AnyCharter) -> None:
+        self.charter: Any = charter
         self.state = referee.opening(charter)
+        self._keys = lineup_of(charter).keys
         self.steps: list[Step] = []
         self.parents = [self.state.head]
         """By step, the open one included."""
@@ -81,11 +76,11 @@ class Chain:
         return self.state.phase != "agree" and not self.decided
 
     def is_authentic(self, item: Signed, statement: Statement) -> bool:
-        seats = self.charter.seats
+        keys = self._keys
         return (
             statement.table == self.state.table
-            and statement.seat < len(seats)
-            and item.is_by(seats[statement.seat].key, statement)
+            and statement.writer < len(keys)
+            and item.is_by(keys[statement.writer], statement)
         )
 
     def is_known(self, item: Signed, entry: Entry) -> bool:
@@ -146,17 +141,17 @@ class Chain:
         if statements and isinstance(statements[0], Drop):
             self._load_drop(statements[0], step.items, statements)
             return
-        seats = [statement.seat for statement in statements]
+        seats = [statement.writer for statement in statements]
         if self.written or seats != sorted(set(seats)):
-            raise BadLog("order", f"step {number} is out of order")
+            raise BadLog("order", number)
         for item, entry in zip(step.items, statements, strict=True):
             if not (isinstance(entry, Entry) and entry.step == number and self.offer(item, entry)):
                 if self.accusation:
                     seat, foul, _ = self.accusation
-                    raise BadLog(foul.code, f"in step {number}, seat {seat} {foul.offence}")
-                raise BadLog("not due", f"step {number} holds something that was not due")
+                    raise BadLog(foul.code, number, foul.offence, seat)
+                raise BadLog("not due", number)
         if self.state.step == number and self.state.phase != "show":
-            raise BadLog("incomplete", f"step {number} is incomplete")
+            raise BadLog("incomplete", number)
 
     def load_evidence(self, evidence: Sequence[Signed]) -> None:
         entries = [each for each in map(self._load_item, evidence) if isinstance(each, Entry)]
@@ -167,7 +162,7 @@ class Chain:
             if first.body != second.body and changed(first, body=second.body) == second:
                 self.accusation = Accusation(first.seat, _fork(), tuple(evidence))
         if evidence and not self.accusation:
-            raise BadLog("no proof", "its evidence of a cheat proves nothing")
+            raise BadLog("no proof")
 
     def record(self) -> Record:
         shown = [Step(self._in_seat_order())] if self.state.phase == "show" and self.written else []
@@ -206,16 +201,16 @@ class Chain:
         try:
             statement = item.read()
         except Malformed:
-            raise BadLog("encoding", f"step {self.state.step} is unreadable") from None
+            raise BadLog("encoding", self.state.step) from None
         if not self.is_authentic(item, statement):
-            raise BadLog("signature", f"a signature in step {self.state.step} is not genuine")
+            raise BadLog("signature", self.state.step)
         return statement
 
     def _load_drop(self, drop: Drop, items: Sequence[Signed], said: Sequence[Statement]) -> None:
         count = len(drop.stayers)
-        resigned = {each.seat: each for each in said[count:] if confirms(each, drop)}
+        resigned = {each.writer: each for each in said[count:] if confirms(each, drop)}
         expected: list[Statement] = [changed(drop, seat=seat) for seat in drop.stayers]
         expected += [resigned[seat] for seat in drop.leavers if seat in resigned]
         if not self.fits(drop) or list(said) != expected:
-            raise BadLog("vote", f"the vote in step {self.state.step} does not carry")
+            raise BadLog("vote", self.state.step)
         self.complete_drop(drop, items[:count], items[count:])

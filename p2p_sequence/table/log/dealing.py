@@ -38,9 +38,9 @@ def after_commit(state: State, commitments: Mapping[int, bytes]) -> State:
 def judge_reveal(state: State, seat: int, body: Reveal) -> tuple[Point, bytes]:
     [share] = decode_points(body.share, 1)
     if commitment(state.table, seat, body.share, body.nonce) != state.commitments[seat]:
-        raise Foul("commitment", "revealed something other than what they had committed to")
+        raise Foul("commitment")
     if not knowledge.verify(knowledge.owns_key(share), state.context(seat), body.proof):
-        raise Foul("key proof", "offered a key share without knowing its secret")
+        raise Foul("key proof")
     return share, body.nonce
 
 
@@ -75,7 +75,7 @@ def after_shuffle(state: State, decks: Mapping[int, tuple[Ciphertext, ...]]) -> 
 def judge_prove(state: State, seat: int, body: Prove) -> None:
     proof = shuffle.Proof(body.commitments, body.chain, body.scalars)
     if not shuffle.verify(state.mixes[seat].statement, proof, state.context(seat)):
-        raise Foul("shuffle proof", "could not prove that their shuffle was honest")
+        raise Foul("shuffle proof")
 
 
 def after_prove(state: State, proofs: Mapping[int, None]) -> State:
@@ -106,7 +106,7 @@ def check_shares(
 ) -> list[Point]:
     shares = decode_points(data, len(points))
     if not dleq.verify_all(label, state.context(seat), state.keys[seat], points, shares, proof):
-        raise Foul("share proof", "gave a false decryption share")
+        raise Foul("share proof")
     return shares
 
 

@@ -37,7 +37,7 @@ def judge_recast(state: State, seat: int, body: Recast) -> tuple[Ciphertext, ...
         claim = knowledge.same_card(state.keys[seat], held.ciphertext, state.joint, card)
         proof = body.proofs[n * _RECAST_PROOF : (n + 1) * _RECAST_PROOF]
         if not knowledge.verify(claim, state.context(seat), proof):
-            raise Foul("recast proof", "swapped a card in their hand for another")
+            raise Foul("recast proof")
     return cards
 
 
@@ -52,7 +52,7 @@ def judge_blind(state: State, seat: int, body: Blind) -> tuple[Ciphertext, ...]:
     cards = decode_ciphertexts(body.cards, len(state.deck))
     before, after = flatten(state.deck), flatten(cards)
     if not dleq.verify_all("blind", state.context(seat), key, before, after, body.proof):
-        raise Foul("blind proof", "did not blind every card with one secret")
+        raise Foul("blind proof")
     return cards
 
 

@@ -25,21 +25,21 @@ def judge_move(state: State, seat: int, body: Play) -> Played:
     try:
         move = Move.read(body.move)
     except MoveError:
-        raise Foul("malformed", "signed a move that is not one") from None
+        raise Foul("malformed", "move") from None
     hand = {card.position: card for card in state.hand(seat)}
     if any(position not in hand for position in body.positions):
-        raise Foul("not held", "played a card that was not in their hand")
+        raise Foul("not held")
     expected = len(hand) if move.kind == "pass" else 1
     if not len(body.positions) == len(set(body.positions)) == expected:
-        raise Foul("wrong opening", "did not show the cards that their move calls for")
+        raise Foul("wrong opening")
     opened = _open(state, seat, [hand[position] for position in body.positions], body)
     faces = [DECK[number] for number in opened.values()]
     if faces[0] != move.card:
-        raise Foul("wrong card", f"played {faces[0]} as if it were {move.card}")
+        raise Foul("wrong card", faces[0], move.card)
     try:
         return Played(move, state.game.play(move, faces), opened)
     except MoveError:
-        raise Foul("illegal move", f"made the illegal move {move}") from None
+        raise Foul("illegal move", str(move)) from None
 
 
 def after_move(state: State, plays: Mapping[int, Played]) -> State:

@@ -12,7 +12,7 @@ from p2p_sequence.table.log.charter import check_charter, table_id
 from p2p_sequence.table.log.state import Foul, Phase, State
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Malformed, Message, decode
-from p2p_sequence.wire.signed import Charter, Signed
+from p2p_sequence.wire.signed import AnyCharter, Signed
 
 
 class _Rule(NamedTuple):
@@ -41,7 +41,7 @@ _RULES: dict[Phase, _Rule] = {
 }
 
 
-def opening(charter: Charter) -> State:
+def opening(charter: AnyCharter) -> State:
     game, table = Game.start(check_charter(charter), 0), table_id(charter)
     return State(table, game, 0, table, "agree", game.seats)
 
@@ -51,10 +51,8 @@ def judge(state: State, seat: int, body: bytes) -> object:
     rule = _RULES[state.phase]
     try:
         return rule.judge(state, seat, decode(body, rule.body))
-    except Malformed:
-        raise Foul("malformed", f"signed something unreadable in the {state.phase} step") from None
-    except BadEncoding as error:
-        raise Foul("malformed", f"signed, in the {state.phase} step, {error}") from None
+    except (Malformed, BadEncoding):
+        raise Foul("malformed", state.phase) from None
 
 
 def advance(state: State, judged: Mapping[int, object], items: Iterable[Signed]) -> State:

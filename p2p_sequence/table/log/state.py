@@ -10,6 +10,7 @@ from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.shuffle import Statement
 from p2p_sequence.rules.cut import Cut
 from p2p_sequence.rules.game import Game
+from p2p_sequence.table.causes import FoulCode, Offence
 from p2p_sequence.table.events import Moved
 from p2p_sequence.table.log.deck import Sealed
 from p2p_sequence.wire.bodies import Position
@@ -33,12 +34,12 @@ Phase: TypeAlias = Literal[
 
 
 class Foul(Exception):
-    """A signed entry breaks the protocol. `offence` is written to follow the cheat's name."""
+    """A signed entry breaks the protocol."""
 
-    def __init__(self, code: str, offence: str) -> None:
-        super().__init__(offence)
+    def __init__(self, code: FoulCode, *details: str) -> None:
+        super().__init__(code, *details)
         self.code = code
-        self.offence = offence
+        self.offence = Offence(code, details)
 
 
 class Mix(NamedTuple):
