@@ -9,7 +9,10 @@ from p2p_sequence.cli.exits import UsageError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any, NoReturn
+    from typing import Any, NoReturn, TypeAlias
+
+Given: "TypeAlias" = "dict[str, Any]"
+"""The arguments that were typed, by name. One that was left out is absent."""
 
 PROGRAM = "p2p-sequence"
 # A test holds these two against the bots and the rules, which are too slow to import here.
@@ -30,6 +33,10 @@ def _seconds(text: str) -> float:
     if text.replace(".", "", 1).isdecimal() and len(text) < 20:
         return float(text)
     raise argparse.ArgumentTypeError("expected a number of seconds, such as 60")
+
+
+def _port_or_usual(text: str) -> int | None:
+    return _whole(0, 65535)(text) if text else None
 
 
 def _address(text: str) -> str:
@@ -59,7 +66,9 @@ _ARGUMENTS = {
     "where": _value(
         "WHERE", "a table's name, HOST, HOST:PORT or [IPv6]:PORT", nargs="?", type=_words
     ),
-    "game": _value("GAME", "an id from `games` (default: the latest unfinished)", nargs="?"),
+    "game": _value(
+        "GAME", "an id from `games`, or its start (default: the last one played)", nargs="?"
+    ),
     "file": _value("FILE", "a game's record, or an id from `games`"),
     "file:optional": _value("FILE", "a record, or an id from `games` (default: latest)", nargs="?"),
     "where:doctor": _value("ADDRESS", "a host to try: HOST, HOST:PORT or [IPv6]:PORT", nargs="?"),
@@ -70,6 +79,24 @@ _ARGUMENTS = {
     "--rules": {"choices": RULE_SETS, "type": str.lower, "help": "the rule set (default: house)"},
     "--sequences": _value("N", "sequences to win, 1 to 4 (default: by the rules)", type=int),
     "--bots": _value("N", "seats to fill with bots that this computer runs", type=_whole(0, 11)),
+    "--seats": _value(
+        "N",
+        "people who share this keyboard, or seats that this program answers for (default: 1)",
+        type=_whole(0, 12),
+    ),
+    "--clock": _value(
+        "SECONDS", "the time for a turn, 5 or more (default: no limit)", type=_whole(5, 3600)
+    ),
+    "--no-hints": _switch("nobody at this table is offered hints"),
+    "--stand-ins": {
+        "action": argparse.BooleanOptionalAction,
+        "help": "a bot takes the seat of a computer that leaves (default: yes, but no with "
+        "--json or --auto)",
+    },
+    "--web": _value(
+        "PORT", "also serve the pages for phones and browsers", nargs="?", type=_port_or_usual
+    ),
+    "--https": _switch("serve those pages over TLS, with this computer's own certificate"),
     "--level": {**_LEVEL, "help": "the bots' strength (default: normal)"},
     "--code": _value("CODE", "the table's code, if it has one", type=_words),
     "--code:new": _value(
@@ -82,6 +109,7 @@ _ARGUMENTS = {
     "--bind": _value(
         "ADDR", "the one address of this computer to use (default: all)", type=_address
     ),
+    "--bind:web": _value("ADDR", "the one address to serve pages on (default: all)", type=_address),
     "--no-discovery": _switch("send and read no mDNS"),
     "--wait": _value(
         "SECONDS",
@@ -101,38 +129,34 @@ _ARGUMENTS = {
 }
 """A key's part after the colon only tells variants of one argument apart."""
 
-_DEFAULTS = {
-    "players": 2,
-    "rules": "house",
-    "bots": 0,
-    "level": "normal",
-    "wait": 60.0,
-    "think": 500,
-    "games": 200,
-}
-
 _TABLE = "--players --teams --rules --sequences"
 _NETWORK = "--port --bind --no-discovery --wait"
-_SEAT = "--auto --plain --ascii --json"
+_DISPLAY = "--web --https --plain --ascii --json"
 _MENU = "--name --port --bind --no-discovery --plain --ascii"
 
 COMMANDS = {
     "host": (
         "open a table for others to join",
-        f"{_TABLE} --bots --level --code:new --name {_NETWORK} {_SEAT}",
-        ("host", "host --players 4 --bots 1 --code"),
+        f"{_TABLE} --clock --no-hints --stand-ins --bots --level --code:new --name --seats "
+        f"{_NETWORK} --auto {_DISPLAY}",
+        ("host", "host --players 4 --bots 1 --code", "host --players 6 --web --clock 60"),
     ),
     "join": (
         "find a table and sit down",
-        f"where --code --name {_NETWORK} {_SEAT}",
+        f"where --code --name --seats {_NETWORK} --auto {_DISPLAY}",
         ("join", "join 192.168.1.20 --name ada"),
+    ),
+    "watch": (
+        "follow a game without a seat, checking every move",
+        f"where --code --name {_NETWORK} {_DISPLAY}",
+        ("watch", "watch 192.168.1.20 --web"),
     ),
     "solo": (
         "play against bots, with no network",
-        f"{_TABLE} --level --name {_SEAT}",
+        f"{_TABLE} --clock --level --name --seats --bind:web --auto {_DISPLAY}",
         ("solo", "solo --level hard --rules official"),
     ),
-    "resume": ("return to an unfinished game", f"game {_NETWORK} {_SEAT}", ("resume",)),
+    "resume": ("return to an unfinished game", f"game {_NETWORK} --auto {_DISPLAY}", ("resume",)),
     "games": ("list saved games, and your record against each player", "--json", ("games",)),
     "verify": (
         "check a game's record from nothing but the file",
@@ -183,22 +207,30 @@ def misuse(cause: str, command: str) -> UsageError:
     return UsageError(f"{cause[:1].upper()}{cause[1:300]}. Run `{command} --help` for an example.")
 
 
-def parse(argv: list[str]) -> argparse.Namespace:
-    """Every argument of every command is present in the result, if only as None."""
+def parse(argv: list[str]) -> Given:
     if argv[:1] == ["help"]:
         argv = [*argv[1:], "--help"]
     if argv and not argv[0].startswith("-") and argv[0] not in COMMANDS:
         raise _no_such_command(argv[0])
-    names = (key.partition(":")[0].lstrip("-").replace("-", "_") for key in _ARGUMENTS)
-    defaults = argparse.Namespace(**{**dict.fromkeys(names), **_DEFAULTS})
-    arguments, unknown = _parser(argv).parse_known_args(argv, defaults)
+    arguments, unknown = _parser(argv).parse_known_args(_with_bare_web(argv))
     if unknown:
         command = f"{PROGRAM} {arguments.command or ''}".strip()
         cause = f"`{command}` does not take {' '.join(unknown)}"
         if arguments.command == "solo" and unknown[0].startswith("--bots"):
             cause += ", since bots fill all but one of the --players"
         raise misuse(cause, command)
-    return arguments
+    # Only `--web` means something with no value.
+    return {
+        name: value for name, value in vars(arguments).items() if value is not None or name == "web"
+    }
+
+
+def _with_bare_web(argv: list[str]) -> list[str]:
+    """In `join --web ada`, the word after the flag is the table and not a port."""
+    return [
+        "--web=" if word == "--web" and not after.isdecimal() and after[:1] != "-" else word
+        for word, after in zip(argv, [*argv[1:], "-"], strict=False)
+    ]
 
 
 def _no_such_command(typed: str) -> UsageError:
@@ -221,7 +253,7 @@ def _parser(argv: list[str]) -> argparse.ArgumentParser:
     for name, (summary, keys, examples) in COMMANDS.items():
         page = _page(f"{summary[0].upper()}{summary[1:]}.", examples)
         command = commands.add_parser(name, help=summary, **page)
-        if name in argv:  # Building the other nine would only slow the start.
+        if name in argv:  # Building the others would only slow the start.
             _add(command, keys)
     return parser
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from p2p_sequence.bots.levels import choose
 from p2p_sequence.console.json.turn_event import read_turn
-from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.wording.causes.cli import Explained
 from p2p_sequence.rules.view import View
 
 CLOCK_VARIABLE = "P2P_SEQUENCE_CLOCK"
@@ -41,10 +41,10 @@ def _read(line: bytes, number: int) -> View | None:
     try:
         event = json.loads(line)
     except (ValueError, RecursionError):
-        raise Failure(f"Line {number} of the bot's input is not JSON.", _ADVICE) from None
+        raise Explained(f"Line {number} of the bot's input is not JSON.", _ADVICE) from None
     if not isinstance(event, dict) or event.get("event") != "turn":
         return None
     try:
         return read_turn(event)
     except ValueError as error:
-        raise Failure(f"The turn on line {number} cannot be played: {error}.", _ADVICE) from None
+        raise Explained(f"The turn on line {number} cannot be played: {error}.", _ADVICE) from None

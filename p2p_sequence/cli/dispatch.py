@@ -1,75 +1,74 @@
 """Runs the command that was asked for, importing only what that command needs."""
 
-import sys
-from argparse import Namespace
-
-from p2p_sequence.cli.arguments import LEVELS
-from p2p_sequence.cli.choices import options_of, settings_of
+from p2p_sequence.cli.arguments import Given
+from p2p_sequence.cli.commands import (
+    Arena,
+    Bot,
+    Command,
+    Doctor,
+    Games,
+    PlainMenu,
+    Play,
+    Verify,
+    command_of,
+)
 from p2p_sequence.cli.exits import DONE, FAILED
 from p2p_sequence.cli.process import run_until_stopped, tidy_process
 
 
-def execute(arguments: Namespace) -> int:
+def execute(given: Given) -> int:
     with tidy_process():
-        return _dispatch(arguments)
+        return _run(command_of(given))
 
 
-def _dispatch(arguments: Namespace) -> int:
-    match arguments.command:
-        case None:
-            from p2p_sequence.cli.menu import menu
-
-            return menu(arguments, _dispatch)
-        case "games" | "verify" | "replay":
-            from p2p_sequence.cli.saved import games, replay, verify
-
-            run = {"games": games, "verify": verify, "replay": replay}[arguments.command]
-            return run(arguments)
-        case "doctor":
-            return run_until_stopped(_doctor(arguments))
-        case "bot":
-            from p2p_sequence.cli import bot
-
-            return bot.run(arguments.level, arguments.seed, arguments.think)
-        case "arena":
-            from p2p_sequence.cli.arena import command as arena
-
-            return arena.run(
-                _bot_command(arguments.first),
-                _bot_command(arguments.second),
-                settings_of(arguments),
-                arguments.games,
-                arguments.seed or 0,
-                arguments.jobs,
-            )
-        case _:
+def _run(command: Command) -> int:
+    match command:
+        case Play():
             from p2p_sequence.cli.play import play
 
-            return run_until_stopped(play(arguments))
+            return run_until_stopped(play(command))
+        case PlainMenu():
+            from p2p_sequence.cli.menu import choose
+
+            chosen = run_until_stopped(choose(command))
+            return _run(chosen) if chosen else DONE
+        case Games():
+            from p2p_sequence.cli.saved import games
+
+            return games(command)
+        case Verify():
+            from p2p_sequence.cli.saved import verify
+
+            return verify(command)
+        case Doctor():
+            return run_until_stopped(_doctor(command))
+        case Bot(level, seed, think_ms):
+            from p2p_sequence.cli import bot
+
+            return bot.run(level, seed, think_ms)
+        case Arena(first, second, settings, count, seed, jobs):
+            from p2p_sequence.cli.arena import command as arena
+
+            return arena.run(first, second, settings, count, seed, jobs)
 
 
-def _bot_command(bot: str) -> str:
-    """A level's name stands for this installation's own bot, whether or not it is on the PATH."""
-    return f'"{sys.executable}" -m p2p_sequence bot --level {bot}' if bot in LEVELS else bot
-
-
-async def _doctor(arguments: Namespace) -> int:
+async def _doctor(command: Doctor) -> int:
     from p2p_sequence.console.folding import say
     from p2p_sequence.network.doctor import examine
     from p2p_sequence.presenter.wording.doctor import LABELS, describe
     from p2p_sequence.session.nearby import remembered_addresses
 
-    healthy, options = True, options_of(arguments)
+    healthy, options = True, command.options
     async for finding in examine(
         bind=options.bind,
         port=options.port,
         discovery=options.discovery,
         remembered=remembered_addresses(options),
-        where=arguments.where,
+        where=command.where,
     ):
         text, advice = describe(finding)
-        say(f"{LABELS[finding.level]:9}{text}", indent=9)
+        say(text, label=f"{LABELS[finding.level]:9}")
         if advice:
-            say(f"{'':9}{advice}", indent=9)
+            say(advice, label=" " * 9)
         healthy &= finding.level != "problem"
     return DONE if healthy else FAILED

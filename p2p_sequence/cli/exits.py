@@ -1,5 +1,6 @@
 """Exit statuses, and the one place that turns an error into advice."""
 
+import errno
 import os
 import sys
 
@@ -22,42 +23,52 @@ def debugging() -> bool:
     return bool(os.environ.get(DEBUG))
 
 
-def explain(error: Exception, as_json: bool) -> int:
+def report(error: Exception, as_json: bool) -> int:
     """Tell the user what went wrong and what to do, and return the exit status."""
     from p2p_sequence.presenter.wording.phrases import plain_text
 
     if debugging():
         sys.excepthook(type(error), error, error.__traceback__)
-    message = plain_text(_advice(error))
+    message, unwritable = _advice(error), False
     try:
         if as_json:
             import json
 
-            print(json.dumps({"event": "error", "message": message}))
+            print(json.dumps({"event": "error", "message": plain_text(message)}))
         sys.stdout.flush()
     except OSError:
+        unwritable = True
         discard(sys.stdout)
     # Whoever closed the pipe, such as `head`, has all that they wanted.
-    if not isinstance(error, BrokenPipeError):
+    if not _is_closed_pipe(error, unwritable):
         tell(message)
     return WRONG_USAGE if isinstance(error, UsageError) else FAILED
 
 
-def tell(message: str) -> None:
-    """Write to stderr, which a terminal that has hung up no longer accepts."""
+def tell(*sentences: str) -> None:
+    """Write a line to stderr, which a terminal that has hung up no longer accepts."""
     from p2p_sequence.console.folding import fitted
+    from p2p_sequence.presenter.wording.verbatim import joined
 
     try:
-        print(fitted(message, sys.stderr, indent=0), file=sys.stderr, flush=True)
+        print(fitted(joined(*sentences), sys.stderr), file=sys.stderr, flush=True)
     except OSError:
         discard(sys.stderr)
 
 
+def _is_closed_pipe(error: Exception, unwritable: bool) -> bool:
+    """Windows reports one as EINVAL. Unbuffered, it leaves nothing for a flush to fail on."""
+    if isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None:
+        return unwritable or (os.name == "nt" and not sys.stdout.isatty())
+    return isinstance(error, BrokenPipeError)
+
+
 def _advice(error: Exception) -> str:
     if isinstance(error, Failure):
-        from p2p_sequence.presenter.wording.explain import explain as in_words
+        from p2p_sequence.presenter.wording.explain import explain
+        from p2p_sequence.presenter.wording.verbatim import joined
 
-        return str(in_words(error))
+        return joined(*explain(error))
     if isinstance(error, UsageError):
         return str(error)
     if isinstance(error, ImportError):

@@ -3,7 +3,7 @@
 import sys
 
 from p2p_sequence.cli.arguments import parse
-from p2p_sequence.cli.exits import INTERRUPTED, explain
+from p2p_sequence.cli.exits import INTERRUPTED, report
 from p2p_sequence.cli.streams import prepare_streams
 
 
@@ -16,14 +16,14 @@ def main(argv: list[str]) -> int:
     prepare_streams()
     try:
         try:
-            arguments = parse(argv)
-            from p2p_sequence.cli.commands import execute
+            given = parse(argv)
+            from p2p_sequence.cli.dispatch import execute
 
-            return execute(arguments)
+            return execute(given)
         finally:
             # A write that fails while Python shuts down would be reported with a traceback.
             sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:  # noqa: BLE001 - the last resort: a user never sees a traceback
-        return explain(error, as_json="--json" in argv)
+        return report(error, as_json="--json" in argv)

@@ -3,54 +3,45 @@
 import re
 import shutil
 import sys
-import unicodedata
+from collections.abc import Iterable
 from typing import TextIO
 
 from p2p_sequence.presenter.wording.phrases import plain_text
+from p2p_sequence.presenter.wording.verbatim import whole_parts
 
 _NARROWEST = 30
-
-_WHOLE = (
-    r"`[^`]*`",
-    # A command that is not in backticks stands alone or after a colon, and ends its line.
-    r"(?:^|(?<=: ))(?:p2p-sequence|sudo) .*",
-    r"(?:(?<=type: )|(?<=as in: ))[^,]*(?=$|,),?",
-    r"--[a-z-]+ [A-Z]+\b",
-    # A path may hold spaces, so it runs on to the last word that has a separator.
-    r"(?<!\S)(?:~?/|[A-Za-z]:\\|\\\\)(?:[^`]*[/\\])?",
-)
-_PIECE = re.compile(rf"( *)((?:{'|'.join(_WHOLE)}|[^ ])+)")
+_IN_BACKTICKS = r"`[^`]*`"
 
 
-def say(*lines: str, indent: int = 2) -> None:
-    """Print for a person. Nothing that a peer wrote can act on the terminal."""
+def say(*lines: str, label: str = "") -> None:
+    """Print for a person, each line after the label and folded beneath it."""
     for line in lines:
-        print(fitted(plain_text(line), sys.stdout, indent), flush=True)
+        print(fitted(line, sys.stdout, label, len(label) or 2), flush=True)
 
 
-def fitted(text: str, stream: TextIO, indent: int) -> str:
-    """Folded for a terminal. A pipe or a file gets each line whole."""
+def fitted(line: str, stream: TextIO, label: str = "", indent: int = 0) -> str:
+    """Folded for a terminal, and unable to act on it. A pipe or a file gets the line whole."""
+    text = label + plain_text(line)
     if not stream.isatty():
         return text
-    return folded(text, max(_NARROWEST, shutil.get_terminal_size().columns - 1), indent)
+    width = max(_NARROWEST, shutil.get_terminal_size().columns - 1)
+    return folded(text, width, indent, map(plain_text, whole_parts(line)))
 
 
-def folded(text: str, width: int, indent: int = 2) -> str:
-    """Paths and commands stay whole. The indent tells a line that runs on from a new one."""
+def folded(text: str, width: int, indent: int = 2, whole: Iterable[str] = ()) -> str:
+    """The parts in `whole` and text in backticks are never broken.
+
+    The indent tells a line that runs on from a new one.
+    """
+    from p2p_sequence.console.columns import columns
+
+    longest_first = sorted(filter(None, whole), key=len, reverse=True)
+    unbroken = "|".join((_IN_BACKTICKS, *map(re.escape, longest_first), "[^ ]"))
     body = text.lstrip(" ")
     lines = [text.removesuffix(body)]
-    for gap, piece in _PIECE.findall(body):
-        if lines[-1].strip() and _columns(lines[-1] + gap + piece) > width:
+    for gap, piece in re.findall(rf"( *)((?:{unbroken})+)", body):
+        if lines[-1].strip() and columns(lines[-1] + gap + piece) > width:
             lines.append(" " * indent + piece)
         else:
             lines[-1] += gap + piece
     return "\n".join(lines)
-
-
-def _columns(text: str) -> int:
-    """prompt_toolkit can count these too, but is slow to import."""
-    return sum(
-        2 if unicodedata.east_asian_width(character) in "WF" else 1
-        for character in text
-        if not unicodedata.combining(character)
-    )

@@ -27,6 +27,11 @@ def writing(task: Task, path: Path) -> Iterator[None]:
         raise NotWritten(task, path, trouble, error.strerror or type(error).__name__) from error
 
 
+def path_of(text: str) -> Path:
+    """Shells leave a tilde alone in `--data-dir=~/games`, and Windows always does."""
+    return Path(os.path.expanduser(text)).absolute()
+
+
 def make_folder(folder: Path) -> None:
     for each in (folder.parent, folder):
         each.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -96,29 +96,13 @@ class Journal:
         if not self._unsaved and notes == self._saved_notes:
             return
         with _saving("game", self.path), self._db:
-            last = self._write(self._last, self._unsaved, notes)
+            last = _append(self._db, self._last, self._unsaved)
+            self._db.execute("UPDATE cover SET last = ?, notes = ?, hash = ?", _cover(last, notes))
         self._last, self._unsaved, self._saved_notes = last, [], notes
         # Heartbeats and chat are not play, or a forgotten terminal would always come first.
         if self._marked_at != self.notes.moves:
             self._marked_at = self.notes.moves
             mark_played(self.path)
-
-    def rewind(self, rows: Iterable[Row]) -> None:
-        """Put these in place of every row after the first, all at once.
-
-        Only for a game that no other computer has seen, as I will sign those steps again.
-        """
-        rows, notes = list(rows), write_notes(self.notes)
-        with _saving("game", self.path), self._db:
-            self._db.execute("DELETE FROM rows WHERE number > 1")
-            [(first,)] = self._db.execute("SELECT hash FROM rows")
-            last = self._write(first, rows, notes)
-        self.rows, self._last, self._unsaved, self._saved_notes = rows, last, [], notes
-
-    def _write(self, last: bytes, rows: Iterable[Row], notes: bytes) -> bytes:
-        last = _append(self._db, last, rows)
-        self._db.execute("UPDATE cover SET last = ?, notes = ?, hash = ?", _cover(last, notes))
-        return last
 
     def close(self) -> None:
         self._db.close()

@@ -8,6 +8,7 @@ import os
 from pathlib import Path
 
 from p2p_sequence.storage.causes import NoSuchGame, NoSuchRecord
+from p2p_sequence.storage.files import path_of
 from p2p_sequence.storage.records import audit_file, remake_record
 from p2p_sequence.storage.store import TABLE_DIGITS, SavedGame, Store
 from p2p_sequence.table.events import Audit
@@ -24,6 +25,8 @@ def choose_saved(store: Store, wanted: str | None) -> Path:
 def seats_to_resume(store: Store, wanted: str | None) -> list[SavedGame]:
     """That game's free seats, latest first, or else one that is in use. Never empty."""
     start = _start_of_id(Path(_unquoted(wanted or "")).name)
+    if not start and (wanted or "").strip():
+        raise NoSuchGame("unknown", store.data_dir)
     games = _named(store, start)
     unfinished = [game for game in games if game.unfinished] or _to_settle(games, bool(start))
     if not unfinished:
@@ -61,11 +64,6 @@ def open_record(store: Store, wanted: str | None) -> Audit:
         raise NoSuchGame("unfinished", store.data_dir)
     _require_one_table(store, ended)
     return _audit_saved(store, ended[0])
-
-
-def path_of(text: str) -> Path:
-    """Shells leave a tilde alone in `--data-dir=~/games`, and Windows always does."""
-    return Path(os.path.expanduser(text)).absolute()
 
 
 def _to_settle(games: list[SavedGame], named: bool) -> list[SavedGame]:

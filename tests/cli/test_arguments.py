@@ -1,3 +1,5 @@
+import errno
+import io
 import json
 import shlex
 import subprocess
@@ -7,13 +9,17 @@ from pathlib import Path
 import pytest
 
 from p2p_sequence.bots.levels import LEVELS
-from p2p_sequence.cli import arguments, commands
-from p2p_sequence.cli.choices import options_of, settings_of
+from p2p_sequence.cli import arguments, dispatch, exits
+from p2p_sequence.cli.commands import command_of
 from p2p_sequence.cli.exits import DEBUG, UsageError
 from p2p_sequence.cli.main import main
 from p2p_sequence.rules.settings import RULE_SETS
 
 GUIDE = Path(__file__).parents[2] / "docs" / "commands.md"
+
+
+def typed(*words):
+    return command_of(arguments.parse(list(words)))
 
 
 def help_of(command, capsys):
@@ -28,7 +34,7 @@ def test_every_help_has_examples_that_parse(command, capsys):
     examples = help_of(command, capsys).partition("example:\n")[2].splitlines()
     parsed = [arguments.parse(shlex.split(line.partition("<")[0])[1:]) for line in examples]
     assert parsed
-    assert all(example.command == command for example in parsed if command)
+    assert all(example["command"] == command for example in parsed if command)
 
 
 @pytest.mark.parametrize("command", arguments.COMMANDS)
@@ -57,11 +63,36 @@ def test_the_choices_match_the_game():
 
 
 def test_flags_become_options_on_either_side_of_the_command(tmp_path):
-    parsed = arguments.parse(["--data-dir", str(tmp_path), "host", "--code", "--auto", "HARD"])
-    options = options_of(parsed)
+    options = typed("--data-dir", str(tmp_path), "host", "--code", "--auto", "HARD").options
     assert (options.data_dir, options.code, options.auto) == (tmp_path, "", "hard")
     assert (options.attended, options.discovery, options.wait) == (False, True, 60)
-    assert options_of(arguments.parse(["join", "--plain"])).attended
+    assert typed("join", "--plain").options.attended
+
+
+def test_the_terms_of_a_table_reach_its_opening():
+    usual = typed("host").opening
+    assert (usual.seats, usual.clock, usual.hints, usual.stand_ins) == (1, None, True, None)
+    flags = "--players 4 --seats 2 --clock 5 --no-hints --no-stand-ins"
+    chosen = typed("host", *flags.split()).opening
+    assert (chosen.seats, chosen.clock, chosen.hints, chosen.stand_ins) == (2, 5, False, False)
+    assert typed("host", "--stand-ins", "--json").opening.stand_ins is True
+
+
+@pytest.mark.parametrize(
+    ("line", "web", "port", "https"),
+    [
+        ("join ada", False, None, False),
+        ("join ada --web", True, None, False),
+        ("join --web ada", True, None, False),
+        ("watch --web 0 ada", True, 0, False),
+        ("resume --web 8000 --https ada", True, 8000, True),
+        ("join --https ada", True, None, True),
+    ],
+)
+def test_pages_are_served_only_when_asked_for(line, web, port, https):
+    command = typed(*line.split())
+    assert (command.opening.web, command.web_port, command.https) == (web, port, https)
+    assert command.opening.where == "ada"
 
 
 @pytest.mark.parametrize(
@@ -80,25 +111,30 @@ def test_flags_become_options_on_either_side_of_the_command(tmp_path):
         ("join --code \udcff", "not text"),
         ("host --players 5", "--players 4 or 6"),
         ("host --bots 2", "--bots 1 at most"),
+        ("host --players 4 --seats 2 --bots 3", "--bots 2 at most"),
+        ("solo --seats 3", "more --players than 2"),
+        ("join --seats 0", "nobody to play here"),
+        ("join --seats 13", "0 to 12"),
+        ("watch --seats 2", "does not take --seats"),
+        ("host --clock 4", "from 5"),
+        ("solo --web 65536", "0 to 65535"),
         ("solo --sequences 9", "1 to 4"),
         ("solo --name a\x1bb", "control"),
     ],
 )
 def test_wrong_usage_says_what_to_do(line, advice):
     with pytest.raises(UsageError, match=advice):
-        parsed = arguments.parse(line.split(" "))
-        options_of(parsed)
-        settings_of(parsed)
+        typed(*line.split(" "))
 
 
 @pytest.mark.parametrize("command", ["join", "resume", "replay", "doctor"])
 def test_an_optional_argument_that_is_left_out_is_none(command):
-    parsed = arguments.parse([command])
-    assert (parsed.where, parsed.game, parsed.file) == (None, None, None)
+    parsed = typed(command)
+    assert (parsed if command == "doctor" else parsed.opening).where is None
 
 
 def test_a_name_typed_in_an_ascii_locale_is_recovered():
-    assert arguments.parse(["solo", "--name", "Zo\udcc3\udcab"]).name == "Zoë"
+    assert typed("solo", "--name", "Zo\udcc3\udcab").options.name == "Zoë"
 
 
 def test_wrong_usage_exits_with_2_and_echoes_no_escape(capsys):
@@ -115,8 +151,20 @@ def test_an_unforeseen_error_is_a_sentence_and_a_json_event(error, told, monkeyp
         raise error
 
     monkeypatch.delenv(DEBUG, raising=False)
-    monkeypatch.setattr(commands, "execute", fail)
+    monkeypatch.setattr(dispatch, "execute", fail)
     assert main(["games", "--json"]) == 1
     out, err = capsys.readouterr()
     assert json.loads(out) == {"event": "error", "message": err.strip()}
     assert told in err
+
+
+def test_a_closed_pipe_as_windows_reports_it_ends_in_silence(tmp_path, monkeypatch, capsys):
+    class Closed(io.StringIO):
+        def flush(self):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.delenv(DEBUG, raising=False)
+    monkeypatch.setattr(exits, "discard", lambda _: None)
+    monkeypatch.setattr(sys, "stdout", Closed())
+    assert main(["games", "--data-dir", str(tmp_path)]) == 1
+    assert capsys.readouterr().err == ""

@@ -5,8 +5,7 @@ from functools import cache
 
 import pytest
 
-from p2p_sequence.cli import saved
-from p2p_sequence.cli.arguments import parse
+from p2p_sequence.cli.main import main
 from p2p_sequence.crypto import dleq, knowledge, shuffle
 from p2p_sequence.crypto.elgamal import decode_ciphertexts
 from p2p_sequence.crypto.group import BadEncoding, decode_points, decode_scalars
@@ -122,5 +121,5 @@ def test_there_are_more_failures_than_successes():
 def test_the_command_names_the_rejection(tmp_path, capsys):
     case = next(case for case in RECORDS if case.get("rejection") == "vote")
     (path := tmp_path / "spoilt.record").write_bytes(record_of(case))
-    assert saved.verify(parse(["verify", "--json", str(path)])) == 1
+    assert main(["verify", "--json", str(path)]) == 1
     assert json.loads(capsys.readouterr().out)["rejection"] == "vote"

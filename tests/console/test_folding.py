@@ -1,8 +1,11 @@
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from p2p_sequence.console.folding import folded
+from p2p_sequence.console.folding import folded, say
+from p2p_sequence.presenter.wording.verbatim import Verbatim, joined
 
 
 @pytest.mark.parametrize(
@@ -20,7 +23,9 @@ from p2p_sequence.console.folding import folded
 )
 def test_a_path_or_a_command_is_never_broken(text, whole):
     for width in range(10, 80):
-        lines = folded(text.format(whole), width).splitlines()
+        lines = folded(
+            text.format(whole), width, whole=[] if "`" in whole else [whole]
+        ).splitlines()
         assert any(whole in line for line in lines)
         assert all(len(line) <= width or whole in line for line in lines)
 
@@ -36,3 +41,16 @@ def test_a_line_that_fits_keeps_its_columns():
 @given(st.text("ab /`:\\-", max_size=60), st.integers(5, 30))
 def test_only_spaces_change(text, width):
     assert folded(text, width).split() == text.split()
+
+
+def test_only_what_a_line_marks_is_kept_whole(monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "31")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    line = "To go on, run: p2p-sequence resume a2571"
+    say(line, joined("Saved.", Verbatim(line, "p2p-sequence resume a2571")))
+    assert capsys.readouterr().out.splitlines() == [
+        "To go on, run: p2p-sequence",
+        "  resume a2571",
+        "Saved. To go on, run:",
+        "  p2p-sequence resume a2571",
+    ]

@@ -1,7 +1,7 @@
 import pytest
 
-from p2p_sequence.errors import Failure
 from p2p_sequence.storage.keys import claim_identity, key_path
+from tests.storage.saving import refused
 
 
 def key_of(folder, name):
@@ -42,7 +42,7 @@ def test_a_damaged_key_is_neither_used_nor_replaced(tmp_path):
     other_secret = good[:at] + (b"1" if good[at : at + 1] == b"0" else b"0") + good[at + 1 :]
     for bad in (b"", b"\xff\xfe\0", good[:100], good.replace(b"key 1", b"key 2"), other_secret):
         path.write_bytes(bad)
-        with pytest.raises(Failure, match="is damaged"):
+        with refused("is damaged"):
             key_of(tmp_path, "ada")
         assert path.read_bytes() == bad
     path.write_bytes(good)
@@ -51,5 +51,5 @@ def test_a_damaged_key_is_neither_used_nor_replaced(tmp_path):
 
 def test_a_data_folder_that_is_a_file_gets_a_sentence(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(Failure, match=r"Could not keep your key.*--data-dir"):
+    with refused(r"Could not keep your key.*--data-dir"):
         key_of(tmp_path / "file", "ada")

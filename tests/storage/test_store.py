@@ -1,23 +1,22 @@
 import os
 import random
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
-from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.lobby.roster import new_seat, sit_down
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.storage import journal as journals
-from p2p_sequence.storage.journal import Damaged, GameInUse, Journal
+from p2p_sequence.storage.causes import Damaged, GameInUse, NotOpened, NotWritten
+from p2p_sequence.storage.journal import Journal
+from p2p_sequence.storage.notes import Notes, read_notes, write_notes
 from p2p_sequence.storage.resolver import choose_saved
 from p2p_sequence.storage.store import Store
-from p2p_sequence.table.log.charter import draft
-from p2p_sequence.wire.rows import Boot, Ousted
-
-ADA, BOB = SigningKey(b"a" * 32), SigningKey(b"b" * 32)
-ROWS = [Boot(), Ousted((1,)), Ousted((0, 1))]
+from p2p_sequence.wire.rows import Boot
+from tests.storage.saving import ADA, BOB, ROWS, execute, refused, save, verdict
 
 
 @pytest.fixture
@@ -25,25 +24,13 @@ def store(tmp_path):
     return Store(tmp_path / "my data #1")
 
 
-def save(store, game, started=1, **notes):
-    charter = draft(Settings.choose(), [new_seat("ada", ADA), new_seat("bob", BOB)])
-    notes = {"started": started, "moves": 0, "verdict": None, "left": False, **notes}
-    path = store.journal_path(game)
-    with closing(Journal.create(path, sit_down(charter, 0, [ADA]), notes)) as journal:
-        journal.add(ROWS)
-        journal.sync()
-    os.utime(path, (started, started))
-    return path
+def damaged(store):
+    return [path for path, why in store.unusable().items() if isinstance(why, Damaged)]
 
 
 def read(path):
     with closing(Journal(path)) as journal:
         return journal.seating, journal.rows, journal.notes
-
-
-def execute(path, statement):
-    with closing(sqlite3.connect(path)) as db, db:
-        db.execute(statement)
 
 
 def test_what_was_synced_comes_back_and_nothing_else(store):
@@ -63,7 +50,7 @@ def test_one_process_holds_a_game_at_a_time(store):
 
 def test_a_new_game_never_overwrites_an_old_one(store):
     before = read(save(store, "aa-0"))
-    with pytest.raises(Failure, match="earlier game"):
+    with refused("earlier game"):
         save(store, "aa-0")
     assert read(store.journal_path("aa-0")) == before
 
@@ -90,7 +77,7 @@ def test_a_journal_that_has_lost_or_changed_a_row_is_refused(store, damage):
 
 def test_no_damage_to_the_bytes_is_misread(store):
     path = save(store, "aa-0")
-    good, expected, rng, refused = path.read_bytes(), read(path), random.Random(1), 0
+    good, expected, rng, refusals = path.read_bytes(), read(path), random.Random(1), 0
     used = [at for at, byte in enumerate(good) if byte]
     cases = [good[:size] for size in (0, 10, 4096, len(good) - 1)]
     for at in rng.sample(used, 150):
@@ -101,14 +88,14 @@ def test_no_damage_to_the_bytes_is_misread(store):
         try:
             assert read(path) == expected
         except Failure:
-            refused += 1
-    assert refused > 50
+            refusals += 1
+    assert refusals > 50
 
 
 def test_a_damaged_game_is_reported_and_harms_no_other(store):
     good, bad = save(store, "aa-0", 1), save(store, "bb-0", 2)
     bad.write_bytes(b"junk" * 999)
-    assert ([game.id for game in store.games()], store.damaged()) == (["aa-0"], [bad])
+    assert ([game.id for game in store.games()], damaged(store)) == (["aa-0"], [bad])
     with pytest.raises(Damaged):
         choose_saved(store, None)
     assert choose_saved(store, "aa") == good
@@ -124,26 +111,26 @@ def test_a_game_that_is_being_written_is_not_called_damaged(store, monkeypatch):
     monkeypatch.setattr(journals, "BUSY_TIME", 0, raising=False)
     with closing(sqlite3.connect(save(store, "aa-0"))) as db:
         db.execute("BEGIN EXCLUSIVE")
-        assert store.damaged() == []
-        with pytest.raises(Failure, match="cannot be read just now"):
+        assert damaged(store) == []
+        with refused("cannot be read just now"):
             choose_saved(store, None)
 
 
 def test_a_later_releases_game_is_not_called_damaged(store):
     execute(save(store, "aa-0"), "PRAGMA user_version = 99")
-    assert store.damaged() == []
-    with pytest.raises(Failure, match="later release"):
+    assert damaged(store) == []
+    with refused("later release"):
         choose_saved(store, None)
 
 
 def test_resume_means_the_latest_unfinished_game_or_the_one_named(store):
-    with pytest.raises(Failure, match="no unfinished game"):
+    with refused("no unfinished game"):
         choose_saved(store, None)
     old, new = save(store, "xa-0", 1), save(store, "xb-0", 2)
     save(store, "yy-0", 3, left=True)
     assert (choose_saved(store, None), choose_saved(store, " XA\r\n")) == (new, old)
     for wanted, cause in (("x", "Several"), ("yy", "without you"), ("../zz", "No saved game")):
-        with pytest.raises(Failure, match=cause):
+        with refused(cause):
             choose_saved(store, wanted)
 
 
@@ -164,3 +151,63 @@ def test_a_lost_memory_mends_itself_and_still_knows_the_keys(store, left):
         assert not store.has_another_key("bob", BOB.public)
         store.remember_name("cy")
     assert store.last_name() == "cy"
+
+
+def test_the_last_setup_is_remembered(store):
+    assert store.last_setup() == {}
+    for players in (4, 6, 4):
+        store.remember_setup({"players": players, "rules": "official"})
+    assert Store(store.data_dir).last_setup() == {"players": 4, "rules": "official"}
+
+
+def test_notes_come_back_with_their_types_and_unknown_ones_are_ignored():
+    evening = {"players": [{"id": "x"}]}
+    notes = Notes(1.5, addresses={1: [("::1", 2)]}, verdict=verdict(0), evening=evening)
+    assert read_notes(write_notes(notes)) == notes
+    assert read_notes(b'{"started": 1, "weather": "fine"}') == Notes(1)
+
+
+def test_a_journal_is_opened_by_its_path_since_a_uri_cannot_name_a_network_folder(
+    store, monkeypatch
+):
+    path = save(store, "aa-0")
+    store.remember_name("ada")
+    monkeypatch.setattr(Path, "as_uri", lambda _: "file://nas/share/p2p")
+    assert (read(path)[1], store.unusable(), store.last_name()) == (ROWS, {}, "ada")
+
+
+@pytest.mark.parametrize("error", [sqlite3.OperationalError("no"), PermissionError(13, "No")])
+def test_a_file_that_could_not_be_opened_is_never_called_damaged(store, monkeypatch, error):
+    def connect(*_, **__):
+        raise error
+
+    path = save(store, "aa-0")
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    assert isinstance(store.unusable()[path], NotOpened)
+
+
+def test_a_folder_in_a_journals_place_is_not_called_damaged(store):
+    store.journal_path("aa-0").mkdir(parents=True)
+    assert [type(why) for why in store.unusable().values()] == [NotOpened]
+
+
+def test_a_full_disk_is_named_and_the_last_sync_is_kept(store):
+    path = save(store, "aa-0")
+    with closing(Journal(path)) as journal, pytest.raises(NotWritten) as caught:
+        journal._db.execute("PRAGMA max_page_count = 1")
+        journal.add(ROWS * 999)
+        journal.sync()
+    cause, advice = explain(caught.value)
+    assert cause.endswith("so nothing more was sent: the disk is full.")
+    assert "Free some disk space" in advice and "resume aa-0 --data-dir" in advice
+    assert read(path)[1] == ROWS
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows does not delete a file that is open")
+def test_a_deleted_data_folder_is_not_blamed_on_disk_space(store):
+    with closing(Journal(save(store, "aa-0"))) as journal, pytest.raises(NotWritten) as caught:
+        shutil.rmtree(store.data_dir)
+        journal.add(ROWS)
+        journal.sync()
+    told = str(explain(caught.value))
+    assert "has been deleted or moved" in told and "space" not in told

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 
 from p2p_sequence.cli.arena.match import Tally, play
 from p2p_sequence.cli.arena.player import Player
-from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.wording.causes.cli import Explained
 from p2p_sequence.rules.settings import Settings
 
 _BAR = 30
@@ -18,7 +18,7 @@ def run(
     first: str, second: str, settings: Settings, games: int, seed: int, jobs: int | None
 ) -> int:
     if games < 1 or (jobs is not None and jobs < 1):
-        raise Failure("A match needs a game and a job.", "Give --games and --jobs as 1 or more.")
+        raise Explained("A match needs a game and a job.", "Give --games and --jobs as 1 or more.")
     # Round up, so that every deck is played from every side.
     games += -games % settings.teams
     tally = Tally(settings.teams)

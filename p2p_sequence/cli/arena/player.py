@@ -12,7 +12,7 @@ import threading
 from contextlib import suppress
 
 from p2p_sequence.console.json.turn_event import turn_event
-from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.wording.causes.cli import Explained
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
 
@@ -41,7 +41,7 @@ class Player:
         except (OSError, ValueError) as error:
             self._log.close()
             reason = getattr(error, "strerror", None) or error
-            raise Failure(
+            raise Explained(
                 f"{self._name} could not be started: {reason}.",
                 'Give each bot as one quoted command, such as "p2p-sequence bot --level hard".',
             ) from None
@@ -53,9 +53,11 @@ class Player:
         try:
             line = self._answers.get(timeout=PATIENCE)
         except queue.Empty:
-            raise Failure(f"{self._name} made no move in {PATIENCE:g} seconds.", _ADVICE) from None
+            raise Explained(
+                f"{self._name} made no move in {PATIENCE:g} seconds.", _ADVICE
+            ) from None
         if not line:
-            raise Failure(
+            raise Explained(
                 f"{self._name} stopped before it moved{self._last_words()}.",
                 "Run it by itself to see why; it must keep answering until its input ends.",
             )
@@ -63,7 +65,7 @@ class Player:
         with suppress(ValueError):
             if (move := Move.read(text)) in view.legal:
                 return move
-        raise Failure(f"{self._name} answered {text[:40]!a}, which is not a legal move.", _ADVICE)
+        raise Explained(f"{self._name} answered {text[:40]!a}, which is not a legal move.", _ADVICE)
 
     def close(self) -> None:
         """End the process, and with it any `move` that another thread is waiting on."""

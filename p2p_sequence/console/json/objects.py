@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from p2p_sequence.console.json.turn_event import turn_event
-from p2p_sequence.presenter.wording.reports import outcome_of
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.events import Ended, Event, Listening, Notice, SavedGame, Seated
 from p2p_sequence.table.events import Audit, Left, Moved, Said, Started, Turn, Verdict, Waiting
@@ -64,7 +63,7 @@ def valid_record(audit: Audit) -> Mapping[str, object]:
     }
 
 
-def saved_game(game: SavedGame) -> Mapping[str, object]:
+def saved_game(game: SavedGame, outcome: str) -> Mapping[str, object]:
     return {
         "event": "game",
         "id": game.id,
@@ -76,7 +75,7 @@ def saved_game(game: SavedGame) -> Mapping[str, object]:
         **_settings(game.settings),
         "moves": game.moves,
         "finished": game.verdict is not None,
-        "outcome": outcome_of(game),
+        "outcome": outcome,
         **_outcome(game.verdict),
         "record": str(game.record) if game.record else None,
     }

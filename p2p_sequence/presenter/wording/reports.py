@@ -3,8 +3,11 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from p2p_sequence.presenter.wording import phrases
+from p2p_sequence.presenter.wording.causes import Explanation
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.phrases import (
     counted,
     few_names,
@@ -12,7 +15,9 @@ from p2p_sequence.presenter.wording.phrases import (
     plain_text,
     team_name,
 )
-from p2p_sequence.session.events import SavedGame
+from p2p_sequence.presenter.wording.verbatim import Verbatim, command, joined
+from p2p_sequence.storage.causes import UnusableJournal
+from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.table.events import Audit
 
 
@@ -34,19 +39,35 @@ def describe_audit(audit: Audit) -> list[str]:
     ]
 
 
-def describe_games(games: Sequence[SavedGame]) -> list[str]:
-    if not games:
+def describe_games(
+    games: Sequence[SavedGame],
+    unopened: Sequence[UnusableJournal] = (),
+    data_dir: Path | None = None,
+) -> list[str]:
+    def run(purpose: str, *words: str) -> str:
+        line = command(*words, data_dir=data_dir)
+        return Verbatim(f"{purpose}: {line}", line)
+
+    if not (games or unopened):
         return ["There are no saved games yet. Start one with `p2p-sequence solo` or `host`."]
     lines = [f"{game.id}  {describe_saved(game)}" for game in games]
+    lines += [joined(f"{why.path.stem} ", *explain(why)) for why in unopened]
     if record := _head_to_head(games):
         lines += ["", "Your record:", *record]
-    lines.append("")
+    if games:
+        lines.append("")
     if any(game.unfinished for game in games):
-        lines.append("To return to an unfinished game: p2p-sequence resume ID")
-    if records := [game.record for game in games if game.record]:
-        lines.append("To watch a game again: p2p-sequence replay ID")
-        lines.append(f"Each game's record is ID.record in {plain_text(str(records[0].parent))}")
+        lines.append(run("To return to an unfinished game", "resume", "ID"))
+    if any(game.verdict or game.record for game in games):
+        lines.append(run("To watch a game again", "replay", "ID"))
+    if folders := [game.record.parent for game in games if game.record]:
+        lines.append(Verbatim(f"Each game's record is ID.record in {folders[0]}", folders[0]))
     return lines
+
+
+def left_out(journal: Path) -> str:
+    text = f"{journal} is damaged and was left out. Delete it to stop this message."
+    return Verbatim(text, journal)
 
 
 def _head_to_head(games: Sequence[SavedGame]) -> list[str]:
@@ -106,5 +127,18 @@ def describe_own_seat(game: SavedGame) -> str:
     return f"{names_of([game.seat], game.players)} ({team}), who {how}"
 
 
-def how_to_resume(game_id: str) -> str:
-    return f"The game is saved. To return to it, run: p2p-sequence resume {game_id}"
+def how_to_resume(game_id: str, data_dir: Path | None = None) -> str:
+    line = command("resume", game_id, data_dir=data_dir)
+    return Verbatim(f"The game is saved. To return to it, run: {line}", line)
+
+
+def where_the_record_is(record: Path) -> str:
+    return Verbatim(f"The record is in {record}", record)
+
+
+def how_to_check(record: Path) -> Explanation:
+    line = command("verify", record)
+    return Explanation(
+        "The game was stopped because a player cheated.",
+        Verbatim(f"Anyone can check the proof with: {line}", line),
+    )

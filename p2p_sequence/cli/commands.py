@@ -1,0 +1,195 @@
+"""Each command as a typed value, checked as far as it can be before anything is opened."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from p2p_sequence.cli.arguments import LEVELS, PROGRAM, Given, misuse
+from p2p_sequence.cli.exits import UsageError
+from p2p_sequence.cli.streams import has_screen, shows_suits
+from p2p_sequence.presenter.opening import Opening
+from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.presenter.wording.verbatim import usual_data_dir
+from p2p_sequence.rules.settings import BadSettings, Settings
+from p2p_sequence.session.options import Options
+from p2p_sequence.storage.files import path_of
+
+FrontEnd: TypeAlias = Literal["screen", "plain", "json"]
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """The menu, `host`, `join`, `watch`, `solo`, `resume` or `replay`: all that is an evening."""
+
+    opening: Opening
+    options: Options
+    front_end: FrontEnd
+    ascii_only: bool
+    web_port: int | None
+    https: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PlainMenu:
+    options: Options
+    given: Given
+    """Its flags, which hold for whatever is chosen from it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Games:
+    data_dir: Path
+    as_json: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Verify:
+    wanted: str
+    data_dir: Path
+    as_json: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Doctor:
+    where: str | None
+    options: Options
+
+
+@dataclass(frozen=True, slots=True)
+class Bot:
+    level: str
+    seed: int | None
+    think_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Arena:
+    first: str
+    second: str
+    settings: Settings
+    games: int
+    seed: int
+    jobs: int | None
+
+
+Command: TypeAlias = Play | PlainMenu | Games | Verify | Doctor | Bot | Arena
+
+
+def command_of(given: Given) -> Command:
+    match given.get("command"):
+        case "games":
+            return Games(_data_dir(given), "json" in given)
+        case "verify":
+            return Verify(given["file"], _data_dir(given), "json" in given)
+        case "doctor":
+            return Doctor(given.get("where"), _options(given))
+        case "bot":
+            return Bot(given.get("level", "normal"), given.get("seed"), given.get("think", 500))
+        case "arena":
+            return Arena(
+                _bot_command(given["first"]),
+                _bot_command(given["second"]),
+                _settings(given),
+                given.get("games", 200),
+                given.get("seed", 0),
+                given.get("jobs"),
+            )
+        case None if _front_end(given) == "plain":
+            if not ("plain" in given or sys.stdin.isatty()):
+                raise misuse("a command is needed when there is no terminal, such as solo", PROGRAM)
+            return PlainMenu(_options(given), given)
+    return Play(
+        _opening(given),
+        _options(given),
+        _front_end(given),
+        ascii_only="ascii" in given or not shows_suits(),
+        web_port=given.get("web"),
+        https="https" in given,
+    )
+
+
+def _front_end(given: Given) -> FrontEnd:
+    if "json" in given:
+        return "json"
+    return "screen" if "plain" not in given and has_screen() else "plain"
+
+
+def _data_dir(given: Given) -> Path:
+    return path_of(given["data_dir"]) if given.get("data_dir") else usual_data_dir()
+
+
+def _options(given: Given) -> Options:
+    code = given.get("code")
+    return Options(
+        data_dir=_data_dir(given),
+        name=_name(given["name"]) if "name" in given else None,
+        code=code if given.get("command") == "host" else code or None,
+        port=given.get("port"),
+        bind=given.get("bind"),
+        discovery="no_discovery" not in given,
+        wait=given.get("wait", 60.0),
+        auto=given.get("auto"),
+        level=given.get("level", "normal"),
+        attended="json" not in given and "auto" not in given,
+    )
+
+
+def _opening(given: Given) -> Opening:
+    name = given.get("command", "menu")
+    opening = Opening(
+        name,
+        _settings(given) if name in ("host", "solo") else None,
+        bots=given.get("bots", 0),
+        where=given.get("where") or given.get("game") or given.get("file") or None,
+        seats=given.get("seats", 1),
+        clock=given.get("clock"),
+        hints="no_hints" not in given,
+        stand_ins=given.get("stand_ins"),
+        web="web" in given or "https" in given,
+        reader="program" if "json" in given else "person" if sys.stdin.isatty() else "pipe",
+    )
+    _check_room(opening)
+    return opening
+
+
+def _settings(given: Given) -> Settings:
+    try:
+        return Settings.choose(
+            given.get("players", 2),
+            given.get("teams"),
+            given.get("rules", "house"),
+            given.get("sequences"),
+        )
+    except BadSettings as error:
+        raise UsageError(str(explain(error))) from error
+
+
+def _check_room(opening: Opening) -> None:
+    command = f"{PROGRAM} {opening.command}"
+    if opening.seats == 0 and not opening.web:
+        raise misuse("--seats 0 leaves nobody to play here, unless phones do with --web", command)
+    if opening.settings is None:
+        return
+    players = opening.settings.players
+    if opening.seats > players:
+        cause = f"--seats {opening.seats} needs more --players than {players}"
+        raise misuse(cause, command)
+    if opening.seats + opening.bots > players:
+        spare = players - opening.seats
+        cause = f"a table of {players} has room for --bots {spare} at most, beside you"
+        raise misuse(cause, command)
+
+
+def _name(text: str) -> str:
+    from p2p_sequence.wire.text import BadText, check_name
+
+    try:
+        return check_name(text)
+    except BadText as error:
+        raise UsageError(f"{explain(error)} Give another --name.") from error
+
+
+def _bot_command(bot: str) -> str:
+    """A level's name stands for this installation's own bot, whether or not it is on the PATH."""
+    return f'"{sys.executable}" -m p2p_sequence bot --level {bot}' if bot in LEVELS else bot

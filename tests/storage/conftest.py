@@ -1,1 +1,0 @@
-from tests.session.fixtures import company as company

@@ -1,0 +1,66 @@
+"""Saved games for tests, made without playing."""
+
+import os
+import re
+import shutil
+import sqlite3
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.rules.game import Result
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.lobby.roster import new_seat, sit_down
+from p2p_sequence.storage.journal import Journal
+from p2p_sequence.storage.notes import Notes
+from p2p_sequence.storage.store import Store
+from p2p_sequence.table.events import Verdict
+from p2p_sequence.table.log.charter import draft
+from p2p_sequence.wire.rows import Boot, Ousted
+
+ADA, BOB = SigningKey(b"a" * 32), SigningKey(b"b" * 32)
+ROWS = [Boot(), Ousted((1,)), Ousted((0, 1))]
+FINISHED, UNFINISHED = "a2571654de25-0", "fb4eb6b683d0-0"
+"""The two games in `released`."""
+
+
+def seating_of(names, keys, seat):
+    charter = draft(Settings.choose(len(names)), map(new_seat, names, keys))
+    return sit_down(charter, seat, [keys[seat]])
+
+
+def save(store, game, started=1, seating=None, **notes):
+    path = store.journal_path(game)
+    seating = seating or seating_of(["ada", "bob"], [ADA, BOB], 0)
+    with closing(Journal.create(path, seating, Notes(started, **notes))) as journal:
+        journal.add(ROWS)
+        journal.sync()
+    os.utime(path, (started, started))
+    return path
+
+
+def released(folder):
+    """A copy of a data folder that version 1 wrote."""
+    source = Path(__file__).parents[1] / "fixtures" / "version-1" / "data"
+    return Store(shutil.copytree(source, folder / "my games"))
+
+
+def verdict(winner, reason="sequences", claimed_by=()):
+    return Verdict(Result(winner, reason), (1, 0), None, None, claimed_by, 30, 2, 70)
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(statement)
+
+
+@contextmanager
+def refused(pattern):
+    """Something fails, and this matches what the user is told."""
+    with pytest.raises(Failure) as caught:
+        yield
+    assert re.search(pattern, str(explain(caught.value)))
