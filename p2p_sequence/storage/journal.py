@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.storage.causes import (
@@ -26,9 +27,10 @@ from p2p_sequence.storage.files import Lock, staged, writing
 from p2p_sequence.storage.notes import Notes, read_notes, write_notes
 from p2p_sequence.storage.recency import mark_played
 from p2p_sequence.wire.codec import Message, decode, encode
-from p2p_sequence.wire.rows import ROWS, Row, Seating
+from p2p_sequence.wire.rows import ROWS, SEATINGS, AnySeating, Rewound, Row, Seating2
 
-JOURNAL_VERSION = 1
+JOURNAL_VERSION = 2
+"""A journal stays at version 1, and so open to that release, until it holds a row of version 2."""
 BUSY_TIME = 5.0
 """Seconds to wait for another process to finish a write."""
 
@@ -36,10 +38,10 @@ _SIGNS_OF_DAMAGE = (0, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR, sqlite3.SQL
 """From a file that is open. Any other code speaks of the system and not of the file."""
 _TROUBLES: dict[int, Trouble] = {sqlite3.SQLITE_FULL: "full", sqlite3.SQLITE_BUSY: "busy"}
 
-_SCHEMA = f"""
+_SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
-    PRAGMA user_version = {JOURNAL_VERSION};
+    PRAGMA user_version = 1;
     CREATE TABLE rows (number INTEGER PRIMARY KEY, data BLOB NOT NULL, hash BLOB NOT NULL);
     CREATE TABLE cover (last BLOB NOT NULL, notes BLOB NOT NULL, hash BLOB NOT NULL);
 """
@@ -56,6 +58,7 @@ class Journal:
         if lock is None:
             raise GameInUse(path.stem)
         self._lock = lock
+        self.seating: Any
         self._unsaved: list[Row] = []
         self._marked_at: int | None = None
         try:
@@ -75,7 +78,7 @@ class Journal:
             raise
 
     @staticmethod
-    def create(path: Path, seating: Seating, notes: Notes) -> "Journal":
+    def create(path: Path, seating: AnySeating, notes: Notes) -> "Journal":
         with _saving("new game", path):
             if path.exists():
                 raise ReusedTableId
@@ -109,13 +112,13 @@ class Journal:
         self._lock.release()
 
 
-def peek(path: Path) -> tuple[Seating, Notes]:
+def peek(path: Path) -> tuple[AnySeating, Notes]:
     """The first row and the notes, without the lock."""
     with _reading(path) as db:
         return _read_cover(db)[:2]
 
 
-def read_journal(path: Path) -> tuple[Seating, list[Row]]:
+def read_journal(path: Path) -> tuple[Any, list[Row]]:
     """The first row and the others, without the lock."""
     with _reading(path) as db:
         db.execute("BEGIN")
@@ -163,9 +166,12 @@ def _saving(task: Task, path: Path) -> Iterator[None]:
 
 
 def _append(db: sqlite3.Connection, last: bytes, rows: Iterable[Message]) -> bytes:
-    for data in map(encode, rows):
+    for row in rows:
+        data = encode(row)
         last = sha256(last + data).digest()
         db.execute("INSERT INTO rows (data, hash) VALUES (?, ?)", (data, last))
+        if isinstance(row, Seating2 | Rewound):
+            db.execute(f"PRAGMA user_version = {JOURNAL_VERSION}")
     return last
 
 
@@ -173,12 +179,12 @@ def _cover(last: bytes, notes: bytes) -> tuple[bytes, bytes, bytes]:
     return last, notes, sha256(last + notes).digest()
 
 
-def _read_cover(db: sqlite3.Connection) -> tuple[Seating, Notes, bytes]:
+def _read_cover(db: sqlite3.Connection) -> tuple[AnySeating, Notes, bytes]:
     [cover] = db.execute("SELECT last, notes, hash FROM cover").fetchall()
     [(first, hashed)] = db.execute("SELECT data, hash FROM rows WHERE number = 1").fetchall()
     if cover != _cover(*cover[:2]) or sha256(first).digest() != hashed:
         raise ValueError("a hash does not match")
-    return decode(first, Seating), read_notes(cover[1]), cover[0]
+    return decode(first, *SEATINGS), read_notes(cover[1]), cover[0]
 
 
 def _read_rows(db: sqlite3.Connection, expected: bytes) -> list[Row]:

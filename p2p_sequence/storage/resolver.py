@@ -45,7 +45,7 @@ def seats_to_resume(store: Store, wanted: str | None) -> list[SavedGame]:
 def open_record(store: Store, wanted: str | None) -> Audit:
     """Check a file, or a saved game's record. By default it is the game that ended last."""
     if wanted is None:
-        finished = [game for game in store.games() if game.verdict]
+        finished = [game for game in store.games() if game.verdict and game.verdict.result]
         if not finished:
             raise NoSuchGame("none finished", store.data_dir)
         return _audit_saved(store, finished[0])
@@ -94,7 +94,7 @@ def _start_of_id(name: str) -> str:
 def _named(store: Store, start: str) -> list[SavedGame]:
     """The games whose id, or whose table's id, begins like this, latest first."""
     games = [g for g in store.games() if g.id.startswith(start) or g.table.hex().startswith(start)]
-    # The id of seat 1 is also the start of those of seats 10 and 11.
+    # The id of computer 1 is also the start of those of computers 10 and 11.
     games = [game for game in games if game.id == start] or games
     unusable = store.unusable()
     for path in store.journals():

@@ -16,8 +16,9 @@ from p2p_sequence.storage.files import Lock
 from p2p_sequence.storage.journal import connect, error_code, peek
 from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.recency import latest_first
+from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.events import Player, Verdict
-from p2p_sequence.table.log.charter import players_of, settings_of, table_id
+from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.wire.text import NAME_LENGTH, check_name, name_key
 
 MEMORY_VERSION = 1
@@ -43,13 +44,21 @@ class SavedGame:
     """What `resume` takes."""
     table: bytes
     seat: int
+    """The owner's, or failing that the first that this computer holds."""
     players: tuple[Player, ...]
+    """As the charter seats them."""
     keys: tuple[bytes, ...]
     """By seat."""
     settings: Settings
     notes: Notes
     record: Path | None
     """Set if the record is on disk. `resolver.open_record` makes a deleted one again."""
+    protocol: int = 1
+
+    @property
+    def own_seats(self) -> tuple[int, ...]:
+        """Those played at this keyboard or by this program, as opposed to phones and bots."""
+        return _own_seats(self.players, self.players[self.seat].computer)
 
     @property
     def started(self) -> float:
@@ -69,12 +78,11 @@ class SavedGame:
 
     @property
     def unfinished(self) -> bool:
-        return self.verdict is None and not self.left
+        return not (self.left or (self.verdict and self.verdict.result))
 
     @property
     def claimed(self) -> bool:
-        """Its result rests on somebody's word that another player left."""
-        return self.verdict is not None and bool(self.verdict.claimed_by)
+        return self.verdict is not None and self.verdict.is_claim
 
     @property
     def open_ended(self) -> bool:
@@ -156,18 +164,21 @@ class Store:
     def _summary(self, path: Path) -> SavedGame | None:
         try:
             seating, notes = peek(path)
-        except UnusableJournal:
+            lineup = lineup_of(seating.charter)
+        except (UnusableJournal, BadCharter):
             return None
-        charter, record = seating.charter, self.record_path(path.stem)
+        players, record = lineup.players, self.record_path(path.stem)
+        held = [seat for seat, player in enumerate(players) if player.computer == seating.computer]
         return SavedGame(
             id=path.stem,
-            table=table_id(charter),
-            seat=seating.seat,
-            players=players_of(charter),
-            keys=tuple(seat.key for seat in charter.seats),
-            settings=settings_of(charter.terms),
+            table=lineup.table,
+            seat=(_own_seats(players, seating.computer) or held)[0],
+            players=players,
+            keys=tuple(lineup.keys[writer] for writer in lineup.holders),
+            settings=lineup.settings,
             notes=notes,
             record=record if os.path.exists(record) else None,
+            protocol=lineup.version,
         )
 
     # These are conveniences, so a memory that cannot be read or written never stops a game.
@@ -201,10 +212,12 @@ class Store:
 
     def _salvage(self) -> list[_Fact]:
         """The keys in saved games, so that losing the memory does not silence a warning."""
-        seats = (
-            pair for game in self.games() for pair in zip(game.players, game.keys, strict=True)
-        )
-        return _key_rows((player.name, key) for player, key in seats if player.runner is None)
+        known: list[tuple[str, bytes]] = []
+        for path in self.journals():
+            with suppress(UnusableJournal, BadCharter):
+                lineup = lineup_of(peek(path)[0].charter)
+                known += [(name, lineup.keys[number]) for number, name in lineup.computers.items()]
+        return _key_rows(known)
 
 
 def login_name() -> str:
@@ -214,9 +227,17 @@ def login_name() -> str:
         return "player"
 
 
-def game_id(table: bytes, seat: int) -> str:
-    """With the seat, since two terminals that share a data folder may share a table."""
-    return f"{table.hex()[:TABLE_DIGITS]}-{seat}"
+def game_id(table: bytes, computer: int) -> str:
+    """With the computer's number: two terminals that share a data folder may share a table."""
+    return f"{table.hex()[:TABLE_DIGITS]}-{computer}"
+
+
+def _own_seats(players: Iterable[Player], computer: int) -> tuple[int, ...]:
+    return tuple(
+        seat
+        for seat, player in enumerate(players)
+        if player.computer == computer and player.kind in ("keyboard", "program")
+    )
 
 
 def _key_rows(players: Iterable[tuple[str, bytes]]) -> list[_Fact]:

@@ -60,6 +60,9 @@ def valid_record(audit: Audit) -> Mapping[str, object]:
         "names": [player.name for player in audit.players],
         "keys": [key.hex() for key in audit.keys],
         **_settings(audit.settings),
+        **_signers(audit.verdict),
+        "protocol": audit.protocol,
+        "computers": [player.computer for player in audit.players],
     }
 
 
@@ -74,10 +77,14 @@ def saved_game(game: SavedGame, outcome: str) -> Mapping[str, object]:
         "keys": [key.hex() for key in game.keys],
         **_settings(game.settings),
         "moves": game.moves,
-        "finished": game.verdict is not None,
+        "finished": bool(game.verdict and game.verdict.result),
         "outcome": outcome,
         **_outcome(game.verdict),
+        **_signers(game.verdict),
         "record": str(game.record) if game.record else None,
+        "protocol": game.protocol,
+        "seats": game.own_seats,
+        "undone": game.notes.undone,
     }
 
 
@@ -87,6 +94,13 @@ def _settings(settings: Settings) -> dict[str, object]:
         "teams": settings.teams,
         "rules": settings.rules,
         "target": settings.target,
+    }
+
+
+def _signers(verdict: Verdict | None) -> dict[str, object]:
+    return {
+        "ousted_by": verdict.ousted_by if verdict else (),
+        "disputed_by": verdict.disputed_by if verdict else (),
     }
 
 

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from p2p_sequence.presenter.wording import phrases
 from p2p_sequence.presenter.wording.causes import Explanation
@@ -12,31 +13,57 @@ from p2p_sequence.presenter.wording.phrases import (
     counted,
     few_names,
     names_of,
-    plain_text,
     team_name,
 )
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command, joined
 from p2p_sequence.storage.causes import UnusableJournal
 from p2p_sequence.storage.store import SavedGame
-from p2p_sequence.table.events import Audit
+from p2p_sequence.table.events import Audit, Departure
+
+Outcome: TypeAlias = Literal[
+    "won", "lost", "drawn", "claimed", "disputed", "left", "stopped", "unfinished"
+]
+
+_TALLIED = ("won", "lost", "drawn", "left", "claimed", "claimed by others", "disputed")
+_ALWAYS_TALLIED = ("won", "lost")
 
 
 def describe_audit(audit: Audit) -> list[str]:
-    seats = (
-        f"  Seat {n + 1}, key {key[:8].hex()}: {phrases.names_of([n], audit.players)}"
-        for n, key in enumerate(audit.keys)
-    )
+    table = phrases.describe_table(audit.settings)
     scope = "It proves that these players' keys signed this history, not who owns the keys."
     if not audit.verdict.signatures:
         scope = "Only the cheat signed anything. The other names and keys are its own claim."
+    others_caught = [audit.computers[computer] for computer in audit.cheating_computers[1:]]
     return [
         "The record is valid.",
-        f"Table: {' '.join(audit.words)} ({phrases.describe_table(audit.settings)}).",
-        *seats,
+        f"Table: {' '.join(audit.words)} ({table})." if audit.words else f"Table: {table}.",
+        *(_describe_seat(audit, seat) for seat in range(len(audit.players))),
+        *(line for departure in audit.departures for line in _describe_vote(audit, departure)),
         phrases.describe_result(audit.verdict, audit.players, audit.settings),
         *phrases.what_was_verified(audit.verdict, audit.players),
+        *(f"The record also proves that {name}'s computer cheated." for name in others_caught),
         scope,
     ]
+
+
+def _describe_seat(audit: Audit, seat: int) -> str:
+    player = audit.players[seat]
+    line = f"  Seat {seat + 1}, key {audit.keys[seat][:8].hex()}: {player.name}"
+    holder = audit.computers.get(player.computer, player.name)
+    return line if holder == player.name else f"{line}, on {holder}'s computer"
+
+
+def _describe_vote(audit: Audit, vote: Departure) -> list[str]:
+    when = counted(vote.moves, "move")
+    leavers, signers = names_of(vote.leavers, audit.players), names_of(vote.signers, audit.players)
+    if vote.resigned:
+        return [f"After {when}, {leavers} resigned."]
+    signed = f"After {when}, {signers} signed a vote to go on without {leavers}."
+    if vote.followed:
+        return [signed]
+    if vote.majority:
+        return [signed, "That was more than half of the computers, so the vote stands."]
+    return [signed, "That was no more than half of the computers, so it put nobody out."]
 
 
 def describe_games(
@@ -71,32 +98,32 @@ def left_out(journal: Path) -> str:
 
 
 def _head_to_head(games: Sequence[SavedGame]) -> list[str]:
-    """People are told apart by key, since anyone can take a name. Bots go by name."""
-    names: dict[bytes | str, str] = {}
-    tallies: dict[bytes | str, Counter[str]] = {}
+    """People are told apart by name and key, since anyone can take a name. Bots go by name."""
+    tallies: dict[tuple[str, bytes], Counter[str]] = {}
     for game in games:
-        outcome = outcome_of(game)
-        if outcome in ("unfinished", "stopped"):
+        kind = "claimed by others" if _lost_to_a_claim(game) else outcome_of(game)
+        # With nobody at this keyboard, or people on two sides, the result is nobody's own.
+        teams = {game.settings.team(seat) for seat in game.own_seats}
+        if kind not in _TALLIED or len(teams) != 1:
             continue
         for seat, player in enumerate(game.players):
-            if game.settings.team(seat) != game.settings.team(game.seat):
-                who = game.keys[seat] if player.runner is None else player.name
-                names.setdefault(who, plain_text(player.name))
-                tallies.setdefault(who, Counter())[outcome] += 1
-    namesakes = Counter(names.values())
+            if game.settings.team(seat) not in teams:
+                key = game.keys[seat] if player.runner is None else b""
+                tallies.setdefault((player.name, key), Counter())[kind] += 1
+    namesakes = Counter(name for name, _ in tallies)
     lines = []
-    for who, tally in sorted(tallies.items(), key=lambda item: -item[1].total()):
-        name = names[who]
-        if namesakes[name] > 1 and isinstance(who, bytes):
-            name += f" (key {who[:4].hex()})"
-        shown = ["won", "lost", *(rare for rare in ("drawn", "left") if tally[rare])]
-        lines.append(f"  against {name}: {', '.join(f'{kind} {tally[kind]}' for kind in shown)}")
+    for (name, key), tally in sorted(tallies.items(), key=lambda item: -item[1].total()):
+        who = f"{name} (key {key[:4].hex()})" if key and namesakes[name] > 1 else name
+        shown = [kind for kind in _TALLIED if tally[kind] or kind in _ALWAYS_TALLIED]
+        lines.append(f"  against {who}: {', '.join(f'{kind} {tally[kind]}' for kind in shown)}")
     return lines
 
 
-def outcome_of(game: SavedGame) -> str:
-    """How a saved game went for me: won, lost, drawn, left, stopped or unfinished."""
+def outcome_of(game: SavedGame) -> Outcome:
+    """How a saved game went for `game.seat`. A win that rests on a claim is only `claimed`."""
     result = game.verdict.result if game.verdict else None
+    if result and result.reason == "disputed":
+        return "disputed"
     if game.left:
         return "left"
     if result is None:
@@ -105,26 +132,57 @@ def outcome_of(game: SavedGame) -> str:
         return "stopped"
     if result.winner is None:
         return "drawn"
-    return "won" if result.winner == game.settings.team(game.seat) else "lost"
+    if result.winner != game.settings.team(game.seat):
+        return "lost"
+    return "claimed" if game.claimed else "won"
+
+
+def _lost_to_a_claim(game: SavedGame) -> bool:
+    return game.claimed and outcome_of(game) == "lost"
 
 
 def describe_saved(game: SavedGame) -> str:
     """One line for a list, without the game's id."""
-    outcome = outcome_of(game)
-    if outcome == "stopped":
-        outcome = "stopped by a cheat"
-    elif game.verdict and game.verdict.result and game.verdict.result.reason == "forfeit":
-        outcome += " by forfeit" * (not game.left)
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.started))
-    others = [seat for seat in range(len(game.players)) if seat != game.seat]
+    mine = game.own_seats or (game.seat,)
+    others = [seat for seat in range(len(game.players)) if seat not in mine]
     # One data folder may hold two seats of a game, and opening the wrong one shows its hand.
-    who = f"as {names_of([game.seat], game.players)}, with {few_names(others, game.players)}"
-    return f"{when}  {who}: {outcome}, {counted(game.moves, 'move')}"
+    who = f"as {few_names(mine, game.players)}"
+    if others:
+        who = f"{who}, with {few_names(others, game.players)}"
+    facts = [_how_it_went(game), counted(game.moves, "move")]
+    if game.notes.undone:
+        facts.append("undo used")
+    return f"{when}  {who}: {', '.join(facts)}"
+
+
+def _how_it_went(game: SavedGame) -> str:
+    outcome, verdict = outcome_of(game), game.verdict
+    if verdict is None:
+        return outcome
+    if outcome == "disputed":
+        return f"disputed, after a vote by {few_names(verdict.disputed_by, game.players)}"
+    if verdict.ousted_by:
+        return f"left, voted out by {few_names(verdict.ousted_by, game.players)}"
+    if outcome == "stopped":
+        return "stopped by a cheat"
+    if outcome in ("left", "unfinished", "drawn") or verdict.result is None:
+        return outcome
+    forfeit = verdict.result.reason == "forfeit"
+    if outcome == "claimed" and forfeit:
+        return "claimed by forfeit"
+    if game.claimed and verdict.result.winner is not None:
+        return f"claimed by {team_name(verdict.result.winner)}, among those who stayed"
+    if len({game.settings.team(seat) for seat in game.own_seats}) != 1:
+        return f"won by {team_name(verdict.result.winner or 0)}"
+    return f"{outcome} by forfeit" if forfeit else outcome
 
 
 def describe_own_seat(game: SavedGame) -> str:
-    team, how = team_name(game.settings.team(game.seat)), "joined" if game.seat else "hosted"
-    return f"{names_of([game.seat], game.players)} ({team}), who {how}"
+    player, team = game.players[game.seat], team_name(game.settings.team(game.seat))
+    if player.computer:
+        return f"{player.name} ({team}), who joined"
+    return f"{player.name} ({team}), who hosted"
 
 
 def how_to_resume(game_id: str, data_dir: Path | None = None) -> str:
