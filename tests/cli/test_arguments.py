@@ -45,14 +45,22 @@ def test_the_guide_names_every_command_and_flag(command):
         assert f"`{name}" in guide
 
 
-def test_help_imports_nothing_heavy():
+def modules_loaded_by(statement):
     script = (
         "import atexit, sys; before = set(sys.modules)\n"
-        "atexit.register(lambda: print(*set(sys.modules) - before, file=sys.stderr))\n"
-        "from p2p_sequence.cli.main import main; main(['host', '--help'])"
+        f"atexit.register(lambda: print(*set(sys.modules) - before, file=sys.stderr))\n{statement}"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    loaded = set(done.stderr.split())
+    return set(done.stderr.split())
+
+
+def test_help_imports_nothing_heavy():
+    loaded = modules_loaded_by("from p2p_sequence.cli.main import main; main(['host', '--help'])")
+    # From Python 3.14, argparse itself imports some of them to colour its help.
+    loaded -= modules_loaded_by(
+        "import argparse; wide = lambda prog: argparse.HelpFormatter(prog, width=80)\n"
+        "argparse.ArgumentParser(formatter_class=wide).parse_args(['--help'])"
+    )
     assert "p2p_sequence.cli.arguments" in loaded
     assert not loaded & {"asyncio", "dataclasses", "typing", "json", "shutil", "p2p_sequence.rules"}
 

@@ -10,7 +10,7 @@ from p2p_sequence.session.events import SavedGame
 from p2p_sequence.storage.notes import Notes
 from p2p_sequence.table.events import Moved, Player, Verdict
 
-PLAYERS = (Player("ada"), Player("bob"))
+PLAYERS = (Player("ada"), Player("bob", computer=1))
 SETTINGS = Settings.choose()
 
 
