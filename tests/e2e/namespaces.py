@@ -6,12 +6,21 @@ import sys
 
 import pytest
 
-DOCKER = """
-ip link add name docker0 type veth peer name container
-ip address add 172.17.0.1/16 dev docker0
-ip link set dev docker0 up
-ip link set dev container up
-"""
+
+def adapter(name, address):
+    """A script that adds an adapter which is up, and which leads to no other computer."""
+    return (
+        f"ip link add name {name} type veth peer name {name}-end\nip link set dev {name}-end up\n"
+        + _brought_up(name, address)
+    )
+
+
+def _brought_up(name, address):
+    """The kernel can take a second to call an adapter running."""
+    return (
+        f"ip address add {address} dev {name}\nip link set dev {name} up\n"
+        f"until ip link show dev {name} | grep -q 'state UP'; do sleep 0.05; done\n"
+    )
 
 
 class Namespace:
@@ -24,6 +33,7 @@ class Namespace:
         holder = evening.resources.enter_context(subprocess.Popen(command, **pipes))
         if not holder.stdout.readline():
             pytest.skip(f"namespaces cannot be made here: {holder.stderr.read().decode()}")
+        self._evening = evening
         self.pid = holder.pid
         self.enter = ("nsenter", "-t", str(self.pid), "-U", "-n", "-m", "--preserve-credentials")
 
@@ -33,6 +43,20 @@ class Namespace:
     def set_up(self, script):
         done = self.run(script)
         assert done.returncode == 0, done.stderr
+
+    def keep_running(self, program):
+        """Run some Python, and keep what it has opened until the process's input is closed."""
+        program += "\nimport sys; print(flush=True); sys.stdin.read()"
+        pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+        process = subprocess.Popen([*self.enter, sys.executable, "-c", program], **pipes)
+        assert self._evening.resources.enter_context(process).stdout.readline()
+        return process
+
+    def hold_mdns_port(self):
+        """As a program does that will not share it."""
+        return self.keep_running(
+            "import socket; held = socket.socket(type=socket.SOCK_DGRAM); held.bind(('', 5353))"
+        )
 
     def require(self, script):
         if (done := self.run(script)).returncode:
@@ -53,15 +77,15 @@ class Lan:
             "ip link add name probe type veth peer name eborp"
         )
 
-    def computer(self, number):
-        """At 10.7.0.N, and with the same Docker address as every other."""
+    def computer(self, number, network="10.7.0"):
+        """At address N of the network, and with the same Docker address as every other."""
         computer = Namespace(self._evening, *self.switch.enter, "unshare", "-nm")
         self.switch.set_up(
             f"ip link add name port{number} type veth peer name eth0 netns {computer.pid}\n"
             f"ip link set dev port{number} master lan up"
         )
         computer.set_up(
-            f"{DOCKER}ip address add 10.7.0.{number}/24 dev eth0; ip link set dev eth0 up"
+            adapter("docker0", "172.17.0.1/16") + _brought_up("eth0", f"{network}.{number}/24")
         )
         return computer
 

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from p2p_sequence.session.options import DEFAULT_PORT
+from p2p_sequence.network.addresses import DEFAULT_PORT
 from tests.e2e.namespaces import Lan, lone_computer
 from tests.e2e.players import AUTO, PATIENT, SHORT, finish, play_to
 
@@ -26,13 +26,9 @@ def test_two_terminals_meet_with_no_network(evening):
 
 
 def test_a_game_needs_no_mdns_port(evening):
-    on = lone_computer(evening).enter
-    hold = (
-        "import socket as s; (u := s.socket(type=s.SOCK_DGRAM)).bind(('', 5353)); print(); input()"
-    )
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    holder = subprocess.Popen([*on, sys.executable, "-uc", hold], **pipes)
-    assert evening.resources.enter_context(holder).stdout.readline()
+    computer = lone_computer(evening)
+    computer.hold_mdns_port()
+    on = computer.enter
     players = [evening.start("ada", "host", on=on), evening.start("bob", "join", on=on)]
     play_to(players, 1)
     assert [player.stderr for player in players] == ["", ""]

@@ -1,0 +1,114 @@
+"""Which address is offered, on computers whose adapters a real kernel describes."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from tests.e2e.namespaces import Lan, adapter, lone_computer
+from tests.e2e.players import LIMIT, ROOT
+
+WIFI = "192.168.1.20"
+ROUTER = "ip route add default via 192.168.1.254\n"
+BRIDGES = adapter("lxdbr0", "10.44.7.1/24") + adapter("podman0", "10.88.0.1/16")
+ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+")
+
+
+def start(evening, computer, *arguments):
+    command = [*computer.enter, sys.executable, "-m", "p2p_sequence", *arguments]
+    process = subprocess.Popen(
+        [*command, "--data-dir", str(evening.folder / "data")],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env={**os.environ, "PYTHONPATH": str(ROOT)},
+        text=True,
+    )
+    evening.resources.enter_context(process)
+    evening.resources.callback(process.kill)
+    # Whoever waits for a line that never comes then meets the end of the output.
+    watchdog = threading.Timer(LIMIT, process.kill)
+    watchdog.start()
+    evening.resources.callback(watchdog.cancel)
+    return process
+
+
+def open_lobby(evening, computer):
+    return start(evening, computer, "host", "--plain", "--name", "ada")
+
+
+def next_said(process, pattern):
+    lines = []
+    for line in process.stdout:
+        if found := re.search(pattern, line):
+            return found[0]
+        lines.append(line)
+    pytest.fail(f"Nothing matched {pattern} in: {''.join(lines)}")
+
+
+def doctor(evening, computer):
+    """What it said, on one line. An address spares it the search."""
+    process = start(evening, computer, "doctor", "127.0.0.1")
+    return " ".join(process.stdout.read().split())
+
+
+@pytest.mark.parametrize("route", [ROUTER, ""], ids=["with a router", "with none"])
+def test_wifi_is_offered_before_bridges(evening, route):
+    laptop = lone_computer(evening)
+    laptop.set_up(BRIDGES + adapter("wlan0", f"{WIFI}/24") + route)
+    assert next_said(open_lobby(evening, laptop), ADDRESS) == WIFI
+    assert re.findall(r"Connected through (\w+)", doctor(evening, laptop)) == ["wlan0"]
+
+
+def test_a_table_is_found_among_more_adapters_than_can_be_announced(evening):
+    lan = Lan(evening)
+    computers = [lan.computer(number, "192.168.1") for number in (20, 21)]
+    for number, computer in enumerate(computers):
+        # These do not look like a router's addresses, so only the route tells them from Wi-Fi.
+        extra = (adapter(f"extra{n}", f"10.{number}.{n}.5/24") for n in range(8))
+        computer.set_up("".join(extra) + ROUTER)
+    evening.start("ada", "host", "--players", 3, on=computers[0].enter)
+    assert evening.start("bob", "join", on=computers[1].enter).expect("seated")["seat"] == 1
+
+
+@pytest.mark.parametrize("end", ["eth0", "eth0-end"], ids=["switched off", "unplugged"])
+def test_an_adapter_that_is_down_is_neither_offered_nor_blamed_on_a_firewall(evening, end):
+    laptop = lone_computer(evening)
+    laptop.set_up(
+        adapter("eth0", "10.0.0.5/24")
+        + adapter("wlan0", f"{WIFI}/24")
+        + f"ip route add default via 10.0.0.1; ip link set dev {end} down\n"
+        + "while ip link show dev eth0 | grep -q 'state UP'; do sleep 0.05; done"
+    )
+    assert next_said(open_lobby(evening, laptop), ADDRESS) == WIFI
+    said = doctor(evening, laptop)
+    assert "eth0 (10.0.0.5/24) is switched off or unplugged" in said
+    assert said.count("eth0") == 1
+
+
+def test_wifi_is_offered_before_a_vpn_that_has_the_default_route(evening):
+    laptop = lone_computer(evening)
+    laptop.require("ip tuntap add name corp mode tun")
+    # A tunnel runs only while a program holds it: the request is TUNSETIFF, for a TUN device.
+    laptop.keep_running(
+        "import fcntl, struct; tun = open('/dev/net/tun', 'r+b', 0)\n"
+        "fcntl.ioctl(tun, 0x400454CA, struct.pack('16sH22x', b'corp', 0x1001))"
+    )
+    laptop.set_up(
+        "ip address add 10.8.0.6/24 dev corp; ip link set dev corp up\n"
+        "ip route add default dev corp\n" + adapter("wlan0", f"{WIFI}/24")
+    )
+    assert next_said(open_lobby(evening, laptop), ADDRESS) == WIFI
+    assert "corp (10.8.0.6/24) is a VPN" in doctor(evening, laptop)
+
+
+def test_a_table_is_announced_once_the_mdns_port_comes_free(evening):
+    lan = Lan(evening)
+    there, here = lan.computer(2), lan.computer(3)
+    holder = there.hold_mdns_port()
+    evening.start("ada", "host", "--players", 3, on=there.enter).expect("seated")
+    assert "No table" in evening.start("cy", "join", "--wait", 1, on=here.enter, fails=True).error()
+    holder.stdin.close()
+    assert evening.start("bob", "join", on=here.enter).expect("seated")["seat"] == 1
