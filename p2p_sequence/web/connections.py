@@ -1,0 +1,96 @@
+"""Accepts connections, and counts each from before its first byte or its TLS handshake."""
+
+import asyncio
+import errno
+import os
+import socket
+import ssl
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from p2p_sequence.presenter.serving import CannotServe
+from p2p_sequence.web import limits
+from p2p_sequence.web.limits import Pool, RateByAddress
+
+Caller = tuple[str, int]
+"""The address and port at the browser's end."""
+
+
+def listen(bind: str | None, ports: Sequence[int]) -> socket.socket:
+    """Listens on the first of `ports` that is free."""
+    family = socket.AF_INET6 if bind and ":" in bind else socket.AF_INET
+    for port in ports:
+        try:
+            listener = socket.create_server((bind or "", port), family=family)
+        except OSError as error:
+            # Windows reserves ranges of ports, and answers that access to them is denied.
+            if port == ports[-1] or error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                reason = os.strerror(error.errno) if error.errno else str(error)
+                raise CannotServe(port, error.errno, reason) from error
+        else:
+            break
+    listener.setblocking(False)
+    return listener
+
+
+class Connections:
+    """Streams have room of their own, so that idle connections never push one out."""
+
+    def __init__(self, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
+        self._listener = listener
+        self._tls = tls
+        self._sockets: dict[Caller, socket.socket] = {}
+        self._others = Pool[Caller](limits.CONNECTIONS)
+        self._streams = Pool[Caller](limits.STREAMS)
+        self.rate = RateByAddress(limits.REQUESTS)
+
+    async def accept(self, protocol: Callable[[], asyncio.Protocol]) -> None:
+        """Runs until it is cancelled."""
+        loop = asyncio.get_running_loop()
+        async with asyncio.TaskGroup() as handshakes:
+            while True:
+                try:
+                    connection, (address, port, *_) = await loop.sock_accept(self._listener)
+                except OSError:
+                    # The caller gave up, or the process has run out of files for the moment.
+                    await asyncio.sleep(0.1)
+                    continue
+                if self.rate.spend(address):
+                    self._admit(self._others, (address, port))
+                    self._sockets[address, port] = connection
+                    handshakes.create_task(self._start(protocol, connection))
+                else:
+                    connection.close()
+                # With callers queued, accepting never waits, and the game must have its turn.
+                await asyncio.sleep(0)
+
+    def count_as_stream(self, caller: Caller) -> None:
+        self._others.discard(caller)
+        self._admit(self._streams, caller)
+
+    def hang_up_on_all(self) -> None:
+        for connection in self._sockets.values():
+            _hang_up(connection)
+
+    def _admit(self, pool: Pool[Caller], caller: Caller) -> None:
+        for closed in [each for each, sock in self._sockets.items() if sock.fileno() < 0]:
+            del self._sockets[closed]
+            self._others.discard(closed)
+            self._streams.discard(closed)
+        if (displaced := pool.admit(caller, caller[0])) in self._sockets:
+            _hang_up(self._sockets[displaced])
+
+    async def _start(
+        self, protocol: Callable[[], asyncio.Protocol], connection: socket.socket
+    ) -> None:
+        patience = limits.HANDSHAKE_SECONDS if self._tls else None
+        with suppress(OSError):
+            await asyncio.get_running_loop().connect_accepted_socket(
+                protocol, connection, ssl=self._tls, ssl_handshake_timeout=patience
+            )
+
+
+def _hang_up(connection: socket.socket) -> None:
+    """The socket belongs to its transport, which sees the end of the stream and closes it."""
+    with suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)

@@ -1,0 +1,47 @@
+// The bar at the top: whose turn it is, my team, and the clock or the progress of a shuffle.
+
+import { chip } from "./cards.js";
+import { art, fill, part, redraw, set, write } from "./dom.js";
+import { words } from "./given.js";
+import { showMenu } from "./menu.js";
+
+/** @import { Clock, Model } from "./model.js" */
+
+export class Bar {
+  constructor() {
+    /** @type {Clock | null} */
+    this.clock = null;
+    this.deadline = 0;
+    this.ticker = 0;
+    set(fill(part("open-menu"), art("menu")), { "aria-label": words("menu"), click: showMenu });
+  }
+
+  /** @param {Model} model */
+  update({ status, title, me, table, clock, progress }) {
+    write(part("status"), status.text || title || words("title"));
+    set(part("bar"), { "data-tone": status.tone, "data-urgent": Boolean(clock?.urgent) });
+    set(part("open-menu"), { hidden: !table && !title });
+    document.title = words(me?.my_turn ? "title_my_turn" : "title");
+    const team = me?.team ?? table?.seats.find((seat) => seat.moving)?.team;
+    redraw(part("my-chip"), [team], () => [team !== undefined && chip(team)]);
+
+    if (clock && clock !== this.clock) this.deadline = performance.now() + clock.left * 1000;
+    this.clock = clock;
+    clearInterval(this.ticker);
+    if (clock) {
+      this.ticker = setInterval(() => this.tick(clock), 250);
+      this.tick(clock);
+    } else {
+      write(part("seconds"), "");
+      const label = words("shuffling");
+      set(part("time"), { hidden: progress === null, value: progress, "aria-label": label });
+    }
+  }
+
+  /** @param {Clock} clock */
+  tick(clock) {
+    const left = Math.max(0, (this.deadline - performance.now()) / 1000);
+    write(part("seconds"), words("seconds", { seconds: Math.ceil(left) }));
+    set(part("time"), { hidden: false, value: left / clock.total, "aria-label": clock.text });
+  }
+}

@@ -1,0 +1,61 @@
+// The one dialog. What it shows is a function of the model, so it stays true while it is open.
+
+import { art, fill, part, redraw, set, write } from "./dom.js";
+import { words } from "./given.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Model } from "./model.js" */
+
+/**
+ * @typedef {object} Content
+ * @property {string} title
+ * @property {(model: Model) => unknown} source what the body depends on; undefined closes it
+ * @property {(model: Model) => Child[]} body
+ * @property {Element} [foot] made once, so that what is typed into it is kept
+ * @property {boolean} [fromEnd] keeps the last line in view
+ */
+
+const dialog = /** @type {HTMLDialogElement} */ (part("dialog"));
+const body = part("dialog-body");
+/** @type {Content | undefined} */
+let content;
+/** @type {Model} */
+let latest;
+let opened = 0;
+
+set(fill(part("dialog-close"), art("close")), { "aria-label": words("close"), click: closeDialog });
+// The backdrop counts as the dialog itself; all of its inside is covered by its children.
+dialog.addEventListener("click", (event) => event.target === dialog && closeDialog());
+
+/** @param {Content} next */
+export function openDialog(next) {
+  content = next;
+  opened += 1;
+  write(part("dialog-title"), next.title);
+  fill(part("dialog-foot"), next.foot);
+  if (!dialog.open) dialog.showModal();
+  updateDialog(latest);
+  if (!next.fromEnd) body.scrollTop = 0;
+  const field = next.fromEnd ? null : dialog.querySelector("input");
+  (field ?? body).focus();
+}
+
+export function closeDialog() {
+  dialog.close();
+}
+
+/** @param {Content} wanted */
+export function isShowing(wanted) {
+  return dialog.open && content === wanted;
+}
+
+/** @param {Model} model */
+export function updateDialog(model) {
+  latest = model;
+  const shown = content;
+  if (!dialog.open || !shown) return;
+  const source = shown.source(model);
+  if (source === undefined) return closeDialog();
+  const rebuilt = redraw(body, [opened, source], () => shown.body(model));
+  if (rebuilt && shown.fromEnd) body.scrollTop = body.scrollHeight;
+}

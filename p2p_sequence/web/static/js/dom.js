@@ -1,0 +1,100 @@
+// Builds elements. Strings only ever become text nodes, so nothing that a player types is markup.
+
+/** @typedef {string | number | boolean | null | undefined} Value */
+/** @typedef {Record<string, Value | ((event: Event) => void)>} Attributes */
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * Sets the attributes that differ. `false` and `null` remove one, and a function is a listener.
+ * @template {Element} E
+ * @param {E} node
+ * @param {Attributes} attributes
+ */
+export function set(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") {
+      node.addEventListener(name, value);
+    } else if (value === false || value === null || value === undefined) {
+      node.removeAttribute(name);
+    } else {
+      const text = value === true ? "" : String(value);
+      if (node.getAttribute(name) !== text) node.setAttribute(name, text);
+    }
+  }
+  return node;
+}
+
+/**
+ * @template {Element} E
+ * @param {E} node
+ * @param {Child[]} children
+ */
+export function fill(node, ...children) {
+  node.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+  return node;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return fill(set(document.createElement(tag), attributes), ...children);
+}
+
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return fill(set(node, attributes), ...children);
+}
+
+/**
+ * A picture from art.svg.
+ * @param {string} name
+ * @param {string} className
+ */
+export function art(name, className = "icon") {
+  return svg("svg", { class: className, "aria-hidden": "true" }, svg("use", { href: `#${name}` }));
+}
+
+/** @param {string} id */
+export function part(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * Leaves equal text alone, so that a screen reader does not announce it again.
+ * @param {Element} node
+ * @param {string} text
+ */
+export function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Rebuilds the children only if `source` has changed, so that news from the table does not take
+ * away a button under a finger. When it does rebuild, the keyboard's focus keeps its place.
+ * @param {Element} node
+ * @param {unknown} source everything that `build` reads
+ * @param {() => Child[]} build
+ * @returns whether it rebuilt them
+ */
+export function redraw(node, source, build) {
+  const text = JSON.stringify(source);
+  if (drawnFrom.get(node) === text) return false;
+  drawnFrom.set(node, text);
+  const buttons = () => [...node.querySelectorAll("button")];
+  const focused = buttons().indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
+  fill(node, ...build());
+  if (focused >= 0) (buttons()[focused] ?? buttons().pop())?.focus();
+  return true;
+}

@@ -1,0 +1,89 @@
+// The last moves, the news and the chat.
+
+import { send } from "./actions.js";
+import { chip, withCards } from "./cards.js";
+import { isShowing, openDialog } from "./dialog.js";
+import { art, fill, html, part, redraw, set } from "./dom.js";
+import { textForm } from "./form.js";
+import { words } from "./given.js";
+import { actionNamed, blankModel } from "./model.js";
+import { toast } from "./toast.js";
+
+/** @import { Content } from "./dialog.js" */
+/** @import { Model, News } from "./model.js" */
+
+const LINES_IN_VIEW = 6;
+
+/** @param {News} item */
+function line({ kind, text, tone }) {
+  const attributes = { "data-tone": tone, "data-kind": kind };
+  return html("p", attributes, ...(kind === "chat" ? [text] : withCards(text)));
+}
+
+export class Feed {
+  constructor() {
+    this.model = blankModel("");
+    /** @type {Content} */
+    this.chat = {
+      title: words("chat"),
+      source: (model) => model.feed,
+      body: (model) => [html("div", { class: "chat" }, ...model.feed.map(line))],
+      fromEnd: true,
+    };
+    set(fill(part("open-chat"), art("chat")), { click: () => this.open() });
+    this.markUnread(false);
+  }
+
+  open() {
+    const say = actionNamed(this.model, "say");
+    this.chat.foot =
+      say &&
+      textForm(say.consequence || say.label, say.label, { enterkeyhint: "send" }, async (text) =>
+        text.trim() ? send(actionNamed(this.model, "say") ?? say, text) : "",
+      );
+    openDialog(this.chat);
+    this.markUnread(false);
+  }
+
+  /** @param {boolean} unread */
+  markUnread(unread) {
+    const label = words(unread ? "chat_unread" : "chat");
+    set(part("open-chat"), { "aria-label": label, "data-unread": unread });
+  }
+
+  /** @param {Model} model */
+  update(model) {
+    const before = this.model;
+    this.model = model;
+    set(part("open-chat"), { hidden: !model.table });
+    const recent = model.feed.slice(-LINES_IN_VIEW);
+    redraw(part("feed"), recent, () => recent.map(line));
+    const moves = model.moves.slice(-LINES_IN_VIEW);
+    redraw(part("moves"), moves, () =>
+      moves.map(({ seat, text }) => {
+        const team = model.table?.seats[seat]?.team ?? 0;
+        return html("p", {}, chip(team), html("span", {}, ...withCards(text)));
+      }),
+    );
+    if (before.table) this.announce(before, model);
+  }
+
+  /**
+   * @param {Model} before
+   * @param {Model} model
+   */
+  announce(before, model) {
+    const news = model.feed.filter((item) => !before.feed.some((it) => it.number === item.number));
+    const moves = model.moves.filter((move) => !before.moves.some((it) => it.n === move.n));
+    const announcer = part("announcer");
+    announcer.append(...[...moves, ...news].map(({ text }) => html("p", {}, text)));
+    while (announcer.children.length > LINES_IN_VIEW) announcer.children[0].remove();
+
+    const latest = news[news.length - 1];
+    if (!latest || isShowing(this.chat)) return;
+    if (news.some((item) => item.kind === "chat")) this.markUnread(true);
+    if (latest.tone !== "faint" && getComputedStyle(part("feed")).display === "none") {
+      toast(latest.text, "news");
+    }
+  }
+}

@@ -1,0 +1,80 @@
+// Where the page starts. It follows the laptop's model, and hands each one to every part in turn.
+
+import { alertMe, allowAlerts } from "./alerts.js";
+import { Bar } from "./bar.js";
+import { Connection, request } from "./connection.js";
+import { updateDialog } from "./dialog.js";
+import { part, set, write } from "./dom.js";
+import { Feed } from "./feed.js";
+import { textForm } from "./form.js";
+import { words } from "./given.js";
+import { blankModel } from "./model.js";
+import { drawPanels, drawWelcome } from "./panels.js";
+import { keepToken, role, takeTokenFromLink } from "./pass.js";
+import { drawPeople } from "./people.js";
+import { Play } from "./play.js";
+import { ReplayControls } from "./replay.js";
+
+/** @import { State } from "./connection.js" */
+/** @import { Model } from "./model.js" */
+
+const play = new Play();
+const parts = [new Bar(), play, new ReplayControls(), new Feed()];
+const connection = new Connection(draw, showState);
+let call = 0;
+
+/** @param {Model} model */
+function draw(model) {
+  set(document.body, {
+    "data-role": role,
+    "data-stage": model.stage,
+    "data-view": model.board ? "table" : "room",
+    "data-playing": Boolean(model.board && model.me) && !model.ending && !model.replay,
+  });
+  for (const each of parts) each.update(model);
+  drawPeople(model);
+  drawPanels(model);
+  updateDialog(model);
+  if (model.call > call) alertMe();
+  call = model.call;
+}
+
+/** @param {State} state */
+function showState(state) {
+  const lost = state === "cut-off" || state === "closed";
+  write(part("trouble"), lost ? words(state) : "");
+  set(document.body, { "data-connection": state });
+  if (state !== "live") play.forgetSent();
+  if (state === "refused") askForCode();
+}
+
+function askForCode() {
+  if (document.querySelector("[name=code]")) return;
+  const guidance = words(role === "mine" ? "owner_link_stale" : "code_guidance");
+  draw(blankModel(words("code_title"), guidance));
+  if (role === "mine") return;
+  const field = { name: "code", inputmode: "numeric" };
+  drawWelcome("code", () => [textForm(words("code_label"), words("code_send"), field, tryCode)]);
+}
+
+/** @param {string} code */
+async function tryCode(code) {
+  /** @type {{token?: string, refusal?: string}} */
+  const { token, refusal = "" } = await request("/api/code", { code });
+  if (token) {
+    keepToken(token);
+    connection.open();
+  }
+  return refusal;
+}
+
+function start() {
+  takeTokenFromLink();
+  connection.open();
+}
+
+draw(blankModel(words("connecting")));
+addEventListener("click", allowAlerts, { once: true });
+// Scanning a new QR code while this tab is open changes only what follows the `#`.
+addEventListener("hashchange", start);
+start();

@@ -1,0 +1,59 @@
+// The menu: every action and sheet that has no place of its own, and this browser's own settings.
+
+import { actionRow } from "./actions.js";
+import { alertsOn, toggleAlerts } from "./alerts.js";
+import { openDialog } from "./dialog.js";
+import { html } from "./dom.js";
+import { words } from "./given.js";
+import { invitationCard } from "./invitation.js";
+import { actionsIn } from "./model.js";
+import { showPeople } from "./people.js";
+import { showHistory, showSheet } from "./sheets.js";
+
+/** @import { Model } from "./model.js" */
+
+/** These have controls of their own, wherever the model places them. */
+export const OWN_CONTROLS = ["say", "hint", "move", "go", "step", "turning"];
+
+/** @param {Model} model */
+const actions = (model) =>
+  actionsIn(model, "menu").filter((action) => !OWN_CONTROLS.includes(action.name));
+
+export function showMenu() {
+  openDialog({
+    title: words("menu"),
+    source: (model) => [actions(model), model.sheets.map((sheet) => sheet.title), model.trust],
+    body,
+  });
+}
+
+/** @param {Model} model */
+function body(model) {
+  /** @type {(label: string, click: () => void) => HTMLElement} */
+  const button = (label, click) => html("button", { type: "button", click }, label);
+  const alertsLabel = () => words(alertsOn() ? "alerts_off" : "alerts_on");
+  const alerts = button(alertsLabel(), () => {
+    toggleAlerts();
+    alerts.textContent = alertsLabel();
+  });
+  return [
+    html(
+      "div",
+      { class: "tiles" },
+      ...model.sheets.map((sheet) => button(sheet.title, () => showSheet(sheet))),
+      model.table && button(words("players"), showPeople),
+      model.board && button(words("history"), showHistory),
+      model.invitation && button(words("invite"), showInvitation),
+    ),
+    html("div", { class: "list" }, alerts, ...actions(model).map(actionRow)),
+    model.trust && html("p", { class: "trust" }, model.trust),
+  ];
+}
+
+function showInvitation() {
+  openDialog({
+    title: words("invite"),
+    source: (model) => model.invitation ?? undefined,
+    body: (model) => [model.invitation && invitationCard(model.invitation)],
+  });
+}

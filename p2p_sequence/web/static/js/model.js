@@ -1,0 +1,162 @@
+// The model as it arrives, as far as the page reads it. presenter/model.py explains each field.
+
+/** @typedef {{text: string, tone: string}} Line */
+/** @typedef {{seat: number, name: string, team: number, my_turn: boolean}} Me */
+/** @typedef {{n: number, seat: number, kind: string, card: string, text: string}} Played */
+/** @typedef {{number: number, name: string, score: number, out: boolean}} Team */
+/** @typedef {{card: string, text: string, tag: string, dead: boolean, new: boolean}} Held */
+/** @typedef {{cards: Held[], legal: Legal[], covered: number}} Hand */
+/** @typedef {{text: string, move: string | null}} Hint */
+/** @typedef {{left: number, total: number, urgent: boolean, text: string}} Clock */
+/** @typedef {{result: string, saving: string}} Ending */
+/** @typedef {{heading: string, lines: string[], verbatim: boolean}} Section */
+/** @typedef {{name: string, title: string, sections: Section[]}} Sheet */
+/** @typedef {{address: string, code: string, qr: string[]}} Invitation */
+/** @typedef {{subject: string, text: string}} Prompt */
+/** @typedef {{number: number, kind: string, text: string, tone: string}} News */
+/** @typedef {{value: string, label: string}} Option */
+/** @typedef {{title: string, text: string, no: string, yes: string}} Confirmation */
+
+/**
+ * @typedef {object} Seat
+ * @property {number} number
+ * @property {number} team
+ * @property {string} name
+ * @property {string} kind
+ * @property {boolean} mine
+ * @property {string} tag
+ * @property {string} state
+ * @property {boolean} moving
+ * @property {Played | null} last
+ * @property {string | null} cut
+ * @property {(string | null)[] | null} shown
+ */
+
+/**
+ * @typedef {object} Table
+ * @property {string} description
+ * @property {number} target
+ * @property {string} goal
+ * @property {Seat[]} seats
+ * @property {Team[]} teams
+ * @property {string[]} watchers
+ * @property {string} words
+ * @property {Line[]} notes
+ * @property {string} score
+ */
+
+/**
+ * @typedef {object} Board
+ * @property {string} cells
+ * @property {string[]} locked
+ * @property {string[][]} sequences
+ * @property {string[]} winning
+ * @property {string[]} recent
+ * @property {string | null} last
+ * @property {string[]} playable
+ * @property {number} pile
+ * @property {string[]} discards
+ */
+
+/**
+ * @typedef {object} Legal
+ * @property {string} move
+ * @property {string} kind
+ * @property {string} card
+ * @property {string | null} space
+ * @property {boolean} jack
+ * @property {string} label
+ */
+
+/**
+ * @typedef {object} Replay
+ * @property {number} at
+ * @property {number} last
+ * @property {string} line
+ * @property {Hint | null} advice
+ * @property {string[]} costliest
+ */
+
+/**
+ * @typedef {object} Action
+ * @property {string} name
+ * @property {string} label
+ * @property {string} consequence
+ * @property {string} place
+ * @property {string} subject
+ * @property {number | null} seat
+ * @property {string} takes
+ * @property {Option[]} options
+ * @property {string} value
+ * @property {Confirmation | null} confirm
+ */
+
+/**
+ * @typedef {object} Model
+ * @property {string} stage
+ * @property {string} title
+ * @property {Line} status
+ * @property {Line} guidance
+ * @property {Line} notice
+ * @property {Action[]} actions
+ * @property {Prompt[]} prompts
+ * @property {Me | null} me
+ * @property {Table | null} table
+ * @property {Board | null} board
+ * @property {Hand | null} hand
+ * @property {Hint | null} hint
+ * @property {Played[]} moves
+ * @property {number | null} progress
+ * @property {Clock | null} clock
+ * @property {Ending | null} ending
+ * @property {Replay | null} replay
+ * @property {Section[]} joining
+ * @property {Invitation | null} invitation
+ * @property {string} trust
+ * @property {News[]} feed
+ * @property {number} call
+ * @property {Sheet[]} sheets
+ */
+
+/**
+ * What to draw before the laptop has sent anything.
+ * @param {string} status
+ * @param {string} guidance
+ * @returns {Model}
+ */
+export function blankModel(status, guidance = "") {
+  /** @param {string} text */
+  const line = (text) => ({ text, tone: "plain" });
+  return {
+    ...{ stage: "waiting", title: "", trust: "", call: 0 },
+    ...{ status: line(status), guidance: line(guidance), notice: line("") },
+    ...{ actions: [], prompts: [], moves: [], joining: [], feed: [], sheets: [] },
+    ...{ me: null, table: null, board: null, hand: null, hint: null, progress: null },
+    ...{ clock: null, ending: null, replay: null, invitation: null },
+  };
+}
+
+/**
+ * @param {Model} model
+ * @param {string} name
+ */
+export function actionNamed(model, name) {
+  return model.actions.find((action) => action.name === name);
+}
+
+/**
+ * @param {Model} model
+ * @param {string[]} places
+ */
+export function actionsIn(model, ...places) {
+  return model.actions.filter((action) => places.includes(action.place));
+}
+
+/**
+ * The same action about the same thing, if it is still allowed.
+ * @param {Model} model
+ * @param {Action} action
+ */
+export function stillAllowed(model, action) {
+  return model.actions.find((each) => each.name === action.name && each.subject === action.subject);
+}

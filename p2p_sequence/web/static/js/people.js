@@ -1,0 +1,124 @@
+// The teams with their scores, and who sits in each seat.
+
+import { actionButton, actionRow } from "./actions.js";
+import { cardTag, chip } from "./cards.js";
+import { openDialog } from "./dialog.js";
+import { art, html, part, redraw } from "./dom.js";
+import { words } from "./given.js";
+import { actionsIn } from "./model.js";
+
+/** @import { Action, Model, Seat, Table, Team } from "./model.js" */
+
+/** @param {Model} model */
+const source = (model) =>
+  model.table ? [model.table, actionsIn(model, "seat"), Boolean(model.board)] : undefined;
+
+export function showPeople() {
+  openDialog({ title: words("players"), source, body: people });
+}
+
+/** @param {Model} model */
+export function drawPeople(model) {
+  const { table } = model;
+  redraw(part("people"), source(model) ?? null, () => people(model));
+  const movers = table?.seats.map((seat) => [seat.name, seat.moving, seat.state]);
+  redraw(part("scores"), [table?.teams, table?.target, movers], () => [table && strip(table)]);
+}
+
+/**
+ * For a small screen: one line for all the teams, which opens the full list.
+ * @param {Table} table
+ */
+function strip(table) {
+  const teams = table.teams.map((team) => {
+    const seats = table.seats.filter((seat) => seat.team === team.number);
+    const mover = seats.find((seat) => seat.moving);
+    const names = (mover ? [mover] : seats).map((seat) => seat.name).join(", ");
+    return html(
+      "span",
+      { "data-team": team.number, "data-moving": Boolean(mover), "data-out": team.out },
+      chip(team.number),
+      html("bdi", {}, names),
+      score(team, table.target),
+    );
+  });
+  return html("button", { type: "button", title: words("players"), click: showPeople }, ...teams);
+}
+
+/**
+ * @param {Team} team
+ * @param {number} target
+ */
+function score(team, target) {
+  const label = words("score", { team: team.name, score: team.score, target });
+  const marks = Array.from({ length: Math.max(target, team.score) }, (_, index) =>
+    html("i", { "data-made": index < team.score }),
+  );
+  return html("span", { class: "score", role: "img", "aria-label": label }, ...marks);
+}
+
+/** @param {Model} model */
+function people(model) {
+  const { table } = model;
+  if (!table) return [];
+  const actions = actionsIn(model, "seat");
+  const teams = table.teams.map((team) => {
+    const rows = table.seats
+      .filter((seat) => seat.team === team.number)
+      .map((seat) =>
+        row(
+          seat,
+          actions.filter((action) => action.seat === seat.number),
+        ),
+      );
+    const heading = html("h2", {}, chip(team.number), team.name);
+    if (model.board) heading.append(score(team, table.target));
+    const attributes = { class: "team", "data-team": team.number, "data-out": team.out };
+    return html("section", attributes, heading, html("ul", {}, ...rows));
+  });
+  const names = table.watchers.join(", ");
+  return [
+    html("div", { class: "teams", "data-crowded": table.seats.length > 6 }, ...teams),
+    names && html("p", { "data-tone": "faint" }, words("watchers", { names })),
+  ];
+}
+
+/**
+ * @param {Seat} seat
+ * @param {Action[]} actions
+ */
+function row(seat, actions) {
+  const name = seat.name || words("empty_seat");
+  const card = seat.last?.card ?? seat.cut;
+  const shown = seat.shown?.map((each) => (each ? cardTag(each) : "?"));
+  return html(
+    "li",
+    { "data-moving": seat.moving, "data-empty": !seat.name },
+    html("span", { class: "who" }, html("bdi", {}, name), seat.tag && html("small", {}, seat.tag)),
+    seat.state && html("span", { class: "state", "data-state": seat.state }, seat.state),
+    shown ? html("span", { class: "shown" }, ...shown) : card && cardTag(card),
+    actions.length === 1 && actionButton(actions[0], "small"),
+    actions.length > 1 && moreButton(seat.number, name),
+  );
+}
+
+/**
+ * @param {number} seat
+ * @param {string} name
+ */
+function moreButton(seat, name) {
+  /** @param {Model} model */
+  const actions = (model) => actionsIn(model, "seat").filter((action) => action.seat === seat);
+  const click = () =>
+    openDialog({
+      title: name,
+      source: (model) => (actions(model).length ? actions(model) : undefined),
+      body: (model) => [html("div", { class: "list" }, ...actions(model).map(actionRow))],
+    });
+  const label = words("seat_actions", { name });
+  return html(
+    "button",
+    { type: "button", class: "round", "aria-label": label, click },
+    art("more"),
+  );
+}

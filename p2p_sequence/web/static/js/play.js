@@ -1,0 +1,128 @@
+// Making a move: the board, the hand, the caption that explains a tap, and the button that confirms.
+
+import { perform, send } from "./actions.js";
+import { Aim } from "./aim.js";
+import { BoardView, describeSpace } from "./board.js";
+import { withCards } from "./cards.js";
+import { art, fill, html, part, redraw, set } from "./dom.js";
+import { words } from "./given.js";
+import { HandView } from "./hand.js";
+import { actionNamed, blankModel } from "./model.js";
+import { toast } from "./toast.js";
+
+/** @import { Line, Model } from "./model.js" */
+
+export class Play {
+  constructor() {
+    this.model = blankModel("");
+    this.aim = new Aim();
+    /**
+     * The subject of the move that was just sent, until the model has moved on from it.
+     * @type {string | undefined}
+     */
+    this.sent = undefined;
+    this.board = new BoardView((space) => this.aimed(() => this.aim.pickSpace(space)));
+    this.hand = new HandView((index) => this.aimed(() => this.pickCard(index)));
+
+    this.confirm = html("button", { type: "button", class: "primary", "data-confirm": true });
+    this.confirm.addEventListener("click", () => this.move());
+    this.hint = html("button", { type: "button", "aria-label": words("hint") }, art("hint"));
+    this.hint.addEventListener("click", () => this.askForHint());
+    const peek = html("button", { type: "button", "aria-label": words("peek") }, art("peek"));
+    set(peek, { "aria-pressed": "false" }).addEventListener("click", () => {
+      set(peek, { "aria-pressed": String(part("board").toggleAttribute("data-peek")) });
+    });
+    fill(part("controls"), this.hint, this.confirm, peek);
+    addEventListener(
+      "keydown",
+      ({ key }) => key === "Escape" && this.aimed(() => this.aim.clear()),
+    );
+  }
+
+  /** @param {Model} model */
+  update(model) {
+    const before = suggestion(this.model);
+    const moved = model.replay?.at !== this.model.replay?.at || model.stage !== this.model.stage;
+    this.model = model;
+    if (actionNamed(model, "move")?.subject !== this.sent) this.sent = undefined;
+    if (moved) this.aim.clear();
+    this.aim.follow(model.hand);
+    const suggested = suggestion(model);
+    if (suggested && suggested !== before) this.aim.pickMove(suggested);
+    this.draw();
+  }
+
+  /** After the laptop was out of reach, the move that was sent may never have been made. */
+  forgetSent() {
+    this.sent = undefined;
+  }
+
+  /** @param {() => void} change */
+  aimed(change) {
+    change();
+    this.draw();
+  }
+
+  /** @param {number} index */
+  pickCard(index) {
+    this.aim.pickCard(index);
+    const first = this.aim.space ?? this.aim.choices[0]?.space;
+    if (first) this.board.moveTabStop(first);
+  }
+
+  askForHint() {
+    const suggested = suggestion(this.model);
+    const action = actionNamed(this.model, "hint");
+    if (suggested) this.aimed(() => this.aim.pickMove(suggested));
+    else if (action) perform(action);
+  }
+
+  async move() {
+    const action = actionNamed(this.model, "move");
+    const { move } = this.aim;
+    if (!action || !move || this.sent !== undefined) return;
+    this.sent = action.subject;
+    const answer = send(action, move.move);
+    this.aimed(() => this.aim.clear());
+    const refusal = await answer;
+    if (!refusal) return;
+    toast(refusal, "alert");
+    this.aimed(() => this.forgetSent());
+  }
+
+  draw() {
+    const { model, aim } = this;
+    const mayMove = Boolean(actionNamed(model, "move")) && this.sent === undefined;
+    this.board.draw(model, aim);
+    this.hand.draw(aim);
+    set(part("bar"), { "data-my-turn": Boolean(model.me?.my_turn) && this.sent === undefined });
+
+    const next = words(aim.choices.length ? "pick_space" : "pick_card");
+    const label = mayMove ? (aim.move?.label ?? next) : words("not_my_turn");
+    redraw(this.confirm, label, () => withCards(label));
+    set(this.confirm, { disabled: !(mayMove && aim.move) });
+    set(this.hint, { disabled: !actionNamed(model, "hint") && !model.hint });
+
+    const { text, tone } = this.caption();
+    redraw(set(part("caption"), { "data-tone": tone }), text, () => withCards(text));
+  }
+
+  /** @returns {Line} */
+  caption() {
+    const { model, aim } = this;
+    const hint = model.hint ?? model.replay?.advice;
+    if (model.clock?.urgent && model.me?.my_turn) return { text: model.clock.text, tone: "alert" };
+    if (hint && (!hint.move || hint.move === aim.move?.move || !(aim.held || aim.space))) {
+      return { text: hint.text, tone: "good" };
+    }
+    if (aim.held) return { text: aim.held.text, tone: "plain" };
+    if (aim.space) return { text: describeSpace(model, aim.space), tone: "plain" };
+    if (model.replay) return { text: model.replay.line, tone: "plain" };
+    return model.notice.text ? model.notice : model.guidance;
+  }
+}
+
+/** @param {Model} model */
+function suggestion(model) {
+  return (model.hint ?? model.replay?.advice)?.move;
+}

@@ -1,0 +1,32 @@
+// Things to read: the rules, the discards, the result, and any other sheet of the model.
+
+import { withCards } from "./cards.js";
+import { request } from "./connection.js";
+import { openDialog } from "./dialog.js";
+import { html } from "./dom.js";
+import { toast } from "./toast.js";
+
+/** @import { Model, Section, Sheet } from "./model.js" */
+
+/** @param {Section} section */
+export function sectionOf({ heading, lines, verbatim }) {
+  const text = verbatim
+    ? [html("pre", {}, ...withCards(lines.join("\n")))]
+    : lines.map((line) => html("p", {}, ...withCards(line)));
+  return html("section", { class: "prose" }, heading && html("h3", {}, heading), ...text);
+}
+
+/** @param {Sheet} sheet */
+export function showSheet({ name, title }) {
+  /** @param {Model} model */
+  const source = (model) => model.sheets.find((sheet) => sheet.name === name);
+  openDialog({ title, source, body: (model) => source(model)?.sections.map(sectionOf) ?? [] });
+}
+
+/** It is long, so it is not in the model, and is fetched when it is wanted. */
+export async function showHistory() {
+  /** @type {Partial<Sheet> & {refusal?: string}} */
+  const { title = "", sections = [], refusal } = await request("/api/history");
+  if (refusal) return toast(refusal, "alert");
+  openDialog({ title, source: () => null, body: () => sections.map(sectionOf), fromEnd: true });
+}

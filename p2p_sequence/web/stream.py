@@ -1,0 +1,71 @@
+"""One viewer's model as server-sent events. static/js/connection.js is the other end.
+
+The first event has every field of the model, and each later one has the fields that changed. So a
+page that connects late, or again, needs no history, and a slow one simply skips to the present.
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from dataclasses import fields
+
+from p2p_sequence.presenter.evening import Evening
+from p2p_sequence.presenter.model import Model, as_json
+from p2p_sequence.presenter.viewer import Viewer
+
+HEARTBEAT_SECONDS = 2
+HEARTBEAT = b":\n\n"
+CLOSED = b"event:closed\n\n"
+
+_FIELDS = tuple(each.name for each in fields(Model) if each.metadata.get("json", True))
+
+
+class ModelStream:
+    def __init__(self, evening: Evening, viewer: Viewer) -> None:
+        self._evening = evening
+        self._viewer = viewer
+        self._changed = asyncio.Event()
+        self._closing = False
+
+    def close(self) -> None:
+        """The page is sent its last model, and is told that this is no accident."""
+        self._closing = True
+        self._changed.set()
+
+    async def events(self) -> AsyncGenerator[bytes, None]:
+        detach = self._evening.attach(self._viewer, self._changed.set)
+        try:
+            sent = None
+            while True:
+                self._changed.clear()
+                last = self._closing
+                model = self._evening.model(self._viewer)
+                if event := changes(sent, model):
+                    yield event
+                    silent_until = asyncio.get_running_loop().time() + HEARTBEAT_SECONDS
+                sent = model
+                if last:
+                    yield CLOSED
+                    return
+                while not await self._changes_by(silent_until):
+                    yield HEARTBEAT
+                    silent_until = asyncio.get_running_loop().time() + HEARTBEAT_SECONDS
+        finally:
+            detach()
+
+    async def _changes_by(self, deadline: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(deadline):
+                await self._changed.wait()
+        return self._changed.is_set()
+
+
+def changes(sent: Model | None, model: Model) -> bytes:
+    """The event that turns `sent` into `model`, or nothing if a page would see no difference."""
+    changed = {
+        name: as_json(getattr(model, name))
+        for name in _FIELDS
+        if sent is None or getattr(sent, name) != getattr(model, name)
+    }
+    return f"data:{json.dumps(changed, separators=(',', ':'))}\n\n".encode() if changed else b""
