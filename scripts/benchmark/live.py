@@ -19,8 +19,11 @@ IMPORTS = "import zeroconf.asyncio, cryptography.x509, msgpack, btclib_secp256k1
 """What `join --json` depends on. prompt_toolkit is left out, since that command never loads it."""
 
 
-async def game(players, *, moves=30, delay=0, idle=0, finish=False, baselines=False):
-    """With `baselines`, they are sampled during the deal and the moves, at a cost in wall time."""
+async def game(computers, *, seats=1, moves=30, delay=0, idle=0, finish=False, baselines=False):
+    """Each computer holds so many `seats`.
+
+    With `baselines`, they are sampled during the deal and the moves, at a cost in wall time.
+    """
     found = SimpleNamespace()
 
     def beside():
@@ -28,14 +31,15 @@ async def game(players, *, moves=30, delay=0, idle=0, finish=False, baselines=Fa
 
     async with table() as peers:
         target = () if finish else ("--sequences", 4)
-        host = await peers.launch("host", "--players", players, *target)
+        holding = ("--seats", seats) if seats > 1 else ()
+        host = await peers.launch("host", "--players", computers * seats, *holding, *target)
         port = (await host.wait_for("listening"))["port"]
         port = await peers.delayed(port, delay) if delay else port
-        for _ in range(players - 1):
+        for _ in range(computers - 1):
             # Whoever came before has finished starting up, as at a real table.
             await asyncio.sleep(0.5)
             before = [each.cpu() for each in peers.players]
-            guest = await peers.launch("join", f"127.0.0.1:{port}")
+            guest = await peers.launch("join", f"127.0.0.1:{port}", *holding)
             seated = await guest.wait_for("seated")
         before.append(seated["cpu"])
         with beside() as found.deal_base:
@@ -55,7 +59,9 @@ async def game(players, *, moves=30, delay=0, idle=0, finish=False, baselines=Fa
                 spent, found.memory = _spent(peers, before), _memory(peers)
                 found.move_cpu = spent / max(1, len(waits))
                 sent, turn = _answer(turn), await peers.next_turn()
-                waits.append(turn["at"] - sent)
+                # The next turn may be at the same computer, before the others have the move.
+                shown = [(await each.wait_for("move"))["at"] for each in peers.players]
+                waits.append(max(turn["at"], *shown) - sent)
         found.move = median(waits)
         while finish and turn["event"] == "turn":
             _answer(turn)

@@ -1,0 +1,123 @@
+"""What is measured. Each part yields rows, and `runs(usual)` is how often it repeats its work."""
+
+import asyncio
+import tempfile
+from statistics import median_high
+
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.wire.record import read_record
+from scripts.benchmark import live, logs
+from scripts.benchmark.baselines import Baselines, audit_work, deal_work
+
+
+def two_computers(runs):
+    # The two kinds of table take turns, so that a drift in the machine's speed meets both alike.
+    games = [(*_between_samples(lambda: _game(2)), _game(2, seats=6)) for _ in runs(5)]
+    deals = [(two.deal, base["unit"]) for two, base, _ in games]
+    moves = [(two.move, base["unit"]) for two, base, _ in games]
+    yield _in_units("Two seats: the deal", deals)
+    yield _in_units("Two seats: a move", moves)
+    deals = [(twelve.deal, two.deal) for two, _, twelve in games]
+    moves = [(twelve.move, two.move) for two, _, twelve in games]
+    yield _as_ratio("Twelve seats on two computers: the deal, against two seats", deals)
+    yield _as_ratio("The same: a move, against two seats", moves)
+
+
+def twelve_computers(runs):
+    games = [_game(12, idle=0 if n else 10, finish=not n, baselines=True) for n in runs(3)]
+    work = deal_work(Settings.choose(12))
+    deals = [(each.deal_cpu, each.deal_base["unit"]) for each in games]
+    floors = [(each.deal_cpu, each.deal_base.floor(work)) for each in games]
+    moves = [(each.move_cpu, each.move_base["unit"]) for each in games]
+    yield _in_units("Twelve computers: each one's CPU for the deal", deals)
+    yield _as_ratio("The same, against its floor", floors)
+    yield _in_units("Twelve computers: each one's CPU for a move", moves)
+    memory = max(each.memory for each in games) / 1e6
+    yield "Twelve computers: most memory of one", f"{memory:.0f} MB", "", "", ""
+    yield "Twelve computers: each one's CPU while waiting", f"{games[0].idle:.2%}", "", "", ""
+    yield _as_ratio("`verify` of that game, against its floor", _verify(games[0].record, runs(7)))
+
+
+def starting(runs):
+    joins = [
+        (asyncio.run(live.launch_to_seated()), live.wall_time("-c", live.IMPORTS)) for _ in runs(5)
+    ]
+    yield _as_ratio("Launch of `join` to seated, against imports", joins)
+    usage = "-m", "p2p_sequence", "--help"
+    helps = [(live.wall_time(*usage), live.wall_time("-c", "pass")) for _ in runs(21)]
+    yield _as_ratio("`--help`, against bare Python", helps)
+
+
+def phones(_):
+    # It needs Playwright, which the other parts do without.
+    from scripts.benchmark import web
+
+    yield from web.rows()
+
+
+def growing_table(_):
+    tables = {str(computers): {"computers": computers} for computers in (2, 3, 4, 6, 8, 12)}
+    tables["2, with 50 ms of delay each way"] = {"computers": 2, "delay": 0.05}
+    for name, options in tables.items():
+        found = _game(**options)
+        yield name, *map(_ms, (found.deal, found.deal_cpu, found.move, found.move_cpu))
+
+
+def growing_log(_):
+    for moves, *seconds in logs.growth():
+        yield str(moves), *map(_ms, seconds)
+
+
+_RATIOS = "Work", "Measured", "Baseline", "Ratio", "Range"
+PARTS = {
+    "two": (_RATIOS, two_computers),
+    "twelve": (_RATIOS, twelve_computers),
+    "start": (_RATIOS, starting),
+    "phones": (("Work", "Measured"), phones),
+    "table": (("Computers", "Deal", "CPU of each", "Move", "CPU of each"), growing_table),
+    "log": (("Moves in the log", "Resume", "Verify", "Replay"), growing_log),
+}
+"""By name: the columns of the table that a part's rows go in, and the part."""
+
+
+def _game(computers, **options):
+    return asyncio.run(live.game(computers, **options))
+
+
+def _between_samples(work):
+    base = Baselines()
+    base.sample()
+    found = work()
+    base.sample()
+    return found, base
+
+
+def _verify(record, runs):
+    work = audit_work(read_record(record))
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(record)
+        file.flush()
+        times = [_between_samples(lambda: live.verify_cpu(file.name)) for _ in runs]
+    return [(seconds, base.floor(work)) for seconds, base in times]
+
+
+def _in_units(work, pairs):
+    seconds, unit, least, most = _middle(pairs)
+    ratio, spread = f"{seconds / unit:,.0f} units", f"{least:,.0f} to {most:,.0f}"
+    return work, _ms(seconds), f"{unit * 1e6:.0f} µs", ratio, spread
+
+
+def _as_ratio(work, pairs):
+    seconds, baseline, least, most = _middle(pairs)
+    ratio, spread = f"{seconds / baseline:.2f}×", f"{least:.2f} to {most:.2f}"
+    return work, _ms(seconds), _ms(baseline), ratio, spread
+
+
+def _middle(pairs):
+    """Of times and the baselines taken with them: the pair of median ratio, and the range."""
+    ratios = {seconds / baseline: (seconds, baseline) for seconds, baseline in pairs}
+    return *ratios[median_high(ratios)], min(ratios), max(ratios)
+
+
+def _ms(seconds):
+    return f"{seconds * 1000:,.{1 if seconds < 0.1 else 0}f} ms"
