@@ -28,6 +28,11 @@ class Claim(NamedTuple):
     equations: tuple[tuple[Point, ...], ...]
     also_binds: tuple[Point, ...] = ()
 
+    @property
+    def points(self) -> list[Point]:
+        """The whole statement, as it is hashed."""
+        return [*(point for equation in self.equations for point in equation), *self.also_binds]
+
 
 def owns_key(key: Point) -> Claim:
     """Secret: x, where key = xG."""
@@ -60,7 +65,5 @@ def verify(claim: Claim, context: bytes, proof: bytes) -> bool:
 
 
 def _challenge(claim: Claim, context: bytes, commitments: Sequence[Point]) -> int:
-    statement = [point for equation in claim.equations for point in equation]
-    statement += claim.also_binds
-    hashed = digest(claim.label, context, encode_points(statement), encode_points(commitments))
+    hashed = digest(claim.label, context, encode_points(claim.points), encode_points(commitments))
     return int.from_bytes(hashed) % ORDER

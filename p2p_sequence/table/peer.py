@@ -1,120 +1,137 @@
-"""One peer as a state machine. It speaks for its own seat and for any bots that it runs.
+"""One computer at a table, as a state machine. It is all that the shell talks to.
 
 Messages and the time go in; rows to save, messages to send and events come out. The caller calls
 `work` until it has nothing to do, and must sync each output's rows before it sends anything.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.view import View
+from p2p_sequence.table.causes import NotAllowed
+from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.events import (
-    Decided,
+    Ending,
     Left,
     Moved,
+    Player,
+    PlayerKind,
     Resigned,
-    Said,
+    Snapshot,
     TableEvent,
+    TimeUp,
     Turn,
-    Waiting,
+    Verdict,
 )
+from p2p_sequence.table.follower import Feed
 from p2p_sequence.table.gossip.courier import Courier
 from p2p_sequence.table.gossip.heartbeat import Heartbeat
 from p2p_sequence.table.gossip.inbox import Inbox
 from p2p_sequence.table.gossip.intake import Intake
 from p2p_sequence.table.gossip.presence import QUIET, Presences
-from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.author import Author
-from p2p_sequence.table.log.chain import Chain, confirms
-from p2p_sequence.table.log.charter import peers_of, players_of
-from p2p_sequence.table.log.state import State
-from p2p_sequence.table.step_events import narrate
-from p2p_sequence.table.voting import holdup
+from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.table.patience import Patience
+from p2p_sequence.table.recovery import recover, stopped_on_purpose
+from p2p_sequence.table.snapshot import snapshot_of
+from p2p_sequence.table.voice import Voice
+from p2p_sequence.table.voting.rivals import Rivals
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.wire.codec import Message, changed, encode
+from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Want
-from p2p_sequence.wire.record import End, Step
-from p2p_sequence.wire.rows import Boot, Kept, Ousted, Row, Seating, Voted
-from p2p_sequence.wire.signed import Chat, Drop, Entry, Presence, Resign, Signed
-from p2p_sequence.wire.text import CHAT_LENGTH, check_text
+from p2p_sequence.wire.record import Record
+from p2p_sequence.wire.rows import AnySeating, Boot, Kept, Ousted, Row
+from p2p_sequence.wire.signed import Entry, Playing, Presence, Resign, Signed
+from p2p_sequence.wire.text import CHAT_LENGTH, check_name, check_text
 
 CLOSE_TIMEOUT = 5.0
 """Seconds after the result for the optional Close and Show steps."""
 LINGER = 8.0
 """Seconds after the result for which I stay for a peer who may not have seen it."""
+UNNOTICED = 15.0
+"""Seconds for which a link may have carried nothing one way while it still seemed to work."""
+
+MESSAGES: tuple[type[Signed | Want], ...] = (Signed, Want)
 
 
 class Output(NamedTuple):
     rows: list[Row]
     messages: list[tuple[int, Signed | Want]]
+    """Each with the computer that it is for."""
     events: list[TableEvent]
 
 
 class Peer:
-    def __init__(self, seating: Seating, wait: float | None, now: float) -> None:
-        """With a `wait` in seconds I vote by myself; with None, `consent` does."""
-        self.seat = seating.seat
-        self.chain = Chain(seating.charter)
-        self.players = players_of(seating.charter)
-        self.peer_of = peers_of(seating.charter)
-        mine = [seat for seat, peer in enumerate(self.peer_of) if peer == self.seat]
-        self.authors = {seat: Author(seating.seed, seat) for seat in mine}
-        self.moves: list[Moved] = []
-        self.ousted = False
+    def __init__(
+        self, seating: AnySeating, wait: float | None, now: float, *, give_up_after: float = 60.0
+    ) -> None:
+        """With a `wait` in seconds I vote by myself; with None, `consent` does.
+
+        A game that someone has not agreed to within `give_up_after` seconds never began.
+        """
+        me = self.computer = seating.computer
+        chain = self.chain = Chain(seating.charter)
+        self.lineup = chain.lineup
         self.addresses: tuple[str, ...] = ()
         self.port = 0
+        writers = self.lineup.writers_of([me])
+        self.authors = {writer: Author(seating.seed, writer) for writer in writers}
+        self._keys = dict(zip(writers, map(SigningKey, seating.keys), strict=True))
 
-        self.presences = Presences()
-        self.holdup = holdup.Holdup(wait, now)
-        self._inbox = Inbox()
-        self._courier = Courier(self.chain, self._inbox, self.presences)
-        self._intake = Intake(self.seat, self.chain, self._inbox, self.presences, self._courier)
-        self.voter = Voter(self.seat, self.chain, self._inbox, self.presences)
-        self._heartbeat = Heartbeat(self.seat, self.chain, self.presences, self.voter, now)
-        self._keys = dict(zip(mine, map(SigningKey, seating.keys), strict=True))
+        presences = self.presences = Presences()
+        inbox = self._inbox = Inbox()
+        chronicle = self._chronicle = Chronicle(chain, me, self.authors)
+        company = self._company = chronicle.company
+        courier = self._courier = Courier(chain, inbox, presences)
+        voter = self.voter = Voter(me, chain, inbox, presences)
+        self._intake = Intake(me, chain, inbox, presences, courier, company)
+        self._voice = Voice(me, self._keys[me], chain, company, courier)
+        self._rivals = Rivals(me, chain, chronicle, inbox, courier, voter)
+        self._heartbeat = Heartbeat(me, chain, presences, voter, now)
+        self._patience = Patience(me, chain, presences, voter, company, wait, now)
+        self.holdup = self._patience.holdup
 
-        self._rows: list[Row] = [Boot()]
-        self._events: list[TableEvent] = []
+        chronicle.rows.append(Boot())
         self._now = now
-        self._line = 0
-        self._turn_told = b""
+        self._give_up_after = give_up_after
+        self._gone: Ending | None = None
+        self._head = chain.state.head
+        self._told: set[type[Turn | TimeUp]] = set()
         self._decided_at: float | None = None
-        self._chat_rate = RateLimit(1, 5)
+        self._lost_at: dict[int, float] = {}
+
+        self.seat = me
+        self.peer_of = self.lineup.computer_of
 
     def restore(self, rows: Sequence[Row]) -> None:
         """Take up a saved game. Its steps are judged again, so damage raises `BadLog`."""
-        for step in (row for row in rows if isinstance(row, Step)):
-            before = self.chain.state
-            self.chain.load(step)
-            self._narrate(before)
-        for row in rows:
-            match row:
-                case Boot():
-                    self._heartbeat.boot += 1
-                case Kept(item=item):
-                    if isinstance(said := item.read(), Entry):
-                        self.chain.offer(item, said)
-                    else:
-                        self._inbox.resignations[said.writer] = item
-                case Voted() if row.parent == self.chain.state.head:
-                    self.voter.vote.restore(row)
-                case Ousted():
-                    self.ousted = True
-                    self._events.append(Left(row.seats))
-                case End():
-                    self.chain.load_evidence(row.evidence)
+        recover(rows, self.chain, self._chronicle, self._inbox, self.voter)
+        self._heartbeat.boot = sum(isinstance(row, Boot) for row in rows)
+        self._chronicle.rows[:] = [Boot()]
+        self._patience.resume(i_stopped=stopped_on_purpose(rows, self.computer))
+        self._voice.resume(self._heartbeat.boot, self._now)
         self._sign_drops()
+        for row in rows:
+            if isinstance(row, Ousted):
+                self._go(row.seats)
+
+    # What the network tells me.
 
     def link_up(self, peer: int, now: float) -> None:
         self._set_clock(now)
+        self.link_down(peer)
         self.presences.links[peer] = now
         self._heartbeat.hasten()
-        self._courier.greet(peer)
+        since = self._lost_at.get(peer, float("-inf")) - UNNOTICED
+        self._courier.greet(peer, self._company.missed(peer, since))
 
     def link_down(self, peer: int) -> None:
-        self.presences.links.pop(peer, None)
+        if peer in self.presences.links:
+            self._lost_at[peer] = self.presences.links.pop(peer)
 
     def receive(self, peer: int, message: Signed | Want, now: float) -> None:
         """Raises `Malformed` if the link should be closed."""
@@ -124,38 +141,134 @@ class Peer:
             self._courier.answer(peer, message, now)
             return
         match said := self._intake.admit(message, peer, now):
-            case Presence() if said.seat == peer and not self.chain.accusation:
-                self._courier.compare(said, self.voter.frozen)
+            case Presence() if said.writer == peer and not self.chain.accusation:
+                self._courier.compare(said, self.voter.frozen, now)
             case Resign():
-                self._rows.append(Kept(message))
-                if said.seat in self.voter.others and not self.chain.decided:
-                    self._events.append(Resigned(said.seat))
-            case Chat():
-                self._events.append(Said(said.seat, said.text))
+                self._chronicle.rows.append(Kept(message))
+                if said.writer in self.others and not self.chain.decided:
+                    self._chronicle.events += map(
+                        Resigned, self.chain.state.seats_of([said.writer])
+                    )
+
+    def woke(self, now: float) -> None:
+        """This computer has slept, though the clock that it gives me may not show it."""
+        self._patience.restart(now)
+
+    # The loop.
 
     def work(self, now: float) -> bool:
         """Do at most one costly thing. False when there is nothing to do until `deadline`."""
         self._set_clock(now)
-        if self.ousted:
+        if self._gone:
             return False
         busy = self._write_due() or self._judge_next() or self._review()
-        if self.chain.decided and self._decided_at is None:
-            self._decided_at = now
-            self._events.append(Decided(self.chain.verdict()))
+        self._notice_changes()
         if not busy:
             self._announce_turn()
         self._send_presence()
         return busy
 
     def output(self) -> Output:
-        output = Output(self._rows, self._courier.outbox, self._events)
-        self._rows, self._courier.outbox, self._events = [], [], []
+        chronicle = self._chronicle
+        output = Output(chronicle.rows.copy(), self._courier.outbox, chronicle.events.copy())
+        self._courier.outbox = []
+        chronicle.rows.clear()
+        chronicle.events.clear()
         return output
 
     @property
     def deadline(self) -> float:
         """When to call `work` again if nothing arrives."""
-        return self._heartbeat.deadline(self._now, self.addresses)
+        beat = self._heartbeat.deadline(self._now, self.addresses)
+        return min([beat, *self._patience.deadlines(self._now)])
+
+    # What the players at this computer do.
+
+    def play(self, seat: int, move: Move, *, by_clock: bool = False) -> None:
+        state, view = self.chain.state, self.view
+        if view is None or view.seat != seat:
+            # Whoever answered a turn that a vote then interrupted must be asked again.
+            self._told = set() if view is None else self._told
+            raise IllegalMove("game over" if self.chain.decided else "not your turn")
+        state.game.play(move, view.hand)
+        if by_clock:
+            self._voice.note("clock", seat, self._now)
+        self._write(state.due[0], self.authors[state.due[0]].play(state, move))
+
+    def say(self, seat: Any, text: Any, now: float = 0) -> None:
+        if isinstance(seat, str):
+            seat, text, now = self.seats[0], seat, text
+        self._check_mine(seat)
+        self._voice.note("chat", seat, now, check_text(text, "message", CHAT_LENGTH))
+
+    def take_hint(self, seat: int, now: float) -> None:
+        """Tell the table, once for each move. A table of version 1 cannot be told."""
+        self._check_mine(seat)
+        if not self.lineup.customs.hints:
+            raise NotAllowed("no hints")
+        self._voice.note_once("hint", seat, now)
+
+    def nudge(self, seat: int, now: float) -> None:
+        """Remind the mover, in the name of this seat of mine."""
+        self._check_mine(seat)
+        state = self.chain.state
+        if state.version == 1:
+            raise NotAllowed("needs version 2")
+        if state.phase != "move" or state.game.mover == seat or self.chain.decided:
+            raise NotAllowed("nobody to nudge")
+        self._voice.note("nudge", seat, now)
+
+    def set_player(self, seat: int, name: str, kind: PlayerKind) -> None:
+        self._check_mine(seat)
+        if (check_name(name), kind) != (self.players[seat].name, self.players[seat].kind):
+            self._voice.seat_player(Playing(seat, check_name(name), kind), self._now)
+
+    def set_watchers(self, names: Iterable[str]) -> None:
+        self._voice.update(self._now, watchers=tuple(map(check_name, names))[:MOST_WATCHERS])
+
+    def stop_for_now(self) -> None:
+        """Tell the others that I leave on purpose and mean to resume."""
+        if not (self._gone or self.chain.decided):
+            self._voice.update(self._now, stopped=True, watchers=())
+
+    def consent(self, willing: bool) -> None:
+        self.holdup.consent = self.holdup.droppable if willing else frozenset()
+
+    def resign(self) -> None:
+        if self.chain.decided or self._gone:
+            return
+        state = self.chain.state
+        for writer, key in self._keys.items():
+            item = self._inbox.resignations[writer] = Signed.by(
+                key, Resign(state.table, writer, state.step)
+            )
+            self._chronicle.rows.append(Kept(item))
+            self._courier.broadcast(item)
+        self._leave(self.seats)
+
+    def undo(self, seat: int) -> None:
+        """Go back to the start of this seat's last turn."""
+        step = self._last_turns().get(seat)
+        if step is None:
+            raise NotAllowed("nothing to undo")
+        self._chronicle.rewind(step)
+        self._patience.restart(self._now)
+        self._told = set()
+
+    # What the shell may ask.
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """Those that this computer holds."""
+        return self.chain.state.seats_of(self.authors)
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self._company.players
+
+    @property
+    def moves(self) -> Sequence[Moved]:
+        return self._chronicle.moves
 
     @property
     def view(self) -> View | None:
@@ -163,181 +276,274 @@ class Peer:
         state = self.chain.state
         if state.phase != "move" or state.due[0] not in self.authors:
             return None
-        if self.ousted or self.chain.decided or self.voter.vote.current.leavers:
+        if self._gone or self.chain.decided or self.voter.vote.current.leavers:
             return None
-        return View.of(state.game, self.authors[state.due[0]].hand(state))
+        return View.of(state.game, self.authors[state.due[0]].hand(state, state.game.mover))
+
+    @property
+    def begun(self) -> bool:
+        """Every computer has signed the charter."""
+        return self.chain.state.step > 0
+
+    @property
+    def dealt(self) -> bool:
+        return self.chain.state.dealt
+
+    @property
+    def progress(self) -> object:
+        """Changes whenever the log does."""
+        return self.chain.revision
+
+    @property
+    def revision(self) -> object:
+        """Changes whenever the snapshot does, so that an idle screen can be left alone."""
+        patience, voter = self._patience, self.voter
+        waits = list(self.holdup.unreachable), self.holdup.droppable, patience.paused
+        clocks = patience.turn_ends, patience.warning.given, patience.warning.ends
+        votes = voter.vote.status, voter.stances(), voter.frozen and voter.unsigned()
+        return (
+            self.chain.revision,
+            self._company.heard,
+            self.done,
+            self.ousted,
+            waits,
+            clocks,
+            votes,
+        )
+
+    @property
+    def others(self) -> Sequence[int]:
+        """The other computers that stay."""
+        return self.voter.others
+
+    @property
+    def cheat(self) -> int | None:
+        """The computer that has been proved to have cheated."""
+        cheats = self.chain.cheats
+        return self.lineup.computer_of[cheats[0].writer] if cheats else None
+
+    @property
+    def ousted(self) -> bool:
+        """The table goes on without me."""
+        return self._gone is not None and self._gone.kind in ("resigned", "ousted")
 
     @property
     def done(self) -> bool:
         """I will write nothing more."""
-        ended = self.chain.state.phase == "done" or self.chain.accusation is not None
+        chain = self.chain
+        ended = chain.state.phase == "done" or chain.accusation is not None or chain.disputed
         return ended or self._has_been_over_for(CLOSE_TIMEOUT)
 
     @property
     def finished(self) -> bool:
-        """Nobody needs me any longer."""
+        """The game is over, and nobody needs me any longer."""
         if not self.done:
             return False
-        cheat = self.chain.accusation and self.peer_of[self.chain.accusation.seat]
-        others = (self.presences.presence(peer) for peer in self.voter.others if peer != cheat)
-        return all(each and each.done for each in others) or self._has_been_over_for(LINGER)
+        others = (self.presences.presence(peer) for peer in self.others if peer != self.cheat)
+        waited = self.chain.disputed or self._has_been_over_for(LINGER)
+        return waited or all(each and each.done for each in others)
 
-    def play(self, seat: int, move: Move) -> None:
-        state, view = self.chain.state, self.view
-        if view is None or view.seat != seat:
-            # Whoever answered a turn that a vote then interrupted must be asked again.
-            self._turn_told = b"" if view is None else self._turn_told
-            raise IllegalMove("game over" if self.chain.decided else "not your turn")
-        state.game.play(move, view.hand)
-        self._write(seat, self.authors[seat].play(state, move))
+    @property
+    def ending(self) -> Ending | None:
+        return self._gone or (Ending("finished", self.verdict()) if self.finished else None)
 
-    def say(self, text: str, now: float) -> None:
-        check_text(text, "message", CHAT_LENGTH)
-        if not self._chat_rate.spend(now):
-            raise ValueError("that is too many messages at once; wait a moment")
-        self._line += 1
-        chat = Chat(self.chain.state.table, self.seat, self._heartbeat.boot, self._line, text)
-        self._courier.broadcast(Signed.by(self._keys[self.seat], chat))
-        self._events.append(Said(self.seat, text))
+    @property
+    def heard_by_all(self) -> bool:
+        """Whether every other computer that stays is known to have the result."""
+        return self.chain.decided and all(map(self._has_result, self.others))
 
-    def consent(self, willing: bool) -> None:
-        self.holdup.consent = self.holdup.droppable if willing else frozenset()
+    def seeks(self, computer: int) -> bool:
+        """Whether a link to this computer is worth making."""
+        if self._gone:
+            return False
+        if computer in self.others:
+            return not (self.finished and self._has_result(computer))
+        # One whom I claimed had left may have an ending that I missed.
+        claims = (self.chain.drops[step].drop for step in self.chain.claims)
+        return self.chain.decided and any(computer in drop.leavers for drop in claims)
 
-    def resign(self) -> None:
-        if self.chain.decided or self.ousted:
-            return
-        state = self.chain.state
-        for seat, key in self._keys.items():
-            item = Signed.by(key, Resign(state.table, seat, state.step))
-            self._inbox.resignations[seat] = item
-            self._courier.broadcast(item)
-        self._leave(self.authors)
+    def whereabouts(self, computer: int) -> tuple[tuple[str, ...], int] | None:
+        """The addresses and the port at which it last said that it listens."""
+        presence = self.presences.presence(computer)
+        return (presence.addresses, presence.port) if presence else None
 
-    def _set_clock(self, now: float) -> None:
-        if now - self._now > QUIET:
-            self.holdup.restart(now)
-        self._now = now
+    def verdict(self) -> Verdict:
+        return self.chain.verdict()
 
-    def _has_been_over_for(self, seconds: float) -> bool:
-        return self._decided_at is not None and self._now - self._decided_at >= seconds
+    def record(self) -> Record:
+        return self.chain.record()
+
+    def feed(self, step: int = 0, head: bytes = b"") -> Feed:
+        """For a follower that has reached this step and head."""
+        return Feed(self.chain, self._company, step, head)
+
+    def snapshot(self) -> Snapshot:
+        chain, state, voter, patience = self.chain, self.chain.state, self.voter, self._patience
+        public = snapshot_of(chain, self._chronicle)
+        stances = {**voter.stances(), self.computer: voter.vote.stance}
+        willing = self.lineup.writers_of([c for c, stance in stances.items() if stance.leavers])
+        away = state.seats_of(self.holdup.unreachable)
+        alone = bool(self.others) and self.holdup.unreachable.keys() >= set(self.others)
+        voting = bool(voter.vote.current.leavers) and not chain.decided
+        return replace(
+            public,
+            computer=self.computer,
+            activity="voting" if voting else public.activity,
+            view=self.view,
+            awaited=state.seats_of(voter.unsigned()) if voter.frozen else public.awaited,
+            unreachable=away,
+            cut_off=alone and not (chain.decided or patience.paused),
+            droppable=state.seats_of(self.holdup.droppable) if chain.may_drop else (),
+            willing=state.seats_of(willing),
+            paused=away if patience.paused else (),
+            turn_ends=patience.turn_ends,
+            warned=state.game.mover if patience.warning.given else None,
+            warning_ends=patience.warning.ends,
+            can_undo=tuple(sorted(self._last_turns())),
+        )
+
+    # The parts of `work`.
 
     def _write_due(self) -> bool:
         state = self.chain.state
         if state.phase == "move" or self.voter.frozen or self.done:
             return False
-        seat = next((seat for seat in self.chain.missing if seat in self.authors), None)
-        if seat is not None:
-            self._write(seat, self.authors[seat].write(state))
-        return seat is not None
+        writer = next((each for each in self.chain.missing if each in self.authors), None)
+        if writer is not None:
+            self._write(writer, self.authors[writer].write(state))
+        return writer is not None
 
-    def _write(self, seat: int, body: Message) -> None:
+    def _write(self, writer: int, body: Message) -> None:
         state = self.chain.state
-        entry = Entry(state.table, seat, state.step, state.head, encode(body))
-        item = Signed.by(self._keys[seat], entry)
+        entry = Entry(state.table, writer, state.step, state.head, encode(body))
+        item = Signed.by(self._keys[writer], entry)
         self._courier.broadcast(item)
         if self._offer(item, entry, just_made=True) and self.chain.state is state:
-            self._rows.append(Kept(item))
+            self._chronicle.rows.append(Kept(item))
 
     def _judge_next(self) -> bool:
-        if self.voter.frozen:
+        if self.voter.frozen or self.chain.disputed:
             return False
         versions = self._inbox.take(self.chain.state.step)
         for entry, item in versions.items():
             if self._offer(item, entry):
-                self._courier.relay(item, self.peer_of[entry.seat])
+                self._courier.relay(item, self.lineup.computer_of[entry.writer])
+            else:
+                self._rivals.keep_stray(item, entry)
         return bool(versions)
 
     def _offer(self, item: Signed, entry: Entry, *, just_made: bool = False) -> bool:
-        before, accused = self.chain.state, self.chain.accusation
-        accepted = self.chain.offer(item, entry, just_made=just_made)
-        if self.chain.state is not before:
-            self._stepped(before)
-        if (accusation := self.chain.accusation) and not accused:
-            self._rows.append(End(accusation.evidence))
-            for proof in accusation.evidence:
+        known = self.chain.evidence
+        accepted = self._chronicle.offer(item, entry, just_made=just_made)
+        for proof in () if accepted else self.chain.evidence:
+            if proof not in known:
                 self._courier.broadcast(proof)
         return accepted
 
-    def _stepped(self, before: State) -> None:
-        self._rows.append(self.chain.steps[-1])
-        self.holdup.since = self._now
-        self._narrate(before)
-
-    def _narrate(self, before: State) -> None:
-        for event in narrate(before, self.chain.state, self.authors[self.seat], self.players):
-            self._events.append(event)
-            if isinstance(event, Moved):
-                self.moves.append(event)
-
     def _review(self) -> bool:
         """See who is missing and move the vote along. True if that changed what can be done."""
-        self._watch()
-        if self.chain.decided:
-            return False
-        if drop := self.voter.ousting(self.holdup, self._now):
-            self._leave(seat for seat in drop.leavers if seat in self.chain.state.seats)
-            return False
+        self._notice_changes()
+        if self._rivals.review(self._now):
+            return True
+        self._chronicle.events += self._patience.review(self._now)
+        if vote := self.chain.outvoted_by:
+            self._leave(self.chain.states[vote.drop.step].seats_of(vote.drop.leavers))
+        elif not self.begun and self.holdup.stalling:
+            if self._now - self.holdup.since >= self._give_up_after:
+                absent = self.chain.state.seats_of(self.holdup.stalling)
+                self._gone = Ending("never began", self.verdict(), absent)
+        elif not self.chain.decided:
+            return self._vote()
+        return False
+
+    def _vote(self) -> bool:
         vote = self.voter.vote
         before = vote.status
-        self.voter.review(self.holdup.consent, self._now)
+        self.voter.review(self.holdup.consent, self._now, self._patience.spared)
         if vote.status != before:
-            self._rows.append(vote.saved())
+            self._chronicle.rows.append(vote.saved())
             if vote.status[1:] != before[1:]:
                 self.holdup.since = self._now if vote.signed else self.holdup.since
                 self._sign_drops()
-        if drop := self.voter.carried():
-            self._complete(drop)
-        return drop is not None or vote.status != before
-
-    def _watch(self) -> None:
-        state, voter = self.chain.state, self.voter
-        here = {self.seat, *self.presences.reachable(self._now, voter.others)}
-        away = [seat for seat in state.seats if self.peer_of[seat] not in here]
-        missing = voter.answerable(away) if voter.frozen else self.chain.missing
-        missing = [] if self.chain.decided else [s for s in missing if s not in self.authors]
-        patience: float | None = holdup.SHUFFLE_PATIENCE
-        if voter.frozen:
-            patience = holdup.VOTE_PATIENCE
-        elif state.phase == "draw" and state.opened:
-            patience = holdup.PATIENCE
-        elif state.phase == "move":
-            patience = None
-        stalling = self.holdup.stalling
-        voting = bool(away) and not self.chain.decided and voter.is_afoot(missing)
-        self.holdup.review(self._now, missing, away, patience, voting)
-        if self.holdup.stalling and self.holdup.stalling != stalling:
-            self._events.append(Waiting(tuple(sorted(self.holdup.stalling))))
+        if carried := self.voter.carried():
+            self._chronicle.complete_drop(carried)
+            for peer in self.presences.links.keys() & set(carried.drop.leavers):
+                self._courier.tell_leaver(peer)
+        return carried is not None or vote.status != before
 
     def _sign_drops(self) -> None:
         for ballot in self.voter.vote.signed:
-            for seat, key in self._keys.items():
-                drop = changed(self.voter.drop(ballot), seat=seat)
+            for writer, key in self._keys.items():
+                drop = changed(self.voter.drop(ballot), seat=writer)
                 if not self._inbox.has_drop(drop):
                     item = Signed.by(key, drop)
                     self._inbox.hold_drop(item, drop)
                     self._courier.broadcast(item)
 
-    def _complete(self, drop: Drop) -> None:
-        before, signed = self.chain.state, self._inbox.resignations
-        resigned = (signed[seat] for seat in drop.leavers if seat in signed)
-        resignations = [item for item in resigned if confirms(item.read(), drop)]
-        self.chain.complete_drop(drop, self._inbox.votes(drop), resignations)
-        self._stepped(before)
-        for peer in self.presences.links.keys() & set(drop.leavers):
-            self._courier.tell_leaver(peer)
-
-    def _leave(self, seats: Iterable[int]) -> None:
-        self.ousted = True
-        row = Ousted(tuple(sorted(seats)))
-        self._rows.append(row)
-        self._events.append(Left(row.seats))
+    def _notice_changes(self) -> None:
+        if self._head != self.chain.state.head:
+            self._head, self._told = self.chain.state.head, set()
+            self.holdup.since = self._now
+        if self._chronicle.announce_result():
+            self._decided_at = self._now if self.chain.decided else None
 
     def _announce_turn(self) -> None:
-        if self._turn_told != self.chain.state.head and (view := self.view):
-            self._turn_told = self.chain.state.head
-            self._events.append(Turn(view))
+        ends = self._patience.turn_ends
+        for event in (Turn, TimeUp) if ends and self._now >= ends else (Turn,):
+            if event not in self._told and (view := self.view):
+                self._told.add(event)
+                self._chronicle.events.append(event(view))
 
     def _send_presence(self) -> None:
         presence = self._heartbeat.beat(self._now, self.done, self.addresses, self.port)
-        if presence and self.presences.links and not self.ousted:
-            self._courier.broadcast(Signed.by(self._keys[self.seat], presence))
+        # Saying `done` would tell the others that a ballot which I have signed is dead.
+        if presence and self.presences.links and not (self._gone or self.chain.disputed):
+            self._courier.broadcast(Signed.by(self._keys[self.computer], presence))
+            self._voice.repeat(self._now)
+
+    # Small things.
+
+    def _set_clock(self, now: float) -> None:
+        if now - self._now > QUIET:
+            self.woke(now)
+        self._now = now
+
+    def _check_mine(self, seat: int) -> None:
+        if self._gone:
+            raise NotAllowed("out of the game")
+        if seat not in self.seats:
+            raise NotAllowed("not my seat")
+
+    def _has_been_over_for(self, seconds: float) -> bool:
+        return self._decided_at is not None and self._now - self._decided_at >= seconds
+
+    def _has_result(self, computer: int) -> bool:
+        chain, presence = self.chain, self.presences.presence(computer)
+        if chain.disputed or computer == self.cheat:
+            return True
+        if not chain.state.game.result:
+            return presence is not None and presence.done
+        closing = (state.step for state in chain.states[-3:] if state.game.result)
+        return any(
+            computer in chain.entries(step) or (presence and chain.has(step, presence.parent))
+            for step in closing
+        )
+
+    def _last_turns(self) -> dict[int, int]:
+        """By seat, the step at which its last turn began, if that can be taken back.
+
+        Anywhere else a second move on one parent would be a fork that someone could prove.
+        """
+        if len(self.lineup.computers) > 1 or self.lineup.version == 1 or self._gone:
+            return {}
+        begun = (each for each in self.chain.states[:-1] if each.phase == "move")
+        return {state.game.mover: state.step for state in begun if not state.game.exchanged}
+
+    def _leave(self, seats: Iterable[int]) -> None:
+        self._chronicle.rows.append(row := Ousted(tuple(sorted(seats))))
+        self._go(row.seats)
+
+    def _go(self, seats: tuple[int, ...]) -> None:
+        resigned = self.computer in self._inbox.resignations
+        self._gone = Ending("resigned" if resigned else "ousted", self.verdict(), seats)
+        self._chronicle.events.append(Left(seats))

@@ -1,11 +1,12 @@
-"""A peer as a screen sees it."""
+"""The part of a snapshot that the log alone decides, which is all that a watcher has."""
 
-from typing import Literal
+from typing import Any
 
-from p2p_sequence.table.events import Snapshot
+from p2p_sequence.rules.cards import DECK
+from p2p_sequence.table.chronicle import Chronicle
+from p2p_sequence.table.events import Activity, Snapshot
+from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.state import Phase
-from p2p_sequence.table.log.words import words_for
-from p2p_sequence.table.peer import Peer
 
 _SHARE_OF_SHUFFLE: dict[Phase, tuple[float, float]] = {
     "agree": (0, 0.02),
@@ -19,48 +20,68 @@ _SHARE_OF_SHUFFLE: dict[Phase, tuple[float, float]] = {
 }
 
 
-def snapshot(peer: Peer) -> Snapshot:
-    chain, state, voter = peer.chain, peer.chain.state, peer.voter
-    view = peer.view
-    stances = {**voter.stances(), peer.seat: voter.vote.stance}
-    voters = {each for each, stance in stances.items() if stance.leavers}
-    others, away = voter.others, tuple(sorted(peer.holdup.unreachable))
+def snapshot(peer: Any) -> Snapshot:
+    result: Snapshot = peer.snapshot()
+    return result
+
+
+def snapshot_of(chain: Chain, chronicle: Chronicle) -> Snapshot:
+    state, lineup, company, shown = chain.state, chain.lineup, chronicle.company, chain.shown
+    hands = chronicle.hands()
+    seat = next(iter(hands), 0)
     return Snapshot(
-        words=words_for(state.table),
-        seat=peer.seat,
-        players=peer.players,
+        words=state.words,
+        seat=seat,
+        players=company.players,
         game=state.game,
         dealt=state.dealt,
-        hand=peer.authors[peer.seat].hand(state),
-        moves=tuple(peer.moves),
-        activity=_activity(peer),
-        progress=_progress(peer),
-        view=view if view and view.seat == peer.seat else None,
-        awaited=() if chain.decided else tuple(voter.unsigned() if voter.frozen else chain.missing),
-        unreachable=away,
-        cut_off=bool(others) and set(others) <= set(away) and not chain.decided,
-        droppable=tuple(sorted(peer.holdup.droppable)) if chain.may_drop else (),
-        willing=tuple(seat for seat in state.seats if peer.peer_of[seat] in voters),
+        hand=hands.get(seat, ()),
+        moves=tuple(chronicle.moves),
+        activity=_activity(chain),
+        progress=_progress(chain),
+        view=None,
+        awaited=_awaited(chain),
+        unreachable=(),
+        cut_off=False,
+        droppable=(),
+        willing=(),
         verdict=chain.verdict() if chain.decided else None,
+        protocol=lineup.version,
+        customs=lineup.customs,
+        computer=None,
+        computers=lineup.computers,
+        hands=hands,
+        shown={
+            seat: tuple(DECK[shown[card.position]] for card in hand)
+            for seat, hand in sorted(state.hands.items())
+            if hand and hand[0].position in shown
+        },
+        cut=state.cut,
+        watchers=company.watchers,
+        paused=() if chain.decided else state.seats_of(company.stopped),
     )
 
 
-def _activity(peer: Peer) -> Literal["shuffling", "drawing", "moving", "voting", "over"]:
-    phase = peer.chain.state.phase
-    if peer.chain.decided:
+def _awaited(chain: Chain) -> tuple[int, ...]:
+    state = chain.state
+    if chain.decided:
+        return ()
+    return (state.game.mover,) if state.phase == "move" else state.seats_of(chain.missing)
+
+
+def _activity(chain: Chain) -> Activity:
+    if chain.decided:
         return "over"
-    if peer.voter.vote.current.leavers:
-        return "voting"
-    if phase == "move":
+    if chain.state.phase == "move":
         return "moving"
-    return "drawing" if phase == "draw" else "shuffling"
+    return "drawing" if chain.state.phase == "draw" else "shuffling"
 
 
-def _progress(peer: Peer) -> float:
-    state = peer.chain.state
+def _progress(chain: Chain) -> float:
+    state = chain.state
     start, end = _SHARE_OF_SHUFFLE.get(state.phase, (1, 1))
     if state.phase in ("shuffle", "blind"):
-        done = state.seats.index(state.due[0])
+        done = state.writers.index(state.due[0])
     else:
-        done = len(peer.chain.written)
-    return start + (end - start) * done / len(state.seats)
+        done = len(chain.written)
+    return start + (end - start) * done / len(state.writers)

@@ -13,6 +13,7 @@ import msgpack
 from p2p_sequence.wire.text import BadText, check_text
 
 LONGEST_ARRAY = 32
+_TAG_BYTES = 64
 
 
 class Malformed(ValueError):
@@ -89,8 +90,8 @@ def decode(data: bytes, *kinds: type[_M]) -> _M:
 
 def _leading_tag(data: bytes) -> str | None:
     """Nothing after the tag is read, since a later release may use types that this one refuses."""
-    unpacker = msgpack.Unpacker(max_array_len=0, max_map_len=0, max_ext_len=0)
-    unpacker.feed(data[:64])
+    unpacker = msgpack.Unpacker(max_buffer_size=_TAG_BYTES)
+    unpacker.feed(data[:_TAG_BYTES])
     try:
         tag = unpacker.unpack() if unpacker.read_array_header() else None
     except (ValueError, OverflowError, msgpack.OutOfData):

@@ -9,7 +9,17 @@ from typing import Annotated, TypeAlias
 
 from p2p_sequence.crypto.signing import SigningKey, is_signed
 from p2p_sequence.rules.settings import MAX_PLAYERS
-from p2p_sequence.wire.codec import Array, Bytes, Maybe, Message, Nested, Text, decode, encode
+from p2p_sequence.wire.codec import (
+    Array,
+    Bytes,
+    Maybe,
+    Message,
+    Nested,
+    Text,
+    UnknownTag,
+    decode,
+    encode,
+)
 from p2p_sequence.wire.fields import (
     BODY_SIZE,
     HASH,
@@ -200,6 +210,7 @@ class Status(Message, tag="status"):
 
 Statement: TypeAlias = Entry | Drop | Resign | Presence | Chat | Note | Status
 STATEMENTS: tuple[type[Statement], ...] = (Entry, Drop, Resign, Presence, Chat, Note, Status)
+_NOT_AT_VERSION: dict[int, tuple[str, ...]] = {1: (Note.tag, Status.tag), 2: (Chat.tag,)}
 
 
 @lru_cache(maxsize=64)
@@ -217,9 +228,12 @@ class Signed(Message, tag="signed"):
         payload = encode(statement)
         return Signed(payload, key.sign(statement.tag, payload))
 
-    def read(self) -> Statement:
-        """What it says, with the signature not yet checked."""
-        return _read(self.payload)
+    def read(self, version: int | None = None) -> Statement:
+        """What it says, with the signature not yet checked. Give the version for a stranger's."""
+        statement = _read(self.payload)
+        if version and statement.tag in _NOT_AT_VERSION[version]:
+            raise UnknownTag(statement.tag)
+        return statement
 
     def is_by(self, public: bytes, statement: Statement) -> bool:
         return is_signed(public, statement.tag, self.payload, self.signature)

@@ -1,6 +1,7 @@
 """Cheating peers: our own `Peer`, with one seat's author replaced by a liar."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from p2p_sequence.crypto import dleq, knowledge, shuffle
@@ -30,7 +31,7 @@ from p2p_sequence.table.log.deck import bases, card_points, face_up
 from p2p_sequence.table.log.state import State
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Message, changed, decode, encode
-from p2p_sequence.wire.rows import Seating
+from p2p_sequence.wire.rows import AnySeating
 from p2p_sequence.wire.signed import Entry, Signed
 from tests.table.seating import key_of
 
@@ -48,22 +49,25 @@ class Trick(NamedTuple):
 
 
 TRICKS: dict[str, Trick] = {}
+"""Those that any table gives occasion for."""
+SEAT_TRICKS: dict[str, Trick] = {}
+"""Those that need a computer with several seats, or a stand-in."""
 
 
-def trick(phases: str, foul: str):
+def trick(phases: str, foul: str, among=TRICKS):
     def register(forge):
-        TRICKS[forge.__name__] = Trick(tuple(phases.split()), foul, forge)
+        among[forge.__name__] = Trick(tuple(phases.split()), foul, forge)
         return forge
 
     return register
 
 
 class Liar(Author):
-    def __init__(self, seating: Seating, name: str) -> None:
-        super().__init__(seating.seed, seating.seat)
-        self.honest = Author(seating.seed, seating.seat)
+    def __init__(self, seating: AnySeating, name: str) -> None:
+        super().__init__(seating.seed, seating.computer)
+        self.honest = Author(seating.seed, seating.computer)
         self.played: list = []
-        self._trick = TRICKS[name]
+        self._trick = (TRICKS | SEAT_TRICKS)[name]
 
     def write(self, state: State) -> Message:
         return self._forged(state, super().write(state))
@@ -72,9 +76,14 @@ class Liar(Author):
         honest = super().play(state, move)
         body = self._forged(state, honest)
         self.played += [
-            (card, move.card) for card in state.hand(self.seat) if card.position in honest.positions
+            (card, move.card)
+            for card in state.held_by(self.writer)
+            if card.position in honest.positions
         ]
         return body
+
+    def faces(self, state: State):
+        return self.hand(state, state.game.mover)
 
     def secret(self, state: State) -> int:
         return self.key(state.keyed_at)[0]
@@ -92,17 +101,21 @@ class Liar(Author):
 class TwoFaced(Author):
     """Makes one move, and has `second_face` show some peers another."""
 
-    def __init__(self, seating: Seating, after: int = 0) -> None:
-        super().__init__(seating.seed, seating.seat)
+    def __init__(self, seating: AnySeating, after: int = 0) -> None:
+        super().__init__(seating.seed, seating.computer)
         self.other: Signed | None = None
         self._after = after
 
     def play(self, state: State, move: Move) -> bodies.Play:
-        others = [each for each in state.game.legal_moves(self.hand(state)) if each != move]
+        others = [
+            each
+            for each in state.game.legal_moves(self.hand(state, state.game.mover))
+            if each != move
+        ]
         if others and not self.other and state.game.turns >= self._after:
             body = encode(super().play(state, others[0]))
-            entry = Entry(state.table, self.seat, state.step, state.head, body)
-            self.other = Signed.by(key_of(self.seat), entry)
+            entry = Entry(state.table, self.writer, state.step, state.head, body)
+            self.other = Signed.by(key_of(self.writer), entry)
         return super().play(state, move)
 
     def second_face(self, message: Message) -> Message:
@@ -163,7 +176,7 @@ def reveal_of_another_nonce(me, state, body):
 
 @trick("reveal", "commitment")
 def reveal_of_another_share(me, state, body):
-    proof = knowledge.prove(knowledge.owns_key(times(7)), state.context(me.seat), [7], _entropy())
+    proof = knowledge.prove(knowledge.owns_key(times(7)), state.context(me.writer), [7], _entropy())
     return changed(body, share=encode_points([times(7)]), proof=proof)
 
 
@@ -171,7 +184,7 @@ def reveal_of_another_share(me, state, body):
 def key_share_without_its_secret(me, state, body):
     share, nonce = encode_points([hash_to_point("rogue", 0)]), bytes(32)
     if state.phase == "commit":
-        return bodies.Commit(commitment(state.table, me.seat, share, nonce))
+        return bodies.Commit(commitment(state.table, me.writer, share, nonce))
     return changed(body, share=share, nonce=nonce)
 
 
@@ -179,8 +192,8 @@ def key_share_without_its_secret(me, state, body):
 def identity_as_a_key_share(me, state, body):
     share, nonce = encode_points([IDENTITY]), bytes(32)
     if state.phase == "commit":
-        return bodies.Commit(commitment(state.table, me.seat, share, nonce))
-    proof = knowledge.prove(knowledge.owns_key(IDENTITY), state.context(me.seat), [0], _entropy())
+        return bodies.Commit(commitment(state.table, me.writer, share, nonce))
+    proof = knowledge.prove(knowledge.owns_key(IDENTITY), state.context(me.writer), [0], _entropy())
     return bodies.Reveal(share, proof, nonce)
 
 
@@ -204,10 +217,10 @@ def shuffle_that_swaps_in_a_jack(me, state, body):
 
 @trick("prove", "shuffle proof")
 def proof_of_another_shuffle(me, state, body):
-    statement = state.mixes[me.seat].statement
+    statement = state.mixes[me.writer].statement
     witness = shuffle.Witness.choose(len(state.deck), _entropy())
     other = statement._replace(after=shuffle.shuffle(state.joint, statement.before, witness))
-    return bodies.Prove(*shuffle.prove(other, witness, state.context(me.seat), _entropy()))
+    return bodies.Prove(*shuffle.prove(other, witness, state.context(me.writer), _entropy()))
 
 
 @trick("draw", "share proof")
@@ -217,8 +230,8 @@ def false_share(me, state, body):
 
 @trick("draw", "share proof")
 def share_under_another_key(me, state, body):
-    points = bases(due_from(state, me.seat))
-    shares, proof = dleq.multiply_all("draw", state.context(me.seat), 7, points, _entropy())
+    points = bases(due_from(state, me.writer))
+    shares, proof = dleq.multiply_all("draw", state.context(me.writer), 7, points, _entropy())
     return bodies.Draw(encode_points(shares), proof)
 
 
@@ -239,7 +252,7 @@ def card_from_the_pile(me, state, body):
 
 @trick("move", "not held")
 def card_from_another_hand(me, state, body):
-    other = next(seat for seat in state.seats if seat != me.seat)
+    other = next(seat for seat in state.seats if state.holders[seat] != me.writer)
     return me.opening(state, body.move, state.hand(other)[:1])
 
 
@@ -253,15 +266,15 @@ def card_played_already(me, state, body):
 
 @trick("move", "wrong card")
 def card_played_as_a_jack(me, state, body):
-    held = zip(state.hand(me.seat), me.hand(state), strict=True)
+    held = zip(state.hand(state.game.mover), me.faces(state), strict=True)
     move = state.game.legal_moves(["JD"])[0]
     return me.opening(state, move, [next(card for card, face in held if face != "JD")])
 
 
 @trick("move", "share proof")
 def share_that_opens_a_card_as_a_jack(me, state, body):
-    card = state.hand(me.seat)[0]
-    number = DECK.index("JC" if me.hand(state)[0] == "JD" else "JD")
+    card = state.hand(state.game.mover)[0]
+    number = DECK.index("JC" if me.faces(state)[0] == "JD" else "JD")
     share = total((card.ciphertext.b, times(-1, card_points()[number])))
     play = me.opening(state, state.game.legal_moves([DECK[number]])[0], [card])
     return changed(play, shares=encode_points([share]))
@@ -269,55 +282,73 @@ def share_that_opens_a_card_as_a_jack(me, state, body):
 
 @trick("move", "wrong opening")
 def move_that_opens_two_cards(me, state, body):
-    hand = sorted(state.hand(me.seat), key=lambda card: card.position != body.positions[0])
+    hand = sorted(state.hand(state.game.mover), key=lambda card: card.position != body.positions[0])
     return me.opening(state, body.move, hand[:2])
 
 
 @trick("move", "illegal move")
 def illegal_space(me, state, body):
-    for card in set(me.hand(state)[:1]) - JACKS:
+    for card in set(me.faces(state)[:1]) - JACKS:
         spaces = (n for n in range(len(LAYOUT)) if n not in (*CORNERS, *SPACES_OF[card]))
         return me.honest.play(state, Move("play", card, next(spaces)))
-    return me.honest.play(state, Move("play", me.hand(state)[0], min(CORNERS)))
+    return me.honest.play(state, Move("play", me.faces(state)[0], min(CORNERS)))
 
 
 @trick("move", "illegal move")
 def false_dead_card(me, state, body):
-    live = [card for card in me.hand(state) if not state.game.chips.is_dead(card)]
+    live = [card for card in me.faces(state) if not state.game.chips.is_dead(card)]
     return me.honest.play(state, Move("dead", live[0])) if live else None
 
 
 @trick("move", "illegal move")
 def false_pass(me, state, body):
     forced = Move.read(body.move).kind == "pass"
-    return None if forced else me.honest.play(state, Move("pass", me.hand(state)[0]))
+    return None if forced else me.honest.play(state, Move("pass", me.faces(state)[0]))
 
 
 @trick("move", "wrong opening")
 def pass_that_hides_cards(me, state, body):
-    return me.opening(state, Move("pass", me.hand(state)[0]), state.hand(me.seat)[:1])
+    return me.opening(state, Move("pass", me.faces(state)[0]), state.hand(state.game.mover)[:1])
 
 
 @trick("move", "wrong opening")
 def pass_that_shows_one_card_over_and_over(me, state, body):
-    hand = state.hand(me.seat)
-    return me.opening(state, Move("pass", me.hand(state)[0]), hand[:1] * len(hand))
+    hand = state.hand(state.game.mover)
+    return me.opening(state, Move("pass", me.faces(state)[0]), hand[:1] * len(hand))
 
 
 @trick("move", "wrong opening")
 def pass_that_shows_a_card_twice(me, state, body):
-    hand = state.hand(me.seat)
+    hand = state.hand(state.game.mover)
     cards = (*hand, hand[0])[: bodies.LARGEST_HAND]
-    return me.opening(state, Move("pass", me.hand(state)[0]), cards) if cards != hand else None
+    return me.opening(state, Move("pass", me.faces(state)[0]), cards) if cards != hand else None
+
+
+@trick("move", "not held", SEAT_TRICKS)
+def card_from_my_other_hand(me, state, body):
+    """Its shares and its proof are true, and the move would be legal from the other seat's hand."""
+    for seat in set(state.seats_of([me.writer])) - {state.game.mover}:
+        for card, face in zip(state.hand(seat), me.hand(state, seat), strict=True):
+            for move in state.game.legal_moves([face])[:1]:
+                return me.opening(state, move, [card])
+    return None
+
+
+@trick("draw", "malformed", SEAT_TRICKS)
+def false_heir_who_keeps_a_stand_ins_shares(me, state, body):
+    """It writes as if the seat that passed to another computer had passed to it."""
+    inherited = [seat for seat in state.game.draws if not state.hand(seat) and state.dealt]
+    holders = tuple(me.writer if n in inherited else w for n, w in enumerate(state.holders))
+    return me.honest.write(replace(state, holders=holders)) if holders != state.holders else None
 
 
 @trick("recast", "recast proof")
 def swapped_held_card(me, state, body):
-    held = state.hand(me.seat)
+    held = state.held_by(me.writer)
     face = card_points()[DECK.index("JC" if me.hand(state)[-1] == "JD" else "JD")]
     card = reencrypt(Ciphertext(IDENTITY, face), state.joint, 5)
-    claim = knowledge.same_card(state.keys[me.seat], held[-1].ciphertext, state.joint, card)
-    proof = knowledge.prove(claim, state.context(me.seat), [me.secret(state), 5], _entropy())
+    claim = knowledge.same_card(state.keys[me.writer], held[-1].ciphertext, state.joint, card)
+    proof = knowledge.prove(claim, state.context(me.writer), [me.secret(state), 5], _entropy())
     cards = body.cards[: -2 * POINT_SIZE] + encode_ciphertexts([card])
     return bodies.Recast(cards, body.proofs[: -len(proof)] + proof)
 
@@ -337,7 +368,7 @@ def zero_blinding_secret(me, state, body):
 def uneven_blinding_secret(me, state, body):
     """The held cards get another secret than the pile, so that none would be struck out."""
     points, split = flatten(state.deck), 2 * len(state.pile)
-    images, proof = dleq.multiply_all("blind", state.context(me.seat), 5, points, _entropy())
+    images, proof = dleq.multiply_all("blind", state.context(me.writer), 5, points, _entropy())
     images[split:] = [times(7, point) for point in points[split:]]
     return bodies.Blind(encode_points([times(5)]), encode_points(images), proof)
 

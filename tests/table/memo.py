@@ -31,7 +31,7 @@ def shared_verifications(answers: dict) -> Iterator[None]:
     with (
         remember(referee, "judge", lambda state, seat, body: (state.head, seat, body)),
         remember(referee, "advance", lambda _, __, items: tuple(each.payload for each in items)),
-        remember(Signed, "read", lambda item: item.payload),
+        remember(Signed, "read", lambda item, version=None: (item.payload, version)),
         remember(Signed, "is_by", lambda item, key, _: (item.payload, item.signature, key)),
     ):
         yield

@@ -9,9 +9,18 @@ from p2p_sequence.rules.cards import ONE_EYED
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
-from p2p_sequence.table.log.charter import draft, peers_of
-from p2p_sequence.wire.rows import Seating
-from p2p_sequence.wire.signed import Charter, Seat
+from p2p_sequence.table.log.charter import draft, draft2, peers_of
+from p2p_sequence.wire.codec import changed
+from p2p_sequence.wire.rows import AnySeating, Seating, Seating2
+from p2p_sequence.wire.signed import (
+    VERSION_1_CUSTOMS,
+    AnyCharter,
+    Charter,
+    Charter2,
+    Computer,
+    Seat,
+    Seat2,
+)
 
 _RAYS = [
     [(ray(space, down, right)[:4], ray(space, -down, -right)[:4]) for down, right in DIRECTIONS]
@@ -34,7 +43,23 @@ def charter_for(settings: Settings, bots: int = 0, seed: int = 0) -> Charter:
     return draft(settings, seats)
 
 
-def seatings_for(charter: Charter) -> dict[int, Seating]:
+def charter2_for(settings: Settings, holders=None, seed: int = 0, **customs) -> Charter2:
+    """`holders` gives each seat's computer. By default each seat has one of its own."""
+    holders = range(settings.players) if holders is None else holders
+    computers = (
+        Computer(f"computer {n}", key_of(n).public, digest("nonce", seed, n))
+        for n in sorted(set(holders))
+    )
+    seats = (Seat2(f"player {n}", holder, "keyboard") for n, holder in enumerate(holders))
+    return draft2(settings, changed(VERSION_1_CUSTOMS, **customs), computers, seats)
+
+
+def seatings_for(charter: AnyCharter) -> dict[int, AnySeating]:
+    if isinstance(charter, Charter2):
+        return {
+            n: Seating2(charter, n, digest("test seed", each.nonce), key_of(n).seed)
+            for n, each in enumerate(charter.computers)
+        }
     peer_of = peers_of(charter)
     return {
         peer: Seating(

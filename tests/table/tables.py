@@ -15,13 +15,13 @@ from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import write_record
 from p2p_sequence.wire.rows import ROWS
 from p2p_sequence.wire.signed import Drop, Entry, Presence, Signed, Stance, Statement
-from tests.table.seating import charter_for, greedy, key_of, seatings_for
+from tests.table.seating import charter2_for, charter_for, greedy, key_of, seatings_for
 
 TICK = 0.25
 
 
 def signed(statement: Statement, by: int | None = None) -> Signed:
-    return Signed.by(key_of(statement.seat if by is None else by), statement)
+    return Signed.by(key_of(statement.writer if by is None else by), statement)
 
 
 def entry_at(state: State, seat: int, body: Message) -> Entry:
@@ -30,14 +30,14 @@ def entry_at(state: State, seat: int, body: Message) -> Entry:
 
 def drops_at(state: State, leavers: Iterable[int], ballot: int = 1, **changes) -> list[Drop]:
     """One from each stayer."""
-    stayers = tuple(seat for seat in state.seats if seat not in leavers)
+    stayers = tuple(seat for seat in state.writers if seat not in leavers)
     drop = Drop(state.table, 0, state.step, state.head, ballot, tuple(leavers), stayers)
     drop = changed(drop, **changes)
     return [changed(drop, seat=seat) for seat in drop.stayers]
 
 
 def audited(peer: Peer) -> Audit:
-    return audit(write_record(peer.chain.record()))
+    return audit(write_record(peer.record()))
 
 
 def says(message: Signed | Want, kind: type) -> bool:
@@ -45,8 +45,17 @@ def says(message: Signed | Want, kind: type) -> bool:
 
 
 class Table:
-    def __init__(self, players=3, *, rules="house", target=1, bots=0, wait=None, links=None):
-        self.charter = charter_for(Settings.choose(players, None, rules, target), bots)
+    """Indexed by computer. Unless `holders` or `bots` says otherwise, each holds one seat."""
+
+    version = 2
+
+    def __init__(
+        self, players=3, *, rules="house", target=1, wait=None, links=None, version=None, **seating
+    ):
+        """`seating` is `bots` for version 1, or `holders` and the customs for version 2."""
+        settings = Settings.choose(players, None, rules, target)
+        self.version = version or (1 if "bots" in seating else 2 if seating else self.version)
+        self.charter = (charter_for if self.version == 1 else charter2_for)(settings, **seating)
         self.seatings = seatings_for(self.charter)
         self.now = 0.0
         self.peers = {seat: Peer(each, wait, self.now) for seat, each in self.seatings.items()}
@@ -135,7 +144,7 @@ class Table:
     def finish(self, *seats: int) -> "Table":
         self.moving = True
         peers = [self[seat] for seat in seats or self.peers]
-        return self.run(lambda: all(peer.finished or peer.ousted for peer in peers))
+        return self.run(lambda: all(peer.ending for peer in peers))
 
     def _turn(self, until: Callable[[], object]) -> None:
         """One piece of work for each peer, and the clock moves only when nobody has any."""

@@ -1,5 +1,7 @@
 """Each cheat is caught and named by every honest peer, and by an audit of each one's record."""
 
+from dataclasses import replace
+
 import pytest
 
 from p2p_sequence.rules.game import Result
@@ -7,6 +9,8 @@ from p2p_sequence.table.events import Decided
 from p2p_sequence.wire.codec import changed
 from tests.table.cheats import TRICKS, Liar, TwoFaced
 from tests.table.tables import Table, audited, drops_at, entry_at, signed
+
+pytestmark = pytest.mark.usefixtures("both_versions")
 
 CHEAT = 1
 LINE = [(0, 1), (0, 2), (2, 3)]
@@ -75,7 +79,9 @@ def test_a_late_fork_never_undoes_a_finished_result():
 
 def legal_entry(table, seat):
     state, author = table.state, table[seat].authors[seat]
-    return entry_at(state, seat, author.play(state, state.game.legal_moves(author.hand(state))[0]))
+    as_mover = replace(state, game=replace(state.game, turn=seat))
+    move = state.game.legal_moves(author.hand(state))[0]
+    return entry_at(state, seat, author.play(as_mover, move))
 
 
 IGNORED = {

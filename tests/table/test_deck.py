@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from p2p_sequence.crypto.group import G, times
+from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.log.author import Author
-from p2p_sequence.table.log.chain import BadLog, Chain
+from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.deck import Unplayable, card_number, strike
 from p2p_sequence.wire.record import Step, write_record
 from tests.table.tables import Table, entry_at, signed
@@ -32,7 +33,7 @@ def test_a_point_that_is_no_card():
 
 class Accomplice(Author):
     def key(self, keyed_at):
-        return (7, -7)[self.seat], bytes(32)
+        return (7, -7)[self.writer], bytes(32)
 
 
 def test_key_shares_that_cancel_out():
@@ -46,5 +47,5 @@ def test_key_shares_that_cancel_out():
 
     chain.load(step())
     chain.load(step())
-    with pytest.raises(BadLog, match="cancel out"):
+    with pytest.raises(BadLog, match="unplayable"):
         audit(write_record(replace(chain.record(), steps=[*chain.steps, step()])))

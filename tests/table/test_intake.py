@@ -1,5 +1,6 @@
 """What one peer keeps, passes on and answers, whatever the others send and however fast."""
 
+import msgpack
 import pytest
 
 from p2p_sequence.table.events import Said
@@ -10,14 +11,18 @@ from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Malformed, changed, encode
 from p2p_sequence.wire.link import Want
-from p2p_sequence.wire.signed import Chat, Drop, Entry, Presence, Resign, Signed
+from p2p_sequence.wire.signed import Chat, Drop, Entry, Note, Presence, Resign, Signed, Status
 from tests.table.tables import Table, drops_at, entry_at, presence_at, says, signed
+
+pytestmark = pytest.mark.usefixtures("both_versions")
 
 
 @pytest.fixture
-def table():
-    """Seats 1 and 2 hear each other only through seat 0."""
-    return Table(3, links=[(0, 1), (0, 2)]).pause(mover=2)
+def table(request):
+    """Seats 1 and 2 hear each other only through seat 0. It is of a version that has the `kind`."""
+    kind = request.getfixturevalue("kind") if "kind" in request.fixturenames else None
+    version = {"chat": 1, "note": 2, "status": 2}.get(kind)
+    return Table(3, links=[(0, 1), (0, 2)], version=version).pause(mover=2)
 
 
 def statements(state, seat=1):
@@ -25,6 +30,8 @@ def statements(state, seat=1):
         "presence": lambda n: presence_at(state, seat, 10_000 + n),
         "drop": lambda n: changed(drops_at(state, [0], 1 + n)[0], seat=seat),
         "chat": lambda n: Chat(state.table, seat, 0, 1 + n, "hello"),
+        "note": lambda n: Note(state.table, seat, 0, 1 + n, "chat", seat, 0, "hello"),
+        "status": lambda n: Status(state.table, seat, 0, 1 + n, (), False, ()),
         "resign": lambda n: Resign(state.table, seat, 0),
     }
 
@@ -37,7 +44,7 @@ def junk(state, step, version=0, seat=1):
     return Entry(state.table, seat, step, bytes(32), bytes([version]))
 
 
-@pytest.mark.parametrize("kind", ["presence", "drop", "chat", "resign"])
+@pytest.mark.parametrize("kind", [*RATES, "resign"])
 def test_a_statement_is_passed_on_once_and_only_if_it_is_genuine(table, kind):
     statement = statements(table.state)[kind](0)
     assert passed_on(table, signed(statement, by=2)) == []
@@ -45,7 +52,7 @@ def test_a_statement_is_passed_on_once_and_only_if_it_is_genuine(table, kind):
     assert passed_on(table, signed(statement), signed(statement)) == [signed(statement)]
 
 
-@pytest.mark.parametrize("kind", ["presence", "chat"])
+@pytest.mark.parametrize("kind", ["presence", "chat", "note", "status"])
 def test_an_older_statement_is_not_news_but_one_after_a_restart_is(table, kind):
     make = statements(table.state)[kind]
     newer, older, restarted = map(signed, (make(5), make(4), changed(make(0), boot=1)))
@@ -62,9 +69,10 @@ def test_a_flood_stops_at_the_first_honest_peer(table, kind):
     assert len(passed_on(table, *flood[burst + 5 :])) == per_second
 
 
-def test_forgeries_do_not_use_up_a_seats_allowance(table):
-    make = statements(table.state)["chat"]
-    table.inject(2, 0, *(signed(make(n), by=2) for n in range(20)))
+@pytest.mark.parametrize("kind", ["chat", "note"])
+def test_forgeries_do_not_use_up_a_seats_allowance(table, kind):
+    make = statements(table.state)[kind]
+    table.inject(2, 0, *(signed(make(n), by=2) for n in range(50)))
     assert passed_on(table, signed(make(0)))
 
 
@@ -84,16 +92,39 @@ def test_a_seat_that_has_no_voice(seat, kind):
     assert (table.told(0, Said), table[0].presences.heard) == ([], heard)
 
 
-def test_a_payload_that_is_no_statement_closes_the_link(table):
+LATER_STATEMENT = msgpack.packb(["from a later release", {"any": [1.5] * 100}])
+
+
+@pytest.mark.parametrize("payload", [b"junk", msgpack.packb(["entry", 1]), msgpack.packb([1])])
+def test_a_payload_that_is_no_statement_closes_the_link(table, payload):
     with pytest.raises(Malformed):
-        table.inject(1, 0, Signed(encode(Want(0, ())), bytes(64)))
+        table.inject(1, 0, Signed(payload, bytes(64)))
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [LATER_STATEMENT, encode(Want(0, ())), "note", "chat"],
+    ids=lambda each: str(each)[:20],
+)
+def test_an_unknown_statement_closes_the_link_only_at_version_1(payload):
+    first, second = Table(2, version=1).pause(), Table(2, version=2).pause()
+
+    def item(table):
+        known = statements(table.state).get(payload)
+        return signed(known(0)) if known else Signed(payload, bytes(64))
+
+    if payload != "chat":
+        with pytest.raises(Malformed):
+            first.inject(1, 0, item(first))
+    if payload != "note":
+        assert (second.inject(1, 0, item(second)), second.told(0, Said)) == ([], [])
 
 
 def test_entries_for_later_are_held_only_so_far_ahead(table):
     state = table.state
     table.inject(1, 0, *(signed(junk(state, state.step + n)) for n in (WINDOW - 1, WINDOW)))
     held = table[0]._inbox
-    assert (held.seats_at(state.step + WINDOW - 1), held.seats_at(state.step + WINDOW)) == (
+    assert (held.writers_at(state.step + WINDOW - 1), held.writers_at(state.step + WINDOW)) == (
         {1},
         set(),
     )
@@ -115,7 +146,7 @@ def test_entries_for_past_steps_do_not_pile_up_while_a_vote_stops_the_chain(tabl
     for step in range(1000):
         if inbox.has_room(entry := junk(state, step), 1000):
             inbox.hold(item, entry)
-    assert sum(len(inbox.seats_at(step)) for step in range(1000)) == STEPS
+    assert sum(len(inbox.writers_at(step)) for step in range(1000)) == STEPS
     assert inbox.has_room(junk(state, 999, seat=2), 1000)
 
 
@@ -191,7 +222,7 @@ def test_a_leaver_is_sent_nothing_but_the_news_that_it_has_left():
     assert not [m for _, to, m in table.sent[start:] if to == 2 and says(m, Entry | Presence)]
 
 
-@pytest.mark.parametrize("kind", ["drop", "chat"])
+@pytest.mark.parametrize("kind", ["drop", "chat", "note"])
 def test_nothing_is_passed_back_to_where_it_came_from(table, kind):
     item = signed(statements(table.state, seat=2)[kind](0))
     assert (1, item) not in table.inject(1, 0, item)
@@ -207,7 +238,7 @@ def test_a_vote_that_has_carried_is_found_once(table):
     inbox, drops = Inbox(), drops_at(table.state, [0])
     for drop in drops:
         inbox.hold_drop(signed(drop), drop)
-    assert list(inbox.carried()) == drops[:1]
+    assert inbox.complete == drops[:1]
 
 
 def test_only_a_stayers_recent_word_puts_others_within_reach(table):

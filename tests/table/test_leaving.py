@@ -5,16 +5,18 @@ import pytest
 from p2p_sequence.rules.game import Result
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.table.events import Left, Resigned, Turn, Waiting
-from p2p_sequence.table.snapshot import snapshot
 from p2p_sequence.table.voting.holdup import MOVE_PATIENCE
+from p2p_sequence.table.voting.warning import WARNING
 from p2p_sequence.wire.signed import Drop, Entry
 from tests.table.tables import Table, audited, drops_at, says, signed
+
+pytestmark = pytest.mark.usefixtures("both_versions")
 
 WAIT = 10
 
 
 def assert_one_table(table, absent, reason="sequences"):
-    stayers = [peer for peer in table.peers.values() if peer.seat not in absent]
+    stayers = [peer for peer in table.peers.values() if peer.computer not in absent]
     assert len({peer.chain.state.head for peer in stayers}) == 1
     for peer in stayers:
         verdict = audited(peer).verdict
@@ -160,10 +162,10 @@ def test_people_vote_and_all_must_agree():
     table = Table(3).pause(mover=2)
     table.kill(2)
     table.wait(30)
-    assert snapshot(table[0]).droppable == (2,)
+    assert table[0].snapshot().droppable == (2,)
     table[0].consent(True)
     table.wait(30)
-    assert (snapshot(table[1]).willing, table.state.game.absent) == ((0,), set())
+    assert (table[1].snapshot().willing, table.state.game.absent) == ((0,), set())
     table[1].consent(True)
     assert_one_table(table.finish(), {2})
 
@@ -175,7 +177,7 @@ def test_a_vote_can_be_withdrawn():
     table.wait(1)[0].consent(False)
     table.wait(1)[1].consent(True)
     table.wait(5)
-    assert (snapshot(table[0]).willing, table.state.game.absent) == ((1,), set())
+    assert (table[0].snapshot().willing, table.state.game.absent) == ((1,), set())
     table.resume(2)
     assert_one_table(table.finish(), set())
 
@@ -185,16 +187,17 @@ def test_nobody_can_be_voted_out_who_holds_nothing_up():
     table.kill(2)
     for seat in (0, 1):
         table.wait(10)[seat].consent(True)
-    assert (table.wait(5).state.game.absent, snapshot(table[0]).unreachable) == (set(), (2,))
+    assert (table.wait(5).state.game.absent, table[0].snapshot().unreachable) == (set(), (2,))
 
 
 def test_people_may_vote_against_a_player_who_never_moves():
     table = Table(3).pause(mover=2).wait(MOVE_PATIENCE - 5)
-    assert snapshot(table[0]).droppable == ()
+    assert table[0].snapshot().droppable == ()
     table.wait(5)
     for seat in (0, 1):
         table[seat].consent(True)
-    assert table.wait(1)[2].ousted
+    assert not table.wait(WARNING - 1)[2].ousted
+    assert table.wait(2)[2].ousted
 
 
 def test_a_move_that_a_vote_interrupted_is_asked_for_again():

@@ -29,11 +29,11 @@ def full_lobby():
 @pytest.mark.parametrize(
     ("charter", "reason"),
     [
-        (changed(CHARTER, version=2), "version 2"),
+        (changed(CHARTER, version=2), "another version"),
         (changed(CHARTER, board=bytes(32)), "another board"),
         (changed(CHARTER, terms=changed(CHARTER.terms, teams=3)), "no such table"),
         (changed(CHARTER, seats=CHARTER.seats[:3]), "number of seats"),
-        (with_last(key=WEAK_KEY), "anyone could sign"),
+        (with_last(key=WEAK_KEY), "unsound key"),
         (with_last(key=HOST.key), "one key"),
         (with_last(name=HOST.name), "one name"),
         (with_last(runner=3), "run by nobody"),

@@ -40,8 +40,8 @@ def test_an_old_fork_cannot_overtake_the_winning_move():
 
 def test_either_twin_may_be_the_one_that_is_played():
     table = Scripted(Settings.choose(2), "twins").until("move")
-    author, state = table.authors[0], table.state
-    author.hand = lambda _: (DECK[0],) * len(state.hand(0))
+    author, state = table.authors[table.state.due[0]], table.state
+    author.hand = lambda _, seat: (DECK[0],) * len(state.hand(seat))
     heads = (replace(state, head=bytes([n]) * 32) for n in range(8))
     played = {author.play(each, Move("dead", DECK[0])).positions for each in heads}
     assert len(played) > 1

@@ -3,13 +3,14 @@
 import pytest
 
 from p2p_sequence.rules.moves import IllegalMove, Move
+from p2p_sequence.table.causes import BadLog, NotAllowed
 from p2p_sequence.table.events import Decided, Drew, Moved, Said, Started, Turn
 from p2p_sequence.table.gossip.presence import QUIET
-from p2p_sequence.table.log.chain import BadLog
-from p2p_sequence.table.snapshot import snapshot
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.signed import Entry, Presence
 from tests.table.tables import Table, audited, presence_at, says, signed
+
+pytestmark = pytest.mark.usefixtures("both_versions")
 
 LINE = [(0, 1), (1, 2), (2, 3)]
 
@@ -29,11 +30,11 @@ def test_a_game_tells_each_seat_every_move_and_every_card_of_its_own(rules):
     assert_played_out(table)
     for seat, peer in table.peers.items():
         [started] = table.told(seat, Started)
-        assert len(started.hand) == 6
+        assert len(started.hands[seat]) == 6
         assert tuple(table.told(seat, Moved)) == audited(peer).moves
-        taken = [*started.hand, *(drew.card for drew in table.told(seat, Drew))]
+        taken = [*started.hands[seat], *(drew.card for drew in table.told(seat, Drew))]
         played = [moved.move.card for moved in peer.moves if moved.seat == seat]
-        assert sorted(taken) == sorted([*played, *snapshot(peer).hand])
+        assert sorted(taken) == sorted([*played, *peer.snapshot().hands[seat]])
         assert len(table.told(seat, Turn)) == len(played)
 
 
@@ -46,7 +47,7 @@ def test_a_peer_plays_for_its_bots():
 
 def test_a_line_of_peers_plays_without_waiting_for_a_heartbeat():
     table = Table(4, links=LINE).pause()
-    assert [snapshot(peer).unreachable for peer in table.peers.values()] == [()] * 4
+    assert [peer.snapshot().unreachable for peer in table.peers.values()] == [()] * 4
     start, table.moving = table.now, True
     assert table.run(lambda: table.state.game.result).now == start
     assert_played_out(table.finish())
@@ -67,14 +68,18 @@ def test_a_claimed_link_counts_only_while_its_far_end_is_heard():
     for beat in (10_000, 10_001):
         table.inject(1, 0, signed(presence_at(table.state, 1, beat, links=(0, 2))))
         table.now += QUIET - 1
-    assert snapshot(table[0]).unreachable == (2,)
+    assert table[0].snapshot().unreachable == (2,)
 
 
 def test_a_link_that_has_gone_quiet_cuts_me_off():
     table = Table(3).pause()
     table.tamper = lambda source, target, message: None if 0 in (source, target) else message
-    assert not snapshot(table.wait(QUIET - 2)[0]).cut_off
-    assert [snapshot(peer).cut_off for peer in table.wait(2).peers.values()] == [True, False, False]
+    assert not table.wait(QUIET - 2)[0].snapshot().cut_off
+    assert [peer.snapshot().cut_off for peer in table.wait(2).peers.values()] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_my_own_sleep_is_held_against_nobody():
@@ -87,28 +92,28 @@ def test_my_own_sleep_is_held_against_nobody():
 
 def test_chat_reaches_everyone_once_along_a_line():
     table = Table(4, links=LINE).pause()
-    table[0].say("good luck", table.now)
+    table[0].say(0, "good luck", table.now)
     table.wait(1)
     assert [table.told(seat, Said) for seat in table.peers] == [[Said(0, "good luck")]] * 4
 
 
 def test_chat_is_heard_after_a_restart():
     table = Table(2).pause()
-    table[0].say("one", table.now)
+    table[0].say(0, "one", table.now)
     table.wait(1).kill(0)
     table.resume(0)
-    table[0].say("two", table.now)
+    table[0].say(0, "two", table.now)
     assert [said.text for said in table.wait(1).told(1, Said)] == ["one", "two"]
 
 
 def test_chat_must_be_plain_and_unhurried():
     peer = Table(2)[0]
     with pytest.raises(ValueError, match="forbidden"):
-        peer.say("\x1b[2J", 0)
+        peer.say(0, "\x1b[2J", 0)
     for _ in range(5):
-        peer.say("hello", 0)
-    with pytest.raises(ValueError, match="too many"):
-        peer.say("hello", 0)
+        peer.say(0, "hello", 0)
+    with pytest.raises(NotAllowed, match="too fast"):
+        peer.say(0, "hello", 0)
 
 
 def test_my_own_wrong_move_is_refused_and_costs_nothing():
@@ -126,10 +131,10 @@ def test_my_own_wrong_move_is_refused_and_costs_nothing():
 def test_a_restart_in_any_phase_loses_nothing(phase):
     table = Table(3).reach(phase)
     table.inject(1, 0)
-    before = snapshot(table[0])
+    before = table[0].snapshot()
     table.kill(0)
     table.resume(0)
-    assert (snapshot(table[0]).hand, snapshot(table[0]).game) == (before.hand, before.game)
+    assert (table[0].snapshot().hands, table[0].snapshot().game) == (before.hands, before.game)
     assert_played_out(table.finish())
 
 

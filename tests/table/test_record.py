@@ -6,20 +6,28 @@ from random import Random
 
 import pytest
 
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.reports import describe_audit
+from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.log.audit import audit
-from p2p_sequence.table.log.chain import BadLog, Chain
+from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.record import Record, Step, write_record
 from p2p_sequence.wire.signed import Resign, Signed
 from tests.table.tables import Table, audited, drops_at, entry_at, signed
 
+pytestmark = pytest.mark.usefixtures("both_versions")
+
+
+def game() -> Table:
+    return _game(Table.version)
+
 
 @cache
-def game() -> Table:
+def _game(version: int) -> Table:
     """Seat 3 resigns after two moves."""
-    table = Table(4).pause(moves=2)
+    table = Table(4, version=version).pause(moves=2)
     table.resign(3)
     return table.finish()
 
@@ -111,8 +119,9 @@ def test_a_charter_that_nobody_signed_is_no_record():
 
 def test_an_unusable_charter():
     record = game()[0].chain.record()
-    with pytest.raises(BadLog, match="another board"):
+    with pytest.raises(BadLog) as caught:
         audit(write_record(replace(record, charter=changed(record.charter, board=bytes(32)))))
+    assert explain(caught.value).cause.endswith("its charter is unusable: it is for another board.")
 
 
 STEPS = {
@@ -208,7 +217,7 @@ def test_the_first_cheat_to_be_proved_ends_the_chain():
     chain = Chain(draft.whole.charter)
     for item in (draft.commit(1), draft.commit(2), draft.next[0]):
         assert not chain.offer(item, item.read())
-    assert (chain.accusation.seat, chain.written) == (1, {})
+    assert (chain.accusation.writer, chain.written) == (1, {})
 
 
 @pytest.mark.parametrize("items", [(), (Signed(b"junk", bytes(64)),)], ids=["empty", "unreadable"])

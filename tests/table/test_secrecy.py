@@ -14,6 +14,8 @@ from p2p_sequence.wire.signed import Entry
 from tests.table.cheats import body_of
 from tests.table.tables import Table, says
 
+pytestmark = pytest.mark.usefixtures("both_versions")
+
 FACES = dict(zip(card_points(), DECK, strict=True))
 
 

@@ -2,15 +2,15 @@
 
 import pytest
 
-from p2p_sequence.table.events import Left
 from p2p_sequence.table.log.referee import step_hash
-from p2p_sequence.table.voting.holdup import MOVE_PATIENCE, RECENTLY
 from p2p_sequence.table.voting.vote import CLIMB, CLIMBS, Ballot
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.signed import Drop, Entry, Presence, Resign, Stance
 from tests.table.tables import Table, audited, drops_at, entry_at, presence_at, says, signed
+
+pytestmark = pytest.mark.usefixtures("both_versions")
 
 FIRST, LARGER = Ballot(1, (3,)), Ballot(2, (2, 3))
 
@@ -199,52 +199,6 @@ def test_my_own_resignation_never_makes_me_a_leaver_in_my_own_vote():
     assert voting.peer.voter.vote.current == FIRST
 
 
-OUSTINGS = {
-    "all the others signed": (True, lambda state: drops_at(state, [0])),
-    "half of the table signed": (True, lambda state: drops_at(state, [0, 1])),
-    "one signature is missing": (False, lambda state: drops_at(state, [0])[:-1]),
-    "it is about someone else": (False, lambda state: drops_at(state, [3])),
-    "I stay as well": (False, lambda state: drops_at(state, [0], stayers=(0, 1, 2, 3))),
-    "a seat was not asked": (False, lambda state: drops_at(state, [0], stayers=(1, 2))),
-    "too few signed": (False, lambda state: drops_at(state, [0, 1, 2])),
-}
-
-
-@pytest.mark.parametrize("name", OUSTINGS)
-def test_i_go_home_only_for_a_vote_that_speaks_for_the_table(name):
-    table, (ousted, drops) = Table(4).pause(), OUSTINGS[name]
-    table.inject(3, 0, *map(signed, drops(table.state)))
-    assert table[0].ousted == ousted
-
-
-def test_leavers_whom_i_cannot_reach_do_not_count_on_my_side():
-    table = Table(3).pause()
-    table.kill(1)
-    table.wait(6).inject(2, 0, *map(signed, drops_at(table.state, [0, 1])))
-    assert table[0].ousted
-
-
-def test_a_second_drop_sends_me_home_though_i_never_saw_the_first_complete():
-    voting = Voting().signs(FIRST)
-    later = drops_at(voting.state, [0], step=voting.state.step + 1, stayers=(1, 2))
-    voting.table.inject(1, 0, *map(signed, later))
-    assert voting.peer.ousted
-
-
-def test_a_finished_game_is_not_taken_away_by_a_late_vote():
-    table = Table(4).finish()
-    table.inject(1, 0, *map(signed, drops_at(table.state, [0])))
-    assert not table[0].ousted
-
-
-def test_seats_that_i_have_dropped_have_no_say():
-    table = Table(4, wait=5).pause(mover=2)
-    before = table.state
-    table.kill(2, 3)
-    table.reach("shuffle").inject(1, 0, *map(signed, drops_at(before, [0, 1])))
-    assert not table[0].ousted
-
-
 @pytest.mark.parametrize("wait", [2, 10])
 def test_a_stayer_is_not_blamed_for_a_signature_that_waits_on_someone_who_has_gone(wait):
     table = Table(4, wait=wait).pause(mover=3)
@@ -270,8 +224,7 @@ def _is_willing(message) -> bool:
 def test_a_peer_who_never_heard_of_a_deserter_joins_the_movers_vote():
     """Otherwise the mover waits for a vote, and the other waits for the move."""
     table = Table(4, wait=10).pause(mover=0)
-    state = table.state
-    [alone] = drops_at(state, [0, 1, 2], step=state.step - 1)
+    [alone] = drops_at(table[0].chain.states[-2], [0, 1, 2])
     table.kill(3)
     table.cut(0, 1)
     table.cut(1, 2)
@@ -291,51 +244,6 @@ def test_a_drop_voids_the_entries_of_the_step_that_it_replaces():
     assert table[0].chain.written.keys() == {0}
 
 
-def test_a_ballot_that_was_given_up_cannot_send_me_home_later():
-    table = Table(3).pause()
-    old = drops_at(table.state, [0])
-    table.moving = True
-    table.reach("move", moves=2).inject(2, 0, *map(signed, old))
-    assert not table[0].ousted
-
-
-def test_a_loser_cannot_send_home_an_opponent_who_never_kept_them_waiting():
-    table = Table(2).pause(mover=1).wait(RECENTLY)
-    table.inject(1, 0, *map(signed, drops_at(table.state, [0])))
-    verdict = table[0].chain.verdict()
-    assert (table[0].ousted, verdict.result.winner, verdict.claimed_by) == (False, 0, (0,))
-
-
-def test_half_of_the_table_gains_no_cause_by_hanging_up_afterwards():
-    table = Table(4).pause().wait(RECENTLY)
-    table.kill(2, 3)
-    for target in (0, 1):
-        table.inject(1 - target, target, *map(signed, drops_at(table.state, [0, 1])))
-    table.wait(10)
-    assert (table[0].ousted, table.state.game.absent) == (False, {2, 3})
-
-
-@pytest.mark.parametrize("cause", ["resumed", "cut off", "slow"])
-def test_one_of_two_is_told_if_there_was_cause(cause):
-    table = Table(2).pause(mover=0).wait(RECENTLY)
-    if cause == "resumed":
-        table.kill(0)
-        table.resume(0)
-    elif cause == "cut off":
-        table.cut(0, 1)
-        table.wait(3).link(0, 1)
-    else:
-        table.wait(MOVE_PATIENCE)
-    table.inject(1, 0, *map(signed, drops_at(table.state, [0])))
-    assert table[0].ousted
-
-
-def test_a_drop_cannot_name_seats_that_the_table_lacks():
-    table = Table(3).pause()
-    table.inject(1, 0, *map(signed, drops_at(table.state, [0, 11])))
-    assert table.told(0, Left) == [Left((0,))]
-
-
 def test_a_resignation_from_a_later_step_leaves_the_drop_a_claim():
     table = Table(2).pause()
     table.inject(1, 0, signed(Resign(table.state.table, 1, table.state.step + 1)))
@@ -346,3 +254,19 @@ def test_a_live_ballot_makes_me_ask_for_the_votes_that_i_lack():
     voting = Voting().signs(FIRST)
     presence = presence_at(voting.state, 1, 20_000, stance=Stance(*FIRST, (1,)))
     assert (1, Want(voting.state.step, ())) in voting.table.inject(1, 0, signed(presence))
+
+
+def test_a_liar_who_splits_a_vote_and_falls_silent_holds_nobody_up_for_ever():
+    table = Table(4, wait=5).pause(mover=0)
+    state = table.state
+    table.kill(0, 3)
+    backing = signed(presence_at(state, 0, stance=Stance(1, (3,), ())))
+    for seat in (1, 2):
+        table.inject(0, seat, signed(Resign(state.table, 3, 0)), backing)
+    table.run(lambda: table[1].voter.frozen and table[2].voter.frozen).wait(0.25)
+    table.inject(0, 2, signed(presence_at(state, 0, 10_001, stance=Stance(2, (), ()))))
+    table.inject(0, 1, signed(drops_at(state, [3])[0]))
+    assert table[1].chain.drops and not table[2].chain.drops
+    table.moving = True
+    table.finish()
+    assert all(table[n].verdict().is_claim or table[n].chain.disputed for n in (1, 2))

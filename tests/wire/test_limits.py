@@ -39,7 +39,7 @@ def test_a_field_or_message_of_the_wrong_kind_is_refused(message):
 
 
 def test_an_oversized_record_is_refused_before_it_is_read():
-    with pytest.raises(Malformed, match="larger than 16 MiB"):
+    with pytest.raises(Malformed, match="too large"):
         read_record(b"p2p-sequence record 1\n".ljust(RECORD_SIZE + 1))
 
 
@@ -51,7 +51,7 @@ def test_only_an_array_with_a_tag_is_a_message(data):
 
 @pytest.mark.parametrize(
     ("size", "present", "problem"),
-    [(STEP_SIZE + 1, STEP_SIZE + 1, "frame that is too large"), (100, 99, "cut short")],
+    [(STEP_SIZE + 1, STEP_SIZE + 1, "frame too large"), (100, 99, "cut short")],
 )
 def test_a_frame_of_a_record_is_measured_before_it_is_decoded(size, present, problem):
     with pytest.raises(Malformed, match=problem):

@@ -21,6 +21,8 @@ class Courier:
         self._inbox = inbox
         self._presences = presences
         self._answers: dict[int, RateLimit] = defaultdict(lambda: RateLimit(2, 10))
+        self._asked: dict[int, set[int]] = defaultdict(set)
+        self._handed_ending: set[int] = set()
 
     def send(self, peer: int, items: Iterable[Signed | Want]) -> None:
         self.outbox += ((peer, item) for item in items)
@@ -33,32 +35,49 @@ class Courier:
         if needy := self._presences.unlinked_from(author) - {but}:
             self.outbox += ((peer, item) for peer in self._neighbours() if peer in needy)
 
-    def greet(self, peer: int) -> None:
+    def greet(self, peer: int, news: Iterable[Signed]) -> None:
         """What a new link may have missed and would not know to ask for."""
-        if peer in self._chain.state.game.absent:
-            self.tell_leaver(peer)
+        self._asked.pop(peer, None)
+        self._handed_ending.discard(peer)
+        if peer in self._chain.state.writers:
+            self.send(peer, (*self._loose_ends(), *news))
         else:
-            self.send(peer, self._loose_ends())
+            self.tell_leaver(peer)
 
     def tell_leaver(self, peer: int) -> None:
         for step in self._chain.drops:
             self.send(peer, self._chain.steps[step].items)
 
-    def compare(self, theirs: Presence, voting: bool) -> None:
+    def ask_once(self, peers: Iterable[int], step: int) -> None:
+        """For peers that have gone on without me, and so send me no presence to compare."""
+        for peer in self._presences.links.keys() & peers:
+            if step not in self._asked[peer]:
+                self._asked[peer].add(step)
+                self.send(peer, [Want(step, ())])
+
+    def hand_over_ending(self, peers: Iterable[int], now: float) -> None:
+        """For peers that made a claim because they never saw how the game was played out."""
+        for peer in (self._presences.links.keys() & peers) - self._handed_ending:
+            self._handed_ending.add(peer)
+            self.answer(peer, Want(max(0, self._chain.state.step - FORK_DEPTH), ()), now)
+
+    def compare(self, theirs: Presence, voting: bool, now: float) -> None:
         """Ask a neighbour for whatever its presence shows that I lack."""
-        chain, state = self._chain, self._chain.state
-        if theirs.step <= state.step and chain.parents[theirs.step] != theirs.parent:
+        chain, state, peer = self._chain, self._chain.state, theirs.writer
+        if chain.played_out and len(theirs.drops) > len(chain.drops):
+            self.hand_over_ending([peer], now)
+        if theirs.step <= state.step and not chain.has(theirs.step, theirs.parent):
             # With other Drops behind us we are two tables. With the same ones, someone forked.
-            if list(theirs.drops) == list(chain.drops.values()):
-                self.send(theirs.seat, [Want(max(0, theirs.step - FORK_DEPTH), ())])
+            if theirs.drops == chain.drop_hashes:
+                self.send(peer, [Want(max(0, theirs.step - FORK_DEPTH), ())])
             return
-        have = {*chain.written, *self._inbox.seats_at(state.step)}
+        have = {*chain.written, *self._inbox.writers_at(state.step)}
         ahead = theirs.step > state.step and not have.issuperset(state.due)
         beside = theirs.step == state.step and not have.issuperset(theirs.written)
         # Evidence of a cheat shows in a presence only as an early end.
         ended = theirs.done and not chain.decided
         if ahead or beside or ended or voting:
-            self.send(theirs.seat, [Want(state.step, tuple(sorted(have)))])
+            self.send(peer, [Want(state.step, tuple(sorted(have)))])
 
     def answer(self, peer: int, want: Want, now: float) -> None:
         chain = self._chain
@@ -70,17 +89,19 @@ class Courier:
                 continue
             known = want.written if number == want.step else ()
             entries = chain.entries(number).items()
-            self.send(peer, (item for seat, item in entries if seat not in known))
+            self.send(peer, (item for writer, item in entries if writer not in known))
         self.send(peer, self._loose_ends())
 
     def _loose_ends(self) -> list[Signed]:
-        accusation = self._chain.accusation
+        chain = self._chain
+        earlier = (vote for vote in chain.asides if vote.drop.step < chain.state.step)
         return [
             *self._inbox.resignations.values(),
-            *self._inbox.drops_from(self._chain.state.step),
-            *(accusation.evidence if accusation else ()),
+            *self._inbox.drops_from(chain.state.step),
+            *(item for vote in earlier for item in vote.votes),
+            *chain.evidence,
         ]
 
     def _neighbours(self) -> list[int]:
-        absent = self._chain.state.game.absent
-        return [peer for peer in self._presences.links if peer not in absent]
+        writers = self._chain.state.writers
+        return [peer for peer in self._presences.links if peer in writers]

@@ -49,7 +49,7 @@ class Heartbeat:
             step=state.step,
             parent=state.head,
             written=tuple(sorted(self._chain.written)),
-            drops=tuple(self._chain.drops.values()),
+            drops=self._chain.drop_hashes,
             stance=self._voter.vote.stance,
             done=done,
             links=tuple(self._presences.live_links(now)),

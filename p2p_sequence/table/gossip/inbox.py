@@ -1,18 +1,19 @@
-"""Authentic statements that cannot be acted on yet. Each seat fills only its own slots."""
+"""Authentic statements that cannot be acted on yet. Each writer fills only its own slots."""
 
-from collections.abc import Iterator
+from functools import cached_property
 
+from p2p_sequence.table.log.departures import Carried, confirms
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.signed import Drop, Entry, Signed
 
 WINDOW = 32
-"""Steps. The table cannot get half as far without a seat, since every draw or proof needs it."""
+"""Steps. The table cannot get half as far without a writer, since every draw or proof needs it."""
 STEPS = 2 * WINDOW
-"""For one seat. Past steps count, as nothing is taken out while a vote stops the chain."""
+"""For one writer. Past steps count, as nothing is taken out while a vote stops the chain."""
 VERSIONS = 2
-"""For one seat and step: enough to show a fork."""
+"""For one writer and step: enough to show a fork."""
 DROPS = 24
-"""For one seat."""
+"""For one writer."""
 
 
 class Inbox:
@@ -22,38 +23,42 @@ class Inbox:
         self._drops: dict[int, dict[Drop, Signed]] = {}
 
     def has_room(self, entry: Entry, step: int) -> bool:
-        if versions := self._entries.get(entry.step, {}).get(entry.seat):
+        if versions := self._entries.get(entry.step, {}).get(entry.writer):
             return entry not in versions and len(versions) < VERSIONS
-        held = sum(entry.seat in seats for seats in self._entries.values())
+        held = sum(entry.writer in writers for writers in self._entries.values())
         return entry.step < step + WINDOW and held < STEPS
 
     def hold(self, item: Signed, entry: Entry) -> None:
-        self._entries.setdefault(entry.step, {}).setdefault(entry.seat, {})[entry] = item
+        self._entries.setdefault(entry.step, {}).setdefault(entry.writer, {})[entry] = item
 
-    def seats_at(self, step: int) -> set[int]:
+    def writers_at(self, step: int) -> set[int]:
         return set(self._entries.get(step, ()))
 
+    def peek(self, step: int) -> list[tuple[Entry, Signed]]:
+        return [pair for held in self._entries.get(step, {}).values() for pair in held.items()]
+
     def take(self, step: int) -> dict[Entry, Signed]:
-        """One seat's entries from the latest step up to `step`; nothing if there are none.
+        """One writer's entries from the latest step up to `step`; nothing if there are none.
 
         The latest, so that a fork of some old step cannot overtake a winning move.
         """
         latest = max((each for each in self._entries if each <= step), default=None)
         if latest is None:
             return {}
-        seats = self._entries[latest]
-        versions = seats.pop(next(iter(seats)))
-        if not seats:
+        writers = self._entries[latest]
+        versions = writers.pop(next(iter(writers)))
+        if not writers:
             del self._entries[latest]
         return versions
 
     def has_drop(self, drop: Drop) -> bool:
-        return drop in self._drops.get(drop.seat, ())
+        return drop in self._drops.get(drop.writer, ())
 
     def hold_drop(self, item: Signed, drop: Drop) -> bool:
-        """False if it is older than all that are kept from its seat."""
-        drops = self._drops.setdefault(drop.seat, {})
+        """False if it is older than all that are kept from its writer."""
+        drops = self._drops.setdefault(drop.writer, {})
         drops[drop] = item
+        vars(self).pop("complete", None)
         if len(drops) > DROPS:
             del drops[min(reversed(drops), key=lambda each: (each.step, each.ballot))]
         return drop in drops
@@ -63,14 +68,19 @@ class Inbox:
         return [item for drop, item in held if drop.step >= step]
 
     def unsigned(self, drop: Drop) -> list[int]:
-        return [seat for seat in drop.stayers if not self.has_drop(changed(drop, seat=seat))]
+        return [writer for writer in drop.stayers if not self.has_drop(changed(drop, seat=writer))]
 
-    def votes(self, drop: Drop) -> list[Signed]:
-        return [self._drops[seat][changed(drop, seat=seat)] for seat in drop.stayers]
+    def carried(self, drop: Drop) -> Carried:
+        """A Drop that lacks no signature, with the resignations that confirm it."""
+        votes = (self._drops[writer][changed(drop, seat=writer)] for writer in drop.stayers)
+        resigned = filter(None, map(self.resignations.get, drop.leavers))
+        confirming = (item for item in resigned if confirms(item.read(), drop))
+        return Carried(drop, tuple(votes), tuple(confirming))
 
-    def carried(self) -> Iterator[Drop]:
+    @cached_property
+    def complete(self) -> list[Drop]:
         """Each Drop that all of its stayers have signed."""
-        for drops in self._drops.values():
-            for drop in drops:
-                if drop.stayers[:1] == (drop.seat,) and not self.unsigned(drop):
-                    yield drop
+        held = (drop for drops in self._drops.values() for drop in drops)
+        return [
+            each for each in held if each.stayers[:1] == (each.writer,) and not self.unsigned(each)
+        ]

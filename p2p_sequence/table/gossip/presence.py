@@ -22,7 +22,7 @@ class Presences:
         self.heard: dict[int, Heard] = {}
 
     def is_news(self, presence: Presence) -> bool:
-        last = self.presence(presence.seat)
+        last = self.presence(presence.writer)
         return last is None or (presence.boot, presence.beat) > (last.boot, last.beat)
 
     def presence(self, peer: int) -> Presence | None:

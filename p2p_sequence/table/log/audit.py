@@ -1,13 +1,14 @@
 """Check a record from nothing but its bytes, and open the hands for a replay."""
 
+from collections.abc import Mapping
+from itertools import pairwise
+
 from p2p_sequence.rules.cards import DECK
+from p2p_sequence.table.causes import BadCharter, BadLog
 from p2p_sequence.table.events import Audit, Frame, Moved
-from p2p_sequence.table.log import playing
-from p2p_sequence.table.log.chain import BadLog, Chain
-from p2p_sequence.table.log.charter import BadCharter, lineup_of, players_of
+from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.deck import Unplayable
 from p2p_sequence.table.log.state import State
-from p2p_sequence.table.log.words import words_for
 from p2p_sequence.wire.bodies import Position
 from p2p_sequence.wire.record import BadRecord, Record, read_record
 
@@ -15,7 +16,7 @@ from p2p_sequence.wire.record import BadRecord, Record, read_record
 def audit(data: bytes) -> Audit:
     """Raises `BadLog`, and nothing else, whatever the bytes."""
     try:
-        return _replay(read_record(data))
+        return _describe(_check(read_record(data)))
     except BadRecord as error:
         raise BadLog("encoding", reason=error) from None
     except BadCharter as error:
@@ -24,36 +25,45 @@ def audit(data: bytes) -> Audit:
         raise BadLog("unplayable") from None
 
 
-def _replay(record: Record) -> Audit:
-    chain, lineup = Chain(record.charter), lineup_of(record.charter)
-    opened: dict[Position, int] = {}
-    moves: list[tuple[State, Moved]] = []
+def _check(record: Record) -> Chain:
+    chain = Chain(record.charter)
     for step in record.steps:
-        before = chain.state
         chain.load(step)
-        opened.update(chain.state.opened)
-        if (moved := chain.state.last_move) and moved is not before.last_move:
-            moves.append((before, moved))
+    for aside in record.asides:
+        chain.load_aside(aside)
     chain.load_evidence(record.evidence)
-    state = chain.state
     if not chain.steps and not chain.accusation:
         raise BadLog("incomplete")
-    if state.phase == "show":
-        shown = {seat: hand for seat, hand in chain.judged.items() if isinstance(hand, dict)}
-        opened.update(playing.after_show(state, shown).opened)
+    return chain
+
+
+def _describe(chain: Chain) -> Audit:
+    lineup = chain.lineup
+    opened = {at: number for state in chain.states for at, number in state.opened.items()}
+    opened.update(chain.shown)
+    moves = [
+        (before, after.last_move)
+        for before, after in pairwise(chain.states)
+        if after.last_move and after.moves > before.moves
+    ]
     return Audit(
-        table=state.table,
-        words=words_for(state.table),
-        players=players_of(record.charter),
+        table=lineup.table,
+        words=chain.state.words,
+        players=lineup.players,
         keys=tuple(lineup.keys[writer] for writer in lineup.holders),
-        settings=state.game.settings,
+        settings=lineup.settings,
         verdict=chain.verdict(),
         moves=tuple(moved for _, moved in moves),
-        frames=tuple(_frame(at, moved, opened) for at, moved in (*moves, (state, None))),
+        frames=tuple(_frame(at, moved, opened) for at, moved in (*moves, (chain.state, None))),
+        protocol=lineup.version,
+        customs=lineup.customs,
+        computers=lineup.computers,
+        departures=tuple(chain.departures()),
+        cheating_computers=tuple(lineup.computer_of[each.writer] for each in chain.cheats),
     )
 
 
-def _frame(state: State, moved: Moved | None, opened: dict[Position, int]) -> Frame:
+def _frame(state: State, moved: Moved | None, opened: Mapping[Position, int]) -> Frame:
     hands = tuple(
         tuple(DECK[opened[at]] if at in opened else None for at, _ in state.hand(seat))
         for seat in range(state.game.settings.players)

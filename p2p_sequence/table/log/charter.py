@@ -5,7 +5,7 @@ seat belongs to a writer, which signs for it, and a writer belongs to a computer
 writers are the computers. At version 1 they are the seats, and a computer is known by its own.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from p2p_sequence.crypto.hashing import digest
@@ -50,10 +50,13 @@ class Lineup:
     computers: Mapping[int, str]
     """Each computer's name. Its identity key is `keys[computer]`."""
 
+    def first_seat(self, writer: int) -> int:
+        return self.holders.index(writer)
+
     def computers_of(self, writers: Iterable[int]) -> set[int]:
         return {self.computer_of[writer] for writer in writers}
 
-    def writers_of(self, *computers: int) -> tuple[int, ...]:
+    def writers_of(self, computers: Collection[int]) -> tuple[int, ...]:
         return tuple(writer for writer, each in enumerate(self.computer_of) if each in computers)
 
 

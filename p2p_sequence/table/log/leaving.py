@@ -1,6 +1,6 @@
 """The steps that make a new pile when seats leave, without opening anyone's hand."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from p2p_sequence.crypto import dleq, knowledge
@@ -16,27 +16,34 @@ from p2p_sequence.wire.bodies import Blind, Recast, Tag
 _RECAST_PROOF = 3 * SCALAR_SIZE
 
 
-def after_drop(state: State, leavers: Iterable[int]) -> State:
+def after_drop(state: State, leavers: Collection[int]) -> State:
+    game, seats = state.game, state.seats_of(leavers)
+    state = replace(state, writers=tuple(each for each in state.writers if each not in leavers))
+    replaced = state.stand_ins and game.survives(seats)
+    if replaced:
+        heirs = {seat: state.holders[game.heir(seat, seats)] for seat in seats}
+        holders = tuple(heirs.get(seat, writer) for seat, writer in enumerate(state.holders))
+        state = replace(state, holders=holders)
     if not state.dealt:
-        game = Game.start(state.game.settings, 0, state.game.absent.union(leavers))
+        game = Game.start(game.settings, 0, game.absent.union(() if replaced else seats))
         return replace(state, game=game, cut=None).for_all("close" if game.result else "commit")
-    game = state.game.without(leavers)
-    hands = {seat: state.hand(seat) for seat in game.seats}
+    game = game.with_stand_ins(seats) if replaced else game.without(seats)
+    hands = {seat: hand for seat, hand in state.hands.items() if seat not in seats}
     state = replace(state, game=game, hands=hands, pile=(), purpose="new pile")
     if game.result:
         return play_on(state)
     return begin_shuffle(state, (n for n in range(len(DECK)) if n not in state.discards))
 
 
-def judge_recast(state: State, seat: int, body: Recast) -> tuple[Ciphertext, ...]:
-    hand = state.hand(seat)
+def judge_recast(state: State, writer: int, body: Recast) -> tuple[Ciphertext, ...]:
+    hand = state.held_by(writer)
     cards = decode_ciphertexts(body.cards, len(hand))
     if len(body.proofs) != _RECAST_PROOF * len(hand):
         raise BadEncoding("the wrong number of proofs")
     for n, (held, card) in enumerate(zip(hand, cards, strict=True)):
-        claim = knowledge.same_card(state.keys[seat], held.ciphertext, state.joint, card)
+        claim = knowledge.same_card(state.keys[writer], held.ciphertext, state.joint, card)
         proof = body.proofs[n * _RECAST_PROOF : (n + 1) * _RECAST_PROOF]
-        if not knowledge.verify(claim, state.context(seat), proof):
+        if not knowledge.verify(claim, state.context(writer), proof):
             raise Foul("recast proof")
     return cards
 
@@ -46,12 +53,12 @@ def after_recast(state: State, hands: Mapping[int, tuple[Ciphertext, ...]]) -> S
     return replace(state, deck=(*state.deck, *held)).in_turn("blind", "tag")
 
 
-def judge_blind(state: State, seat: int, body: Blind) -> tuple[Ciphertext, ...]:
+def judge_blind(state: State, writer: int, body: Blind) -> tuple[Ciphertext, ...]:
     # A zero secret would make this the identity, which has no encoding.
     [key] = decode_points(body.key, 1)
     cards = decode_ciphertexts(body.cards, len(state.deck))
     before, after = flatten(state.deck), flatten(cards)
-    if not dleq.verify_all("blind", state.context(seat), key, before, after, body.proof):
+    if not dleq.verify_all("blind", state.context(writer), key, before, after, body.proof):
         raise Foul("blind proof")
     return cards
 
@@ -61,9 +68,9 @@ def after_blind(state: State, decks: Mapping[int, tuple[Ciphertext, ...]]) -> St
     return replace(state, deck=deck).in_turn("blind", "tag")
 
 
-def judge_tag(state: State, seat: int, body: Tag) -> list[Point]:
+def judge_tag(state: State, writer: int, body: Tag) -> list[Point]:
     points = [card.a for card in state.deck]
-    return check_shares(state, seat, "tag", points, body.shares, body.proof)
+    return check_shares(state, writer, "tag", points, body.shares, body.proof)
 
 
 def after_tag(state: State, shares: Mapping[int, list[Point]]) -> State:

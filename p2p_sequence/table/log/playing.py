@@ -21,18 +21,18 @@ class Played(NamedTuple):
     """The card that leaves the hand comes first."""
 
 
-def judge_move(state: State, seat: int, body: Play) -> Played:
+def judge_move(state: State, writer: int, body: Play) -> Played:
     try:
         move = Move.read(body.move)
     except MoveError:
         raise Foul("malformed", "move") from None
-    hand = {card.position: card for card in state.hand(seat)}
+    hand = {card.position: card for card in state.hand(state.game.mover)}
     if any(position not in hand for position in body.positions):
         raise Foul("not held")
     expected = len(hand) if move.kind == "pass" else 1
     if not len(body.positions) == len(set(body.positions)) == expected:
         raise Foul("wrong opening")
-    opened = _open(state, seat, [hand[position] for position in body.positions], body)
+    opened = _open(state, writer, [hand[position] for position in body.positions], body)
     faces = [DECK[number] for number in opened.values()]
     if faces[0] != move.card:
         raise Foul("wrong card", faces[0], move.card)
@@ -43,28 +43,28 @@ def judge_move(state: State, seat: int, body: Play) -> Played:
 
 
 def after_move(state: State, plays: Mapping[int, Played]) -> State:
-    [(seat, (move, game, opened))] = plays.items()
+    [(move, game, opened)] = plays.values()
+    seat = state.game.mover
     position, number = next(iter(opened.items()))
     hand = tuple(card for card in state.hand(seat) if card.position != position)
-    count = state.last_move.n if state.last_move else 0
     state = replace(
         state,
         game=game,
         hands={**state.hands, seat: hand},
         discards=(*state.discards, number),
         opened=opened,
-        last_move=Moved(count + 1, seat, move, sum(game.scores) - sum(state.game.scores)),
+        last_move=Moved(state.moves + 1, seat, move, sum(game.scores) - sum(state.game.scores)),
     )
     return play_on(state)
 
 
 def after_close(state: State, _: Mapping[int, None]) -> State:
-    holders = tuple(seat for seat in state.seats if state.hand(seat))
+    holders = tuple(writer for writer in state.writers if state.held_by(writer))
     return replace(state, phase="show" if holders else "done", due=holders)
 
 
-def judge_show(state: State, seat: int, body: Show) -> dict[Position, int]:
-    return _open(state, seat, state.hand(seat), body)
+def judge_show(state: State, writer: int, body: Show) -> dict[Position, int]:
+    return _open(state, writer, state.held_by(writer), body)
 
 
 def after_show(state: State, hands: Mapping[int, Mapping[Position, int]]) -> State:
@@ -73,9 +73,9 @@ def after_show(state: State, hands: Mapping[int, Mapping[Position, int]]) -> Sta
 
 
 def _open(
-    state: State, seat: int, cards: Sequence[Sealed], body: Play | Show
+    state: State, writer: int, cards: Sequence[Sealed], body: Play | Show
 ) -> dict[Position, int]:
-    shares = check_shares(state, seat, "open", bases(cards), body.shares, body.proof)
+    shares = check_shares(state, writer, "open", bases(cards), body.shares, body.proof)
     return {
         card.position: card_number(unmask(card.ciphertext, [share]))
         for card, share in zip(cards, shares, strict=True)

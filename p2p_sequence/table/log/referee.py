@@ -1,6 +1,6 @@
 """The one judge of my entries, their entries, a resumed game and a record under audit."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -8,11 +8,12 @@ from p2p_sequence.crypto.group import BadEncoding
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.rules.game import Game
 from p2p_sequence.table.log import dealing, leaving, playing
-from p2p_sequence.table.log.charter import check_charter, table_id
+from p2p_sequence.table.log.charter import Lineup
 from p2p_sequence.table.log.state import Foul, Phase, State
+from p2p_sequence.table.log.words import words_for
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Malformed, Message, decode
-from p2p_sequence.wire.signed import AnyCharter, Signed
+from p2p_sequence.wire.signed import Signed
 
 
 class _Rule(NamedTuple):
@@ -21,7 +22,7 @@ class _Rule(NamedTuple):
     after: Callable[[State, Mapping[int, Any]], State]
 
 
-def _signature_only(state: State, seat: int, body: Message) -> None:
+def _signature_only(state: State, writer: int, body: Message) -> None:
     """The body has no fields: all that it says is in the entry that carries it."""
 
 
@@ -41,27 +42,39 @@ _RULES: dict[Phase, _Rule] = {
 }
 
 
-def opening(charter: AnyCharter) -> State:
-    game, table = Game.start(check_charter(charter), 0), table_id(charter)
-    return State(table, game, 0, table, "agree", game.seats)
+def opening(lineup: Lineup) -> State:
+    writers = tuple(range(len(lineup.keys)))
+    return State(
+        table=lineup.table,
+        version=lineup.version,
+        stand_ins=lineup.customs.stand_ins,
+        game=Game.start(lineup.settings, 0),
+        holders=lineup.holders,
+        writers=writers,
+        step=0,
+        head=lineup.table,
+        phase="agree",
+        due=writers,
+        words=words_for(lineup.table) if lineup.version == 1 else (),
+    )
 
 
-def judge(state: State, seat: int, body: bytes) -> object:
-    """What a due seat's body establishes, or `Foul`. Other entries in the step play no part."""
+def judge(state: State, writer: int, body: bytes) -> object:
+    """What a due writer's body establishes, or `Foul`. Other entries in the step play no part."""
     rule = _RULES[state.phase]
     try:
-        return rule.judge(state, seat, decode(body, rule.body))
+        return rule.judge(state, writer, decode(body, rule.body))
     except (Malformed, BadEncoding):
         raise Foul("malformed", state.phase) from None
 
 
 def advance(state: State, judged: Mapping[int, object], items: Iterable[Signed]) -> State:
-    """The state after a complete step of entries, whose `items` are in seat order."""
+    """The state after a complete step of entries, whose `items` are in their writers' order."""
     after = _RULES[state.phase].after(replace(state, opened={}), dict(sorted(judged.items())))
     return replace(after, step=state.step + 1, head=step_hash(items))
 
 
-def drop(state: State, leavers: Iterable[int], items: Iterable[Signed]) -> State:
+def drop(state: State, leavers: Collection[int], items: Iterable[Signed]) -> State:
     """The state after the stayers' Drops have replaced the unfinished step."""
     after = leaving.after_drop(replace(state, opened={}), leavers)
     return replace(after, step=state.step + 1, head=step_hash(items))

@@ -1,6 +1,6 @@
 """All that a valid chain of steps establishes. It holds no secret."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -43,7 +43,7 @@ class Foul(Exception):
 
 
 class Mix(NamedTuple):
-    """One seat's shuffle, awaiting its proof."""
+    """One writer's shuffle, awaiting its proof."""
 
     parent: bytes
     statement: Statement
@@ -52,13 +52,20 @@ class Mix(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class State:
     table: bytes
+    version: int
+    stand_ins: bool
     game: Game
+    holders: tuple[int, ...]
+    """By seat, the writer that signs for it."""
+    writers: tuple[int, ...]
+    """Those that have not left."""
     step: int
     head: bytes
     """The hash of the last complete step, or the table's id before the first."""
     phase: Phase
     due: tuple[int, ...]
-    """The seats that must write in this step."""
+    """The writers that must write in this step."""
+    words: tuple[str, ...] = ()
 
     keyed_at: bytes = b""
     """The parent of the Commit step whose key shares are in force."""
@@ -77,6 +84,7 @@ class State:
     dealt: bool = False
     pile: tuple[Sealed, ...] = ()
     hands: Mapping[int, tuple[Sealed, ...]] = field(default_factory=dict)
+    """By seat, so that a writer cannot move a card from one of its hands to another."""
     discards: tuple[int, ...] = ()
     opened: Mapping[Position, int] = field(default_factory=dict)
     """The cards that the last step showed to everyone."""
@@ -86,17 +94,28 @@ class State:
     def seats(self) -> tuple[int, ...]:
         return self.game.seats
 
+    @property
+    def moves(self) -> int:
+        return self.last_move.n if self.last_move else 0
+
+    def seats_of(self, writers: Collection[int]) -> tuple[int, ...]:
+        return tuple(seat for seat in self.seats if self.holders[seat] in writers)
+
     def hand(self, seat: int) -> tuple[Sealed, ...]:
         return self.hands.get(seat, ())
 
-    def context(self, seat: int) -> bytes:
-        """Ties a proof to one seat at one point of one game."""
-        return digest("context", self.table, self.head, seat)
+    def held_by(self, writer: int) -> tuple[Sealed, ...]:
+        """All of this writer's hands, end to end in seat order."""
+        return tuple(card for seat in self.seats_of([writer]) for card in self.hand(seat))
+
+    def context(self, writer: int) -> bytes:
+        """Ties a proof to one writer at one point of one game."""
+        return digest("context", self.table, self.head, writer)
 
     def for_all(self, phase: Phase) -> "State":
-        return replace(self, phase=phase, due=self.seats)
+        return replace(self, phase=phase, due=self.writers)
 
     def in_turn(self, phase: Phase, then: Phase) -> "State":
-        """The next seat's step in a phase that each takes alone, or `then` after the last."""
-        later = [seat for seat in self.seats if self.phase != phase or seat > self.due[0]]
+        """The next writer's step in a phase that each takes alone, or `then` after the last."""
+        later = [each for each in self.writers if self.phase != phase or each > self.due[0]]
         return replace(self, phase=phase, due=(later[0],)) if later else self.for_all(then)

@@ -1,4 +1,4 @@
-"""A few words from a table's id, for the players to compare aloud."""
+"""A few words from a hash, for the players to compare aloud."""
 
 _LIST = """
 acorn anchor apple apron arrow attic badger bagel bamboo banjo barley basket beacon beetle bishop
@@ -25,5 +25,5 @@ wombat
 WORDS = tuple(_LIST.split())
 
 
-def words_for(table: bytes) -> tuple[str, ...]:
-    return tuple(WORDS[byte] for byte in table[:5])
+def words_for(hashed: bytes) -> tuple[str, ...]:
+    return tuple(WORDS[byte] for byte in hashed[:5])

@@ -1,4 +1,4 @@
-"""My part in the vote to go on without some seats, at one head of the chain.
+"""My part in the vote to go on without some writers, at one head of the chain.
 
 Once I sign a Drop, someone may complete it without my hearing, so I write nothing until I know
 its fate. Ballot numbers make that knowable. A peer names one set of leavers for each ballot, and
@@ -7,7 +7,7 @@ ballot without signing mine, or to a later step by entries or by a smaller Drop,
 is dead.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from p2p_sequence.table.gossip.rate_limit import RateLimit
@@ -29,13 +29,13 @@ class Ballot(NamedTuple):
 
 
 class Vote:
-    def __init__(self, parent: bytes, others: Collection[int]) -> None:
-        """`others` are the other peers still at the table, each named by its own seat."""
+    def __init__(self, parent: bytes, others: Sequence[int]) -> None:
+        """`others` are the other computers that are still at the table."""
         self.parent = parent
         self.current = Ballot(0, ())
         self.signed: list[Ballot] = []
         """Those that may yet complete. Each has more leavers than the one before."""
-        self._others = others
+        self.others = others
         self._climbs = RateLimit(*CLIMBS)
 
     @property
@@ -60,6 +60,7 @@ class Vote:
         stances: Mapping[int, Stance],
         went_elsewhere: Callable[[int, Ballot], bool],
         now: float,
+        may_sign: bool = True,
     ) -> None:
         """Bring my stance up to date with my wishes and the other peers' stances at this head."""
         self.signed = [
@@ -81,11 +82,15 @@ class Vote:
         gap = max(alike, default=0) - self.current.number
         if gap > 0 and self._climbs.spend(now):
             self.current = Ballot(self.current.number + min(gap, CLIMB), leavers)
-        if leavers != pledged and all(_backs(stance, self.current) for stance in theirs):
+        if (
+            may_sign
+            and leavers != pledged
+            and all(_backs(stance, self.current) for stance in theirs)
+        ):
             self.signed.append(self.current)
 
     def _stayers(self, ballot: Ballot) -> list[int]:
-        return [peer for peer in self._others if peer not in ballot.leavers]
+        return [peer for peer in self.others if peer not in ballot.leavers]
 
 
 def _backs(stance: Stance | None, ballot: Ballot) -> bool:

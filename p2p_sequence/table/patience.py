@@ -1,0 +1,105 @@
+"""All that depends on how long I have waited: who is away, who is slow, and the turn clock."""
+
+from p2p_sequence.table.company import Company
+from p2p_sequence.table.events import TableEvent, Waiting, Warned
+from p2p_sequence.table.gossip.presence import Presences
+from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.table.voting import holdup
+from p2p_sequence.table.voting.voter import Voter
+from p2p_sequence.table.voting.warning import MoveWarning
+
+
+class Patience:
+    def __init__(
+        self,
+        me: int,
+        chain: Chain,
+        presences: Presences,
+        voter: Voter,
+        company: Company,
+        wait: float | None,
+        now: float,
+    ) -> None:
+        self.holdup = holdup.Holdup(wait, now)
+        self.warning = MoveWarning(me)
+        self.paused = False
+        self.turn_ends: float | None = None
+        self.spared: int | None = None
+        """The mover's writer, while it is connected and its warning has not run out."""
+        self._me = me
+        self._mine = chain.lineup.writers_of([me])
+        self._chain = chain
+        self._presences = presences
+        self._voter = voter
+        self._company = company
+        self._started = now
+        self._not_back: set[int] = set()
+        self._turn: tuple[int, int] | None = None
+
+    def resume(self, *, i_stopped: bool) -> None:
+        """Whoever stopped first never heard the others do so, and so expects all of them."""
+        self._not_back = set(self._voter.others if i_stopped else self._company.stopped)
+
+    def restart(self, now: float) -> None:
+        """Time that passed while I slept, or on steps that are void, is held against nobody."""
+        self.holdup.restart(now)
+        self.warning.ends = self._turn = None
+
+    def deadlines(self, now: float) -> list[float]:
+        return [each for each in (self.turn_ends, self.warning.ends) if each and each > now]
+
+    def review(self, now: float) -> list[TableEvent]:
+        chain, voter = self._chain, self._voter
+        here = {self._me, *self._presences.reachable(now, voter.others)} - voter.strayed()
+        away = [each for each in chain.state.writers if chain.lineup.computer_of[each] not in here]
+        self._not_back.intersection_update(away)
+        expected = self._not_back or any(map(self._company.has_stopped, away))
+        self.paused = bool(expected) and not chain.decided
+        self._run_clock(now)
+        return [*self._review_holdup(away, now), *self._review_warning(away, now)]
+
+    def _review_holdup(self, away: list[int], now: float) -> list[TableEvent]:
+        chain, voter, stalling = self._chain, self._voter, self.holdup.stalling
+        missing = voter.answerable(away) if voter.frozen else chain.missing
+        missing = [] if chain.decided else [each for each in missing if each not in self._mine]
+        voting = bool(away) and not chain.decided and voter.is_afoot(missing)
+        expected = bool(self._not_back) and now - self._started < holdup.PAUSE_PATIENCE
+        self.holdup.review(now, missing, away, self._allowed(), voting, expected)
+        if self.holdup.stalling and self.holdup.stalling != stalling:
+            return [Waiting(chain.state.seats_of(self.holdup.stalling))]
+        return []
+
+    def _allowed(self) -> float | None:
+        """How long the open step may take."""
+        state, clock = self._chain.state, self._chain.lineup.customs.clock
+        if self._voter.frozen:
+            return holdup.VOTE_PATIENCE
+        if state.phase == "move":
+            return clock + holdup.CLOCK_PATIENCE if clock and not self.paused else None
+        return (
+            holdup.PATIENCE if state.phase == "draw" and state.opened else holdup.SHUFFLE_PATIENCE
+        )
+
+    def _review_warning(self, away: list[int], now: float) -> list[TableEvent]:
+        chain, state, voter, given = self._chain, self._chain.state, self._voter, self.warning.given
+        writer = state.due[0] if state.phase == "move" and not chain.decided else None
+        if writer is None or writer in away or writer in voter.quitters:
+            self.warning.review(None, {}, now)
+            self.spared = None
+            return []
+        # A vote from the time when the mover was away is about to be withdrawn, and is no warning.
+        slow = writer in self._mine or writer in self.holdup.droppable
+        stances = {**dict.fromkeys(voter.others), **voter.stances(), self._me: voter.vote.stance}
+        self.warning.review(chain.lineup.computer_of[writer] if slow else None, stances, now)
+        self.spared = None if self.warning.has_run_out(now) else writer
+        return [Warned(state.game.mover)] if self.warning.given and not given else []
+
+    def _run_clock(self, now: float) -> None:
+        """A dead card's exchange is part of the turn, and so gives no more time."""
+        chain, clock = self._chain, self._chain.lineup.customs.clock
+        turn = chain.state.game.turns, len(chain.drops)
+        if clock is None or self.paused or chain.decided:
+            self._turn = self.turn_ends = None
+        elif turn != self._turn:
+            moving = chain.state.phase == "move"
+            self._turn, self.turn_ends = (turn, now + clock) if moving else (None, None)
