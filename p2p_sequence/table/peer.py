@@ -34,10 +34,10 @@ from p2p_sequence.table.gossip.intake import Intake
 from p2p_sequence.table.gossip.presence import QUIET, Presences
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
-from p2p_sequence.table.patience import Patience
 from p2p_sequence.table.recovery import recover, stopped_on_purpose
 from p2p_sequence.table.snapshot import snapshot_of
 from p2p_sequence.table.voice import Voice
+from p2p_sequence.table.voting.patience import Patience
 from p2p_sequence.table.voting.rivals import Rivals
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.wire.codec import Message, changed, encode

@@ -339,7 +339,12 @@ def false_heir_who_keeps_a_stand_ins_shares(me, state, body):
     """It writes as if the seat that passed to another computer had passed to it."""
     inherited = [seat for seat in state.game.draws if not state.hand(seat) and state.dealt]
     holders = tuple(me.writer if n in inherited else w for n, w in enumerate(state.holders))
-    return me.honest.write(replace(state, holders=holders)) if holders != state.holders else None
+    if holders == state.holders:
+        return None
+    shares = (body.shares[n : n + POINT_SIZE] for n in range(0, len(body.shares), POINT_SIZE))
+    due = zip(due_from(state, me.writer), shares, strict=True)
+    given = due_from(replace(state, holders=holders), me.writer)
+    return changed(body, shares=b"".join(share for card, share in due if card in given))
 
 
 @trick("recast", "recast proof")

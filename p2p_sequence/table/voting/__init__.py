@@ -1,1 +1,6 @@
-"""Going on without a computer."""
+"""Going on without a computer, which takes a Drop signed by all who stay.
+
+`patience` and `holdup` work out whom I am willing to go on without, and a slow mover first gets a
+`warning`. The `vote` is the agreement on one Drop, and the `voter` connects it to the chain.
+`rivals` deals with the opposite case, a Drop that leaves me out. Start with `vote.py`.
+"""
