@@ -10,11 +10,11 @@ A front end gives a key or a button to the names that it knows, and shows any ot
 | finding | `address` (text), and `browse`: a person is choosing, so take no table unasked |
 | setup | `set` (choice): one for each field; `start`, `back` |
 | question | `answer` (text or choice), `back` |
-| at a table | `say` (text), `phones`, `leave`, `approve`, `decline`, `send_away`, `unseat` |
+| at a table | `say` (text), `phones`, `leave`, `approve`, `decline`, `withdraw`, `send_away` |
 | lobby | `sit` (text), `stand`, `rename` (text), `add_player` (text), `team`, `ready`, `unready` |
 | lobby, the host | `bots`, `swap` (choice), `remove`, `begin`, `change_table` |
-| game | `move` (move), `uncover`, `hint`, `undo`, `nudge`, `vote`, `unvote`, `resign` |
-| game, seats | `play_for_me`, `take_back`, `give_up_seat`, `take_seat` (text) |
+| game | `move` (move), `uncover`, `cover`, `hint`, `undo`, `nudge`, `vote`, `unvote`, `resign` |
+| game, seats | `play_for_me`, `take_back`, `give_up_seat`, `take_seat` (text), `unseat` |
 | closing | `rematch`, `unready`, `lobby`, `replay` |
 | replay | `go` (number), `step` (number), `turning` (number: 1 or -1), `advise`, `back` |
 """
@@ -28,6 +28,15 @@ Place: TypeAlias = Literal["main", "menu", "tables", "form", "seat", "prompt", "
 of the setup form, `seat` beside `Action.seat`, and `prompt` beside the `Prompt` with the same
 subject. A `hidden` action needs a control of its own, as a move does."""
 Grounds: TypeAlias = Literal["not_now", "unconfirmed", "invalid", "malformed", "ambiguous"]
+
+
+NAMES = frozenset(
+    """solo host address resume replay name table browse set start back answer say phones leave
+    approve decline withdraw send_away sit stand rename add_player team ready unready bots swap
+    remove begin change_table move uncover cover hint undo nudge vote unvote resign play_for_me
+    take_back give_up_seat take_seat unseat rematch lobby go step turning advise""".split()  # noqa: SIM905
+)
+"""Every action that there is, at any stage."""
 
 
 class Option(NamedTuple):

@@ -84,7 +84,7 @@ class Seat:
     cut: str | None = None
     """The card that it cut for the deal, until the first move."""
     shown: tuple[str | None, ...] | None = None
-    """In a replay, its hand. A card that nobody ever showed is None."""
+    """In a replay or after the result, its hand. A card that nobody ever showed is None."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -270,7 +270,8 @@ class Model:
     table: Table | None = None
     board: Board | None = None
     hand: Hand | None = None
-    """Only ever this viewer's own. In a replay, that of whoever moves next."""
+    """Only ever this viewer's own. In a replay, that of whoever moves next, with `?` for a card
+    that was never shown."""
     hint: Hint | None = None
     moves: tuple[Played, ...] = ()
     """The latest few, oldest first. `Evening.history` has them all."""

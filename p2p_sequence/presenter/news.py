@@ -16,6 +16,7 @@
 | `warning` | `message` |
 | `end` | `winner`, `reason`, `scores`, `cheater`, `claimed_by`, `record` |
 | `table` | `subject` of its `table` action: a table was found, or has changed |
+| `choose` | none: no table will be taken unasked, so it is time to choose one |
 | `hint` | `move` |
 | `vote` | none: going on without someone has become possible |
 | `lobby` | `first`: the seats, and the first time also how to join |

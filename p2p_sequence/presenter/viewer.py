@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+_PHONE = "phone:"
+
 
 class Viewer(NamedTuple):
     """One screen. Equal viewers share a place in a replay; others each have their own."""
@@ -15,6 +17,11 @@ class Viewer(NamedTuple):
     suits: bool = True
     """Whether sentences write a card as `7♥` or as `7H`. A field with a card always says `7H`."""
 
+    @property
+    def person(self) -> str:
+        """Equal for screens that may see the same secrets. A phone's is its id as a player."""
+        return f"{_PHONE}{self.id}" if self.role == "phone" else self.role
+
 
 OWNER = Viewer("owner")
 OWNER_IN_LINES = Viewer("owner", "lines", suits=False)
@@ -24,3 +31,13 @@ SHARED_SCREEN = Viewer("shared")
 
 def phone(phone_id: str) -> Viewer:
     return Viewer("phone", phone_id)
+
+
+def person_of(player_id: str) -> str:
+    """Who plays for this local player. All who share the keyboard are its owner to the feed."""
+    return player_id if player_id.startswith(_PHONE) else OWNER.person
+
+
+def keyboard_id(number: int) -> str:
+    """The id of a local player at the keyboard, counting from 0."""
+    return f"keyboard {number}" if number else OWNER.person

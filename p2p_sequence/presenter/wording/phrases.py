@@ -5,12 +5,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter.wording.offences import describe_offence
 from p2p_sequence.rules.board import NAMES
 from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED
 from p2p_sequence.rules.game import TURN_LIMIT
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.events import Listing
 from p2p_sequence.table.events import Moved, Player, Snapshot, Verdict
 
 SUIT_GLYPHS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
@@ -47,7 +47,7 @@ def without_glyphs(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -72,9 +72,11 @@ def names_of(seats: Iterable[int], players: Sequence[Player]) -> str:
 
 
 def describe_table(settings: Settings) -> str:
-    teams = f" in {settings.teams} teams" * (settings.players > settings.teams)
+    players, teams, rules = settings.players, settings.teams, settings.rules
     target = counted(settings.target, "sequence")
-    return f"{settings.players} players{teams}, {settings.rules} rules, {target} to win"
+    if players > teams:
+        return f"{players} players in {teams} teams, {rules} rules, {target} to win"
+    return f"{players} players, {rules} rules, {target} to win"
 
 
 def describe_listing(table: Listing) -> str:
@@ -118,26 +120,45 @@ def cost_of_removal(player: Player) -> str:
     return f"Once removed, {player.name} cannot come back to this table."
 
 
+_WINS = {
+    "sequences": "{winner} wins with {score}.",
+    "forfeit": "{winner} wins by forfeit.",
+    "most": "{ending}: {winner} wins with {score}.",
+    "first": "{ending}: {winner} wins as the first to reach {score}.",
+}
+# Losers can drop the winner afterwards, at any step, and play on by themselves.
+_CLAIMS = {
+    "sequences": "{winner} claims the win with {score}, among those who stayed.",
+    "forfeit": "{winner} claims the win by forfeit.",
+    "most": "{ending}: {winner} claims the win with {score}, among those who stayed.",
+    "first": "{ending}: {winner} claims the win as the first to reach {score}, "
+    "among those who stayed.",
+}
+
+
 def describe_result(verdict: Verdict, players: Sequence[Player], settings: Settings) -> str:
     result = verdict.result
+    if result is None and verdict.ousted_by:
+        voters, moves = few_names(verdict.ousted_by, players), counted(verdict.moves, "move")
+        return f"After {moves}, {voters} voted to go on without the keeper of this record."
     if result is None:
         return f"The game is unfinished after {counted(verdict.moves, 'move')}."
     if result.reason == "cheat":
         return f"The game was stopped by a cheat: {_accusation(verdict, players)}."
+    if result.reason == "disputed":
+        voters = few_names(verdict.disputed_by, players)
+        return f"The game is disputed: {voters} voted the rest out with no majority. Nobody wins."
     ending = "The board is full" if result.reason == "full board" else f"{TURN_LIMIT} turns are up"
     if result.winner is None:
         return f"{ending} and nobody has a sequence: a draw."
     seats = range(result.winner, settings.players, settings.teams)
     winner = f"{team_name(result.winner)} ({names_of(seats, players)})"
     score = verdict.scores[result.winner]
-    # Losers can drop the winner afterwards, at any step, and play on by themselves.
-    among = ", among those who stayed" * bool(verdict.claimed_by)
-    if result.reason == "sequences":
-        return f"{winner} wins with {counted(score, 'sequence')}{among}."
-    if result.reason == "forfeit":
-        return f"{winner} {'claims the win' if verdict.claimed_by else 'wins'} by forfeit."
-    how = "as the first to reach" if verdict.scores.count(score) > 1 else "with"
-    return f"{ending}: {winner} wins {how} {counted(score, 'sequence')}{among}."
+    how: str = result.reason
+    if how not in _WINS:
+        how = "first" if verdict.scores.count(score) > 1 else "most"
+    text = (_CLAIMS if verdict.is_claim else _WINS)[how]
+    return text.format(ending=ending, winner=winner, score=counted(score, "sequence"))
 
 
 def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:
@@ -149,11 +170,13 @@ def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:
 
 def what_was_verified(verdict: Verdict, players: Sequence[Player]) -> list[str]:
     lines = []
-    if verdict.shuffles:
-        fair = "nobody stacked the deck"
-        if verdict.claimed_by:
-            fair += ", unless all who stayed joined in"
-        lines.append(f"{counted(verdict.shuffles, 'shuffle')} proved: {fair}.")
+    shuffles = counted(verdict.shuffles, "shuffle")
+    if verdict.shuffles and verdict.claimed_by:
+        lines.append(
+            f"{shuffles} proved: nobody stacked the deck, unless all who stayed joined in."
+        )
+    elif verdict.shuffles:
+        lines.append(f"{shuffles} proved: nobody stacked the deck.")
     if verdict.moves:
         moves = counted(verdict.moves, "move")
         lines.append(f"{moves} checked: each legal, with a card dealt to its player.")
@@ -169,17 +192,20 @@ def what_was_verified(verdict: Verdict, players: Sequence[Player]) -> list[str]:
 
 def rules_in_force(settings: Settings) -> list[str]:
     """Each line fits in 76 columns."""
-    order = "get a card, then play one" if settings.draws_first else "play a card, then get one"
-    direction = "clockwise" if settings.clockwise else "counter-clockwise"
+    if settings.draws_first:
+        turn = "On your turn you get a card, then play one. Play passes counter-clockwise."
+    else:
+        turn = "On your turn you play a card, then get one. Play passes clockwise."
     return [
         f"{settings.rules.capitalize()} rules: "
         f"the first team to make {counted(settings.target, 'sequence')} wins.",
         "A sequence is five of your chips in a line: across, down or diagonal.",
-        f"On your turn you {order}. Play passes {direction}.",
+        turn,
         "A card puts a chip on a free space that shows it. Corners count for all.",
         "Two-eyed jacks (JD, JC) are wild: they put a chip on any free space.",
         "One-eyed jacks (JS, JH) remove another team's chip, unless it is locked.",
-        "A sequence locks its chips. A new sequence may reuse only one chip of it.",
+        "Sequences may cross. Six to eight in a line count as one, and nine as two.",
+        "A line locks its first five chips, from its top or left end; at nine, all.",
         "A card with both spaces taken is dead. Swap one a turn, as in: dead 7H.",
         "If the board fills, most sequences wins; in a tie, whoever had them first.",
     ]
@@ -236,8 +262,10 @@ def cost_of_leaving(snapshot: Snapshot, seats: Sequence[int]) -> str:
     return f"{whose} cards go back into the pile unseen, and {rest}."
 
 
-def few_names(seats: Sequence[int], players: Sequence[Player]) -> str:
+def few(names: Sequence[str]) -> str:
     """Eleven names would not fit on a status line."""
-    if len(seats) <= 3:
-        return names_of(seats, players)
-    return f"{names_of(seats[:1], players)} and {len(seats) - 1} others"
+    return listed(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} others"
+
+
+def few_names(seats: Sequence[int], players: Sequence[Player]) -> str:
+    return few([plain_text(players[seat].name) for seat in seats])

@@ -61,8 +61,11 @@ def _space(space: Space, chips: Chips) -> str:
     if space in CORNERS:
         return f"{NAMES[space]} corner"
     owner = chips.owner(space)
-    state = "free" if owner is None else f"{team_name(owner)} chip"
-    return f"{NAMES[space]} {LAYOUT[space]}, {state}{', locked' * (space in chips.locked)}"
+    if owner is None:
+        return f"{NAMES[space]} {LAYOUT[space]}, free"
+    if space in chips.locked:
+        return f"{NAMES[space]} {LAYOUT[space]}, {team_name(owner)} chip, locked"
+    return f"{NAMES[space]} {LAYOUT[space]}, {team_name(owner)} chip"
 
 
 def _grid(chips: Chips) -> list[str]:

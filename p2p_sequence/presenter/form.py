@@ -1,0 +1,145 @@
+"""The form for a new table, and for the host's changes to one that is open."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
+
+from p2p_sequence.bots.levels import LEVELS
+from p2p_sequence.presenter.actions import Option
+from p2p_sequence.presenter.model import Line, Model, Stage
+from p2p_sequence.presenter.pictures import sheets
+from p2p_sequence.presenter.scene import Allowed, Asking, Context, allow
+from p2p_sequence.presenter.viewer import Viewer
+from p2p_sequence.presenter.wording import labels, menus
+from p2p_sequence.rules.settings import MAX_TARGET, RULE_SETS, SEATINGS, Settings
+from p2p_sequence.session.options import Setup
+
+T = TypeVar("T")
+FormUse: TypeAlias = Literal["solo", "host", "change"]
+
+CLOCKS = (15, 30, 60, 120)
+_FIELDS: dict[FormUse, tuple[str, ...]] = {
+    "solo": ("players", "rules", "target", "level", "people", "clock"),
+    "host": (
+        *("players", "rules", "target", "bots", "level", "locked", "people"),
+        *("clock", "hints", "stand_ins"),
+    ),
+    "change": ("players", "rules", "target", "clock", "hints", "stand_ins"),
+}
+
+
+class Plan(NamedTuple):
+    setup: Setup
+    level: str = "normal"
+    people: int = 1
+    bots: int = 0
+    locked: bool = False
+
+
+def first_plan(context: Context) -> Plan:
+    """As the last table was."""
+    return Plan(context.launcher.last_setup() or Setup(Settings.choose()), context.options.level)
+
+
+class SetupForm(Asking[Plan | None]):
+    def __init__(
+        self, use: FormUse, plan: Plan, apply: Callable[[Plan], None] = lambda plan: None
+    ) -> None:
+        """If `apply` raises, the form stays open."""
+        super().__init__()
+        self._use = use
+        self._plan = plan
+        self._apply = apply
+
+    def stage(self, viewer: Viewer) -> Stage:
+        return "setup"
+
+    def picture(self, viewer: Viewer) -> Model:
+        return Model(
+            "setup",
+            menus.FORM_TITLES[self._use],
+            guidance=Line() if self._use == "solo" else Line(menus.ODD_NUMBERS, "faint"),
+            sheets=(sheets.rules(self._plan.setup.settings, viewer.suits),),
+        )
+
+    def allowed(self, viewer: Viewer) -> Iterator[Allowed]:
+        yield allow("start", menus.FORM_BUTTONS[self._use], self._start, place="main")
+        fields = {field.action.subject: field for field in self._fields()}
+        yield from (fields[name] for name in _FIELDS[self._use])
+        yield allow("back", labels.BACK, partial(self.answer, None), place="main")
+
+    def _start(self) -> None:
+        self._apply(self._plan)
+        self.answer(self._plan)
+
+    def _fields(self) -> Iterator[Allowed]:
+        plan, setup, settings = self._plan, self._plan.setup, self._plan.setup.settings
+        players, teams, field = settings.players, settings.teams, self._field
+
+        def with_setup(setup: Setup) -> Plan:
+            return plan._replace(setup=setup)
+
+        def with_settings(settings: Settings) -> Plan:
+            return with_setup(replace(setup, settings=settings))
+
+        yield field(
+            "players",
+            (players, teams),
+            SEATINGS,
+            lambda seating: with_settings(Settings.choose(*seating, settings.rules)),
+        )
+        yield field(
+            "rules",
+            settings.rules,
+            RULE_SETS,
+            lambda rules: with_settings(Settings.choose(players, teams, rules)),
+        )
+        yield field(
+            "target",
+            settings.target,
+            range(1, MAX_TARGET + 1),
+            lambda target: with_settings(replace(settings, target=target)),
+        )
+        yield field("people", plan.people, range(1, players + 1), lambda n: plan._replace(people=n))
+        spare = range(players - plan.people + 1)
+        yield field("bots", plan.bots, spare, lambda bots: plan._replace(bots=bots))
+        yield field("level", plan.level, LEVELS, lambda level: plan._replace(level=level))
+        yield field("locked", plan.locked, (False, True), lambda on: plan._replace(locked=on))
+        clocks = (None, *sorted({*CLOCKS, setup.clock or CLOCKS[0]}))
+        yield field("clock", setup.clock, clocks, lambda n: with_setup(replace(setup, clock=n)))
+        yield field(
+            "hints", setup.hints, (True, False), lambda on: with_setup(replace(setup, hints=on))
+        )
+        # Stand-ins are left open and not demanded, so that an older program can still sit down.
+        yield field(
+            "stand_ins",
+            setup.stand_ins is not False,
+            (True, False),
+            lambda on: with_setup(replace(setup, stand_ins=None if on else False)),
+        )
+
+    def _field(
+        self, name: str, present: T, values: Iterable[T], changed: Callable[[T], Plan]
+    ) -> Allowed:
+        by_text = {_written(value): value for value in values}
+
+        def choose(text: str) -> None:
+            plan = changed(by_text[text])
+            people = min(plan.people, plan.setup.settings.players)
+            bots = min(plan.bots, plan.setup.settings.players - people)
+            self._plan = plan._replace(people=people, bots=bots)
+
+        label, describe = menus.FIELDS[name]
+        options = tuple(Option(text, describe(value)) for text, value in by_text.items())
+        fields = {"subject": name, "options": options, "value": _written(present)}
+        return allow("set", labels.Words(label), choose, place="form", takes="choice", **fields)
+
+
+def _written(value: object) -> str:
+    """As a person would type it: `4/2` for four players in two teams, `yes`, `none`, `30`."""
+    if isinstance(value, tuple):
+        return "/".join(map(str, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value).lower()

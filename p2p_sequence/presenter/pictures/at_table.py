@@ -1,0 +1,264 @@
+"""A viewer's picture of a game, from the first shuffle to the result."""
+
+import time
+from dataclasses import replace
+
+from p2p_sequence.presenter.model import Clock, Ending, Hand, Hint, Line, Me, Model, Prompt, Table
+from p2p_sequence.presenter.pictures import in_lobby, parts, sheets
+from p2p_sequence.presenter.sitting import Sitting
+from p2p_sequence.presenter.viewer import Viewer, person_of
+from p2p_sequence.presenter.wording import headings, menus, moves, seating, status, votes
+from p2p_sequence.presenter.wording.phrases import (
+    describe_result,
+    what_was_verified,
+    words_to_compare,
+)
+from p2p_sequence.rules.legality import legal_moves
+from p2p_sequence.rules.view import View
+from p2p_sequence.table.events import Snapshot, Verdict
+
+WARNING_TIME = 30
+"""The whole of the countdown that a slow mover is shown."""
+
+
+def picture(sitting: Sitting, viewer: Viewer) -> Model:
+    stage, table = sitting.stage(viewer), sitting.table
+    if stage == "lobby" and sitting.lobby:
+        model = in_lobby.picture(sitting, sitting.lobby, viewer)
+    elif table is None:
+        model = _connecting(sitting.context.opening.command)
+    elif table.verdict:
+        model = _closing(sitting, table, table.verdict, viewer)
+    else:
+        model = _game(sitting, table, viewer)
+    if viewer.role != "owner" or not sitting.requests.open:
+        return model
+    asked = sitting.requests.open.values()
+    return replace(model, prompts=tuple(Prompt(each.subject, each.text) for each in asked))
+
+
+def _connecting(command: str) -> Model:
+    if command in ("host", "solo", "resume"):
+        return Model("connecting", status=Line(status.OPENING))
+    guidance = Line(status.LOOKING_GUIDANCE, "faint")
+    return Model("connecting", status=Line(status.LOOKING), guidance=guidance)
+
+
+def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
+    stage, seat, mine = sitting.stage(viewer), sitting.seat_of(viewer), sitting.seats_of(viewer)
+    hand, view = _own_hand(sitting, table, viewer, seat)
+    names = [player.name for player in table.players]
+    if len(mine) == 1:
+        names[mine[0]] = moves.YOU
+    latest = table.moves[-parts.LATEST_MOVES :]
+    seats = _table(sitting, table, viewer, names)
+    shuffling = stage == "shuffling"
+    return Model(
+        stage,
+        title=status.SHUFFLING if shuffling else "",
+        status=_status(sitting, table, viewer, seat),
+        guidance=Line(status.WHY_SHUFFLE, "faint")
+        if shuffling
+        else _guidance(sitting, table, viewer),
+        me=None if seat is None else _me(sitting, table, seat),
+        table=seats,
+        board=parts.board(table.game, table.moves, () if seat is None else (seat,), view),
+        hand=hand,
+        hint=_hint(sitting, seat, viewer.suits) if view else None,
+        moves=tuple(parts.played(moved, names[moved.seat], viewer.suits) for moved in latest),
+        progress=table.progress if table.activity == "shuffling" else None,
+        clock=_clock(sitting, table, mine),
+        sheets=(
+            sheets.rules(table.game.settings, viewer.suits),
+            sheets.about_game(table, seats, viewer.suits),
+            sheets.discards(table.game.discards, viewer.suits),
+        ),
+        game=table.game,
+        view=view,
+    )
+
+
+def _own_hand(
+    sitting: Sitting, table: Snapshot, viewer: Viewer, seat: int | None
+) -> tuple[Hand | None, View | None]:
+    if seat is None or not table.dealt:
+        return None, None
+    game, turns = table.game, sitting.turns
+    if turns.is_covered(viewer.person, seat):
+        return Hand(covered=max(1, game.held[seat])), None
+    view = table.view
+    if view is None or view.seat != seat:
+        # Between my turns, the view that I would have, so that I can plan.
+        cards = table.hands.get(seat, ())
+        legal = legal_moves(game.chips, game.settings.team(seat), cards, exchanged=False)
+        view = View(
+            game.settings, seat, cards, game.chips, game.scores, game.discards, tuple(legal)
+        )
+    return parts.hand(view, turns.drawn.get(seat), viewer.suits), view
+
+
+def _me(sitting: Sitting, table: Snapshot, seat: int) -> Me:
+    turns, team = sitting.turns, table.game.settings.team(seat)
+    my_turn = turns.view_of(seat) is not None
+    return Me(seat, table.players[seat].name, team, my_turn, turns.bot_plays(seat))
+
+
+def _table(sitting: Sitting, table: Snapshot, viewer: Viewer, names: list[str]) -> Table:
+    game, mine, last = table.game, sitting.seats_of(viewer), parts.last_moves(table.moves)
+    sitters = seating.sitters_in_game(table, table.players, mine, viewer.role == "owner")
+    # After a tie, what counts is the card that each of those players cut last.
+    rounds = table.cut.rounds if table.cut and not table.moves else ()
+    cuts = {seat: card for cards in rounds for seat, card in cards}
+    seats = [
+        parts.seat(
+            n,
+            game.settings,
+            sitter,
+            len(mine) > 1,
+            state=_state(sitting, table, n),
+            moving=table.dealt and not table.verdict and n == game.mover,
+            last=parts.played(last[n], names[n], viewer.suits) if n in last else None,
+            cut=cuts.get(n),
+            shown=table.shown.get(n),
+        )
+        for n, sitter in enumerate(sitters)
+    ]
+    return parts.table(
+        game.settings,
+        seats,
+        game,
+        watchers=table.watchers,
+        words=words_to_compare(table.words) if table.words else "",
+        score=seating.running_score(sitting.session.score),
+    )
+
+
+def _state(sitting: Sitting, table: Snapshot, seat: int) -> str:
+    if seat in table.game.absent:
+        return "left"
+    if seat in table.paused:
+        return "paused"
+    if table.verdict:
+        return in_lobby.state_of_name(sitting, table.players[seat].name)
+    return "away" if seat in table.unreachable or _asleep(sitting, seat) else ""
+
+
+def _asleep(sitting: Sitting, seat: int) -> bool:
+    player = sitting.session.seated.get(seat)
+    return player is not None and not player.resting and sitting.is_asleep(player.id)
+
+
+def _status(sitting: Sitting, table: Snapshot, viewer: Viewer, seat: int | None) -> Line:
+    turns, mover = sitting.turns, table.game.mover
+    if table.paused:
+        return Line(status.waiting_for(table), "warning")
+    if table.cut_off:
+        return Line(status.waiting_for(table), "alert")
+    if seat is not None and turns.view_of(seat):
+        return Line(status.your_turn(table, seat, turns.takes_turns(viewer.person)), "my_turn")
+    if table.activity == "moving" and _asleep(sitting, mover):
+        return Line(status.phone_asleep(table.players[mover].name), "warning")
+    stuck = any(each in table.unreachable for each in table.awaited)
+    return Line(status.waiting_for(table), "alert" if stuck else "plain")
+
+
+def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Line:
+    seat, turns = sitting.seat_of(viewer), sitting.turns
+    view = turns.view_of(seat)
+    if view and table.warned == seat:
+        return Line(status.WARNED, "alert")
+    if table.paused:
+        return Line(status.PAUSED_GUIDANCE, "warning")
+    if table.cut_off or table.droppable:
+        sentences = [status.CAN_STILL_MOVE] if view and not table.droppable else []
+        # With no link at all, nobody can tell whether they left or my own network failed.
+        if table.cut_off:
+            sentences.append(status.IN_DOUBT)
+        if table.droppable:
+            sentences.append(votes.about_the_vote(table, viewer.role == "owner"))
+        return Line(" ".join(sentences), "warning")
+    if seat is None:
+        return Line(_without_a_seat(sitting, table, viewer), "faint")
+    if turns.is_covered(viewer.person, seat):
+        return Line(status.pass_the_keyboard(table.players[seat].name))
+    if turns.bot_plays(seat):
+        return Line(status.BOT_PLAYS, "faint")
+    return Line(moves.what_to_do(view)) if view else Line(status.PLAN_AHEAD, "faint")
+
+
+def _without_a_seat(sitting: Sitting, table: Snapshot, viewer: Viewer) -> str:
+    if viewer.role == "shared":
+        return ""
+    if viewer.role == "owner":
+        return status.HOLDING if table.seats else status.WATCHING
+    if sitting.requests.is_waiting(viewer):
+        return status.ASKED_THE_OWNER
+    bots = any(seat not in sitting.session.seated for seat in table.seats)
+    return status.NO_SEAT_YET if bots else status.NO_SEAT_NOW
+
+
+def _hint(sitting: Sitting, seat: int | None, suits: bool) -> Hint | None:
+    if seat is None or seat not in sitting.turns.hints:
+        return None
+    advice = sitting.turns.hints[seat]
+    return Hint(moves.hint(*advice, suits), str(advice.move)) if advice else Hint(moves.THINKING)
+
+
+def _clock(sitting: Sitting, table: Snapshot, mine: list[int]) -> Clock | None:
+    now = time.monotonic()
+    if table.warned is not None and table.warning_ends is not None:
+        text = status.last_chance(table.players[table.warned].name, table.warned in mine)
+        return Clock(table.warned, table.warning_ends - now, WARNING_TIME, True, text)
+    if table.turn_ends is None or table.customs.clock is None:
+        return None
+    left, urgent = table.turn_ends - now, sitting.turns.is_urgent(table)
+    return Clock(table.game.mover, left, table.customs.clock, urgent, status.CLOCK_RUNS_OUT)
+
+
+def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) -> Model:
+    ended, settings = sitting.session.ended, table.game.settings
+    verdict = ended.verdict if ended else first
+    teams = {settings.team(seat) for seat in sitting.seats_of(viewer)}
+    my_team = teams.pop() if len(teams) == 1 else None
+    ending = Ending(
+        describe_result(verdict, table.players, settings),
+        tuple(what_was_verified(verdict, table.players)),
+        headings.CHECKED,
+        verdict.is_claim,
+        "" if ended else status.SAVING,
+    )
+    model = _game(sitting, table, viewer)
+    score = model.table.score if model.table else ""
+    record = ended.record if ended and viewer.role == "owner" else None
+    waits = sitting.interlude.awaits_replay(viewer)
+    return replace(
+        model,
+        status=Line(*status.headline(verdict, table.players, settings, my_team)),
+        guidance=_about_a_rematch(sitting, viewer),
+        notice=Line(menus.CHECKING_THE_RECORD, "faint") if waits else Line(),
+        ending=ending,
+        board=parts.board(table.game, table.moves),
+        hand=None,
+        view=None,
+        clock=None,
+        sheets=(sheets.result(ending, score, record), *model.sheets),
+    )
+
+
+def _about_a_rematch(sitting: Sitting, viewer: Viewer) -> Line:
+    lobby, wishes = sitting.lobby, sitting.interlude.wishes
+    if lobby is None:
+        return Line(status.waiting_for_a_rematch([])) if viewer.person in wishes else Line()
+    if not lobby.connected:
+        return Line(*status.lobby_status(lobby, viewer.role == "owner"))
+    wanting: list[str] = []
+    not_yet: list[str] = []
+    for seat in lobby.seats:
+        if seat and seat.kind != "bot":
+            wished = seat.player is not None and person_of(seat.player) in wishes
+            (wanting if wished or lobby.computers[seat.computer].ready else not_yet).append(
+                seat.name
+            )
+    if lobby.ready or viewer.person in wishes:
+        return Line(status.waiting_for_a_rematch(not_yet))
+    return Line(status.want_a_rematch(wanting), "good") if wanting else Line()

@@ -1,0 +1,89 @@
+"""A viewer's picture of the lobby."""
+
+from p2p_sequence.presenter.allowed.lobby import watchers_of
+from p2p_sequence.presenter.model import Line, Me, Model, Section
+from p2p_sequence.presenter.pictures import parts, sheets
+from p2p_sequence.presenter.sitting import Sitting
+from p2p_sequence.presenter.viewer import Viewer, person_of
+from p2p_sequence.presenter.wording import seating, status
+from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.presenter.wording.phrases import words_to_compare
+from p2p_sequence.session.views import LobbyView, SeatView
+
+
+def picture(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Model:
+    settings, owner = lobby.setup.settings, viewer.role == "owner"
+    mine = list(sitting.places_of(viewer))
+    sitters = seating.sitters_in_lobby(lobby, mine, owner)
+    seats = [
+        parts.seat(n, settings, sitter, len(mine) > 1, state=_state(sitting, lobby, lobby.seats[n]))
+        for n, sitter in enumerate(sitters)
+    ]
+    table = parts.table(
+        settings,
+        seats,
+        None,
+        watchers=tuple(watchers_of(lobby)),
+        words=words_to_compare(lobby.words) if lobby.words else "",
+        notes=_notes(lobby),
+        score=seating.running_score(sitting.session.score),
+    )
+    # The table's code lets a computer in, so it is the owner's to give out.
+    ways = seating.ways_to_join(lobby) if owner else ()
+    trouble = lobby.undiscoverable if owner else None
+    return Model(
+        "lobby",
+        status.lobby_title(lobby, owner),
+        status=Line(*status.lobby_status(lobby, owner)),
+        guidance=Line(_guidance(sitting, lobby, viewer, seated=bool(mine)), "faint"),
+        notice=Line(str(explain(trouble)), "warning") if trouble else Line(),
+        me=Me(mine[0], seats[mine[0]].name, settings.team(mine[0])) if mine else None,
+        table=table,
+        joining=tuple(Section(heading, lines, verbatim=True) for heading, lines in ways),
+        sheets=(sheets.rules(settings, viewer.suits), sheets.about_lobby(lobby, table, owner)),
+    )
+
+
+def state_of_name(sitting: Sitting, name: str) -> str:
+    """How someone from the last game stands in the next lobby."""
+    lobby = sitting.lobby
+    if lobby is None:
+        return ""
+    return _state(sitting, lobby, next((s for s in lobby.seats if s and s.name == name), None))
+
+
+def _state(sitting: Sitting, lobby: LobbyView, seat: SeatView | None) -> str:
+    if seat is None or seat.kind == "bot":
+        return ""
+    computer = lobby.computers[seat.computer]
+    if computer.away or sitting.is_asleep(seat.player):
+        return "away"
+    wished = seat.player is not None and person_of(seat.player) in sitting.interlude.wishes
+    # Before the first game everyone is ready on arrival, which is not worth a word.
+    return "ready" if sitting.table and (computer.ready or wished) else ""
+
+
+def _guidance(sitting: Sitting, lobby: LobbyView, viewer: Viewer, seated: bool) -> str:
+    if viewer.role == "phone" and not seated:
+        if sitting.requests.is_waiting(viewer):
+            return status.ASKED_THE_OWNER
+        return status.GIVE_A_NAME if lobby.has_room else status.TABLE_FULL
+    if viewer.role != "owner":
+        return ""
+    if lobby.hosting:
+        return status.host_guidance(lobby)
+    return "" if seated else status.WILL_WATCH
+
+
+def _notes(lobby: LobbyView) -> tuple[Line, ...]:
+    setup = lobby.setup
+    notes = [Line(seating.ABOUT_THE_WORDS, "faint")] if lobby.words else []
+    if old := [each.name for each in lobby.computers if each.protocol == 1]:
+        notes.append(Line(seating.should_upgrade(old), "warning"))
+    if differences := seating.how_rules_differ(setup.settings):
+        notes.append(Line(differences, "faint"))
+    # With two seats a leaver forfeits, whatever the terms.
+    stand_ins = bool(setup.stand_ins) and setup.settings.players > 2
+    if terms := seating.terms(setup.clock, setup.hints, stand_ins):
+        notes.append(Line(" ".join(terms), "faint"))
+    return tuple(notes)

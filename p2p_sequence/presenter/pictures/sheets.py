@@ -1,0 +1,108 @@
+"""What is only for reading: the rules, the table, the discards, the result and the history."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from p2p_sequence.presenter.model import Ending, Section, Sheet, Table
+from p2p_sequence.presenter.news import News
+from p2p_sequence.presenter.viewer import Viewer
+from p2p_sequence.presenter.wording import headings, moves, seating
+from p2p_sequence.presenter.wording.moves import spelled
+from p2p_sequence.presenter.wording.phrases import SUIT_GLYPHS, rules_in_force
+from p2p_sequence.presenter.wording.verbatim import Verbatim
+from p2p_sequence.rules.cards import RANKS, SUITS, Card
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.views import LobbyView
+from p2p_sequence.table.events import Snapshot
+
+if TYPE_CHECKING:
+    from p2p_sequence.presenter.sitting import Sitting
+
+
+@lru_cache(maxsize=8)
+def rules(settings: Settings, suits: bool, heading: str = headings.RULES_HERE) -> Sheet:
+    lines = tuple(spelled(line, suits) for line in rules_in_force(settings))
+    return Sheet("rules", headings.HOW_TO_PLAY, (Section(heading, lines),))
+
+
+def primer(suits: bool) -> Sheet:
+    """For somebody who is not at a table yet."""
+    return rules(Settings.choose(), suits, headings.RULES_FOR_TWO)
+
+
+def about_lobby(lobby: LobbyView, table: Table, owner: bool) -> Sheet:
+    lines = [seating.a_table_of(lobby.setup.settings)]
+    if owner:
+        lines += seating.how_to_join(lobby)
+    lines += _company(table)
+    if not table.words and len(lobby.computers) > 1:
+        lines.append(seating.WORDS_TO_COME)
+    return _this_table([*lines, *(note.text for note in table.notes)])
+
+
+def about_game(snapshot: Snapshot, table: Table, suits: bool) -> Sheet:
+    customs, players = snapshot.customs, snapshot.players
+    lines = [seating.a_table_of(snapshot.game.settings), *_company(table)]
+    lines += seating.terms(customs.clock, customs.hints, customs.stand_ins and len(players) > 2)
+    for cards in snapshot.cut.rounds if snapshot.cut else ():
+        lines.append(headings.the_cut([(players[n].name, spelled(c, suits)) for n, c in cards]))
+    return _this_table(lines)
+
+
+def _company(table: Table) -> list[str]:
+    lines = [seat.description for seat in table.seats]
+    computers = [seat.computer for seat in table.seats if seat.kind != "empty"]
+    if len(set(computers)) < len(computers):
+        lines.append(seating.A_COMPUTER_KNOWS)
+    if table.watchers:
+        lines.append(seating.watching(table.watchers))
+    if table.words:
+        lines.append(f"{table.words}.")
+    return [*lines, table.score] if table.score else lines
+
+
+def _this_table(lines: Sequence[str]) -> Sheet:
+    return Sheet("table", headings.THIS_TABLE, (Section(headings.THIS_TABLE, tuple(lines)),))
+
+
+@lru_cache(maxsize=4)
+def discards(cards: tuple[Card, ...], suits: bool) -> Sheet:
+    counts, none = Counter(cards), "·" if suits else "."
+    grid = ["   " + "".join(f"{rank:>4}" for rank in RANKS)]
+    for suit in SUITS:
+        row = "".join(f"{counts[rank + suit] or none:>4}" for rank in RANKS)
+        grid.append(f"  {SUIT_GLYPHS[suit] if suits else suit}{row}")
+    latest = spelled(" ".join(reversed(cards)), suits) or headings.NONE_YET
+    sections = (
+        Section(headings.CARDS_GONE, tuple(grid), verbatim=True),
+        Section(headings.LATEST_FIRST, (latest,)),
+    )
+    return Sheet("discards", headings.DISCARDS, sections)
+
+
+def result(ending: Ending, score: str, record: Path | None) -> Sheet:
+    sections = [
+        Section(headings.RESULT, (ending.result, score) if score else (ending.result,)),
+        Section(ending.checked_title, ending.checked),
+    ]
+    if record:
+        path = Verbatim(str(record), record)
+        sections.append(Section(headings.RECORD, (path, headings.HOW_TO_VERIFY)))
+    return Sheet("result", headings.IN_FULL, tuple(sections))
+
+
+def history(talk: Sequence[News], sitting: "Sitting | None", viewer: Viewer) -> Sheet:
+    told = []
+    if sitting and (table := sitting.table):
+        mine = sitting.seats_of(viewer)
+        for moved in reversed(table.moves):
+            name = moves.YOU if mine == [moved.seat] else table.players[moved.seat].name
+            told.append(f"{moved.n}. {moves.played(moved, name, viewer.suits)}")
+    sections = (
+        Section(headings.TALK, tuple(news.text for news in reversed(talk)) or (headings.NONE_YET,)),
+        Section(headings.MOVES, tuple(told) or (headings.NONE_YET,)),
+    )
+    return Sheet("history", headings.SO_FAR, sections)

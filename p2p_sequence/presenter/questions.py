@@ -1,0 +1,70 @@
+"""The questions that stand between a person and a table."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from p2p_sequence.presenter.actions import Option
+from p2p_sequence.presenter.model import Line, Model, Stage
+from p2p_sequence.presenter.scene import Allowed, Asking, allow
+from p2p_sequence.presenter.viewer import Viewer
+from p2p_sequence.presenter.wording import labels, menus
+from p2p_sequence.presenter.wording.reports import describe_own_seat
+from p2p_sequence.storage.store import SavedGame
+from p2p_sequence.wire.text import check_name, sendable
+
+
+class Question(Asking[str | None]):
+    """Its answer is None if they go back. `topic` is the subject of the `answer` action."""
+
+    def __init__(
+        self,
+        topic: str,
+        words: labels.Words,
+        *,
+        options: tuple[Option, ...] = (),
+        typed: str = "",
+        problem: str = "",
+        check: Callable[[str], str] = str.strip,
+    ) -> None:
+        super().__init__()
+        self._words = words
+        self._problem = problem
+        self._answer = allow(
+            "answer",
+            words,
+            lambda value: self.answer(check(value)),
+            place="main",
+            subject=topic,
+            takes="choice" if options else "text",
+            options=options,
+            value=typed,
+        )
+
+    def stage(self, viewer: Viewer) -> Stage:
+        return "question"
+
+    def allowed(self, viewer: Viewer) -> Iterator[Allowed]:
+        yield self._answer
+        yield allow("back", labels.BACK, lambda: self.answer(None), place="main")
+
+    def picture(self, viewer: Viewer) -> Model:
+        return Model(
+            "question",
+            self._words.label,
+            guidance=Line(self._words.consequence),
+            notice=Line(self._problem, "warning"),
+        )
+
+
+def code_question(problem: str, typed: str) -> Question:
+    return Question("code", menus.CODE, typed=typed, problem=problem)
+
+
+def name_question(number: int, people: int) -> Question:
+    words = menus.name_of_person(number, people)
+    return Question(f"name {number}", words, check=lambda name: check_name(sendable(name)))
+
+
+def seat_question(seats: Sequence[SavedGame]) -> Question:
+    in_order = sorted(seats, key=lambda game: game.seat)
+    options = tuple(Option(game.id, describe_own_seat(game)) for game in in_order)
+    return Question("seat", menus.WHICH_SEAT, options=options)

@@ -1,0 +1,183 @@
+"""The headline of each stage, and the line under it that says what to do."""
+
+from collections.abc import Sequence
+
+from p2p_sequence.presenter.news import Tone
+from p2p_sequence.presenter.opening import Parting
+from p2p_sequence.presenter.wording.phrases import (
+    counted,
+    few,
+    few_names,
+    names_of,
+    team_name,
+)
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.views import LobbyView
+from p2p_sequence.table.events import Player, Snapshot, Verdict
+
+NO_TABLE = "No table is open yet."
+NO_TABLE_GUIDANCE = "It will show up here as soon as this computer hosts or joins one."
+LOOKING = "Looking for the table..."
+LOOKING_GUIDANCE = (
+    "If this takes long, check that you are on the same network as the host, or join by the "
+    "address that their screen shows. `p2p-sequence doctor` can say what is wrong."
+)
+OPENING = "Setting up the table..."
+SHUFFLING = "Shuffling"
+WHY_SHUFFLE = "Everyone shuffles in turn, so nobody can stack the deck or see your cards."
+BOT_PLAYS = "A bot is playing your seat."
+PLAN_AHEAD = "Meanwhile, you can look at your cards."
+WATCHING = "You are watching. Hands are shown only when everyone sees them."
+HOLDING = "You have no seat, but the game needs this computer to stay on."
+ASKED_THE_OWNER = "Waiting for the owner of the computer to approve."
+NO_SEAT_YET = "A game is on. You can ask to take over a seat, or wait for the next game."
+NO_SEAT_NOW = "A game is on. You can sit down when the next one is set up."
+TABLE_FULL = "The table is full. The host can make it larger, or a seat may come free."
+GIVE_A_NAME = "Give your name and sit down."
+WILL_WATCH = "You have no seat, so you will watch the game."
+CAN_STILL_MOVE = "It is your turn, and you can still move."
+IN_DOUBT = "They may have left, or your network may be down. The game is saved."
+PAUSED_GUIDANCE = "It goes on by itself once they have run `p2p-sequence resume`."
+WARNED = "Move now, or the others may go on without you."
+SAVING = "Saving the record..."
+CLOCK_RUNS_OUT = "When the time is up, a move is made for whoever is thinking."
+
+_BUSY = {"shuffling": "Shuffling.", "voting": "Voting."}
+_WAITING_TO = {
+    "shuffling": "Waiting for {} to shuffle.",
+    "drawing": "Waiting for {} to deal.",
+    "moving": "Waiting for {} to move.",
+    "voting": "Waiting for {} to vote.",
+}
+
+
+def over(parting: Parting) -> tuple[str, str]:
+    if parting.unfinished:
+        return "The game is saved.", "It goes on here when the computer resumes it."
+    return "The evening is over.", parting.result
+
+
+# The lobby.
+
+
+def lobby_title(lobby: LobbyView, owner: bool) -> str:
+    return "Your table" if lobby.hosting and owner else f"{lobby.computers[0].name}'s table"
+
+
+def lobby_status(lobby: LobbyView, owner: bool) -> tuple[str, Tone]:
+    if not lobby.connected:
+        return f"You are cut off from {lobby.computers[0].name}. Your seat is kept.", "alert"
+    if empty := lobby.seats.count(None):
+        return f"Waiting for {counted(empty, 'more player')}.", "plain"
+    holders = sorted({0, *(seat.computer for seat in lobby.seats if seat)})
+    if away := [lobby.computers[n].name for n in holders if lobby.computers[n].away]:
+        return f"Waiting for {few(away)} to come back.", "warning"
+    unready = [number for number in holders if not lobby.computers[number].ready]
+    if owner and lobby.me in unready:
+        if lobby.hosting:
+            return "Everyone is here. Begin when the seats are right.", "good"
+        return "Everyone is here. Say when you are ready.", "good"
+    if unready == [0]:
+        return "Everyone is here. Waiting for the host to begin.", "plain"
+    if unready:
+        return (
+            f"Waiting for {few([lobby.computers[n].name for n in unready])} to be ready.",
+            "plain",
+        )
+    return "Everyone is here. The game is starting.", "good"
+
+
+def host_guidance(lobby: LobbyView) -> str:
+    return "" if lobby.full else "Bots can take the empty seats."
+
+
+# A game.
+
+
+def waiting_for(table: Snapshot) -> str:
+    """What holds the table up at this instant, for someone who need not move."""
+    players = table.players
+    if table.activity == "over":
+        return "The game is over."
+    if table.paused:
+        return f"The game is paused. Waiting for {few_names(table.paused, players)}."
+    if table.cut_off:
+        lost = {players[seat].computer for seat in table.unreachable}
+        # With one other computer, nothing tells which end of the link has failed.
+        if len(lost) == 1:
+            return f"You are cut off from {table.computers[lost.pop()]}. Trying to reconnect."
+        return "You are cut off from the table. Trying to reconnect."
+    moving = table.activity == "moving"
+    others = [seat for seat in table.awaited if moving or seat not in table.seats]
+    if away := [seat for seat in others if seat in table.unreachable]:
+        return f"Waiting for {few_names(away, players)}, who cannot be reached."
+    if not others:
+        return _BUSY.get(table.activity, "Dealing.")
+    if moving:
+        return _WAITING_TO["moving"].format(few_names(others, players))
+    # The rest is the work of computers, however many people sit at each.
+    computers = dict.fromkeys(players[seat].computer for seat in others)
+    return _WAITING_TO[table.activity].format(few([table.computers[n] for n in computers]))
+
+
+def your_turn(table: Snapshot, seat: int, by_name: bool) -> str:
+    """`by_name` where several people look at one screen."""
+    name, empty = table.players[seat].name, table.players[table.game.turn].name
+    if table.game.turn == seat:
+        return f"Your turn, {name}." if by_name else "Your turn."
+    if by_name:
+        return f"Your turn, {name}, in place of {empty}."
+    return f"Your turn, in place of {empty}."
+
+
+def phone_asleep(name: str) -> str:
+    return f"Waiting for {name}, whose phone is asleep."
+
+
+def pass_the_keyboard(name: str) -> str:
+    return f"Pass the keyboard to {name}. The hand stays covered until they ask to see it."
+
+
+def last_chance(name: str, mine: bool) -> str:
+    if mine:
+        return "Unless you move in time, the others go on without you."
+    return f"Unless {name} moves in time, the game goes on without them."
+
+
+# After it.
+
+
+def headline(
+    verdict: Verdict, players: Sequence[Player], settings: Settings, my_team: int | None
+) -> tuple[str, Tone]:
+    """`my_team` is None for a screen that is not on one side."""
+    result = verdict.result
+    if result is None or result.reason == "cheat":
+        return "The game was stopped.", "alert"
+    if result.reason == "disputed":
+        return "The ending is disputed.", "alert"
+    if result.winner is None:
+        return "A draw.", "plain"
+    in_teams = settings.players > settings.teams
+    winner = team_name(result.winner) if in_teams else names_of([result.winner], players)
+    if verdict.is_claim and result.winner == my_team:
+        return "Your team claims the win." if in_teams else "You claim the win.", "good"
+    if verdict.is_claim:
+        return f"{winner} claims the win.", "plain"
+    if my_team is None:
+        return f"{winner} wins!", "win"
+    if result.winner != my_team:
+        return "Not this time.", "plain"
+    return "Your team wins!" if in_teams else "You win!", "win"
+
+
+def want_a_rematch(names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return f"{names[0]} wants a rematch."
+    return f"{few(names)} want a rematch."
+
+
+def waiting_for_a_rematch(names: Sequence[str]) -> str:
+    if not names:
+        return "Setting up the rematch..."
+    return f"Waiting for {few(names)} to ask for a rematch too."

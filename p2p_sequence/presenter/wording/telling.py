@@ -1,0 +1,233 @@
+"""The sentences of the feed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from p2p_sequence.presenter.wording.moves import spelled
+from p2p_sequence.presenter.wording.phrases import counted, listed
+from p2p_sequence.presenter.wording.verbatim import Verbatim, command
+from p2p_sequence.rules.cards import Card, rank
+from p2p_sequence.rules.cut import Cut
+from p2p_sequence.session.news import TurnedAway
+from p2p_sequence.table.events import Player
+
+if TYPE_CHECKING:
+    from p2p_sequence.presenter.serving import Links
+
+SHUFFLING = "Everyone is shuffling."
+CONNECTED = "You are connected again."
+GOES_ON = "The game goes on."
+CLAIM_GAVE_WAY = "The others have shown how the game really went on, so the claim is withdrawn."
+PUT_OUT = "The owner of the computer has removed you from your seat."
+SEAT_MOVED = "Your seat has been moved to another phone."
+DECLINED = "The owner of the computer has said no."
+NO_REPLAY = "This game cannot be watched again. The computer's own screen says why."
+WARNED = "The others are voting to go on without you. Move now, and that ends the matter."
+
+_TURNED_AWAY = {
+    "full": "{name} was turned away, as the table is full.",
+    "started": "{name} was turned away, as the game has started.",
+    "removed": "{name} tried to come back after being removed.",
+    "code": "{name} was turned away for giving a wrong code.",
+    "crowded": "{name} was turned away, as the table has all the watchers that it can take.",
+    "key": "{name} was turned away, as their key is already at the table.",
+    "version": "{name} was turned away, and should upgrade p2p-sequence.",
+}
+_LACKING = {
+    "seats": "Their version cannot play at a table where people share a computer.",
+    "watchers": "Their version cannot play at a table that has watchers.",
+    "stand-ins": "Their version has no stand-ins, which this table was asked to have.",
+    "clock": "Their version has no turn clock, which this table uses.",
+    "no hints": "Their version cannot turn hints off, as this table does.",
+}
+
+# The lobby.
+
+
+def arrived(name: str, in_place_of: str | None) -> str:
+    if in_place_of:
+        return f"{name} has sat down in place of the bot {in_place_of}."
+    return f"{name} has sat down."
+
+
+def departed(name: str, removed: bool) -> str:
+    return f"{name} was removed from the table." if removed else f"{name} has left the table."
+
+
+def renamed(before: str, name: str) -> str:
+    return f"{before} is now called {name}."
+
+
+def away(name: str, is_away: bool) -> str:
+    return f"{name} is away. Their seat is kept." if is_away else f"{name} is back."
+
+
+def readied(name: str, ready: bool, after_a_game: bool) -> str:
+    if not ready:
+        return f"{name} is not ready yet."
+    return f"{name} wants a rematch." if after_a_game else f"{name} is ready."
+
+
+def table_changed(description: str) -> str:
+    return f"The host has changed the table to {description}."
+
+
+def key_changed(name: str) -> str:
+    return (
+        f"{name} has a different key from the {name} that you played before. "
+        "That may be a new computer, or someone else: compare the table's words aloud."
+    )
+
+
+def turned_away(event: TurnedAway) -> str:
+    text = _TURNED_AWAY[event.reason].format(name=event.name or "Someone")
+    return f"{text} {_LACKING.get(event.lacking or '', '')}".rstrip()
+
+
+def onlooker(name: str, watching: bool) -> str:
+    return f"{name} is watching." if watching else f"{name} has stopped watching."
+
+
+def host_changed(name: str, me: bool) -> str:
+    if me:
+        return "The host has gone, so the table is yours now."
+    return f"The host has gone, so the table is {name}'s now."
+
+
+def reopened(names: Sequence[str]) -> str:
+    return f"The game could not begin without {listed(names)}, so the lobby is open again."
+
+
+def unfinished_game(data_dir: Path) -> str:
+    line = command("resume", data_dir=data_dir)
+    return Verbatim(f"This is a new table. For your unfinished game, leave and run: {line}", line)
+
+
+def said(name: str, text: str) -> str:
+    return f"{name} says: {text}"
+
+
+# A game.
+
+
+def the_cut(cut: Cut, dealer: str, suits: bool) -> str:
+    if not cut.rounds:
+        return f"{dealer} deals."
+    card = spelled(dict(cut.rounds[-1])[cut.dealer], suits)
+    if len(cut.rounds) > 1:
+        return f"{dealer} cut the lowest card ({card}) after a tie, and deals."
+    if any(rank(each) == "A" for _, each in cut.rounds[0]):
+        return f"{dealer} cut the lowest card ({card}), with aces high, and deals."
+    return f"{dealer} cut the lowest card ({card}) and deals."
+
+
+def dealt(hand: Sequence[Card]) -> str:
+    return f"You were dealt {', '.join(hand)}."
+
+
+def drew(card: Card, suits: bool) -> str:
+    return f"You drew {spelled(card, suits)}."
+
+
+def time_for_the_turn(seconds: int) -> str:
+    return f"You have {seconds} seconds."
+
+
+def hurry(seconds: int) -> str:
+    return f"You have {counted(max(seconds, 1), 'second')} left before a move is made for you."
+
+
+def held_up(names: str) -> str:
+    return f"The game is held up by {names}."
+
+
+def warned(name: str) -> str:
+    return f"{name} has been warned to move."
+
+
+def resigned(name: str) -> str:
+    return f"{name} has resigned."
+
+
+def goes_on_without(names: str) -> str:
+    return f"The table goes on without {names}."
+
+
+def stood_in(name: str, computer: str) -> str:
+    return f"{name} has gone. A bot on {computer}'s computer stands in, with a new hand."
+
+
+def hint_taken(name: str) -> str:
+    return f"{name} took a hint."
+
+
+def nudged(by: str, name: str) -> str:
+    return f"{by} nudges {name}: it is time to move."
+
+
+def clock_moved(name: str) -> str:
+    return f"{name}'s time ran out, so their computer moved for them."
+
+
+def player_changed(before: Player, after: Player) -> str:
+    if after.kind == "bot" and before.kind != "bot":
+        return f"A bot is playing for {before.name}."
+    if before.name == after.name:
+        return f"{after.name} is playing again."
+    if before.kind == "bot":
+        return f"{after.name} has taken over from the bot that played as {before.name}."
+    return f"{after.name} has taken over from {before.name}."
+
+
+def stopped(name: str) -> str:
+    return f"{name} has stopped for now, and the game is saved."
+
+
+def caught(name: str) -> str:
+    return f"{name}, who had left, signed two versions of one step. The game goes on."
+
+
+def undone(moves: int) -> str:
+    return f"The turn is taken back, to where {counted(moves, 'move')} had been made."
+
+
+def amended(result: str) -> str:
+    return f"The result has been put right. {result}"
+
+
+# Phones.
+
+
+def asks_to_return(name: str) -> str:
+    return f"{name}, whose phone you removed, asks to sit down again."
+
+
+def asks_for_seat(name: str, held_by: str, from_bot: bool) -> str:
+    if from_bot:
+        return f"{name} asks to take over from the bot that plays as {held_by}."
+    return f"Another phone, as {name}, asks for {held_by}'s seat and cards. Check with {held_by}."
+
+
+def how_phones_join(address: str, code: str) -> str:
+    return f"Scan the QR code, or open {address} and give the code {code}."
+
+
+def links_for_phones(links: "Links", mine: str) -> list[str]:
+    return [
+        Verbatim(f"Phones can sit down at {links.join}", links.join),
+        f"Or they can open {links.address} and give the code {links.code}",
+        Verbatim(f"A shared screen can open {links.board}", links.board),
+        Verbatim(f"This link plays your own seat, so keep it to yourself: {mine}", mine),
+        what_phones_trust(False, links.encrypted),
+    ]
+
+
+def what_phones_trust(on_a_phone: bool, encrypted: bool) -> str:
+    if on_a_phone:
+        knows = "The computer that serves this page knows your hand, and could move for you."
+    else:
+        knows = "This computer knows the hands of the phones that sit at it."
+    if encrypted:
+        return knows
+    return f"{knows} The pages are plain HTTP, which someone who taps the Wi-Fi can read."
