@@ -1,32 +1,82 @@
-"""My presence on the network: a key, a port and an announcement."""
+"""My presence on the network: a key, a port, my addresses and an announcement."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.errors import Failure
 from p2p_sequence.network.adapters import own_addresses
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.listener import Listener
-from p2p_sequence.network.mdns import Mdns
-from p2p_sequence.session.options import Options
+from p2p_sequence.network.mdns import Mdns, Sighting
+
+REFRESH = 1.5
+"""Seconds between looks at my own addresses."""
+LONGEST_ADDRESS = 45
 
 
 class Endpoint:
-    def __init__(self, options: Options, key: SigningKey, ports: Sequence[int]) -> None:
-        """`ports` are tried before any free one, unless the user has named a port.
-
-        Port 0 names none: the others can only call me back on the port that they know.
-        """
-        self.bind = options.bind
-        self.credentials = Credentials(key, options.data_dir)
-        wanted = [options.port] if options.port else [*ports, 0]
-        self.listener = Listener(self.credentials, options.bind, wanted)
-        self.mdns = Mdns(options.bind) if options.discovery else None
+    def __init__(
+        self, credentials: Credentials, bind: str | None, ports: Sequence[int], discovery: bool
+    ) -> None:
+        """Listens on the first of `ports` that is free, where 0 means any."""
+        self.bind = bind
+        self.credentials = credentials
+        self.listener = Listener(credentials, bind, ports)
+        self.mdns = Mdns(bind) if discovery else None
+        self.addresses = self._read_addresses()
+        self.observers: list[Callable[[], None]] = []
+        """Called after each refresh and each sighting."""
+        self._txt: bytes | None = None
+        self._looking = False
+        self._asked = asyncio.Event()
 
     @property
-    def addresses(self) -> tuple[str, ...]:
-        return tuple(host for host in own_addresses(self.bind) if len(host) <= 45)
+    def port(self) -> int:
+        return self.listener.port
+
+    @property
+    def sightings(self) -> list[Sighting]:
+        return list(self.mdns.sightings.values()) if self.mdns else []
+
+    @property
+    def trouble(self) -> Failure | None:
+        return self.mdns.trouble if self.mdns else None
+
+    def announce(self, txt: bytes) -> None:
+        self._txt = txt
+        self._asked.set()
+
+    def look_around(self) -> None:
+        """Collect `sightings` from now on."""
+        self._looking = True
+
+    async def run(self) -> None:
+        """Keep my addresses and my announcement up to date, until cancelled."""
+        announced = None
+        while True:
+            self._asked.clear()
+            self.addresses = self._read_addresses()
+            if self.mdns:
+                await self.mdns.follow_addresses()
+                if self._txt and self._txt != announced:
+                    announced = self._txt
+                    await self.mdns.announce(self.port, announced)
+                if self._looking:
+                    self.mdns.browse(self._notify)
+            self._notify()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(REFRESH):
+                    await self._asked.wait()
 
     async def close(self) -> None:
         await self.listener.close()
         if self.mdns:
             await self.mdns.close()
+
+    def _read_addresses(self) -> tuple[str, ...]:
+        return tuple(host for host in own_addresses(self.bind) if len(host) <= LONGEST_ADDRESS)
+
+    def _notify(self) -> None:
+        for observer in list(self.observers):
+            observer()

@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 from p2p_sequence.errors import Failure
 from p2p_sequence.network import handshake
 from p2p_sequence.network.addresses import HOST_PORTS, LOOPBACK, Address, is_dialable, join_address
+from p2p_sequence.network.causes import refusal, unreachable
 from p2p_sequence.network.link import BROKEN
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.network.mdns import Mdns
-from p2p_sequence.network.refusals import refusal, unreachable
 from p2p_sequence.table.log.charter import BadCharter, settings_of
 
 REFRESH = 1.0

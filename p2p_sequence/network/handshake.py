@@ -7,13 +7,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from p2p_sequence.network.addresses import Address
-from p2p_sequence.network.credentials import Credentials, key_in
+from p2p_sequence.network.credentials import ALPN, Credentials, key_in
 from p2p_sequence.network.link import BROKEN, Link, frame_size
 from p2p_sequence.wire.codec import Malformed, decode
-from p2p_sequence.wire.fields import PROTOCOL_VERSION
 from p2p_sequence.wire.link import Going, Offer
 
 MAGIC = b"p2p-seq\n"
+PREFACE_VERSION = 1
+"""It stays 1 so that every release can dial every other. ALPN settles the real version."""
 CERTIFICATE_SIZE = 1024
 HANDSHAKE_TIME = 10.0
 CONNECT_TIME = 4.0
@@ -27,6 +28,10 @@ class OtherVersion(Malformed):
 
 class OtherKey(Malformed):
     """Someone answered, but not the one that I was looking for."""
+
+
+ABSENT = (OtherKey, ConnectionRefusedError)
+"""Errors which show that the network works, and that the program sought is not there."""
 
 
 class Greeted(NamedTuple):
@@ -48,7 +53,7 @@ class Answer(NamedTuple):
 
 def preface(certificate: bytes) -> bytes:
     """With no certificate, it is a knock: it asks what table this is."""
-    return MAGIC + PROTOCOL_VERSION.to_bytes(2) + len(certificate).to_bytes(2) + certificate
+    return MAGIC + PREFACE_VERSION.to_bytes(2) + len(certificate).to_bytes(2) + certificate
 
 
 async def read_preface(sock: socket.socket) -> bytes:
@@ -57,7 +62,7 @@ async def read_preface(sock: socket.socket) -> bytes:
     if not head.startswith(MAGIC) or size > CERTIFICATE_SIZE:
         raise Malformed("it is not a p2p-sequence peer")
     certificate = await _read(sock, size)
-    if version != PROTOCOL_VERSION:
+    if version != PREFACE_VERSION:
         raise OtherVersion(version)
     return certificate
 
@@ -74,9 +79,13 @@ async def secure(sock: socket.socket, mine: Credentials, theirs: bytes, *, diall
     else:
         connecting = loop.connect_accepted_socket(lambda: protocol, sock, ssl=context)
     transport, _ = await connecting
-    link = Link(reader, asyncio.StreamWriter(transport, protocol, reader, loop), key, dialled)
+    tls = transport.get_extra_info("ssl_object")
+    version = 2 if tls.selected_alpn_protocol() == ALPN else 1
+    link = Link(
+        reader, asyncio.StreamWriter(transport, protocol, reader, loop), key, dialled, version
+    )
     # Trusting a certificate also trusts those that it has signed, and they hold other keys.
-    if transport.get_extra_info("ssl_object").getpeercert(True) != theirs:
+    if tls.getpeercert(True) != theirs:
         link.abort()
         raise OtherKey("it used a certificate other than the one that it showed")
     return link
@@ -124,8 +133,9 @@ async def _first(addresses: Iterable[Address], certificate: bytes, key: bytes | 
                 errors.append(error)
             else:
                 return winner
-        # An answer of the wrong kind says more than silence at some other address.
-        errors.sort(key=lambda error: not isinstance(error, Malformed))
+        # An answer of the wrong kind says more than silence at some other address. A program is
+        # absent only if it is absent at all of them.
+        errors.sort(key=lambda error: (isinstance(error, ABSENT), not isinstance(error, Malformed)))
         raise errors[0] if errors else ConnectionError("no address is known")
     finally:
         for task in tasks:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from p2p_sequence.table.gossip.rate_limit import RateLimit
-from p2p_sequence.wire.codec import Malformed, Message, decode, encode
+from p2p_sequence.wire.codec import Malformed, Message, UnknownTag, decode, encode
 from p2p_sequence.wire.fields import FRAME_SIZE
 
 FRAME_RATE = (500, 3000)
@@ -36,10 +36,16 @@ def frame_size(header: bytes) -> int:
 
 class Link:
     def __init__(
-        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, key: bytes, dialled: bool
+        self,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        key: bytes,
+        dialled: bool,
+        protocol: int = 1,
     ) -> None:
         self.key = key
         self.dialled = dialled
+        self.protocol = protocol
         self.opened = self.heard = time.monotonic()
         self.remote = plain_host(writer.get_extra_info("peername"))
         self.local = plain_host(writer.get_extra_info("sockname"))
@@ -53,18 +59,25 @@ class Link:
         if self._writer.is_closing():
             return
         self._writer.write(b"".join(map(frame, messages)))
-        if self._writer.transport.get_write_buffer_size() > BACKLOG:
+        if self.backlog > BACKLOG:
             self.abort()
 
     async def receive(self, *kinds: type[_M]) -> _M:
-        """Safe to cancel, so that a lobby's link can be handed on to the game."""
-        if self._size is None:
-            self._size = frame_size(await self._reader.readexactly(4))
-        while not self._rate.spend(time.monotonic(), 1 + self._size / 4096):  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
-        data = await self._reader.readexactly(self._size)
-        self._size, self.heard = None, time.monotonic()
-        return decode(data, *kinds)
+        """Safe to cancel, so that a lobby's link can be handed on to the game.
+
+        Version 2 passes over a message of any other kind, so that later releases can add some.
+        """
+        while True:
+            try:
+                return decode(await self._next_frame(), *kinds)
+            except UnknownTag:
+                if self.protocol == 1:
+                    raise
+
+    @property
+    def backlog(self) -> int:
+        """Bytes that the other end has yet to take."""
+        return self._writer.transport.get_write_buffer_size()
 
     async def close(self) -> None:
         """Give what was sent a moment to arrive."""
@@ -79,6 +92,15 @@ class Link:
 
     def abort(self) -> None:
         self._writer.transport.abort()
+
+    async def _next_frame(self) -> bytes:
+        if self._size is None:
+            self._size = frame_size(await self._reader.readexactly(4))
+        while not self._rate.spend(time.monotonic(), 1 + self._size / 4096):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        data = await self._reader.readexactly(self._size)
+        self._size, self.heard = None, time.monotonic()
+        return data
 
 
 def plain_host(address: tuple[str, int] | None) -> str:

@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
-from p2p_sequence.errors import Failure
 from p2p_sequence.network import handshake
 from p2p_sequence.network.addresses import is_everywhere
+from p2p_sequence.network.causes import BadBind, PortInUse
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.link import BROKEN, Link, frame, plain_host
 from p2p_sequence.wire.link import Going, Offer
@@ -20,9 +20,10 @@ PENDING = 64
 
 
 class Answerer(Protocol):
-    """Whoever is behind the door: a lobby, then a game."""
+    """Whoever the callers are for."""
 
-    def describe(self) -> Offer | Going: ...
+    def describe(self) -> Sequence[Offer | Going]:
+        """The answer to a knock."""
 
     async def welcome(self, link: Link) -> bool:
         """Hear what the link is for. True if it is now the answerer's to close."""
@@ -109,7 +110,7 @@ class Listener:
             return None
         caller.spoke = True
         if not theirs and self._answerer:
-            await send(sock, mine + frame(self._answerer.describe()))
+            await send(sock, mine + b"".join(map(frame, self._answerer.describe())))
             return None
         await send(sock, mine)
         return await handshake.secure(sock, self._credentials, theirs, dialled=False)
@@ -126,14 +127,8 @@ def _listen(bind: str | None, ports: Sequence[int]) -> socket.socket:
             )
         except (OSError, UnicodeError, TypeError) as error:
             if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
-                raise Failure(
-                    "The address given to --bind is not one of this computer's.",
-                    "Leave --bind out, or run `p2p-sequence doctor` to list the addresses.",
-                ) from error
+                raise BadBind from error
         else:
             sock.setblocking(False)
             return sock
-    raise Failure(
-        f"Port {ports[0]} is already in use, or is not open to you.",
-        "Choose another with --port, or --port 0 for any free one.",
-    )
+    raise PortInUse(ports[0])

@@ -61,14 +61,14 @@ class Mesh:
     async def close(self) -> None:
         await asyncio.gather(*(link.close() for link in self.links.values()))
 
-    def describe(self) -> Going:
-        return Going(self._table)
+    def describe(self) -> list[Going]:
+        return [Going(self._table)]
 
     async def welcome(self, link: Link) -> bool:
         message = await link.receive(Attend, Join, Pake)
         other = next((n for n, key in self._keys.items() if key == link.key), None)
         if not isinstance(message, Attend):
-            link.send([self.describe()])
+            link.send(self.describe())
         elif other is None or message.table != self._table:
             link.send([Refuse("unknown")])
         else:
@@ -178,7 +178,7 @@ class Mesh:
 
     def _follow_own_addresses(self) -> None:
         """TCP would take minutes to notice that a link's own end has gone."""
-        addresses = self._endpoint.addresses
+        addresses = self._endpoint._read_addresses()
         if addresses == self._peer.addresses:
             return
         lost = set(self._peer.addresses) - set(addresses)

@@ -11,8 +11,8 @@ from p2p_sequence.session.news import Ended, Event
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.session.players import Kind, LocalPlayer
 from p2p_sequence.session.views import LobbyView, Score
-from p2p_sequence.storage.store import Store
-from p2p_sequence.table.events import Snapshot
+from p2p_sequence.storage.store import SavedGame, Store
+from p2p_sequence.table.events import Audit, Snapshot
 
 
 class Session(Protocol):
@@ -141,7 +141,7 @@ class Session(Protocol):
         """Give up this computer's seats for good. `Left` follows, and `run` raises `GaveUp`."""
 
     def undo(self) -> None:
-        """In a solo game, take back the last turn that a person played. `Undone` follows."""
+        """In a solo game, take back the last turn that a person played. `TakenBack` follows."""
 
     def stop_for_now(self) -> None:
         """Tell the others that I am leaving on purpose and will resume. Call it before `close`."""
@@ -159,6 +159,11 @@ class Launcher(Protocol):
 
     def last_setup(self) -> Setup | None:
         """The table that a person last hosted or played alone."""
+
+    def audit(self, wanted: str) -> Audit:
+        """Check the record that this id or path names."""
+
+    def seats_to_resume(self, wanted: str | None) -> list[SavedGame]: ...
 
     def host(self, options: Options, setup: Setup, bots: int) -> Session: ...
 

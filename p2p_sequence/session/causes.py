@@ -1,6 +1,7 @@
 """Why a session refuses a request, or cannot go on."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from p2p_sequence.errors import Failure
@@ -85,10 +86,6 @@ class NeedsVersion2(Failure):
     """Who should upgrade."""
 
 
-class HintsAreOff(Failure):
-    """A term of this table."""
-
-
 class ChatTooFast(Failure):
     """The others would drop the line."""
 
@@ -122,11 +119,12 @@ class GameStillGoing(Failure):
     """No open table was found, but someone is still at this game of mine."""
 
     game: str
+    data_dir: Path
 
 
 @dataclass(eq=False)
 class UntrustedCharter(Failure):
-    fault: Exception
+    fault: Failure
 
 
 class TableClosed(Failure):
@@ -149,3 +147,15 @@ class GaveUp(Failure):
 
 class VotedOut(Failure):
     """More than half of the computers voted to go on without this one."""
+
+
+class LostSight(Failure):
+    """The game that I was watching can no longer be followed."""
+
+
+@dataclass(eq=False)
+class FalseFeed(Failure):
+    """The computer that I watch through sent a log that no honest one could have."""
+
+    name: str
+    fault: Failure

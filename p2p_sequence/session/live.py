@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, TypeAlias
 
 from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
 from p2p_sequence.rules.moves import IllegalMove, Move
@@ -67,7 +68,12 @@ class Visit:
             self._resources.callback(lock.release)
 
     def listen(self, key: SigningKey, ports: Sequence[int], code: str | None = None) -> Endpoint:
-        self.endpoint = Endpoint(self.options, key, ports)
+        self.endpoint = Endpoint(
+            Credentials(key, 1),
+            self.options.bind,
+            [self.options.port] if self.options.port else [*ports, 0],
+            self.options.discovery,
+        )
         self._resources.push_async_callback(self.endpoint.close)
         self.emit(Listening(self.endpoint.listener.port, code))
         return self.endpoint

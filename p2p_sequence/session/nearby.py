@@ -6,10 +6,9 @@ from typing import Self
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import Address, split_address
+from p2p_sequence.network.causes import ForeignVersion, refusal
 from p2p_sequence.network.finder import Finder
-from p2p_sequence.network.handshake import OtherVersion
 from p2p_sequence.network.listing import Listing
-from p2p_sequence.network.refusals import refusal, unreachable
 from p2p_sequence.session.options import Options
 from p2p_sequence.storage.store import SavedGame, Store
 
@@ -44,7 +43,7 @@ class Nearby:
     def near_miss(self) -> Failure | None:
         """Why no table can be joined, if more is known than that none was found."""
         if (version := self.finder.other_version) is not None:
-            return unreachable("the table", OtherVersion(version))
+            return ForeignVersion(None, version)
         return refusal("started") if self.finder.going else None
 
     async def __aenter__(self) -> Self:

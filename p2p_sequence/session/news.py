@@ -9,8 +9,8 @@ from p2p_sequence.session.events import Listening as Listening
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import TableEvent
 
-Feature: TypeAlias = Literal["seats", "watchers", "stand-ins", "clock", "no hints"]
-"""What version 1 lacks."""
+Feature: TypeAlias = Literal["seats", "watchers", "stand-ins", "clock", "no hints", "lobby"]
+"""What version 1 lacks. "lobby" is chat, renaming and readiness before a game."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +87,7 @@ class TurnedAway:
 
     name: str | None
     """None for someone who did not get as far as giving one."""
-    reason: Literal["full", "started", "removed", "code", "version", "key"]
+    reason: Literal["full", "started", "removed", "code", "version", "key", "crowded"]
     lacking: Feature | None = None
     """For "version": what this table or that guest needs, which version 1 lacks."""
 

@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import is_dialable, join_address, split_address
+from p2p_sequence.network.causes import NobodyThere, NoTableFound
 from p2p_sequence.network.finder import knock
-from p2p_sequence.network.refusals import NobodyThere
-from p2p_sequence.session.events import Listing
+from p2p_sequence.network.listing import Listing
+from p2p_sequence.session.causes import GameStillGoing, SeveralTables
 from p2p_sequence.session.nearby import Nearby
 from p2p_sequence.session.options import Options
 from p2p_sequence.storage.store import Store
@@ -24,6 +25,7 @@ PERSON_RETRIES_FOR = 3.0
 
 
 async def find_table(options: Options, where: str | None) -> Listing:
+    """With no players, a game in progress will do. An address is tried whatever is there."""
     if where is None:
         return await _look_around(options, None, None if options.attended else options.wait)
     try:
@@ -53,7 +55,7 @@ async def _knock_until(options: Options, host: str, port: int, seconds: float) -
     deadline = time.monotonic() + seconds
     while True:
         try:
-            listing = await knock(host, port)
+            listing = await knock(host, port, watching=True)
         except NobodyThere:
             if time.monotonic() + RETRY >= deadline:
                 raise
@@ -65,43 +67,29 @@ async def _knock_until(options: Options, host: str, port: int, seconds: float) -
 
 async def _look_around(options: Options, name: str | None, seconds: float | None) -> Listing:
     changed = asyncio.Event()
-    async with Nearby(options, changed.set) as finder:
+    async with Nearby(options, changed.set) as nearby:
 
         def candidates() -> list[Listing]:
-            named = [t for t in finder.tables if name is None or name_key(t.name) == name_key(name)]
-            return [t for t in named if t.taken < t.settings.players] or named
+            tables = nearby.tables if options.players else [*nearby.tables, *nearby.finder.games]
+            named = [it for it in tables if name is None or name_key(it.name) == name_key(name)]
+            with_room = [it for it in named if it.taken < it.settings.players]
+            return with_room if with_room and options.players else named
 
-        await asyncio.sleep(SETTLE)
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while not candidates():
                     changed.clear()
                     await changed.wait()
+        await asyncio.sleep(SETTLE)
         tables = candidates()
         if len(tables) == 1:
             return tables[0]
-        raise _several(tables) if tables else _none(finder, name)
+        raise SeveralTables(tuple(tables)) if tables else _none(options, nearby, name)
 
 
-def _several(tables: list[Listing]) -> Failure:
-    listed = ", ".join(f"{each.name} at {join_address(*each.addresses[0])}" for each in tables)
-    return Failure(
-        f"Several tables are open: {listed}.", "Put a name or an address after `join` to choose."
-    )
-
-
-def _none(finder: Nearby, name: str | None) -> Failure:
+def _none(options: Options, nearby: Nearby, name: str | None) -> Failure:
     if name is not None:
-        return NobodyThere(
-            "No table of that name was found.",
-            "Run `p2p-sequence join` alone to see the tables, or give the host's address.",
-        )
-    if finder.going:
-        return Failure(
-            "No open table was found, but a game of yours is still going.",
-            f"Return to it with: p2p-sequence resume {finder.going[0].id}",
-        )
-    return finder.near_miss or NobodyThere(
-        "No table was found on this network.",
-        "Give the address in the host's lobby after `join`, or run `p2p-sequence doctor`.",
-    )
+        return NoTableFound(named=True)
+    if nearby.going:
+        return GameStillGoing(nearby.going[0].id, options.data_dir)
+    return nearby.near_miss or NoTableFound(named=False)

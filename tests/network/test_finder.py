@@ -89,7 +89,7 @@ async def answering(tmp_path):
     servers = []
 
     async def start(name, *messages):
-        certificate = Credentials(SigningKey(name.ljust(32).encode()), tmp_path).certificate
+        certificate = Credentials(SigningKey(name.ljust(32).encode())).certificate
 
         async def answer(reader, writer):
             await reader.readexactly(len(handshake.preface(b"")))

@@ -1,6 +1,9 @@
 import asyncio
 import datetime
+import os
+import re
 import ssl
+import tempfile
 import warnings
 from contextlib import suppress
 
@@ -15,6 +18,7 @@ from p2p_sequence.network import handshake
 from p2p_sequence.network.credentials import Credentials, key_in
 from p2p_sequence.network.finder import knock
 from p2p_sequence.network.link import BROKEN, frame
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.wire.codec import Malformed, changed
 from p2p_sequence.wire.fields import FRAME_SIZE, PROTOCOL_VERSION
 from p2p_sequence.wire.link import Ping, Roster
@@ -29,12 +33,12 @@ def no_time_limit(monkeypatch):
     monkeypatch.setattr(handshake, "HANDSHAKE_TIME", NEVER)
 
 
-def certify(subject, key, issuer, signer):
+def certify(subject, key, issuer, signer, until=9999):
     names = [x509.Name.from_rfc4514_string(f"CN={name}") for name in (issuer, subject)]
     return (
         x509.CertificateBuilder(*names, key.public_key(), serial_number=1)
         .not_valid_before(datetime.datetime(1970, 1, 1))
-        .not_valid_after(datetime.datetime(9999, 1, 1))
+        .not_valid_after(datetime.datetime(until, 1, 1))
         .add_extension(x509.BasicConstraints(key is signer, None), critical=True)
         .sign(signer, None if isinstance(signer, Ed25519PrivateKey) else hashes.SHA256())
     )
@@ -68,6 +72,45 @@ async def answering(company, data):
     server = await asyncio.start_server(answer, HERE, 0)
     company.resources.callback(server.close)
     return server.sockets[0].getsockname()[1]
+
+
+async def knock_fails(company, data):
+    with pytest.raises(Failure) as caught:
+        await asyncio.wait_for(knock(HERE, await answering(company, data)), 40)
+    return str(explain(caught.value))
+
+
+@pytest.mark.parametrize(("mine", "theirs"), [(1, 1), (1, 2), (2, 1), (2, 2)])
+async def test_a_link_is_version_2_only_if_both_ends_offer_it(company, mine, theirs):
+    one, other = company.puppet(mine), company.puppet(theirs)
+    near, far = await one.dial(other.port), await other.caller()
+    assert near.protocol == far.protocol == min(mine, theirs)
+
+
+async def test_the_dates_of_a_certificate_do_not_matter(company):
+    host, puppet = await company.host(3), company.puppet()
+    key = Ed25519PrivateKey.from_private_bytes(puppet.key.seed)
+    puppet.credentials._x509 = expired = certify("old", key, "old", key, until=1971)
+    puppet.credentials.certificate = expired.public_bytes(DER)
+    assert await is_seated(puppet, host)
+
+
+async def test_without_memory_files_the_key_is_loaded_from_one_that_is_locked_and_brief(
+    company, monkeypatch, tmp_path
+):
+    folder, load, seen = tmp_path / "temporary", ssl.SSLContext.load_cert_chain, []
+    folder.mkdir()
+
+    def watched(context, path, password):
+        seen.append(path.read_bytes())
+        load(context, path, password=password)
+
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    monkeypatch.setattr(ssl.SSLContext, "load_cert_chain", watched)
+    assert await is_seated(company.puppet(), await company.host(3))
+    assert [b"BEGIN ENCRYPTED PRIVATE KEY" in data for data in seen] == [True, True]
+    assert list(folder.iterdir()) == []
 
 
 async def test_a_link_is_tls_13_between_the_two_identity_keys(company):
@@ -181,8 +224,7 @@ async def test_another_version_is_told_mine_and_nothing_more(company):
 
 
 async def test_a_host_of_another_version_is_named_as_such(company):
-    with pytest.raises(Failure, match=f"version {PROTOCOL_VERSION + 1}.*You should upgrade"):
-        await knock(HERE, await answering(company, LATER))
+    assert re.search("version 2.*You should upgrade", await knock_fails(company, LATER))
 
 
 async def test_a_knock_tells_the_table_and_believes_no_impossible_count(company):
@@ -203,8 +245,7 @@ async def test_what_is_not_a_table_is_named_as_such(company, what):
         "other message": preface + frame(Ping()),
         "five players": preface + frame(changed(offer, terms=changed(offer.terms, players=5))),
     }[what]
-    with pytest.raises(Failure, match="is not a p2p-sequence table"):
-        await knock(HERE, await answering(company, data))
+    assert "is not a p2p-sequence table" in await knock_fails(company, data)
 
 
 async def test_a_caller_that_never_says_what_it_wants_is_sent_away(company, monkeypatch):
@@ -217,8 +258,7 @@ async def test_a_listener_that_never_answers_is_given_up_on(company, monkeypatch
     monkeypatch.setattr(handshake, "HANDSHAKE_TIME", 0.05)
     monkeypatch.setattr(handshake, "CONNECT_TIME", 0.05)
     for said in (b"", handshake.preface(company.puppet().credentials.certificate)):
-        with pytest.raises(Failure, match="No table answered"):
-            await asyncio.wait_for(knock(HERE, await answering(company, said)), 40)
+        assert "No table answered" in await knock_fails(company, said)
 
 
 async def test_a_link_opened_with_the_wrong_message_is_closed(company):

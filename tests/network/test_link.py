@@ -1,18 +1,40 @@
 import asyncio
 from types import SimpleNamespace
 
+import msgpack
 import pytest
 
 from p2p_sequence.network import link as links
+from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.fields import PAYLOAD_SIZE
 from p2p_sequence.wire.link import Going, Ping
 from p2p_sequence.wire.signed import Signed
 from tests.session.company import until
 
 
-async def linked(company):
-    one, other = company.puppet(), company.puppet()
+async def linked(company, protocol=1):
+    one, other = company.puppet(protocol), company.puppet(protocol)
     return await one.dial(other.port), await other.caller()
+
+
+def raw(*value):
+    data = msgpack.packb(value)
+    return len(data).to_bytes(4) + data
+
+
+async def test_version_2_passes_over_an_unknown_message_but_not_a_bad_one(company):
+    near, far = await linked(company, 2)
+    near._writer.write(raw("wave", {"from": 1.5}) + raw("ping") + raw("ping", "more"))
+    assert await far.receive(Ping) == Ping()
+    with pytest.raises(Malformed):
+        await far.receive(Ping)
+
+
+async def test_version_1_takes_an_unknown_message_for_a_bad_one(company):
+    near, far = await linked(company)
+    near._writer.write(raw("wave") + raw("ping"))
+    with pytest.raises(Malformed):
+        await far.receive(Ping)
 
 
 async def test_a_fast_sender_is_read_slowly_and_loses_nothing(company, monkeypatch):

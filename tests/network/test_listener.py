@@ -6,7 +6,7 @@ import pytest
 from p2p_sequence.network import handshake, listener
 from p2p_sequence.network.finder import knock
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import openings
+from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import Started
 from p2p_sequence.wire.link import Offer
 from tests.session.company import HERE, NEVER, drain, play
@@ -75,8 +75,8 @@ async def test_a_guest_who_is_pushed_out_of_the_crowd_tries_again(company, monke
         return await greet(self, sock, caller) if pushed[1:] else None
 
     monkeypatch.setattr(listener.Listener, "_greet", push_out_the_first)
-    guest = company.run(openings.join(company.options("bob"), listing))
-    assert (await guest.hears(Started)).seat == 1
+    guest = company.open("join", "bob", listing)
+    assert (await guest.hears(Started)).hands.keys() == {1}
 
 
 async def test_half_finished_handshakes_neither_keep_a_player_out_nor_stop_a_game(company):
@@ -93,8 +93,8 @@ async def test_half_finished_handshakes_neither_keep_a_player_out_nor_stop_a_gam
 
 async def test_a_busy_port_and_a_foreign_address_each_get_their_own_message(company):
     def host(**changes):
-        return company.run(openings.host(company.options("ada", **changes), Settings.choose(), 0))
+        return company.open("host", "ada", Setup(Settings.choose()), 0, **changes)
 
     port = company.puppet().port
-    assert f"Port {port} is already in use" in (await host(port=port).failure()).cause
-    assert "not one of this computer's" in (await host(bind="192.0.2.1").failure()).cause
+    assert f"Port {port} is already in use" in await host(port=port).cause()
+    assert "not one of this computer's" in await host(bind="192.0.2.1").cause()

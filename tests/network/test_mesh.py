@@ -1,9 +1,10 @@
+import shutil
 from types import SimpleNamespace
 
 import pytest
 
-from p2p_sequence.network import mesh
-from p2p_sequence.network.handshake import dial
+from p2p_sequence.network import meshing as mesh
+from p2p_sequence.network.handshake import ABSENT, dial
 from p2p_sequence.network.link import frame
 from p2p_sequence.network.mdns import Sighting
 from p2p_sequence.table.events import Said
@@ -17,8 +18,7 @@ from tests.session.company import HERE, NEVER, hear, last_words, play, until
 
 @pytest.fixture
 async def game(company, monkeypatch):
-    """A real host, with a puppet in seat 1 and a real guest in seat 2."""
-    monkeypatch.setattr(mesh, "SILENCE", NEVER)
+    """A real host, with a version 1 puppet in seat 1 and a real guest in seat 2."""
     monkeypatch.setattr(mesh, "HEAD_START", 0)
     host, puppet = await company.host(3, wait=NEVER), company.puppet()
     link = await puppet.dial(host.port, puppet.join(addresses=("::1%..", "example", "0.0.0.0")))
@@ -30,7 +30,7 @@ async def game(company, monkeypatch):
 
 
 def links(person):
-    return person.session.driver.mesh.links
+    return person.game.links.links
 
 
 async def carries_chat(game, link):
@@ -59,7 +59,7 @@ async def test_a_bad_frame_closes_that_link_alone(game, data):
     other = links(game.host)[2]
     game.link._writer.write(data)
     await last_words(game.link)
-    game.guest.session.say("still here")
+    game.guest.session.say("owner", "still here")
     assert await game.host.hears(Said) == Said(2, "still here")
     assert links(game.host)[2] is other
 
@@ -138,32 +138,34 @@ async def test_an_address_that_cannot_be_dialled_is_neither_kept_nor_fatal(game)
     game.link.abort()
     await hosts_call(game)
     for person in (game.host, game.guest):
-        assert person.session.driver.mesh.addresses[1] == [(HERE, game.puppet.port)]
+        assert person.game.links.addresses()[1] == [(HERE, game.puppet.port)]
         assert not person.task.done()
 
 
 async def test_mdns_adds_addresses_for_this_table_and_crowds_none_out(game):
     await game.guest.quit()
-    net = game.host.session.driver.mesh
-    # Seat 1 has a live link, so none of these is dialled.
+    game.link.abort()
+    await hosts_call(game)
+    # That call is left hanging, so none of these is dialled.
     flood = tuple((HERE, port) for port in range(1, 100))
-    sightings = [Sighting(flood, None), Sighting(flood, Place(bytes(32), 1))]
+    sightings = [Sighting(flood, Place(bytes(32), 1))]
     sightings += [Sighting(flood, Place(game.table, seat)) for seat in (0, 11)]
-    endpoint, known = net._endpoint, list(net.addresses[1])
+    net, endpoint = game.host.game.links, game.host.session.computer.endpoint
+    known = net.addresses()[1]
     try:
         endpoint.mdns = SimpleNamespace(sightings=dict(enumerate(sightings)))
-        net._learn_sightings()
-        assert net.addresses[1] == known
+        net.mesh._review()
+        assert net.addresses()[1] == known
         endpoint.mdns.sightings["new"] = Sighting(flood, Place(game.table, 1))
-        net._learn_sightings()
-        assert net.addresses[1] == [*known, *flood][: mesh.KNOWN_ADDRESSES]
+        net.mesh._review()
+        assert net.addresses()[1] == [*known, *flood][: mesh.KNOWN_ADDRESSES]
     finally:
-        endpoint.mdns, net.addresses[1] = None, known
+        endpoint.mdns = None
 
 
 async def test_a_game_that_is_closing_takes_no_new_link(game):
     link = await game.puppet.dial(game.host.port)
-    await game.host.session.driver.close()
+    game.host.game.stop(leaving=False)
     link.send([Attend(game.table)])
     assert not [each for each in await last_words(link) if isinstance(each, Signed)]
 
@@ -181,8 +183,21 @@ async def test_links_that_break_again_and_again_heal(company):
 
 
 async def test_a_call_that_is_left_unanswered_is_ended(game, monkeypatch):
-    monkeypatch.setattr(mesh, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05))
+    monkeypatch.setattr(
+        mesh, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05, ABSENT=ABSENT)
+    )
     game.link.abort()
     while (call := await game.puppet.caller()).key != game.link.key:
         pass
     assert await last_words(call) in ([], [Attend(game.table)])
+
+
+async def test_links_heal_when_the_key_files_have_been_deleted(company, tmp_path):
+    host = await company.host()
+    people = [host, company.join(host)]
+    await play(people, 2)
+    for folder in tmp_path.glob("*/keys"):
+        shutil.rmtree(folder, ignore_errors=True)
+    links(host)[1].abort()
+    await play(people, 5)
+    assert host.session.table.moves == people[1].session.table.moves

@@ -13,12 +13,15 @@ from p2p_sequence.network import handshake
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.link import BROKEN
 from p2p_sequence.network.listener import Listener
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import openings
-from p2p_sequence.session.events import Listening
-from p2p_sequence.session.options import Options
+from p2p_sequence.session.launcher import LiveLauncher
+from p2p_sequence.session.news import Ended, Listening, Seated
+from p2p_sequence.session.options import Options, Setup
+from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table.log.charter import terms_of
 from p2p_sequence.wire import link as wire
+from p2p_sequence.wire import lobby as wire2
 from p2p_sequence.wire.signed import Signed
 
 HERE = "127.0.0.1"
@@ -28,6 +31,12 @@ NEVER = 3600
 
 _ANY = (wire.Roster, wire.Ping, wire.Start, wire.Refuse, wire.Going, wire.Attend, wire.Want)
 _ANY += (wire.Join, wire.Pake, wire.Confirm, Signed)
+_ANY += (wire2.Plan, wire2.Party, wire2.Start2, wire2.Shortage, wire2.Leave, wire2.Recall)
+
+
+def people(*names, kind="keyboard"):
+    """Local players whose ids are their names."""
+    return tuple(LocalPlayer(name, name, kind) for name in names)
 
 
 async def until(condition):
@@ -93,6 +102,35 @@ class Person:
             await self.ended()
         return caught.value
 
+    async def cause(self):
+        return explain(await self.failure()).cause
+
+    async def finishes(self, games=1):
+        """For one who attends, and so stays at the table."""
+        await self.until(lambda: len(self.heard(Ended)) >= games)
+        return self.heard(Ended)[games - 1]
+
+    async def crash(self):
+        """Stop with no goodbye, as a killed process does."""
+        course = self.session.course
+        if course.lobby:
+            course.lobby.lobby.leave = lambda: None
+        if course.game:
+            course.game.stop(leaving=False)
+        await self.quit()
+
+    def plays(self, seat):
+        player = self.session.seated.get(seat)
+        return player is not None and not player.resting
+
+    def move(self):
+        view = self.session.table.view
+        self.session.play(view.seat, view.legal[0])
+
+    @property
+    def game(self):
+        return self.session.course.game
+
     async def quit(self):
         self.task.cancel()
         await asyncio.gather(self.task, return_exceptions=True)
@@ -111,9 +149,9 @@ class Person:
 class Puppet:
     """A key, and a port that hands each caller's link to the test."""
 
-    def __init__(self, folder, resources):
+    def __init__(self, resources, protocol):
         self.key = SigningKey(secrets.token_bytes(32))
-        self.credentials = Credentials(self.key, folder)
+        self.credentials = Credentials(self.key, protocol)
         self.listener = Listener(self.credentials, HERE, [0])
         self.port = self.listener.port
         self.answer = wire.Offer("mal", terms_of(Settings.choose()), 1, False)
@@ -123,7 +161,7 @@ class Puppet:
         resources.push_async_callback(self.listener.close)
 
     def describe(self):
-        return self.answer
+        return [self.answer]
 
     async def welcome(self, link):
         self._resources.callback(link.abort)
@@ -142,6 +180,10 @@ class Puppet:
     def join(self, name="mal", addresses=()):
         return wire.Join(name, secrets.token_bytes(32), addresses, self.port)
 
+    def party(self, name="mal", seats=1, ready=True):
+        players = tuple(wire2.Applicant(n, name, "keyboard") for n in range(seats))
+        return wire2.Party(name, secrets.token_bytes(32), None, players, ready, (), self.port)
+
 
 class Company:
     def __init__(self, folder):
@@ -157,20 +199,38 @@ class Company:
         self.resources.push_async_callback(person.quit)
         return person
 
-    async def host(self, players=2, bots=0, target=1, **changes):
-        settings = Settings.choose(players, target=target)
-        person = self.run(openings.host(self.options("ada", **changes), settings, bots))
+    def open(self, way, who, *arguments, **changes):
+        options = self.options(who, **changes)
+        return self.run(getattr(LiveLauncher(options.data_dir), way)(options, *arguments))
+
+    async def host(self, size=2, bots=0, target=1, terms=None, **changes):
+        setup = Setup(Settings.choose(size, target=target), **(terms or {}))
+        person = self.open("host", "ada", setup, bots, **changes)
         await person.hears(Listening)
         return person
 
+    def solo(self, size=2, terms=None, **changes):
+        return self.open("solo", "ada", Setup(Settings.choose(size), **(terms or {})), **changes)
+
     def join(self, host, who="bob", **changes):
-        return self.run(openings.join(self.options(who, **changes), f"{HERE}:{host.port}"))
+        return self.open("join", who, f"{HERE}:{host.port}", **changes)
+
+    def watch(self, host, who="wendy", **changes):
+        return self.open("watch", who, f"{HERE}:{host.port}", **changes)
+
+    async def seat(self, host, *names, **changes):
+        """These guests, in this order."""
+        guests = []
+        for name in names:
+            guests.append(self.join(host, name, **changes))
+            await guests[-1].hears(Seated)
+        return guests
 
     def resume(self, who, game=None, **changes):
-        return self.run(openings.resume(self.options(who, **changes), game))
+        return self.open("resume", who, game, **changes)
 
-    def puppet(self):
-        return Puppet(self.folder / "puppets", self.resources)
+    def puppet(self, protocol=1):
+        return Puppet(self.resources, protocol)
 
     async def connect(self, port, data=b""):
         sock = self.resources.enter_context(socket.socket())
@@ -190,8 +250,18 @@ async def play(people, moves):
             assert not person.task.done(), person.task.result()
         tables = [person.session.table for person in people]
         for person, table in zip(people, tables, strict=True):
-            if table and table.view and len(table.moves) < moves:
-                person.session.play(table.view.legal[0])
+            if table and table.view and len(table.moves) < moves and person.plays(table.view.seat):
+                person.move()
         return all(table and table.dealt and len(table.moves) >= moves for table in tables)
 
     await until(reached)
+
+
+async def play_out(people):
+    """Have bots play for everyone until the game is over."""
+    games = len(people[0].heard(Ended)) + 1
+    for person in people:
+        await person.until(lambda: person.session.table and not person.session.ended)  # noqa: B023
+        for player in person.session.seated.values():
+            person.session.rest(player.id, True)
+    return [await person.finishes(games) for person in people]

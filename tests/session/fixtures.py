@@ -3,8 +3,8 @@ import gc
 
 import pytest
 
-from p2p_sequence.session.lobby import guest as guest_room
-from p2p_sequence.session.lobby import host as host_room
+from p2p_sequence.network import meshing
+from p2p_sequence.session.game import seats
 from tests.session.company import NEVER, Company, until
 
 
@@ -12,8 +12,8 @@ from tests.session.company import NEVER, Company, until
 async def company(tmp_path, caplog, monkeypatch):
     """Also fails a test that leaves a task running, or makes asyncio complain."""
     # Puppets answer no pings, and a slow machine must not cost them their seats.
-    for room in (host_room, guest_room):
-        monkeypatch.setattr(room, "SILENCE", NEVER)
+    monkeypatch.setattr(meshing, "SILENCE", NEVER)
+    monkeypatch.setattr(seats, "BOT_PACE", 0)
     before = asyncio.all_tasks()
     company = Company(tmp_path)
     async with company.resources:

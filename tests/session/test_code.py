@@ -2,15 +2,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from p2p_sequence.errors import CodeNeeded, Failure
+from p2p_sequence.errors import Failure
+from p2p_sequence.network.causes import CodeNeeded
 from p2p_sequence.network.handshake import dial
+from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import openings
-from p2p_sequence.session.events import Listening
-from p2p_sequence.session.lobby import code
-from p2p_sequence.session.lobby import guest as guest_room
+from p2p_sequence.session.lobby import code, loop
+from p2p_sequence.session.news import Listening, TurnedAway
+from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import Started
-from p2p_sequence.table.seating_plan import Refused
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.link import Confirm, Pake, Refuse
 from tests.session.company import hear, last_words
@@ -28,7 +28,7 @@ async def guess(puppet, host, word):
     try:
         await code.show_code(await puppet.dial(host.port), word, puppet.key.public)
     except Failure as failure:
-        return failure.cause
+        return explain(failure).cause
     return None
 
 
@@ -52,21 +52,22 @@ async def test_a_made_up_code_lets_in_only_those_who_know_it(company):
     for guest, cause in ((missing, "is locked with a code"), (mistyped, "is not this table's")):
         failure = await guest.failure()
         assert isinstance(failure, CodeNeeded)
-        assert cause in failure.cause
+        assert cause in explain(failure).cause
     assert host.names == ["ada", None]
+    assert set(host.heard(TurnedAway)) == {TurnedAway("cy", "code"), TurnedAway(None, "code")}
     guest = company.join(host, code=word.upper().replace("-", " "))
-    assert (await guest.hears(Started)).seat == 1
+    assert (await guest.hears(Started)).hands.keys() == {1}
     assert "already started" in await guess(company.puppet(), host, word)
 
 
 async def test_a_code_is_not_taken_for_granted_at_a_table_that_has_none(company):
     guest = company.join(await company.host(), code="red")
-    assert "has no code" in (await guest.failure()).cause
+    assert "has no code" in await guest.cause()
 
 
 async def test_a_code_of_nothing_locks_no_table(company):
-    host = company.run(openings.host(company.options("ada", code=" - "), Settings.choose(), 0))
-    assert "only spaces and hyphens" in (await host.failure()).cause
+    host = company.open("host", "ada", Setup(Settings.choose()), 0, code=" - ")
+    assert "only spaces and hyphens" in await host.cause()
 
 
 async def test_a_wrong_confirmation_gets_neither_a_seat_nor_the_hosts_own(company):
@@ -133,12 +134,12 @@ async def test_only_so_many_callers_addresses_are_remembered(monkeypatch):
     monkeypatch.setattr(code, "ATTEMPTS", (0, 0))
     guard = code.Guard("red", bytes(32))
     for number in range(code.MOST_ADDRESSES_TRACKED + 5):
-        with pytest.raises(Refused):
+        with pytest.raises(code.Refused):
             await guard.check(SimpleNamespace(remote=f"fd00::{number}"), Pake(bytes(33)))
     assert len(guard._callers) == code.MOST_ADDRESSES_TRACKED
 
 
 async def test_a_host_who_stalls_over_the_code_is_given_up_on(company, monkeypatch):
-    monkeypatch.setattr(guest_room, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05))
+    monkeypatch.setattr(loop, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05))
     guest = company.join(company.puppet(), code="red")
-    assert "No table answered" in (await guest.failure()).cause
+    assert "No table answered" in await guest.cause()

@@ -1,19 +1,24 @@
+"""A real guest, at the table of a version 1 puppet."""
+
+import secrets
 from dataclasses import replace
 
 import pytest
 
+from p2p_sequence.network import meshing
 from p2p_sequence.network.finder import knock
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import openings
-from p2p_sequence.session.events import Seated
-from p2p_sequence.session.lobby import guest as guest_room
-from p2p_sequence.session.lobby.roster import new_seat
+from p2p_sequence.session.news import Seated
 from p2p_sequence.storage.store import Store
-from p2p_sequence.table.log.charter import draft, table_id
+from p2p_sequence.table.log.charter import draft, table_id, terms_of
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.link import Going, Join, Ping, Refuse, Roster, Start, Want, Whereabouts
 from p2p_sequence.wire.signed import Seat, Signed
 from tests.session.company import HERE, hear, last_words
+
+
+def new_seat(name, key):
+    return Seat(name, key.public, secrets.token_bytes(32), None)
 
 
 @pytest.fixture
@@ -63,7 +68,7 @@ BAD = {
 async def test_a_bad_roster_or_charter_is_refused_and_nothing_is_signed(visit, tmp_path, fault):
     guest, link, charter = visit
     link.send(BAD[fault](charter))
-    assert "cannot be trusted" in (await guest.failure()).cause
+    assert "cannot be trusted" in await guest.cause()
     assert await last_words(link) == []
     assert Store(tmp_path / "bob").games() == []
 
@@ -72,7 +77,7 @@ async def test_a_fair_charter_is_saved_and_then_signed(visit, tmp_path):
     guest, link, charter = visit
     link.send([roster(charter), Ping()])
     assert await hear(link, Ping) == Ping()
-    assert guest.heard(Seated) == [Seated(1)]
+    assert guest.heard(Seated) == [Seated(1, "owner")]
     link.send([Start(charter, (Whereabouts(11, ("nowhere",), 0),))])
     assert (await hear(link, Signed)).read().table == table_id(charter)
     assert [game.table for game in Store(tmp_path / "bob").games()] == [table_id(charter)]
@@ -89,14 +94,19 @@ async def test_a_fair_charter_is_saved_and_then_signed(visit, tmp_path):
 async def test_any_other_answer_gets_a_sentence_of_my_own(visit, answer, cause):
     guest, link, _ = visit
     link.send([answer])
-    assert cause in (await guest.failure()).cause
+    assert cause in await guest.cause()
 
 
-async def test_a_host_who_falls_silent_is_given_up_on(visit, monkeypatch):
-    guest, link, charter = visit
-    monkeypatch.setattr(guest_room, "SILENCE", 0.05)
-    link.send([roster(charter)])
-    assert "the link to it was lost" in (await guest.failure()).cause
+async def test_a_host_who_falls_silent_is_given_up_on(company, monkeypatch):
+    host = company.puppet()
+    guest = company.join(host, wait=0)
+    link = await host.caller()
+    join = await hear(link, Join)
+    seats = new_seat("mal", host.key), Seat(join.name, link.key, join.nonce, None), None
+    link.send([Roster(terms_of(Settings.choose(3)), seats)])
+    await guest.hears(Seated)
+    monkeypatch.setattr(meshing, "SILENCE", 0.05)
+    assert "the link to it was lost" in await guest.cause()
 
 
 async def test_a_game_that_the_host_never_signs_is_not_left_to_resume(company, tmp_path):
@@ -109,12 +119,12 @@ async def test_a_game_that_the_host_never_signs_is_not_left_to_resume(company, t
     await hear(link, Signed)
     await host.listener.close()
     link.abort()
-    assert (await guest.failure()).cause == "The game never began, as mal went away."
+    assert await guest.cause() == "The game never began, as mal went away."
     assert [game.unfinished for game in Store(tmp_path / "bob").games()] == [False]
 
 
 async def test_someone_else_at_the_listed_address_is_not_joined(company):
     listed, other = company.puppet(), company.puppet()
     listing = replace(await knock(HERE, listed.port), addresses=((HERE, other.port),))
-    guest = company.run(openings.join(company.options("bob"), listing))
-    assert "Someone else now answers" in (await guest.failure()).cause
+    guest = company.open("join", "bob", listing)
+    assert "Someone else now answers" in await guest.cause()

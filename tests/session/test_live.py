@@ -1,4 +1,3 @@
-import asyncio
 import os
 import sqlite3
 from contextlib import closing
@@ -8,19 +7,17 @@ import pytest
 from p2p_sequence.network.link import Link
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.moves import IllegalMove
-from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import openings, rematch
-from p2p_sequence.session.events import Listening, Notice
+from p2p_sequence.session.news import Listening, UnfinishedGame
 from p2p_sequence.storage import journal as journals
 from p2p_sequence.storage.causes import Damaged, GameInUse
 from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.storage.store import Store
-from p2p_sequence.table.events import Left, Moved, Said, Started
+from p2p_sequence.table.events import Left, Moved, Started
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.signed import Entry, Signed
-from tests.session.company import NEVER, play, until
+from tests.session.company import NEVER, play, play_out, until
 
 
 async def pair(company, moves=2, **changes):
@@ -56,9 +53,9 @@ async def test_a_move_that_cannot_be_saved_is_never_sent(company):
     people = await pair(company)
     person = await mover(people)
     [other] = (each for each in people if each is not person)
-    person.session.journal._db.execute("PRAGMA query_only = ON")
-    person.session.play(person.session.table.view.legal[0])
-    assert "nothing more was sent" in (await person.failure()).cause
+    person.game.journal._db.execute("PRAGMA query_only = ON")
+    person.move()
+    assert "nothing more was sent" in await person.cause()
     await person.quit()
     await other.until(lambda: other.session.table.cut_off)
     assert len(other.session.table.moves) == 2
@@ -68,10 +65,10 @@ async def test_a_move_made_just_before_quitting_is_saved_and_sent(company):
     people = await pair(company)
     person = await mover(people)
     [other] = (each for each in people if each is not person)
-    person.session.play(person.session.table.view.legal[0])
+    person.move()
     await person.session.close()
     await other.until(lambda: len(other.heard(Moved)) == 3)
-    assert person.session.store.games()[0].moves == 3
+    assert person.session.computer.store.games()[0].moves == 3
 
 
 async def test_players_who_both_quit_meet_again_on_their_old_ports(company):
@@ -92,14 +89,14 @@ async def test_two_terminals_that_share_a_folder_each_resume_their_own_seat(comp
         await person.quit()
     again = [company.resume("ada", **shared) for _ in range(2)]
     await play(again, 3)
-    assert sorted(person.session.table.seat for person in again) == [0, 1]
+    assert sorted(person.session.table.computer for person in again) == [0, 1]
     assert [player.name for player in again[0].session.table.players] == ["ada", "ada 2"]
 
 
 async def test_a_journal_whose_steps_do_not_follow_is_refused(company):
     host, _ = await pair(company)
     await host.quit()
-    with closing(Journal(host.session.journal.path)) as journal:
+    with closing(Journal(host.game.journal.path)) as journal:
         journal.add([next(row for row in journal.rows if isinstance(row, Step))])
         journal.sync()
     assert isinstance(await company.resume("ada").failure(), Damaged)
@@ -109,7 +106,7 @@ async def test_a_game_that_could_not_be_saved_at_all_is_not_offered_for_resuming
     company, monkeypatch
 ):
     monkeypatch.setattr(journals, "_SCHEMA", "PRAGMA max_page_count = 1;" + journals._SCHEMA)
-    alone = company.run(openings.solo(company.options("ada"), Settings.choose()))
+    alone = company.solo()
     failure = explain(await alone.failure())
     assert "disk is full" in failure.cause
     assert failure.advice == "Free some disk space, then start a new table."
@@ -120,11 +117,11 @@ async def test_resigning_reaches_the_others_who_go_on(company, tmp_path):
     others = [company.join(host, who, wait=NEVER) for who in ("bob", "cy")]
     await play([host, *others], 3)
     host.session.resign()
-    assert "You have resigned" in (await host.failure()).cause
+    assert "You have resigned" in await host.cause()
     await host.quit()
     await play(others, 6)
     assert [person.heard(Left) for person in (host, *others)] == [[Left((0,))]] * 3
-    assert "no unfinished game" in (await company.resume("ada").failure()).cause
+    assert "no unfinished game" in await company.resume("ada").cause()
     others[0].session.resign()
     ended = await others[1].ended()
     assert ended.verdict.result.reason == "forfeit"
@@ -137,72 +134,30 @@ async def test_a_person_votes_to_go_on_and_nobody_does_it_for_them(company):
     await guest.quit()
     while not (table := host.session.table).droppable:
         await host.until(lambda: host.session.table.view or host.session.table.droppable)
-        if view := host.session.table.view:
-            host.session.play(view.legal[0])
+        if host.session.table.view:
+            host.move()
     assert (table.droppable, table.willing, table.cut_off) == ((1,), (), True)
     host.session.vote(True)
-    assert (await host.ended()).verdict.claimed_by == (0,)
-
-
-async def test_a_rematch_seats_the_same_people_and_bots_and_nobody_else(company):
-    host = await company.host(3, bots=1, auto="normal")
-    people = [host, company.join(host, auto="normal")]
-    first, _ = await asyncio.gather(*(person.ended() for person in people))
-    for person in people:
-        await person.session.close()
-    again = company.run(host.session.rematch())
-    await again.hears(Listening)
-    assert (await company.join(again, "cy").failure()).cause == "That table is full."
-    guest = company.run(people[1].session.rematch())
-    starts = [await person.hears(Started) for person in (again, guest)]
-    assert starts[0].table == starts[1].table != audit_file(first.record).table
-    assert starts[1].players == audit_file(first.record).players
-    assert guest.heard(Notice)[0].text == "Waiting for ada to ask for a rematch too."
-
-
-async def test_a_player_who_left_can_join_the_rematch(company):
-    host, guest = await pair(company)
-    host.session.resign()
-    await guest.ended()
-    await host.quit()
-    await guest.quit()
-    again = company.run(guest.session.rematch())
-    await again.hears(Listening)
-    start = await company.join(again, "ada").hears(Started)
-    assert [player.name for player in start.players] == ["bob", "ada"]
-
-
-async def test_a_rematch_is_not_played_with_a_stranger_on_the_hosts_old_port(company):
-    host, guest = await pair(company)
-    await host.quit()
-    await guest.quit()
-    stranger = await company.host(port=host.port, name="eve")
-    knocks, describe = [], stranger.session._room.describe
-    stranger.session._room.describe = lambda: knocks.append(1) or describe()
-    again = company.run(guest.session.rematch())
-    await again.until(lambda: len(knocks) >= 2)
-    assert stranger.names == ["eve", None]
+    assert (await host.finishes()).verdict.claimed_by == (0,)
 
 
 async def test_solo_opens_no_port_resumes_and_can_be_played_again(company):
-    alone = company.run(openings.solo(company.options("ada"), Settings.choose()))
+    alone = company.solo()
     await play([alone], 2)
     await alone.quit()
-    back = company.resume("ada", auto="normal")
-    ended = await back.ended()
-    await back.quit()
+    back = company.resume("ada", attended=True)
+    [ended] = await play_out([back])
     assert audit_file(ended.record).moves[:2] == tuple(alone.heard(Moved)[:2])
-    again = company.run(back.session.rematch())
-    assert (await again.hears(Started)).table != alone.heard(Started)[0].table
-    assert not any(person.heard(Listening) for person in (alone, back, again))
+    back.session.ready(True)
+    await back.until(lambda: len(back.heard(Started)) == 2)
+    assert back.heard(Started)[1].table != alone.heard(Started)[0].table
+    assert not any(person.heard(Listening) for person in (alone, back))
 
 
-async def test_nothing_can_be_played_or_said_in_the_lobby(company):
+async def test_no_hint_is_given_in_the_lobby(company):
     host = await company.host()
     with pytest.raises(IllegalMove):
-        await host.session.hint()
-    with pytest.raises(ValueError, match="when the game begins"):
-        host.session.say("hello")
+        await host.session.hint(0)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX file modes")
@@ -213,37 +168,12 @@ async def test_only_the_owner_can_read_anything_in_the_data_folder(company, tmp_
     await host.ended()
     await host.quit()
     paths = [tmp_path / "ada", *(tmp_path / "ada").rglob("*")]
-    assert {".key", ".pem", ".sqlite", ".record"} <= {path.suffix for path in paths}
+    assert {".key", ".sqlite", ".record"} <= {path.suffix for path in paths}
     assert [path for path in paths if path.stat().st_mode & 0o077] == []
-
-
-async def test_a_guest_is_told_when_the_host_has_gone_instead_of_playing_again(
-    company, monkeypatch
-):
-    monkeypatch.setattr(rematch, "GONE", 0.5)
-    host, guest = await pair(company)
-    await host.quit()
-    await guest.quit()
-    failure = await company.run(guest.session.rematch()).failure()
-    assert failure.cause == "ada has left, so there is no rematch."
-
-
-async def test_a_rematch_is_offered_aloud_and_takes_the_old_code_or_none(company):
-    host = await company.host(3, code="fox", auto="normal")
-    bob, cy = (company.join(host, name, code="fox", auto="normal") for name in ("bob", "cy"))
-    await asyncio.gather(*(person.ended() for person in (host, bob, cy)))
-    session = host.session.rematch()
-    await host.session.close()
-    assert (await bob.hears(Said)).text == "Rematch?"
-    again = company.run(session)
-    await again.hears(Listening)
-    await asyncio.gather(bob.session.close(), cy.session.close())
-    people = company.run(bob.session.rematch()), company.join(again, "cy", code="fox")
-    assert len({(await person.hears(Started)).table for person in people}) == 1
 
 
 async def test_hosting_afresh_recalls_a_game_that_was_left_unfinished(company):
     host, _ = await pair(company)
     await host.quit()
     again = await company.host(attended=True)
-    assert "p2p-sequence resume" in (await again.hears(Notice)).text
+    assert await again.hears(UnfinishedGame) == UnfinishedGame(host.session.game_id)

@@ -8,11 +8,11 @@ import unicodedata
 from contextlib import suppress
 
 from p2p_sequence.crypto.hashing import digest
+from p2p_sequence.network.causes import refusal
 from p2p_sequence.network.link import Link
-from p2p_sequence.network.refusals import refusal
 from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.words import WORDS
-from p2p_sequence.table.seating_plan import Refused
+from p2p_sequence.table.seating_plan import Refused as Refused
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.link import Confirm, Going, Pake, Refuse
 

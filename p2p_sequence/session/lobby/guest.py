@@ -7,9 +7,9 @@ from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
 from p2p_sequence.network import handshake
 from p2p_sequence.network.addresses import Address, join_address
+from p2p_sequence.network.causes import refusal, unreachable
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import BROKEN, SILENCE, Link
-from p2p_sequence.network.refusals import refusal, unreachable
 from p2p_sequence.session.events import Listing
 from p2p_sequence.session.lobby.code import show_code, tidy_code
 from p2p_sequence.session.lobby.roster import Arrival, Noticeboard, new_seat, sit_down

@@ -93,10 +93,10 @@ class HostRoom:
             self._show_out(key, None)
         await asyncio.gather(*self._leaving)
 
-    def describe(self) -> Offer:
+    def describe(self) -> list[Offer]:
         settings = self._lobby.settings
         taken = settings.players - len(self._lobby.free)
-        return Offer(self._name, terms_of(settings), taken, self._guard is not None)
+        return [Offer(self._name, terms_of(settings), taken, self._guard is not None)]
 
     async def welcome(self, link: Link) -> bool:
         try:

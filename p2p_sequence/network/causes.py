@@ -1,0 +1,82 @@
+"""Why I could not listen, reach a table, or sit down at it."""
+
+import socket
+from dataclasses import dataclass
+from typing import Literal
+
+from p2p_sequence import errors
+from p2p_sequence.errors import Failure
+from p2p_sequence.network.handshake import OtherKey, OtherVersion
+
+
+class BadBind(Failure):
+    """The address to listen on is not one of this computer's."""
+
+
+@dataclass(eq=False)
+class PortInUse(Failure):
+    port: int
+
+
+@dataclass(eq=False)
+class NotAdmitted(Failure):
+    reason: str
+    """As the host gave it, so it may be anything."""
+
+
+@dataclass(eq=False)
+class CodeNeeded(errors.CodeNeeded):
+    """The table is locked, and its code was missing or mistyped. Another try may work."""
+
+    tried: bool
+
+
+class NobodyThere(Failure):
+    """Nothing answered. The host may only be late."""
+
+
+@dataclass(eq=False)
+class Unreachable(NobodyThere):
+    where: str
+    sign: Literal["other key", "no such name", "refused", "timeout", "other"]
+
+
+@dataclass(eq=False)
+class NoTableFound(NobodyThere):
+    named: bool
+
+
+@dataclass(eq=False)
+class NotATable(Failure):
+    where: str
+
+
+@dataclass(eq=False)
+class ForeignVersion(Failure):
+    """The other side's preface names a version that this program does not know."""
+
+    where: str | None
+    version: int
+
+
+def refusal(reason: str) -> Failure:
+    """What the reason in a host's `Refuse` means."""
+    return CodeNeeded(reason == "code") if reason in ("locked", "code") else NotAdmitted(reason)
+
+
+def unreachable(where: str, error: Exception) -> Failure:
+    """What an error in dialling or knocking means."""
+    match error:
+        case OtherVersion(version=version):
+            return ForeignVersion(where, version)
+        case OtherKey():
+            return Unreachable(where, "other key")
+        case socket.gaierror():
+            return Unreachable(where, "no such name")
+        case ConnectionRefusedError():
+            return Unreachable(where, "refused")
+        case TimeoutError():
+            return Unreachable(where, "timeout")
+        case OSError() | EOFError():
+            return Unreachable(where, "other")
+    return NotATable(where)

@@ -1,0 +1,178 @@
+"""The course of an evening at one computer: lobby, game, lobby again."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from p2p_sequence.network.link import Link
+from p2p_sequence.session.causes import LostSight, NeverBegan, TableClosed
+from p2p_sequence.session.game.aftermath import setup_after, stayers, table_after
+from p2p_sequence.session.game.loop import GameLoop
+from p2p_sequence.session.game.stage import GameStage
+from p2p_sequence.session.game.watching import WatchLoop
+from p2p_sequence.session.lobby.hosting import HostLobby
+from p2p_sequence.session.lobby.joining import GuestLobby
+from p2p_sequence.session.lobby.loop import Gathered, GuestLoop, HostLoop, LobbyLoop
+from p2p_sequence.session.news import Changed, Ended, HostChanged, Reopened
+from p2p_sequence.session.options import Setup
+from p2p_sequence.session.players import LocalPlayer
+from p2p_sequence.session.this_computer import ThisComputer
+from p2p_sequence.storage.journal import Journal
+from p2p_sequence.storage.notes import Notes
+from p2p_sequence.storage.store import game_id
+from p2p_sequence.table.log.charter import table_id
+from p2p_sequence.wire.signed import Computer
+
+
+class Course:
+    """While `lobby` is set, `game` is the last one. It stays open to serve stragglers."""
+
+    def __init__(self, computer: ThisComputer) -> None:
+        self.lobby: LobbyLoop[Any] | None = None
+        self.game: GameStage | None = None
+        self.began = True
+        """False while `game` is one that was given up before it began."""
+        self.level = computer.options.level
+        self._computer = computer
+        self._setup: Setup | None = None
+        self._gone: set[bytes] = set()
+        self._lobby_opened = asyncio.Event()
+
+    async def from_lobby(self, lobby: LobbyLoop[Any]) -> Ended:
+        self._begin(await self._gather(lobby))
+        return await self._go_on()
+
+    async def from_journal(self, journal: Journal) -> Ended:
+        self._play(journal, {})
+        return await self._go_on()
+
+    async def next_lobby(self) -> None:
+        await self._lobby_opened.wait()
+
+    def stop(self) -> None:
+        if self.game:
+            self.game.stop(leaving=True)
+
+    async def _go_on(self) -> Ended:
+        computer = self._computer
+        while game := self.game:
+            try:
+                ended = await game.outcome()
+            except (NeverBegan, LostSight) as failure:
+                if not computer.options.attended:
+                    raise
+                self.began = False
+                game.stop(leaving=False)
+                computer.emit(Reopened(failure.names if isinstance(failure, NeverBegan) else ()))
+            else:
+                if not computer.options.attended:
+                    computer.emit(ended)
+                    return ended
+            self._begin(await self._regroup(game))
+        raise AssertionError("there is always a game after the first lobby")
+
+    async def _regroup(self, game: GameStage) -> Gathered:
+        """Open the next lobby or go to it. If its host leaves, the next computer takes over."""
+        computer, lineup, snapshot = self._computer, game.lineup, game.snapshot()
+        players: Mapping[int, LocalPlayer] = computer.carried.seated
+        news: list[Ended | HostChanged] = [game.ended] if game.ended else []
+        while here := [n for n in stayers(lineup, snapshot) if lineup.keys[n] not in self._gone]:
+            host = here[0]
+            if host:
+                news.append(HostChanged(lineup.computers[host], me=host == snapshot.computer))
+            lobby = self._lobby_after(game, here, players)
+            try:
+                return await self._gather(lobby, *news)
+            except TableClosed:
+                self._gone.add(lineup.keys[host])
+                players, news = lobby.lobby.players, []
+        for event in news:
+            computer.emit(event)
+        raise TableClosed
+
+    def _lobby_after(
+        self, game: GameStage, here: list[int], players: Mapping[int, LocalPlayer]
+    ) -> LobbyLoop[Any]:
+        computer, lineup, snapshot, now = (
+            self._computer,
+            game.lineup,
+            game.snapshot(),
+            time.monotonic(),
+        )
+        me, endpoint, host = computer.newcomer(players), computer.endpoint, here[0]
+        myself = Computer(computer.name, computer.key.public, me.nonce)
+        last = table_after(lineup, snapshot, here, game.protocols, myself)
+        addresses = {lineup.keys[n]: known for n, known in game.addresses().items()}
+        loop: LobbyLoop[Any]
+        if endpoint and host != snapshot.computer:
+            key, name = lineup.keys[host], lineup.computers[host]
+            guest, known = (
+                GuestLobby(me, (key, name), now, last=last),
+                snapshot.computer is not None,
+            )
+            loop = GuestLoop(computer, endpoint, guest, addresses.get(key, ()), known_to_host=known)
+        else:
+            lobby = HostLobby(
+                me,
+                self._setup or setup_after(lineup),
+                now,
+                last=last,
+                barred=computer.carried.barred,
+            )
+            loop = (
+                HostLoop(computer, endpoint, lobby, addresses)
+                if endpoint
+                else LobbyLoop(computer, lobby)
+            )
+        loop.follow(game.linked)
+        return loop
+
+    async def _gather(self, lobby: LobbyLoop[Any], *news: Ended | HostChanged) -> Gathered:
+        self.lobby = lobby
+        self._lobby_opened.set()
+        for event in news:
+            self._computer.emit(event)
+        gathered = await lobby.gather()
+        self._setup = lobby.lobby.setup if isinstance(lobby.lobby, HostLobby) else None
+        return gathered
+
+    def _begin(self, gathered: Gathered) -> None:
+        computer, (launch, links) = self._computer, gathered
+        for link in links.values():
+            computer.resources.callback(link.abort)
+        if self.game:
+            self.game.stop(leaving=False)
+        self.lobby, self.game, self.began = None, None, True
+        self._gone.clear()
+        self._lobby_opened.clear()
+        computer.carried.seated = dict(launch.players)
+        addresses = {number: list(known) for number, known in launch.addresses.items()}
+        if launch.seating:
+            notes = Notes(
+                time.time(), self.level, addresses=addresses, evening=computer.carried.to_json()
+            )
+            path = computer.store.journal_path(
+                game_id(table_id(launch.charter), launch.seating.computer)
+            )
+            game = self._play(Journal.create(path, launch.seating, notes), links)
+            for key in launch.watchers.keys() & links.keys():
+                if game.audience:
+                    game.audience.admit(links[key], launch.watchers[key])
+        elif computer.endpoint:
+            self.game = WatchLoop(computer, computer.endpoint, launch, links.values())
+        computer.emit(Changed())
+
+    def _play(self, journal: Journal, links: Mapping[bytes, Link]) -> GameLoop:
+        try:
+            game = self.game = GameLoop(self._computer, journal)
+        except BaseException:
+            journal.close()
+            raise
+        game.connect(links.values(), self._note_leaving)
+        return game
+
+    def _note_leaving(self, key: bytes) -> None:
+        self._gone.add(key)
+        if self.lobby:
+            self.lobby.gone(key)

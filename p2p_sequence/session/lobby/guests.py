@@ -1,0 +1,157 @@
+"""What the host's lobby knows of its guests, and whom it lets in."""
+
+from dataclasses import dataclass, field
+
+from p2p_sequence.crypto.signing import is_sound_key
+from p2p_sequence.network.addresses import Address
+from p2p_sequence.session.lobby.common import CHAT_RATE
+from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_form_of, unused_name
+from p2p_sequence.session.news import Feature, TurnedAway
+from p2p_sequence.session.options import Setup
+from p2p_sequence.table.gossip.rate_limit import RateLimit
+from p2p_sequence.table.log.charter import kind_of
+from p2p_sequence.wire.codec import changed
+from p2p_sequence.wire.fields import ADDRESS, MOST_ADDRESSES, MOST_WATCHERS
+from p2p_sequence.wire.link import Join, Whereabouts
+from p2p_sequence.wire.lobby import Applicant, Member, Party, Plan
+
+GRACE = 3.0
+"""Seconds without a link after which a guest is shown as away."""
+CHANGE_RATE = (5, 16)
+"""One guest's changes, each of which redraws every screen: a second, and in a burst."""
+
+
+@dataclass
+class Guest:
+    key: bytes
+    name: str
+    protocol: int
+    seen: float
+    """When it last had a link."""
+    party: Party | None = None
+    """The last that was accepted. One whose seats are kept from the last game has sent none."""
+    pending: Party | None = None
+    present: bool = False
+    """It has a link, and has said on that link who it is."""
+    remote: str = ""
+    told: Plan | None = None
+    """The last plan sent on this link."""
+    pinged: int = 0
+    answered: int = 0
+    must_answer: int | None = None
+    line: int = 0
+    """Its last line of chat."""
+    changes: RateLimit = field(default_factory=lambda: RateLimit(*CHANGE_RATE))
+    chat: RateLimit = field(default_factory=lambda: RateLimit(CHAT_RATE[0], 2 * CHAT_RATE[1]))
+
+    @property
+    def ready(self) -> bool:
+        return self.party is not None and self.party.ready
+
+    @property
+    def hosts(self) -> tuple[str, ...]:
+        seen = [self.remote[: ADDRESS.most]] if self.remote else []
+        claimed = self.party.addresses if self.party else ()
+        return tuple(dict.fromkeys((*seen, *claimed)))[:MOST_ADDRESSES]
+
+    @property
+    def addresses(self) -> list[Address]:
+        return [(host, self.party.port) for host in self.hosts] if self.party else []
+
+    def whereabouts(self, computer: int) -> Whereabouts:
+        return Whereabouts(computer, self.hosts, self.party.port if self.party else 0)
+
+    def member(self, now: float) -> Member:
+        nonce = self.party.nonce if self.party else bytes(32)
+        away = self.away_for(now) >= GRACE
+        return Member(self.name, self.key, nonce, self.protocol, self.ready, away)
+
+    def away_for(self, now: float) -> float:
+        return 0 if self.present else now - self.seen
+
+    def change_link(self, now: float) -> None:
+        """Nothing that was said on the old one counts."""
+        self.seen = now if self.present else self.seen
+        self.present, self.pending, self.told = False, None, None
+        self.pinged, self.answered, self.must_answer = 0, 0, None
+
+
+class GuestList(dict[bytes, Guest]):
+    """By key, in the order of arrival."""
+
+    def __init__(self, host_name: str, seating: SeatingPlan, barred: set[bytes]) -> None:
+        super().__init__()
+        self.barred = barred
+        self._host_name = host_name
+        self._seating = seating
+
+    @property
+    def protocol(self) -> int:
+        """The table falls back for as long as one guest needs it to."""
+        return min([2, *(guest.protocol for guest in self.values())])
+
+    @property
+    def seated(self) -> list[Guest]:
+        """In the order of their first seats."""
+        holders = dict.fromkeys(seat.computer for seat in self._seating.seats if seat)
+        return [self[key] for key in holders if key in self]
+
+    @property
+    def watchers(self) -> list[Guest]:
+        return [guest for key, guest in self.items() if not self._seating.people_at(key)]
+
+    def objection(self, key: bytes, party: Party, protocol: int, setup: Setup) -> TurnedAway | None:
+        asked = len(party.players)
+        if key in self.barred:
+            return TurnedAway(party.name, "removed")
+        if key == self._seating.host or not is_sound_key(key):
+            return TurnedAway(party.name, "key")
+        if asked > self._seating.room_for(key):
+            return TurnedAway(party.name, "full")
+        if feature := self.clash(key, asked, protocol, setup):
+            return TurnedAway(party.name, "version", feature)
+        if not asked and sum(guest.key != key for guest in self.watchers) >= MOST_WATCHERS:
+            return TurnedAway(party.name, "crowded")
+        return None
+
+    def clash(self, key: bytes, asked: int, protocol: int, setup: Setup) -> Feature | None:
+        """What version 1 would lack, if anyone needed it once this guest had these seats."""
+        seating, others = self._seating, self.keys() - {key}
+        if min([protocol, *(self[other].protocol for other in others)]) > 1:
+            return None
+        counts = [asked, *(len(seating.people_at(other)) for other in others)]
+        if max(counts) > 1 or list(seating.people_at(seating.host).values()) != [0]:
+            return "seats"
+        return new_in_version_2(setup) if min(counts) else "watchers"
+
+    def accept(self, guest: Guest, party: Party) -> None:
+        if not (guest.party and is_form_of(guest.name, party.name)):
+            others = (each.name for each in self.values() if each is not guest)
+            guest.name = unused_name(party.name, (self._host_name, *others))
+        if guest.party and guest.party.nonce != party.nonce:
+            guest.line = 0
+        guest.party, guest.present = party, True
+        self._seating.seat(guest.key, party.players)
+
+
+def new_in_version_2(setup: Setup) -> Feature | None:
+    """What the host has asked for that version 1 lacks."""
+    if setup.stand_ins:
+        return "stand-ins"
+    if setup.clock is not None:
+        return "clock"
+    return None if setup.hints else "no hints"
+
+
+def as_party(request: Party | Join) -> Party:
+    """What a guest asks, with each player once, and none as a bot: bots are the host's."""
+    if isinstance(request, Join):
+        player = Applicant(0, request.name, "keyboard")
+        return Party(
+            request.name, request.nonce, None, (player,), True, request.addresses, request.port
+        )
+    players = {
+        it.number: changed(it, kind="program") if kind_of(it.kind) == "bot" else it
+        for it in request.players
+    }
+    return changed(request, players=tuple(players.values()))

@@ -1,0 +1,129 @@
+"""The lobby of version 2.
+
+Each side sends its whole state, a guest in `Party` and the host in `Plan`, so a link that is made
+again needs only the latest of each. Nothing here is signed: it binds nobody until the charter does.
+"""
+
+from typing import Annotated
+
+from p2p_sequence.rules.settings import MAX_PLAYERS
+from p2p_sequence.wire.codec import Array, Bytes, Maybe, Message, Nested, Text
+from p2p_sequence.wire.fields import (
+    HASH,
+    MOST_WATCHERS,
+    NUMBER,
+    Addresses,
+    Bytes32,
+    Flag,
+    Name,
+    Number,
+    Port,
+    Word,
+)
+from p2p_sequence.wire.link import Whereabouts
+from p2p_sequence.wire.signed import Charter2, Customs, Terms
+from p2p_sequence.wire.text import CHAT_LENGTH
+
+
+class Applicant(Message, tag="applicant"):
+    """Someone who wants a seat. `number` tells them from the others at their computer."""
+
+    number: Number
+    name: Name
+    kind: Word
+
+
+class Party(Message, tag="party"):
+    """A guest's computer and its players. It opens each link, and comes again when it changes."""
+
+    name: Name
+    nonce: Bytes32
+    after: Annotated[bytes | None, Maybe(HASH)]
+    """The game at this table that I have just finished, so that I am not shown into it again."""
+    players: Annotated[tuple[Applicant, ...], Array(Nested(Applicant), MAX_PLAYERS)]
+    ready: Flag
+    addresses: Addresses
+    port: Port
+
+
+class Member(Message, tag="member"):
+    """A computer in the lobby."""
+
+    name: Name
+    key: Bytes32
+    nonce: Bytes32
+    protocol: Number
+    ready: Flag
+    away: Flag
+
+
+class Occupant(Message, tag="occupant"):
+    computer: Bytes32
+    """The key of the member that holds the seat."""
+    number: Number
+    name: Name
+    kind: Word
+    key: Annotated[bytes | None, Maybe(HASH)]
+    """A bot's own key, at a version 1 table."""
+
+
+class Plan(Message, tag="plan"):
+    """The whole lobby. `members` are the host and then all that hold a seat."""
+
+    protocol: Number
+    terms: Annotated[Terms, Nested(Terms)]
+    customs: Annotated[Customs, Nested(Customs)]
+    members: Annotated[tuple[Member, ...], Array(Nested(Member), MAX_PLAYERS)]
+    watchers: Annotated[tuple[Member, ...], Array(Nested(Member), MOST_WATCHERS)]
+    seats: Annotated[tuple[Occupant | None, ...], Array(Maybe(Nested(Occupant)), MAX_PLAYERS)]
+
+
+class Shortage(Message, tag="shortage"):
+    """The players that a `Party` added were not seated, as there is room for only this many."""
+
+    free: Number
+
+
+class SwitchTeam(Message, tag="switch team"):
+    """A guest asks for this player of its own to move to the next team that has room."""
+
+    number: Number
+
+
+class Remark(Message, tag="remark"):
+    """A guest's line of chat, by one of its players or by the computer. Lines count from 1."""
+
+    line: Number
+    number: Annotated[int | None, Maybe(NUMBER)]
+    text: Annotated[str, Text(CHAT_LENGTH)]
+
+
+class Overheard(Message, tag="overheard"):
+    """A line of chat as the host passes it on. `line` counts all the lines of this lobby."""
+
+    line: Number
+    computer: Bytes32
+    name: Name
+    text: Annotated[str, Text(CHAT_LENGTH)]
+
+
+class Recall(Message, tag="recall"):
+    """Opens a host's call to a guest that is away, which answers with `Party`."""
+
+
+class Leave(Message, tag="leave"):
+    """I am leaving the table on purpose, so no seat need be kept for me."""
+
+
+class Follow(Message, tag="follow"):
+    """A watcher's answer to `Start2`: send me the log from where my copy ends."""
+
+    step: Number
+    head: Annotated[bytes, Bytes(0, 32)]
+
+
+class Start2(Message, tag="start 2"):
+    """Also the answer to a watcher who comes in mid-game. `peers` are by computer."""
+
+    charter: Annotated[Charter2, Nested(Charter2)]
+    peers: Annotated[tuple[Whereabouts, ...], Array(Nested(Whereabouts), MAX_PLAYERS)]
