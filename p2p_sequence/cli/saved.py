@@ -2,8 +2,9 @@
 
 from p2p_sequence.cli.commands import Games, Verify
 from p2p_sequence.cli.exits import DONE, FAILED, tell
+from p2p_sequence.cli.saved_json import saved_game, valid_record
 from p2p_sequence.console.folding import say
-from p2p_sequence.console.json import objects
+from p2p_sequence.console.json.objects import emit
 from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.wording import reports
 from p2p_sequence.presenter.wording.explain import explain
@@ -19,9 +20,9 @@ def games(command: Games) -> int:
     closed = [why for why in unusable if not isinstance(why, Damaged)]
     if command.as_json:
         for game in saved:
-            objects.emit(objects.saved_game(game, reports.outcome_of(game)))
+            emit(saved_game(game))
         for why in closed:
-            objects.emit({"event": "unopened", "id": why.path.stem, "message": str(explain(why))})
+            emit({"event": "unopened", "id": why.path.stem, "message": str(explain(why))})
     else:
         say(*reports.describe_games(saved, closed, command.data_dir))
     for why in unusable:
@@ -37,11 +38,11 @@ def verify(command: Verify) -> int:
         if not command.as_json:
             raise
         rejection = failure.rejection if isinstance(failure, InvalidRecord) else None
-        objects.emit({"valid": False, "problem": explain(failure).cause, "rejection": rejection})
+        emit({"valid": False, "problem": explain(failure).cause, "rejection": rejection})
         tell(*explain(failure))
         return FAILED
     if command.as_json:
-        objects.emit(objects.valid_record(audit))
+        emit(valid_record(audit))
     else:
         say(*reports.describe_audit(audit))
     result = audit.verdict.result

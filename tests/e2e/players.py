@@ -26,12 +26,12 @@ PATIENT = ("--wait", "3600")
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
-_news = threading.Condition()
+news = threading.Condition()
 
 
 def until(condition):
-    with _news:
-        return _news.wait_for(condition, LIMIT)
+    with news:
+        return news.wait_for(condition, LIMIT)
 
 
 class Player:
@@ -114,13 +114,13 @@ class Player:
             for line in self.process.stdout:
                 # A process that is killed may leave half a line.
                 if line.endswith(b"\n"):
-                    with _news:
+                    with news:
                         self.events.append(json.loads(line))
-                        _news.notify_all()
+                        news.notify_all()
         finally:
-            with _news:
+            with news:
                 self.gone = True
-                _news.notify_all()
+                news.notify_all()
 
 
 class Evening:

@@ -1,63 +1,67 @@
 """The `--json` front end: events out, one move a line in."""
 
-from p2p_sequence.console.driver import Driver, InputEnded
-from p2p_sequence.console.json.objects import emit, session_event
+from p2p_sequence.console.attachment import Attachment, InputEnded
+from p2p_sequence.console.json.objects import emit, event_of
 from p2p_sequence.console.lines import Lines
-from p2p_sequence.presenter.parser import parse_move
-from p2p_sequence.rules.moves import MoveError
+from p2p_sequence.presenter.actions import Refused
+from p2p_sequence.presenter.evening import Evening
+from p2p_sequence.presenter.news import News
 from p2p_sequence.rules.view import View
-from p2p_sequence.session.events import Ended, Event
-from p2p_sequence.session.session import Session
-from p2p_sequence.table.events import Moved, Turn
 
 
-async def play(session: Session, lines: Lines | None) -> Ended | None:
-    """Play one game and close the session. Without `lines`, the session plays my seat itself."""
-    try:
-        return await _JsonGame(session).run(lines)
-    finally:
-        await session.close()
+async def play(evening: Evening, lines: Lines | None) -> None:
+    """Without `lines`, nobody here answers for a seat: a bot plays, or there is none."""
+    await _Program(evening).run(lines)
 
 
-class _JsonGame:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._driver = Driver(session, self._print)
+class _Program:
+    def __init__(self, evening: Evening) -> None:
+        self._attachment = Attachment(evening, self._print)
         self._asked: View | None = None
         """The turn that has been printed and not yet answered."""
+        self._end: News | None = None
 
-    async def run(self, lines: Lines | None) -> Ended | None:
-        ended = await self._driver.run(self._read_moves(lines) if lines else None)
-        # Printed here and not by the listener, so that it comes once and comes last.
-        if ended and (fields := session_event(ended)):
+    async def run(self, lines: Lines | None) -> None:
+        await self._attachment.run(self._read_moves(lines) if lines else None)
+        # Held back until now, so that it comes once and comes last.
+        if self._end and (fields := event_of(self._end)):
             emit(fields)
-        return ended
 
-    def _print(self, event: Event) -> None:
-        match event:
-            case Ended():
+    def _print(self, item: News) -> None:
+        match item.kind:
+            case "end":
+                self._end = item
                 return
-            case Turn(view) if view == self._asked:
+            case "turn" if item.view == self._asked:
                 # A program answers every turn event, so a repeat would put it one line ahead.
                 return
-            case Turn(view):
-                self._asked = view
-            case Moved():
+            case "turn":
+                self._asked = item.view
+            case "move":
                 self._asked = None
-        if fields := session_event(event):
+        if fields := event_of(item):
             emit(fields)
 
     async def _read_moves(self, lines: Lines) -> None:
+        table = self._attachment
         while True:
-            await self._driver.until(lambda: self._asked)
+            await table.until(lambda: self._asked)
             line = await lines.read()
-            # The table may have paused for a vote while the line was on its way.
-            view = await self._driver.my_turn()
             if line is None:
+                await table.until(lambda: table.offers("move") and not table.serving)
                 raise InputEnded
-            self._asked = None
-            try:
-                self._session.play(parse_move(line, view))
-            except MoveError as error:
-                self._asked = view
-                emit({"event": "rejected", "reason": str(error)})
+            # The table may have paused for a vote while the line was on its way.
+            await table.until(lambda: not self._asked or table.offers("move"))
+            self._answer(line)
+
+    def _answer(self, line: str) -> None:
+        asked, self._asked = self._asked, None
+        if asked is None:
+            # The clock or a browser has moved. Kept, the line would be played on another board.
+            emit({"event": "rejected", "reason": "that turn has already been played"})
+            return
+        try:
+            self._attachment.act("move", value=line)
+        except Refused as refusal:
+            self._asked = asked
+            emit({"event": "rejected", "reason": refusal.reason})

@@ -1,219 +1,155 @@
-"""What each line typed in `--plain` does."""
+"""What each line typed at a table does: it reads out part of the model, or sends an action."""
 
-from p2p_sequence.console.driver import Driver
 from p2p_sequence.console.folding import say
-from p2p_sequence.console.plain.narrator import describe_lobby, describe_turn
-from p2p_sequence.errors import Failure
+from p2p_sequence.console.plain import typed_actions
+from p2p_sequence.console.plain.help import help_lines, present
+from p2p_sequence.console.plain.printer import Printer, sheet_lines
+from p2p_sequence.console.plain.typed_actions import ON_MY_TURN, READ_OUT, SHEETS, TypedCommand
 from p2p_sequence.presenter import parser
-from p2p_sequence.presenter.wording import phrases, readout
-from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.presenter.wording.reasons import describe_reason
-from p2p_sequence.rules.moves import Move
-from p2p_sequence.rules.view import View
-from p2p_sequence.session.events import LobbyView
-from p2p_sequence.session.session import Session
-from p2p_sequence.table.events import Player, Snapshot
+from p2p_sequence.presenter.actions import Action, Refused
+from p2p_sequence.presenter.wording import moves, readout, refusals
+from p2p_sequence.presenter.wording.verbatim import Verbatim
 
-QUIT = frozenset({"quit", "exit", "q"})
-
-_HELP = (
-    "To move, type a card and a space (7H d6), or only the space, or dead 7H.",
-    "hand: your cards. options: what each can do. hint: a good move, and why.",
-    *readout.BOARD_HELP,
-    "last: the latest moves. who: the seats, and whose turn it is.",
-    "rules: the rules at this table. say TEXT: chat to everyone.",
-    "vote, unvote: go on without a missing player, or take that back.",
-    "quit: save the game and leave. resign: give up your seat for good.",
-    "rematch: once the game is over, play again.",
-)
-_LOBBY_HELP = (
-    "who: the seats, the address to join, and the words to compare.",
-    "team: as a guest, move to the next team. rules: the rules at this table.",
-    "As the host, bots: fill the empty seats. swap 2 3: exchange two seats.",
-    "As the host, remove 2: send away whoever is in that seat.",
-    "quit: leave the table.",
-)
-_LOBBY_COMMANDS = frozenset({"team", "bots", "swap", "remove"})
-_TABLE_COMMANDS = readout.BOARD_COMMANDS | {"hand", "last", "vote", "unvote", "resign", "say"}
-_WHOLE_LINES = QUIT | {"team", "bots", "vote", "unvote", "rematch", "r"}
-"""These act at once, so they must not be the first word of a remark or of a move."""
-
-
-def split_command(line: str) -> tuple[str, str]:
-    """The first word in lower case, and the rest as it was typed. Talk may come back whole."""
-    command, *rest = line.strip().split(maxsplit=1) or [""]
-    command = command.lower().removeprefix("/")
-    return (line, "") if rest and command in _WHOLE_LINES else (command, "".join(rest))
+_TALK = "That is neither a move, such as 7H d6, nor a command. Type help for the list."
 
 
 class Commands:
-    """A person is told when a command comes too early. A pipe's lines wait for their moment."""
+    def __init__(self, printer: Printer, piped: bool) -> None:
+        self._printer = printer
+        self._attachment = printer.attachment
+        self._piped = piped
+        self._asked_about: dict[str, str] = {}
+        """For each action's name, the subject of the last request to confirm it."""
 
-    def __init__(self, session: Session, driver: Driver, patient: bool) -> None:
-        self._session = session
-        self._driver = driver
-        self._patient = patient
-        self._choices: tuple[Move, ...] = ()
-        """The moves between which the last question asked."""
-        self._removing: Player | None = None
-        """Whom the host was last asked about removing."""
+    async def obey(self, command: TypedCommand) -> None:
+        attachment, (name, rest) = self._attachment, command
+        # Nobody hands a pipe the keyboard, so it needs no Enter between two people's turns.
+        hand_needed = self._piped and name in (*ON_MY_TURN, "hand")
+        if attachment.offers("uncover") and (hand_needed or not (name or rest)):
+            attachment.act("uncover")
+        if name == "help":
+            say(*help_lines(attachment.model))
+        elif name in SHEETS:
+            self._read_sheet(SHEETS[name])
+        elif name in READ_OUT:
+            say(*self._read_out(name, rest))
+        elif name == "options":
+            self._list_options()
+        elif name == "move":
+            attachment.act("move", value=rest)
+        elif name in ("swap", "remove"):
+            self._arrange(name, rest)
+        elif name:
+            await self._act(name, rest)
+        elif rest:
+            say(_TALK)
 
-    async def obey(self, line: str) -> None:
-        try:
-            await self._obey(line)
-        except ValueError as refusal:  # An illegal move, chat that is too long, and the like
-            text = explain(refusal) if isinstance(refusal, Failure) else refusal
-            say(phrases.sentence(phrases.without_glyphs(str(text))))
+    def _read_sheet(self, name: str) -> None:
+        attachment = self._attachment
+        sheet = attachment.history() if name == "history" else attachment.model.sheet(name)
+        if sheet is None:
+            raise Refused(refusals.NOT_NOW if attachment.model.table else refusals.NOT_AT_A_TABLE)
+        say(*sheet_lines(sheet))
+        if name == "table" and attachment.model.status.text:
+            say(attachment.model.status.text)
 
-    async def _obey(self, line: str) -> None:
-        command, rest = split_command(line)
-        if command in ("help", "?"):
-            say(*(_LOBBY_HELP if self._waiting_for_players() else _HELP))
-        elif command in ("who", "rules"):
-            await self._seated()
-            self._about_the_table(command)
-        elif command in _LOBBY_COMMANDS:
-            await self._seated()
-            self._arrange(command, rest)
-        elif command in _TABLE_COMMANDS:
-            await self._at_table(command, rest, await self._table())
-        elif command == "options":
-            say(*describe_turn(await self._my_turn()))
-        elif command == "hint":
-            await self._my_turn()
-            move, reason = await self._session.hint()
-            say(phrases.sentence(f"Try {move}: {describe_reason(reason)}"))
-        elif command == "rematch":
-            say("A rematch can start once this game is over.")
-        elif parser.looks_like_move(line):
-            self._move(line, await self._my_turn())
-        elif command:
-            say("That is neither a move, such as 7H d6, nor a command. Type help for the list.")
+    def _read_out(self, name: str, which: str) -> list[str]:
+        model = self._attachment.model
+        if model.game is None or model.stage not in ("game", "closing"):
+            raise Refused(refusals.NOT_STARTED)
+        if name == "last":
+            made = model.moves[-1].n if model.moves else 0
+            latest = self._printer.moves[:made][-model.game.settings.players :]
+            return latest or ["Nobody has moved yet."]
+        if name != "hand":
+            return readout.read_out(name, which, model.game)
+        if model.hand is None:
+            raise Refused(refusals.NO_SEAT)
+        if model.hand.covered:
+            raise Refused(refusals.COVERED)
+        return [moves.describe_hand([held.card for held in model.hand.cards])]
 
-    def _waiting_for_players(self) -> bool:
-        lobby = self._session.lobby
-        return self._session.table is None and lobby is not None and None in lobby.seats
-
-    async def _seated(self) -> None:
-        if self._patient:
-            await self._driver.until(lambda: self._session.lobby or self._session.table)
-
-    def _begun(self) -> Snapshot | None:
-        table = self._session.table
-        return table if table and (table.dealt or table.droppable or table.verdict) else None
-
-    async def _table(self) -> Snapshot:
-        if self._patient:
-            await self._driver.until(self._begun)
-        if table := self._begun():
-            return table
-        raise ValueError("the game has not started yet")
-
-    async def _my_turn(self) -> View:
-        table = await self._table()
-        if table.verdict:
-            raise ValueError("the game is over")
-        if table.view is None and not self._patient:
-            raise ValueError(f"it is not your turn. {phrases.waiting_for(table)}")
-        return await self._driver.my_turn()
-
-    def _move(self, line: str, view: View) -> None:
-        choices, self._choices = self._choices, ()
-        space, card = parser.read_space(line), parser.read_card(line)
-        for move in choices:
-            answer = move.space == space if move.kind == "play" else move.card == card
-            if answer and move in view.legal:
-                self._session.play(move)
-                return
-        try:
-            self._session.play(parser.parse_move(line, view))
-        except parser.AmbiguousMove as question:
-            self._choices = question.choices
-            raise
-
-    def _about_the_table(self, command: str) -> None:
-        table, lobby = self._session.table, self._session.lobby
-        if table and command == "rules":
-            say(*phrases.rules_in_force(table.game.settings))
-        elif table:
-            say(*readout.describe_seats(table.players, table.seat, table.game.settings))
-            if table.game.absent:
-                say(f"Gone: {phrases.names_of(sorted(table.game.absent), table.players)}.")
-            say(f"{phrases.words_to_compare(table.words)}.", phrases.waiting_for(table))
-        elif lobby and command == "rules":
-            say(*phrases.rules_in_force(lobby.settings))
-        elif lobby:
-            say(*describe_lobby(lobby), f"{phrases.words_to_compare(lobby.words)}.")
-            say(phrases.ABOUT_THE_WORDS)
+    def _list_options(self) -> None:
+        view = self._attachment.model.view
+        if view and self._attachment.offers("move"):
+            say(*moves.describe_turn(view))
         else:
-            say("You are not at a table yet.")
+            self._attachment.act("move")  # It is refused, with the reason.
 
-    async def _at_table(self, command: str, rest: str, table: Snapshot) -> None:
-        match command:
-            case "hand":
-                say(f"Your hand: {', '.join(table.hand) or 'empty'}.")
-            case "last":
-                latest = table.moves[-len(table.players) :]
-                told = [f"{phrases.describe_move(moved, table.players)}." for moved in latest]
-                say(*told or ["Nobody has moved yet."])
-            case "say":
-                self._session.say(rest)
-            case "vote" if not table.droppable:
-                say("Nobody is missing, so there is nothing to vote on.")
-            case "vote":
-                self._session.vote(True)
-            case "unvote":
-                self._session.vote(False)
-                say("You are not voting to go on without anyone.")
-            case "resign" if table.verdict:
-                say("The game is over.")
-            case "resign" if rest.lower() == "yes":
-                self._session.resign()
-                # The end of a pipe must not close the session before the table has heard.
-                await self._driver.until(lambda: not self._patient)
-            case "resign":
-                say("Resigning gives up your seat for good. To do it, type: resign yes")
-            case _:
-                say(*readout.read_out(command, rest, table.game))
+    async def _act(self, name: str, rest: str) -> None:
+        attachment = self._attachment
+        named = [action for action in attachment.actions if action.name == name]
+        if not named:
+            attachment.act(name)  # It is refused, with the reason.
+        action, rest = typed_actions.pick(named, rest)
+        if action.takes != "nothing":
+            value = typed_actions.chosen(action, rest) if action.takes == "choice" else rest
+            attachment.act(name, action.subject, value or action.value, confirmed=True)
+            if action.place == "form":
+                say(
+                    *(
+                        f"{each.label}: {present(each)}."
+                        for each in attachment.actions
+                        if each.place == "form"
+                    )
+                )
+        elif rest.lower() not in ("", "yes"):
+            say(_TALK)
+        elif self._do(action, sure=bool(rest)):
+            await self._see_it_through(name)
 
-    def _arrange(self, command: str, rest: str) -> None:
-        lobby = self._session.lobby
-        if lobby is None or self._session.table is not None:
-            raise ValueError("seats can be changed only in the lobby")
-        if command == "team":
-            if lobby.seat == 0:
-                raise ValueError("the host keeps seat 1; move the others, as in: swap 2 3")
-            self._session.change_team()
-        elif lobby.seat != 0:
-            raise ValueError("only the host can do that")
-        elif command == "bots":
-            self._session.fill_with_bots()
-        elif command == "swap":
-            first, second = _guest_seats(rest, lobby, "swap 2 3")
-            if not (lobby.seats[first] or lobby.seats[second]):
-                raise ValueError("both seats are empty, so there is nothing to swap")
-            self._session.swap_seats(first, second)
+    async def _see_it_through(self, name: str) -> None:
+        attachment = self._attachment
+        if name == "hint":
+            await attachment.until(lambda: (hint := attachment.model.hint) is None or hint.move)
+        elif name == "unvote":
+            say("You are not voting to go on without anyone.")
+        elif name == "resign" and self._piped:
+            # The end of a pipe must not close the evening before the table has heard.
+            await attachment.for_ever()
+        elif name == "replay" and self._piped:
+            # The record is checked first, and a warning says if it could not be.
+            printer, warnings = self._printer, self._printer.warnings
+            await attachment.until(
+                lambda: attachment.stage != "closing" or printer.warnings > warnings
+            )
+
+    def _do(self, action: Action, sure: bool) -> bool:
+        """Act, or else ask to confirm. A pipe cannot answer, so its line is its confirmation."""
+        # What it is about may have changed since the question, as when a seat changes hands.
+        sure = sure and self._asked_about.get(action.name, action.subject) == action.subject
+        if action.confirm and not (sure or (self._piped and action.name != "resign")):
+            self._asked_about[action.name] = action.subject
+            again = f"{typed_actions.spelled(action, self._attachment.actions)} yes"
+            text = f"{action.confirm.title} {action.confirm.text} To do it, type: {again}"
+            say(Verbatim(text, again))
+            return False
+        self._asked_about.pop(action.name, None)
+        self._attachment.act(action.name, action.subject, confirmed=True)
+        return True
+
+    def _arrange(self, name: str, rest: str) -> None:
+        """`swap 2 3` and `remove 2`, which may name seats that have no such action."""
+        attachment, typed = self._attachment, parser.tidy(rest)
+        table = attachment.model.table
+        if table is None or attachment.stage != "lobby":
+            attachment.act(name)  # It is refused, with the reason.
+            return
+        example = "swap 2 3" if name == "swap" else "remove 2"
+        numbered = {str(seat.number + 1): seat for seat in table.seats}
+        seats = [numbered.get(word) for word in typed.removesuffix(" yes").split()]
+        if len(seats) != example.count(" ") or None in seats:
+            raise Refused(f"Give seat numbers from 2 to {len(numbered)}, as in: {example}.")
+        numbers = [seat.number for seat in seats if seat]
+        action = attachment.model.action(name, numbers[0])
+        if action and name == "remove":
+            self._do(action, sure=typed.endswith(" yes"))
+        elif action and any(option.value == str(numbers[1]) for option in action.options):
+            attachment.act(name, action.subject, str(numbers[1]))
+        elif all(seat and seat.kind == "empty" for seat in seats):
+            both = "Both seats are empty, so there is nothing to swap."
+            raise Refused(both if name == "swap" else "That seat is empty.")
+        elif 0 in numbers or attachment.offers(name):
+            raise Refused(f"That cannot be done with those seats. Name others, as in: {example}.")
         else:
-            self._remove(parser.tidy(rest), lobby)
-
-    def _remove(self, typed: str, lobby: LobbyView) -> None:
-        (seat,) = _guest_seats(typed.removesuffix(" yes"), lobby, "remove 2")
-        if (player := lobby.seats[seat]) is None:
-            raise ValueError("that seat is empty")
-        # Somebody else may have taken the seat since the question.
-        sure = typed.endswith(" yes") and self._removing in (None, player)
-        if sure or self._patient:
-            self._removing = None
-            self._session.remove(seat)
-        else:
-            self._removing = player
-            say(f"{phrases.cost_of_removal(player)} To do it, type: remove {seat + 1} yes")
-
-
-def _guest_seats(typed: str, lobby: LobbyView, example: str) -> list[int]:
-    """As many seats as the example names. People count them from 1."""
-    numbered = {str(seat + 1): seat for seat in range(1, len(lobby.seats))}
-    words = parser.tidy(typed).split()
-    if len(words) != example.count(" ") or not all(word in numbered for word in words):
-        raise ValueError(f"give seat numbers from 2 to {len(lobby.seats)}, as in: {example}")
-    return [numbered[word] for word in words]
+            attachment.act(name)  # It is refused, with the reason.

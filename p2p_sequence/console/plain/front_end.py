@@ -1,143 +1,100 @@
-"""The `--plain` front end: a whole visit line by line, for screen readers and pipes."""
+"""The `--plain` front end: a whole evening line by line."""
 
 import asyncio
-import sys
-from collections import Counter
-from collections.abc import Sequence
 
-from p2p_sequence.console.driver import Driver, InputEnded
+from p2p_sequence.console.attachment import InputEnded
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import Lines
-from p2p_sequence.console.plain.commands import QUIT, Commands, split_command
-from p2p_sequence.console.plain.narrator import Narrator
-from p2p_sequence.errors import CodeNeeded, Failure
-from p2p_sequence.presenter.parser import looks_like_move
-from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.presenter.wording.phrases import WHICH_SEAT, describe_wins
-from p2p_sequence.presenter.wording.reports import describe_own_seat
-from p2p_sequence.session.events import Ended, SavedGame
-from p2p_sequence.session.options import Options
-from p2p_sequence.session.session import Session
-from p2p_sequence.table.events import Snapshot
+from p2p_sequence.console.plain import questions, replay
+from p2p_sequence.console.plain.commands import Commands
+from p2p_sequence.console.plain.moments import Moments
+from p2p_sequence.console.plain.printer import Printer
+from p2p_sequence.console.plain.typed_actions import QUIT, read_command
+from p2p_sequence.presenter.actions import Refused
+from p2p_sequence.presenter.evening import Evening
 
 PIPE_PATIENCE = 3.0
 """Seconds to wait after a game for `rematch` from a pipe, whose writer may never close it."""
 
 
-async def play(session: Session, options: Options, lines: Lines | None) -> Ended | None:
-    """Play, with any rematches, and close the sessions. None if the player quit mid-game."""
-    wins: Counter[str] = Counter()
-    while True:
-        try:
-            visit = _Visit(session, options, lines, rematch=bool(wins))
-            ended = await visit.play()
-            if ended is None or lines is None:
-                return ended
-            if session.table:
-                _keep_score(wins, session.table)
-            if not await visit.wants_rematch(lines):
-                return ended
-            following = session.rematch()
-        finally:
-            await session.close()
-        session = following
+async def play(evening: Evening, lines: Lines | None) -> None:
+    """Without `lines`, a bot plays and the game is only told."""
+    printer = Printer(evening, lines)
+    await printer.attachment.run(_Reader(printer, lines).read() if lines else None)
 
 
-async def ask_for_code(refusal: CodeNeeded, lines: Lines) -> str:
-    """The code for another try. An empty answer lets the refusal stand."""
-    say(explain(refusal).cause, "Type the table's code, or nothing to give up:")
-    code = (await lines.read() or "").strip()
-    if not code:
-        raise refusal
-    return code
+async def announce_tables(evening: Evening) -> None:
+    """Name the tables that a menu finds, as they come and go."""
+    await Printer(evening, None).attachment.run(None)
 
 
-async def choose_seat(seats: Sequence[SavedGame], lines: Lines) -> SavedGame | None:
-    """None if the player quits. A pipe has one try, since its other lines may be moves."""
-    numbered = {str(number): game for number, game in enumerate(seats, 1)}
-    say(WHICH_SEAT, *(f"{number}. {describe_own_seat(game)}" for number, game in numbered.items()))
-    while True:
-        say("Type a number from the list, or quit.")
-        line = await lines.read()
-        answer = (line or "").strip().lower().rstrip(".")
-        if answer in numbered:
-            return numbered[answer]
-        if answer in QUIT or (line is None and lines.interactive):
-            return None
-        if not lines.interactive:
-            raise Failure(
-                "No seat was chosen.",
-                "Run `p2p-sequence games`, and give the id of yours after `resume`.",
-            )
-
-
-def _keep_score(wins: Counter[str], table: Snapshot) -> None:
-    result = table.verdict.result if table.verdict else None
-    rematch = bool(wins)
-    for seat, player in enumerate(table.players):
-        wins[player.name] += bool(result and result.winner == table.game.settings.team(seat))
-    if rematch:
-        say(describe_wins(wins))
-
-
-class _Visit:
-    def __init__(
-        self, session: Session, options: Options, lines: Lines | None, rematch: bool
-    ) -> None:
-        self._session = session
+class _Reader:
+    def __init__(self, printer: Printer, lines: Lines) -> None:
+        self._attachment = printer.attachment
         self._lines = lines
-        interactive = bool(lines and lines.interactive)
-        bell = interactive and sys.stdout.isatty()
-        self._narrator = Narrator(session, options.attended, bell, rematch)
-        self._driver = Driver(session, self._narrator.hear)
-        self._commands = Commands(session, self._driver, patient=not interactive)
-        self._held: str | None = None
-        """A line that was read for the closing prompt before the game had quite ended."""
+        self._piped = not lines.interactive
+        self._moments = Moments(printer, self._piped)
+        self._commands = Commands(printer, self._piped)
+        self._anything_typed = False
 
-    async def play(self) -> Ended | None:
-        ended = await self._driver.run(self._read(self._lines) if self._lines else None)
-        if ended:
-            self._narrator.ended(ended)
-        return ended
+    async def read(self) -> None:
+        """Returns when the player leaves."""
+        while (line := await self._next_line()) is not None:
+            self._anything_typed = True
+            try:
+                if not await self._obey(line):
+                    return
+            except Refused as refusal:
+                say(str(refusal))
+        await self._at_the_end_of_input()
 
-    async def _read(self, lines: Lines) -> None:
-        while (line := await lines.read()) is not None:
-            command, _ = split_command(line)
-            table = self._session.table
-            decided = table is not None and table.verdict is not None
-            if decided or (command == "rematch" and not lines.interactive):
-                await self._hold(line)
-            if command in QUIT:
-                return
-            await self._commands.obey(line)
-        if not lines.interactive:
-            await self._driver.my_turn()
-            raise InputEnded
-
-    async def _hold(self, line: str) -> None:
-        self._held = line
-        await self._driver.my_turn()
-        self._held = None
-
-    async def wants_rematch(self, lines: Lines) -> bool:
-        say("Type rematch to play again, or quit.")
-        while (line := await self._closing_line(lines)) is not None:
-            command, _ = split_command(line)
-            if command in ("rematch", "r"):
-                return True
-            # Moves that a pipe has left over would each be refused, perhaps without end.
-            if command in QUIT or (looks_like_move(line) and not lines.interactive):
-                break
-            await self._commands.obey(line)
-        return False
-
-    async def _closing_line(self, lines: Lines) -> str | None:
-        held, self._held = self._held, None
-        if held is not None:
-            return held
+    async def _next_line(self) -> str | None:
+        reading = asyncio.ensure_future(self._lines.read())
+        giving_up = asyncio.ensure_future(self._run_out_of_patience())
         try:
-            return await asyncio.wait_for(
-                lines.read(), None if lines.interactive else PIPE_PATIENCE
-            )
-        except TimeoutError:
-            return None
+            await asyncio.wait([reading, giving_up], return_when=asyncio.FIRST_COMPLETED)
+            line = reading.result() if reading.done() else None
+        finally:
+            reading.cancel()
+            giving_up.cancel()
+        await self._moments.for_any_line()
+        return line
+
+    async def _run_out_of_patience(self) -> None:
+        attachment, moments = self._attachment, self._moments
+        await attachment.until(
+            lambda: self._piped and moments.after_game and not attachment.serving
+        )
+        await asyncio.sleep(PIPE_PATIENCE)
+
+    async def _obey(self, line: str) -> bool:
+        """Whether to stay."""
+        attachment = self._attachment
+        command = read_command(line)
+        if attachment.stage == "replay":
+            return await replay.obey(attachment, line)
+        if attachment.stage == "question":
+            await questions.answer(attachment, line, self._piped)
+        elif command.name in QUIT:
+            return False
+        elif attachment.stage == "finding":
+            await questions.choose_table(attachment, line, self._piped)
+        elif self._piped and self._moments.after_game and command.name == "move":
+            # Moves that a pipe has left over would each be refused, perhaps without end.
+            return False
+        elif await self._moments.for_command(command.name):
+            await self._commands.obey(command)
+        return True
+
+    async def _at_the_end_of_input(self) -> None:
+        attachment, moments = self._attachment, self._moments
+        if not self._piped:
+            return
+        if attachment.stage == "replay":
+            if not self._anything_typed:
+                replay.tell_the_rest(attachment)
+            return
+        questions.require_none(attachment)
+        await attachment.until(lambda: moments.waits_for_me and not attachment.serving)
+        if moments.my_turn:
+            raise InputEnded

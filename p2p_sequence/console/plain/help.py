@@ -1,0 +1,70 @@
+"""What `help` prints: the commands of every game, then whatever else can be done just now."""
+
+from p2p_sequence.console.plain import typed_actions
+from p2p_sequence.presenter.actions import Action
+from p2p_sequence.presenter.model import Model
+from p2p_sequence.presenter.wording import readout
+
+_IN_A_GAME = (
+    "To move, type a card and a space (7H d6), or only the space, or dead 7H.",
+    "hand: your cards. options: what each can do. hint: a good move, and why.",
+    *readout.BOARD_HELP,
+    "last: the latest moves. history: all so far. who: the seats, and whose turn it is.",
+    "rules: the rules at this table. say TEXT: chat to everyone.",
+    "vote, unvote: go on without a missing player, or take that back.",
+    "quit: save the game and leave. resign: give up your seat for good.",
+    "rematch: once the game is over, play again.",
+)
+_IN_THE_LOBBY = (
+    "who: the seats, and the address to join. rules: the rules at this table.",
+    "team: move to the next team. say TEXT: chat to everyone.",
+    "As the host, bots: fill the empty seats. swap 2 3: exchange two seats.",
+    "As the host, remove 2: send away whoever is in that seat.",
+    "quit: leave the table.",
+)
+_TOLD_ABOVE = frozenset(
+    {
+        "move",
+        "hint",
+        "say",
+        "vote",
+        "unvote",
+        "leave",
+        "resign",
+        "rematch",
+        "bots",
+        "swap",
+        "remove",
+    }
+)
+
+
+def help_lines(model: Model) -> list[str]:
+    if model.stage == "setup":
+        return action_lines(model.actions)
+    usual = _IN_THE_LOBBY if model.stage == "lobby" else _IN_A_GAME
+    # With several people at the keyboard, each has a `team` of their own to list.
+    alone = sum(action.name == "team" for action in model.actions) == 1
+    told = _TOLD_ABOVE | {"team"} if alone else _TOLD_ABOVE
+    return [*usual, *action_lines(model.actions, but=told)]
+
+
+def action_lines(actions: tuple[Action, ...], but: frozenset[str] = frozenset()) -> list[str]:
+    return [_line(action, actions) for action in actions if action.name not in but]
+
+
+def present(action: Action) -> str:
+    """The label of the option that is chosen now."""
+    return next((each.label for each in action.options if each.value == action.value), "none")
+
+
+def _line(action: Action, among: tuple[Action, ...]) -> str:
+    if action.takes == "choice":
+        about = (
+            f"{action.label}: {present(action)}. The choices are {typed_actions.choices(action)}."
+        )
+    elif action.takes == "nothing" and action.consequence:
+        about = f"{action.label} ({action.consequence.rstrip('.')})."
+    else:
+        about = f"{action.label}."
+    return f"{typed_actions.usage(action, among)}: {about}"

@@ -1,0 +1,132 @@
+"""Prints the news as it comes, and after it what can be typed about it."""
+
+import shutil
+import sys
+
+from p2p_sequence.console.attachment import Attachment
+from p2p_sequence.console.folding import say
+from p2p_sequence.console.lines import Lines
+from p2p_sequence.console.plain import replay
+from p2p_sequence.console.plain.help import action_lines
+from p2p_sequence.console.plain.questions import question_lines
+from p2p_sequence.console.plain.typed_actions import spelled
+from p2p_sequence.presenter.evening import Evening
+from p2p_sequence.presenter.model import Sheet
+from p2p_sequence.presenter.news import News
+from p2p_sequence.presenter.wording.verbatim import joined
+
+_HOW_TO_MOVE = "Move by typing a card and a space. Type board, hint, rules or help at any time."
+_WHILE_OFFERED = {
+    "begin": "Type begin to start the game.",
+    "ready": "Type ready when you are.",
+    "vote": "You can wait, or type vote.",
+    "take_back": "Type take back to play again yourself.",
+    "take_seat": "Type take seat to play a bot's seat.",
+}
+"""Said once each time that an action comes on offer, since nothing else would tell of it."""
+
+
+def sheet_lines(sheet: Sheet) -> list[str]:
+    if len(sheet.sections) == 1:
+        return list(sheet.sections[0].lines)
+    return [line for each in sheet.sections for line in (f"{each.heading}:", *each.lines)]
+
+
+class Printer:
+    """Without `lines` nobody types, so nothing is said about typing."""
+
+    def __init__(self, evening: Evening, lines: Lines | None) -> None:
+        self.attachment = Attachment(evening, self._print, self._look)
+        self.moves: list[str] = []
+        """This game's, as they were told."""
+        self.warnings = 0
+        self.offered_tables = False
+        self._prompts = lines is not None
+        self._at_a_terminal = bool(lines and lines.interactive)
+        self._on_a_screen = self._at_a_terminal and sys.stdout.isatty()
+        self._step: tuple[str, str] = ("", "")
+        self._offered: set[str] = set()
+
+    def _print(self, item: News) -> None:
+        self._hide_the_hand()
+        text = item.text
+        if item.kind == "warning":
+            self.warnings += 1
+            text = joined("Warning:", text)
+        elif item.kind == "move":
+            self.moves[int(str(item.facts["n"])) - 1 :] = [text]
+        elif item.kind == "table" and self._prompts:
+            text = f"{item.facts['subject']}. {text}"
+        elif item.kind == "choose":
+            self.offered_tables = True
+        if item.calls and self._on_a_screen:
+            print("\a", end="")
+        say(*filter(None, (text, *item.more)))
+        if self._prompts:
+            say(*filter(None, [self._what_to_type(item)]))
+
+    def _what_to_type(self, item: News) -> str:
+        offers = self.attachment.offers
+        match item.kind:
+            case "choose":
+                return "Type a number to choose."
+            case "lobby" if item.facts.get("first") and offers("bots"):
+                return "Type bots to fill the empty seats with bots, or help."
+            case "lobby" if item.facts.get("first") and offers("team"):
+                return "Type team to change teams, or help."
+            case "lobby" if item.facts.get("first") and self.attachment.stage == "lobby":
+                return "Type help for what you can do here."
+            case "rules" if self.attachment.model.me:
+                return _HOW_TO_MOVE
+            case "rules":
+                return "Type board, score, who or help at any time."
+            case "turn" if item.view is None:
+                return "Press Enter to see the hand."
+            case "prompt":
+                return self._how_to_answer(str(item.facts["subject"]))
+            case "end" if offers("rematch"):
+                return "Type rematch to play again, or quit."
+            case "end":
+                return "Type help for what you can do now, or quit."
+            case "rematch" if offers("rematch"):
+                return "Type rematch to play it."
+        return ""
+
+    def _how_to_answer(self, subject: str) -> str:
+        actions = self.attachment.actions
+        answers = [spelled(each, actions) for each in actions if each.subject == subject]
+        return f"Type {' or '.join(answers)}." if answers else ""
+
+    def _hide_the_hand(self) -> None:
+        """With no cursor movement, a hand can leave a shared screen only by scrolling."""
+        if self._on_a_screen and "cover" in self._offered and not self.attachment.offers("cover"):
+            self._offered.discard("cover")
+            print("\n" * shutil.get_terminal_size().lines, flush=True)
+
+    def _look(self) -> None:
+        if not self._prompts:
+            return
+        self._hide_the_hand()
+        attachment = self.attachment
+        stage, actions = attachment.stage, attachment.actions
+        step = (stage, actions[0].subject if stage == "question" else "")
+        if step != self._step:
+            self._step = step
+            say(*self._introduction(stage))
+        offered = {action.name for action in actions}
+        say(*(text for name, text in _WHILE_OFFERED.items() if name in offered - self._offered))
+        self._offered = offered
+
+    def _introduction(self, stage: str) -> list[str]:
+        match stage:
+            case "finding" if self._at_a_terminal:
+                return ["Looking for a table. You can also type its address, or quit."]
+            case "finding":
+                return ["Looking for a table."]
+            case "question":
+                return question_lines(self.attachment.model)
+            case "setup":
+                return [self.attachment.model.title, *action_lines(self.attachment.actions)]
+            case "replay":
+                return replay.introduction(self.attachment.model)
+        return []
