@@ -22,7 +22,7 @@ _WORDS: dict[type[findings.Finding], tuple[str, str]] = {
     ),
     findings.VpnOn: (
         "{adapter} ({address}) is a VPN or another tunnel, which can hide the local network.",
-        _VPN_ADVICE,
+        "If tables in the room are not found, turn it off or let it allow the local network.",
     ),
     findings.NoRouter: (
         "{adapter} ({address}) got no address from a router.",
