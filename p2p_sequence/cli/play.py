@@ -36,7 +36,7 @@ async def play(command: Play) -> int:
 
 async def _attend(evening: Evening, command: Play) -> None:
     if command.front_end == "screen":
-        from p2p_sequence.console.screen.app import show  # type: ignore[import-not-found,unused-ignore]  # fmt: skip
+        from p2p_sequence.console.screen.app import show
 
         await show(evening, command.ascii_only)
         return

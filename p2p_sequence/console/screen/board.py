@@ -1,6 +1,6 @@
 """The board, at any size of cell."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,16 +8,8 @@ from p2p_sequence.console.screen.cards import ink, label
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.theme import SHAPES
-from p2p_sequence.rules.board import COLUMNS, CORNERS, LAYOUT, SIZE, Space
+from p2p_sequence.rules.board import COLUMNS, CORNERS, LAYOUT, SIZE, SPACE_NAMED, Space
 from p2p_sequence.rules.chips import Chips
-from p2p_sequence.rules.game import Game
-
-LEGEND = (
-    "·7♥   you hold this card        [7♥]  where the chosen card can go",
-    ">7♥<  the space you aim at      (●)   another player's last move",
-    "═●═   locked in a sequence       ★    a corner, which counts for all",
-    "*●*   the winning line",
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +19,12 @@ class Marks:
     cursor: Space | None = None
     recent: Collection[Space] = ()
     winning: Collection[Space] = ()
+    beneath: bool = False
+    """Whether a chip shows its card, where there is no room for both."""
 
 
-def winning_spaces(game: Game) -> set[Space]:
-    if game.result is None or game.result.winner is None:
-        return set()
-    return {space for run in game.chips.sequences(game.result.winner) for space in run}
+def spaces(names: Iterable[str]) -> set[Space]:
+    return {SPACE_NAMED[name] for name in names}
 
 
 def paint_board(
@@ -93,7 +85,10 @@ def _paint_small(canvas: Canvas, cell: Area, space: Space, chips: Chips, marks: 
     left, right = around[0], around[1]
     if style == "card" and sum(divmod(space, SIZE)) % 2:
         style = "card-shaded"
-    if token := _token(space, chips):
+    token = _token(space, chips)
+    if token and marks.beneath and space not in CORNERS:
+        text = f"{token}{label(LAYOUT[space])} ".rjust(5)
+    elif token:
         text = f"{left}{token}{right}".center(5)
     else:
         text = f"{left}{label(LAYOUT[space])}{right}".rjust(5)
@@ -119,6 +114,8 @@ def _paint_large(canvas: Canvas, cell: Area, space: Space, chips: Chips, marks: 
     inked = style if token else f"{style} {ink(card)}"
     if cell.height == 2:
         centre = f"{left}{token or label(card)}{right}"
+        if token and marks.beneath and space not in CORNERS:
+            centre = f"{token}{label(card)}"
         canvas.put(face.x, face.y, f"{centre:^{face.width}}", f"{inked} unlined")
         return
     if space not in CORNERS:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
+from p2p_sequence.presenter.model import Held
 from p2p_sequence.presenter.wording.phrases import with_glyphs
-from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED, Card, suit
-from p2p_sequence.rules.chips import Chips
+from p2p_sequence.rules.cards import FACES, Card, suit
 
 
 def label(card: Card | None) -> str:
@@ -30,25 +30,33 @@ def paint_row(canvas: Canvas, area: Area, cards: Sequence[Card | None]) -> int:
 def paint_hand(
     canvas: Canvas,
     area: Area,
-    hand: Sequence[Card | None],
-    chips: Chips,
+    hand: Sequence[Held],
     chosen: int | None = None,
-    new: int | None = None,
     on_click: Callable[[int], None] | None = None,
 ) -> None:
-    """`chosen` and `new` are places in the hand. The last row of `area` is for captions."""
-    pitch = min(area.width // 8, 10 if area.height > 4 else 8)
-    width = pitch - 1 - pitch % 2
-    for index, card in enumerate(hand):
-        box = Area(area.x + index * pitch, area.y, width, area.height - 1)
-        dead = card is not None and chips.is_dead(card)
-        paper = "lit" if index == chosen else "dead" if dead or card is None else "card"
+    """`chosen` is a place in the hand. The last row of `area` is for captions."""
+    for index, held in enumerate(hand):
+        box, card = _place(area, index), held.card if held.card in FACES else None
+        paper = "lit" if index == chosen else "dead" if card is None or held.dead else "card"
         canvas.frame(box, paper if index == chosen else f"{paper} pale", heavy=index == chosen)
         middle = box.y + box.height // 2
-        canvas.put(box.x + (width - 2) // 2, middle, label(card), f"{paper} {ink(card)} strong")
-        if index == new:
-            canvas.put(box.x + (width - 3) // 2, box.y, "new", f"{paper} strong")
-        caption = "dead" if dead else "wild" * (card in TWO_EYED) or "clear" * (card in ONE_EYED)
-        canvas.put(box.x, box.bottom, caption.center(width), "warning" if dead else "key")
+        canvas.put(box.x + (box.width - 2) // 2, middle, label(card), f"{paper} {ink(card)} strong")
+        if held.new:
+            canvas.put(box.x + (box.width - 3) // 2, box.y, "new", f"{paper} strong")
+        canvas.put(box.x, box.bottom, held.tag.center(box.width), "warning" if held.dead else "key")
         if on_click:
             canvas.on_click(box, partial(on_click, index))
+
+
+def paint_backs(canvas: Canvas, area: Area, count: int) -> None:
+    """A hand that lies face down."""
+    for index in range(count):
+        box = _place(area, index)
+        canvas.frame(box, "card-back")
+        for y in range(box.y + 1, box.bottom - 1):
+            canvas.put(box.x + 1, y, "▒" * (box.width - 2), "card-back")
+
+
+def _place(area: Area, index: int) -> Area:
+    pitch = min(area.width // 8, 10 if area.height > 4 else 8)
+    return Area(area.x + index * pitch, area.y, pitch - 1 - pitch % 2, area.height - 1)

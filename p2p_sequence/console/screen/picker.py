@@ -1,27 +1,12 @@
 """The move that a player is putting together, by pointing or with the arrows."""
 
-from p2p_sequence.console.screen.cards import label
-from p2p_sequence.presenter.wording.phrases import listed
-from p2p_sequence.rules.board import CORNERS, LAYOUT, NAMES, SIZE, Space
-from p2p_sequence.rules.cards import JACKS, ONE_EYED, TWO_EYED, Card
-from p2p_sequence.rules.legality import legal_moves
+from p2p_sequence.rules.board import LAYOUT, SIZE, Space
+from p2p_sequence.rules.cards import JACKS, Card
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
-from p2p_sequence.table.events import Snapshot
 
 ARROWS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
 _MIDDLE = 44
-
-
-def outlook(table: Snapshot) -> View:
-    """My view, or between my turns the one that I would have, so that I can plan."""
-    if table.view:
-        return table.view
-    game = table.game
-    legal = legal_moves(game.chips, game.settings.team(table.seat), table.hand, exchanged=False)
-    return View(
-        game.settings, table.seat, table.hand, game.chips, game.scores, game.discards, tuple(legal)
-    )
 
 
 class Picker:
@@ -110,49 +95,6 @@ class Picker:
             self.cursor = (row + down) % SIZE * SIZE + (column + right) % SIZE
             if self.card(view) not in JACKS:
                 self.index = None
-
-    def explain(self, view: View) -> str:
-        """What the player is looking at, when it is not yet a move."""
-        card = self.card(view)
-        if self.cursor is not None:
-            return self._explain_space(self.cursor, view)
-        spaces = self.spaces(view)
-        if card in TWO_EYED:
-            return f"{label(card)} has two eyes, so it is wild: it goes on any free space."
-        if card in ONE_EYED:
-            does = "it clears another team's chip" if spaces else "there is no chip to clear yet"
-            return f"{label(card)} has one eye: {does}."
-        if not spaces:
-            return f"{label(card)} is dead, but you have had your exchange for this turn."
-        places = listed([NAMES[space] for space in spaces], "or")
-        return f"{label(card)} goes on {places}. Click there, or press ↑ to aim."
-
-    def _explain_space(self, space: Space, view: View) -> str:
-        name, shown = NAMES[space], label(LAYOUT[space])
-        if space in CORNERS:
-            return f"{name} is a corner: it counts as a chip of every team."
-        if view.chips.is_empty(space):
-            held = LAYOUT[space] in view.hand
-            text = f"{name} is free." if held else f"{name} shows {shown}, which you don't hold."
-        else:
-            whose = "your" if view.chips.owner(space) == view.team else "another"
-            locked = ", locked in a sequence" * (space in view.chips.locked)
-            text = f"{name} ({shown}) has {whose} team's chip{locked}."
-        if jack := self.jack_move(view):
-            text += f" Press j to use your {label(jack.card)}."
-        return text
-
-
-def proposal(move: Move) -> str:
-    """A move as something still to do."""
-    card = label(move.card)
-    if move.kind == "dead":
-        return f"swap {card} for a new card: both its spaces are taken"
-    if move.space is None:
-        return f"pass and discard {card}, since you have no move"
-    if move.card in ONE_EYED:
-        return f"spend {card} to clear the chip on {NAMES[move.space]}"
-    return f"{'spend' if move.card in TWO_EYED else 'play'} {card} on {NAMES[move.space]}"
 
 
 def _from_middle(space: Space) -> float:

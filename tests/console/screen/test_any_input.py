@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.console.screen.game import play
+from p2p_sequence.console.screen.app import show as play
 from p2p_sequence.session.options import Options
 from p2p_sequence.table.events import Said
 from tests.console.screen.driver import DOWN, ENTER, LEFT, RIGHT, TAB, UP, running

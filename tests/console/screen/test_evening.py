@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.console.screen.game import play
+from p2p_sequence.console.screen.app import show as play
 from p2p_sequence.console.screen.pages.replay import replay
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.settings import Settings

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.console.screen.game import play
+from p2p_sequence.console.screen.app import show as play
 from p2p_sequence.presenter.wording.phrases import describe_wins
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.events import LobbyView, Notice

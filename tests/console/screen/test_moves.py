@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from p2p_sequence.console.screen import move_entry
-from p2p_sequence.console.screen.game import play
+from p2p_sequence.console.screen.app import show as play
 from p2p_sequence.session.options import Options
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, running
 from tests.console.screen.fakes import FakeSession

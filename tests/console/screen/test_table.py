@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from p2p_sequence.console.columns import columns
-from p2p_sequence.console.screen.game import play
+from p2p_sequence.console.screen.app import show as play
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.toolkit.canvas import Area, wrapped
 from p2p_sequence.session.options import Options

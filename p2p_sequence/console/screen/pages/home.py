@@ -1,94 +1,76 @@
 """The first page: the tables on the network as they come and go, and whatever else is offered."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Literal, TypeAlias
 
-from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
-from p2p_sequence.console.screen.toolkit.shell import Question
+from p2p_sequence.console.screen.controls import Controls
+from p2p_sequence.console.screen.help import read_help
+from p2p_sequence.console.screen.menu import choice_for
+from p2p_sequence.console.screen.toolkit.canvas import Canvas, wrapped
+from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys, paint_title
-from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.presenter.wording.reports import describe_saved
-from p2p_sequence.session.events import Listing, SavedGame
-from p2p_sequence.session.nearby import Nearby as Finder
+from p2p_sequence.presenter.model import Line
 
-Errand: TypeAlias = Literal["solo", "host", "address", "resume", "replay", "name", "rules", "quit"]
-
+_KEYS = {
+    "solo": "s",
+    "host": "h",
+    "phones": "+",
+    "address": "a",
+    "resume": "r",
+    "replay": "w",
+    "name": "n",
+    "leave": "q",
+}
 _TABLE_ROWS = 3
 """Kept free, so that a table that turns up does not move other lines from under the mouse."""
+_MOST_MESSAGE_ROWS = 6
 
 
-class HomePage(Question[Listing | SavedGame | Errand]):
-    def __init__(
-        self,
-        title: str,
-        finder: Finder,
-        discovering: bool,
-        errands: Sequence[tuple[Errand, str, str, str]],
-        message: tuple[str, str] = ("", ""),
-    ) -> None:
-        """Each errand comes with its key, its label and a detail; the message with its style."""
-        super().__init__()
-        self.touched = False
-        self._title = title
-        self._finder = finder
-        self._discovering = discovering
-        self._errands = errands
-        self._message = message
+class HomePage(Page):
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
         self._chooser = Chooser(self._choices)
+        controls.chat = None
 
     def paint(self, canvas: Canvas) -> None:
-        area = paint_title(canvas, self._title)
-        text, style = self._message
-        if not text and self._discovering and self._finder.trouble:
-            text, style = explain(self._finder.trouble).cause, "warning"
-        rows = min(len(wrapped(text, area.width)), 6) + 1 if text else 0
-        rest = self._chooser.paint(canvas, Area(area.x, area.y, area.width, area.height - rows))
-        canvas.write(area.below(min(rest.y, rest.bottom) + 1), text, style)
+        area = paint_title(canvas, self._controls.model.title)
+        message = self._message()
+        rows = min(len(wrapped(message.text, area.width)), _MOST_MESSAGE_ROWS) + 1
+        rest = self._chooser.paint(canvas, area.first(area.height - rows) if message.text else area)
+        canvas.write(area.below(min(rest.y, rest.bottom) + 1), message.text, message.tone)
         paint_keys(canvas, self.press, [("↑↓", "choose"), ("Enter", "go"), ("q", "quit")])
 
     def press(self, key: str) -> None:
-        self.touched = True
-        if key == "q":
-            self.answer("quit")
-        else:
-            self._chooser.press(key)
+        self._controls.remark = Line()
+        if browse := self._controls.model.action("browse"):
+            self._controls.send(browse)
+        self._chooser.press(key)
+
+    def _message(self) -> Line:
+        """Pages for phones start in the background, so a failure of theirs comes as news."""
+        controls = self._controls
+        warnings = [news for news in controls.model.feed if news.kind == "warning"]
+        if warnings and not controls.message.text:
+            return Line(warnings[-1].text, "warning")
+        return controls.message
 
     def _choices(self) -> list[Choice]:
+        controls, model = self._controls, self._controls.model
         tables = [
-            Choice("Return to your game", partial(self.answer, game), _whom(game), identity=game.id)
-            for game in self._finder.going
+            replace(choice_for(controls, action), identity=action.subject)
+            for action in model.actions
+            if action.place == "tables"
         ]
-        tables += [
-            Choice(
-                f"Join {table.name}",
-                partial(self.answer, table),
-                _about(table),
-                identity=table.key,
-            )
-            for table in self._finder.tables
-        ]
-        if not tables and self._discovering:
-            tables = [
-                Choice("    Looking. A table shows up here as soon as somebody hosts one."),
-                Choice("    If a friend's does not, join by the address on their screen."),
-            ]
-        elif not tables:
-            tables = [Choice("    Discovery is off, but you can join by address.")]
+        tables = tables or [Choice(f"    {line}") for line in wrapped(model.guidance.text, 70)]
         tables += [Choice("")] * max(1, _TABLE_ROWS + 1 - len(tables))
-        errands = [
-            Choice(label, partial(self.answer, errand), detail, key)
-            for errand, key, label, detail in self._errands
+        others = [
+            choice_for(controls, action, _KEYS.get(action.name, ""))
+            for action in model.actions
+            if action.place in ("main", "menu")
         ]
-        return [Choice("Tables on this network"), *tables, *errands]
-
-
-def _whom(game: SavedGame) -> str:
-    return describe_saved(game).split("  ", 1)[-1]
-
-
-def _about(table: Listing) -> str:
-    settings = table.settings
-    return f"{table.taken} of {settings.players} seats, {settings.rules} rules" + (
-        ", needs a code" * table.locked
-    )
+        if model.invitation and not model.action("phones"):
+            others.append(Choice("The QR code for phones", controls.invite_phones, key="+"))
+        if model.sheet("rules"):
+            others.append(Choice("How to play", partial(read_help, controls), key="?"))
+        others.sort(key=lambda choice: choice.key == "q")
+        return [Choice("Tables on this network"), *tables, *others]

@@ -2,195 +2,174 @@
 
 from functools import partial
 
-from p2p_sequence.console.screen import sheets
-from p2p_sequence.console.screen.panel import paint_feed, paint_shape
-from p2p_sequence.console.screen.toolkit.canvas import Action, Area, Canvas
-from p2p_sequence.console.screen.toolkit.dialogs import Sheet, confirm
-from p2p_sequence.console.screen.toolkit.shell import Page, Shell
-from p2p_sequence.console.screen.toolkit.widgets import paint_keys, paint_title
-from p2p_sequence.console.screen.visit import Visit
-from p2p_sequence.presenter.wording.phrases import (
-    ABOUT_THE_WORDS,
-    cost_of_removal,
-    counted,
-    describe_table,
-    team_name,
-    words_to_compare,
-)
-from p2p_sequence.session.events import LobbyView
-from p2p_sequence.table.events import Player
+from p2p_sequence.console.screen.controls import Controls
+from p2p_sequence.console.screen.menu import open_menu, open_seat
+from p2p_sequence.console.screen.pages.stage import StagePage
+from p2p_sequence.console.screen.panel import STATE_STYLES, paint_feed, paint_shape
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
+from p2p_sequence.console.screen.toolkit.qr import paint_qr, qr_size
+from p2p_sequence.console.screen.toolkit.widgets import KeyHelp, paint_title
+from p2p_sequence.presenter.model import Line, Model, Seat, Table
 
 _SEATS_WIDTH = 44
+_KEYED = ("begin", "ready", "bots", "team", "leave", "phones", "say")
+"""The actions that have a key here."""
+_FEED_ROWS = 3
+"""Kept for chat and news, whatever else has to give way."""
 
 
-class LobbyPage(Page):
-    def __init__(self, shell: Shell, visit: Visit, first: LobbyView, leave: Action) -> None:
-        self._shell = shell
-        self._visit = visit
-        self._session = visit.session
-        self._first = first
-        self._leave = leave
+class LobbyPage(StagePage):
+    def __init__(self, controls: Controls) -> None:
+        super().__init__(controls)
         self._marked = 1
         self._held: int | None = None
         """The seat that the host has picked up, to swap with another."""
-        self._remark = ""
-        """Why the last key or click did nothing."""
-
-    @property
-    def _lobby(self) -> LobbyView:
-        return self._session.lobby or self._first
 
     def paint(self, canvas: Canvas) -> None:
-        lobby = self._lobby
-        host = lobby.seats[0].name if lobby.seats[0] else ""
-        column = paint_title(canvas, "Your table" if lobby.seat == 0 else f"{host}'s table")
-        area = canvas.write(column, f"{describe_table(lobby.settings)}.", "faint")
-        top = area.y + 1
-        for seat in range(len(lobby.seats)):
-            self._paint_seat(canvas, Area(area.x, top + seat, _SEATS_WIDTH, 1), lobby, seat)
-        side = Area(area.x + _SEATS_WIDTH, top, area.width - _SEATS_WIDTH, 13)
-        side = self._paint_invitation(canvas, side, lobby)
-        area = area.below(max(top + len(lobby.seats), side.y) + 1)
-        area = canvas.write(
-            area, self._remark or self._status(lobby), "warning" if self._remark else "strong"
-        )
-        if self._visit.tally.games:
-            area = canvas.write(area, str(self._visit.tally))
-        area = canvas.write(area.below(area.y + (area.height > 6)), words_to_compare(lobby.words))
-        area = canvas.write(area, ABOUT_THE_WORDS, "faint")
-        paint_feed(canvas, area.below(area.y + (area.height > 3)), self._visit.feed)
-        self._visit.paint_chat(canvas, column)
-        paint_keys(canvas, self.press, self._visit.chat_keys() or self._keys(lobby))
+        model = self.controls.model
+        if (table := model.table) is None:
+            return
+        column = self._paint_qr(canvas, paint_title(canvas, model.title), model)
+        area = canvas.write(column, table.description, "faint")
+        area = area.below(area.y + (len(table.seats) < 10 or area.height > 24))
+        for seat in table.seats:
+            self._paint_seat(canvas, Area(area.x, area.y + seat.number, _SEATS_WIDTH - 1, 1), seat)
+        side = self._paint_joining(canvas, area.indented(_SEATS_WIDTH).first(13), model)
+        area = area.below(max(area.y + len(table.seats), side.y) + 1)
+        area = self._paint_notes(canvas, area, model, table)
+        paint_feed(canvas, area.first(area.height - 2) if self.controls.chat else area, model.feed)
+        self.paint_foot(canvas, column, self._keys(model))
 
-    def press(self, key: str) -> None:
-        lobby, self._remark = self._lobby, ""
-        if self._visit.chat_press(key) or (key == "escape" and self._held is not None):
-            self._held = None
-        elif key in ("escape", "q"):
-            self._ask_to_leave(lobby)
-        elif key == "?":
-            rules = partial(sheets.rules, lobby.settings)
-            self._shell.open(Sheet(self._shell, "How to play", rules))
-        elif lobby.seat == 0:
-            self._press_as_host(key, lobby)
-        elif key == "t" and _has_teams(lobby):
-            self._session.change_team()
+    def command(self, key: str) -> bool:
+        key, model = key.lower(), self.controls.model
+        self.controls.remark = Line()
+        marked = self._mark_at(model)
+        if self._held is not None and key in ("escape", "s", " ", "enter"):
+            self._point_at(self._held if key == "escape" or marked is None else marked)
+        elif key in ("up", "down") and marked is not None:
+            seats = self._markable(model)
+            self._marked = seats[(seats.index(marked) + (1 if key == "down" else -1)) % len(seats)]
+        elif key == "right" and marked is not None:
+            open_seat(self.controls, marked)
+        elif key in ("s", " ") and model.action("swap", marked):
+            self._held = marked
+        elif key in ("x", "delete") and marked is not None:
+            self._remove(model, marked)
+        elif key == "t" and (team := model.action("team", marked) or model.action("team")):
+            self.controls.start(team)
         else:
-            self._visit.stray_press(key)
+            names = {"b": ("bots",), "q": ("leave",), "enter": ("begin", "ready")}
+            return self.start_first(*names.get(key, ()))
+        return True
 
-    def paste(self, text: str) -> None:
-        self._visit.chat_paste(text)
+    def _markable(self, model: Model) -> list[int]:
+        seats = {action.seat for action in model.actions if action.place == "seat"}
+        return sorted(seat for seat in seats if seat is not None)
 
-    def _press_as_host(self, key: str, lobby: LobbyView) -> None:
-        if key in ("up", "down"):
-            step = 1 if key == "down" else -1
-            self._marked = (self._marked - 1 + step) % (len(lobby.seats) - 1) + 1
-        elif key in ("s", " ", "enter") and self._held is not None:
-            self._mark(self._marked)
-        elif key in ("s", " ") and len(lobby.seats) > 2:
-            self._held = self._marked
-        elif key in ("x", "delete"):
-            self._ask_to_remove(lobby.seats[self._marked])
-        elif key == "b" and None in lobby.seats:
-            self._ask_for_bots(lobby)
-        elif key == "enter" and None not in lobby.seats:
-            self._session.begin()
+    def _mark_at(self, model: Model) -> int | None:
+        seats = self._markable(model)
+        return self._marked if self._marked in seats else min(seats, default=None)
+
+    def _click(self, seat: int) -> None:
+        if self._held is None and seat == self._mark_at(self.controls.model):
+            open_seat(self.controls, seat)
         else:
-            self._visit.stray_press(key)
+            self._point_at(seat)
 
-    def _mark(self, seat: int) -> None:
-        held, self._held, self._marked, self._remark = self._held, None, seat, ""
+    def _point_at(self, seat: int) -> None:
+        held, self._held, self._marked = self._held, None, seat
         if held is None or held == seat:
             return
-        if self._lobby.seats[held] or self._lobby.seats[seat]:
-            self._session.swap_seats(held, seat)
+        swap = self.controls.model.action("swap", held)
+        if swap and any(option.value == str(seat) for option in swap.options):
+            self.controls.send(swap, str(seat))
         else:
-            self._remark = "Both seats are empty, so there is nothing to swap."
+            self.controls.remark = Line("Those two seats cannot be swapped.", "warning")
 
-    def _ask_for_bots(self, lobby: LobbyView) -> None:
-        then = "You can still change the seats before you begin."
-        if not lobby.waits_for_host:
-            then = "The game starts at once, and nobody else can join it."
-        text = f"This fills {counted(lobby.seats.count(None), 'empty seat')}. {then}"
-        confirm(
-            self._shell, "Add bots?", text, "Keep waiting", "Add bots", self._session.fill_with_bots
-        )
+    def _remove(self, model: Model, seat: int) -> None:
+        if removal := model.action("remove", seat):
+            self.controls.start(removal)
+        else:
+            self.controls.remark = Line("There is nobody in that seat to remove.", "warning")
 
-    def _ask_to_remove(self, player: Player | None) -> None:
-        if player is None:
-            self._remark = "That seat is empty, so there is nobody to remove."
-            return
-        name, remove = player.name, partial(self._remove, player)
-        confirm(
-            self._shell,
-            f"Remove {name}?",
-            cost_of_removal(player),
-            f"Keep {name}",
-            f"Remove {name}",
-            remove,
-        )
+    def _paint_qr(self, canvas: Canvas, column: Area, model: Model) -> Area:
+        """A wide window has room for it beside the rest, whose column is returned."""
+        if model.invitation is None:
+            return column
+        width, height = qr_size(model.invitation.qr, canvas.ascii_only)
+        x = (canvas.width - column.width - 3 - width) // 2
+        if x < 1 or height > column.height:
+            return column
+        paint_qr(canvas, x + column.width + 3, column.y, model.invitation.qr)
+        return Area(x, column.y, column.width, column.height)
 
-    def _remove(self, player: Player) -> None:
-        # They may have left or changed seats while the question was open.
-        if player in self._lobby.seats:
-            self._session.remove(self._lobby.seats.index(player))
+    def _paint_seat(self, canvas: Canvas, line: Area, seat: Seat) -> None:
+        model = self.controls.model
+        if seat.number in self._markable(model):
+            canvas.put(line.x, line.y, "▸" if seat.number == self._mark_at(model) else "", "key")
+            canvas.on_click(line, partial(self._click, seat.number))
+        x = paint_shape(canvas, line.x + 2, line.y, seat.team) + 1
+        canvas.put(x, line.y, model.table.teams[seat.team].name if model.table else "")
+        style = "selected" if seat.number == self._held else "strong" if seat.name else "faint"
+        x = canvas.put(line.x + 10, line.y, seat.name or "empty seat", style, 20) + 1
+        if seat.state:
+            x = canvas.put(x, line.y, seat.state, STATE_STYLES[seat.state]) + 1
+        canvas.put(x, line.y, seat.tag and f"({seat.tag})", "faint", line.right - x)
 
-    def _ask_to_leave(self, lobby: LobbyView) -> None:
-        if sum(player is not None and player.runner is None for player in lobby.seats) == 1:
-            self._leave()
-            return
-        text = "Leaving closes the table for everyone." if lobby.seat == 0 else ""
-        confirm(self._shell, "Leave the table?", text, "Stay", "Leave", self._leave)
+    def _paint_joining(self, canvas: Canvas, area: Area, model: Model) -> Area:
+        sections = [(section.heading, section.lines[:2]) for section in model.joining]
+        if invitation := model.invitation:
+            lines = (invitation.address, f"code {invitation.code}")
+            sections.append(("Phones scan (press +) or open", lines))
+        rows = sum(len(wrapped(heading, area.width)) + len(lines) for heading, lines in sections)
+        gap = rows + len(sections) <= area.height + 1 and (rows < 8 or canvas.height > 28)
+        for index, (heading, text) in enumerate(sections):
+            area = canvas.write(area.below(area.y + (gap and index > 0)), heading, "faint")
+            for line in text:
+                area = canvas.write(area, line, "key")
+        return area
 
-    def _paint_seat(self, canvas: Canvas, line: Area, lobby: LobbyView, seat: int) -> None:
-        player, team = lobby.seats[seat], lobby.settings.team(seat)
-        if lobby.seat == 0 and seat:
-            canvas.put(line.x, line.y, "▸" * (seat == self._marked), "key")
-            canvas.on_click(line, partial(self._mark, seat))
-        canvas.put(paint_shape(canvas, line.x + 2, line.y, team) + 1, line.y, team_name(team))
-        style = "selected" if seat == self._held else "strong" if player else "faint"
-        x = canvas.put(line.x + 10, line.y, player.name if player else "empty seat", style, 20) + 1
-        tag = "you" if seat == lobby.seat else "host" * (seat == 0)
-        if player and player.runner is not None:
-            tag = "your bot" if player.runner == lobby.seat else "host's bot"
-        canvas.put(x, line.y, tag and f"({tag})", "faint", line.right - x)
+    def _paint_notes(self, canvas: Canvas, area: Area, model: Model, table: Table) -> Area:
+        """The most needed come first, and the rest show while the feed keeps its room."""
+        message = self.controls.message
+        status = (message.text, message.tone) if message.text else (self._status(model), "strong")
+        area = canvas.write(area, *status)
+        warnings = [(note.text, note.tone) for note in table.notes if note.tone != "faint"]
+        small = [(note.text, note.tone) for note in table.notes if note.tone == "faint"]
+        kept = _FEED_ROWS * bool(model.feed) + 2 * bool(self.controls.chat)
+        for text, style in [(table.score, ""), (table.words, ""), *warnings, *small]:
+            if len(wrapped(text, area.width)) <= area.height - kept:
+                area = canvas.write(area, text, style)
+        others = [a.label for a in model.actions if a.place != "seat" and a.name not in _KEYED]
+        if others and area.height > kept + 1:
+            canvas.on_click(area.first(1), partial(open_menu, self.controls))
+            x = canvas.put(area.x, area.y, "Esc ", "key")
+            canvas.put(x, area.y, " · ".join(others), "", area.right - x)
+            area = area.below(area.y + 1)
+        return area.below(area.y + (area.height > kept + 1))
 
-    def _paint_invitation(self, canvas: Canvas, area: Area, lobby: LobbyView) -> Area:
-        sections = [
-            ("Friends sit down with", ["p2p-sequence join"]),
-            ("If it finds nothing, the address", lobby.addresses[:2]),
-            ("The code that lets them in", [lobby.code] if lobby.code else []),
-            ("To choose your name, start with", ["--name NAME"] * lobby.unnamed),
+    def _status(self, model: Model) -> str:
+        if self._held is not None and (swap := model.action("swap", self._held)):
+            return f"{swap.consequence} Click it, or use ↑↓ and Enter."
+        if model.action("begin"):
+            return f"{model.status.text} Press Enter to begin."
+        if model.action("ready"):
+            return f"{model.status.text} Press Enter to say that you are ready."
+        if model.action("bots"):
+            return f"{model.status.text} Or press b, and bots take the empty seats."
+        return f"{model.status.text} {model.guidance.text}"
+
+    def _keys(self, model: Model) -> list[KeyHelp]:
+        marked = self._mark_at(model)
+        enter = next(filter(model.action, ("begin", "ready")), "")
+        keys = [
+            (("↑↓", "seat"), len(self._markable(model)) > 1),
+            (("/", "chat"), model.action("say")),
+            (("s", "swap"), model.action("swap")),
+            (("x", "remove"), marked is not None and model.action("remove", marked)),
+            (("t", "change team"), model.action("team")),
+            (("b", "add bots"), model.action("bots")),
+            (("Enter", enter), enter),
         ]
-        for heading, lines in sections:
-            if lines:
-                area = canvas.write(area, heading, "faint")
-                for line in lines:
-                    area = canvas.write(area, line, "key")
-                area = area.below(area.y + 1)
-        return area.below(area.y - 1)
-
-    def _status(self, lobby: LobbyView) -> str:
-        if self._held is not None:
-            player, team = lobby.seats[self._held], team_name(lobby.settings.team(self._held))
-            first = player.name if player else f"the empty {team} seat"
-            return f"Swap {first} with which seat? Click it, or use ↑↓ and Enter."
-        if empty := lobby.seats.count(None):
-            bots = " Or press b, and bots take the empty seats." * (lobby.seat == 0)
-            again = " to ask for a rematch" * bool(self._visit.tally.games)
-            return f"Waiting for {counted(empty, 'more player')}{again}.{bots}"
-        if lobby.seat == 0:
-            return "Everyone is here. Press Enter to begin."
-        return "Everyone is here. Waiting for the host to begin."
-
-    def _keys(self, lobby: LobbyView) -> list[tuple[str, str]]:
-        keys = [("t", "change team")] * _has_teams(lobby)
-        if lobby.seat == 0:
-            keys = [("b", "add bots") if None in lobby.seats else ("Enter", "begin")]
-            keys += [("↑↓", "seat"), ("s", "swap")] * (len(lobby.seats) > 2)
-            keys += [("x", "remove")] * bool(lobby.seats[self._marked])
-        return [*keys, ("?", "rules"), ("Esc", "leave")]
-
-
-def _has_teams(lobby: LobbyView) -> bool:
-    return lobby.settings.players > lobby.settings.teams
+        offered = [key for key, allowed in keys if allowed]
+        return [*offered, *self.phones_key(), ("q", "leave"), ("Esc", "menu")]

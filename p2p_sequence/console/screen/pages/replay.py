@@ -1,148 +1,154 @@
 """Stepping through a recorded game with the hands open."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from p2p_sequence.bots.odds import turning_points
 from p2p_sequence.console.columns import columns
-from p2p_sequence.console.screen import panel, sheets
-from p2p_sequence.console.screen.board import Marks, paint_board, winning_spaces
+from p2p_sequence.console.screen import panel
+from p2p_sequence.console.screen.board import Marks, paint_board, spaces
 from p2p_sequence.console.screen.cards import label, paint_hand, paint_row
+from p2p_sequence.console.screen.controls import Controls
+from p2p_sequence.console.screen.help import read_replay_help
 from p2p_sequence.console.screen.layout import Layout
-from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
-from p2p_sequence.console.screen.toolkit.dialogs import Sheet
-from p2p_sequence.console.screen.toolkit.shell import Question, Shell
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
+from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import paint_keys, paint_title
-from p2p_sequence.presenter.wording.phrases import describe_result, team_name, what_was_verified
-from p2p_sequence.table.events import Audit, Frame
+from p2p_sequence.presenter.model import Line, Model, Replay, Seat, Table
+from p2p_sequence.rules.board import SPACE_NAMED
+from p2p_sequence.rules.moves import Move
 
-_STEPS = {
-    **dict.fromkeys(("right", " ", "enter", "wheel-down"), 1),
-    **dict.fromkeys(("left", "backspace", "wheel-up"), -1),
-    **dict.fromkeys(("down", "pagedown"), 10),
-    **dict.fromkeys(("up", "pageup"), -10),
+_COMMANDS = {
+    **dict.fromkeys(("right", " ", "enter", "wheel-down"), ("step", 1)),
+    **dict.fromkeys(("left", "backspace", "wheel-up"), ("step", -1)),
+    **dict.fromkeys(("down", "pagedown"), ("step", 10)),
+    **dict.fromkeys(("up", "pageup"), ("step", -10)),
+    **dict.fromkeys(("n", "tab"), ("turning", 1)),
+    **dict.fromkeys(("p", "s-tab"), ("turning", -1)),
+    "home": ("go", 0),
 }
-_KEYS = (
-    "←→ go back and forth by one move, and ↑↓ by ten. Home and End go to the ends.",
-    "n and p go to the next and the previous turning point, marked ! on the line.",
-    "A card shown as ?? was never played or shown, so the record cannot know it.",
-)
 
 
-async def replay(audit: Audit, ascii_only: bool) -> None:
-    await Shell(ascii_only).run(partial(watch, audit=audit))
-
-
-async def watch(shell: Shell, audit: Audit) -> None:
-    await shell.ask(ReplayPage(shell, audit))
-
-
-class ReplayPage(Question[None]):
-    """Position `n` is the table after `n` moves."""
-
-    def __init__(self, shell: Shell, audit: Audit) -> None:
-        super().__init__()
-        self._shell = shell
-        self._audit = audit
-        self._last = len(audit.frames) - 1
-        swings = turning_points([frame.game for frame in audit.frames]) if audit.moves else {}
-        self._swings = {index + 1: swing for index, swing in swings.items()}
-        self._at = 0
+class ReplayPage(Page):
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
 
     def paint(self, canvas: Canvas) -> None:
-        audit, layout = self._audit, Layout.fitting(canvas.width, canvas.height)
-        column = paint_title(canvas, f"Replay: move {self._at} of {len(audit.moves)}")
-        if not audit.frames:
-            canvas.write(column, "This game stopped before the cards were dealt.")
+        model, layout = self._controls.model, Layout.fitting(canvas.width, canvas.height)
+        table, board, replay = model.table, model.board, model.replay
+        column = paint_title(canvas, model.title)
+        if not (table and board and replay and model.game):
+            canvas.write(column, model.status.text)
             paint_keys(canvas, self.press, [("q", "quit")])
             return
-        frame = audit.frames[self._at]
-        space = audit.moves[self._at - 1].move.space if self._at else None
-        winning = winning_spaces(frame.game)
-        marks = Marks(cursor=None if winning else space, winning=winning)
-        paint_board(canvas, layout, frame.game.chips, marks)
-        area = panel.paint_score(canvas, layout.panel, frame.game)
-        if layout.panel.width >= 44 or len(audit.players) <= 6:
-            if frame.move:
-                self._paint_next_hand(canvas, layout, frame, frame.move.seat)
-            area = self._paint_hands(canvas, area.below(area.y + 1), frame, 0, len(audit.players))
+        advised = Move.read(replay.advice.move) if replay.advice and replay.advice.move else None
+        marks = Marks(
+            cursor=SPACE_NAMED[board.last] if board.last and not board.winning else None,
+            lit=[advised.space] if advised and advised.space is not None else [],
+            winning=spaces(board.winning),
+            beneath=self._controls.shows_beneath,
+        )
+        paint_board(canvas, layout, model.game.chips, marks)
+        area = panel.paint_score(canvas, layout.panel, table)
+        area = area.below(area.y + 1)
+        if replay.costliest:
+            self._paint_costliest(canvas, layout, area, replay)
         else:
-            # Twelve names and hands do not fit beside the board, so half of them go under it.
-            under = Area(layout.board.x, layout.hand.y, layout.board.width, 6)
-            self._paint_hands(canvas, under, frame, 0, 6)
-            area = self._paint_hands(canvas, area.below(area.y + 1), frame, 6, len(audit.players))
-        panel.paint_piles(canvas, area.below(area.y + 1), frame.game)
-        self._paint_footer(canvas, layout.footer)
-        keys = [("←", "back"), ("→", "forth"), *[("n", "next turning point")] * bool(self._swings)]
+            area = self._paint_hands(canvas, layout, area, model, table, advised)
+            panel.paint_piles(canvas, area.below(area.y + 1), board)
+        self._paint_footer(canvas, layout.footer, model, replay)
+        keys = [("←", "back"), ("→", "forth")]
+        if replay.turning:
+            keys.append(("n", "next turning point"))
+        if model.action("advise"):
+            keys.append(("!", "what hard plays"))
         paint_keys(canvas, self.press, [*keys, ("?", "help"), ("q", "quit")])
 
     def press(self, key: str) -> None:
-        key = {"←": "left", "→": "right"}.get(key, key)
-        if key in _STEPS:
-            self._go(self._at + _STEPS[key])
-        elif key in ("home", "end"):
-            self._go(0 if key == "home" else self._last)
-        elif key == "n":
-            self._go(min((n for n in self._swings if n > self._at), default=self._last))
-        elif key == "p":
-            self._go(max((n for n in self._swings if n < self._at), default=0))
-        elif key == "?":
-            self._shell.open(Sheet(self._shell, "Replay", self._help))
+        controls, key = self._controls, key.lower()
+        controls.remark = Line()
+        if key in _COMMANDS:
+            self._send(*_COMMANDS[key])
+        elif key == "end" and controls.model.replay:
+            self._send("go", controls.model.replay.last)
+        elif key == "!":
+            controls.start_named("advise")
+        elif key == "*":
+            controls.toggle_beneath()
+        elif key in ("?", "f1"):
+            read_replay_help(controls)
         elif key in ("q", "escape"):
-            self.answer(None)
+            controls.start_named("back")
 
-    def _go(self, position: int) -> None:
-        self._at = max(0, min(position, self._last))
+    def _send(self, name: str, number: int) -> None:
+        if action := self._controls.model.action(name):
+            self._controls.send(action, str(number))
 
-    def _help(self) -> sheets.Sections:
-        verified = what_was_verified(self._audit.verdict, self._audit.players)
-        return [("Keys", _KEYS), ("This record", verified), *sheets.rules(self._audit.settings)]
+    def _paint_hands(
+        self,
+        canvas: Canvas,
+        layout: Layout,
+        area: Area,
+        model: Model,
+        table: Table,
+        advised: Move | None,
+    ) -> Area:
+        if layout.panel.width < 44 and len(table.seats) > 6:
+            # Twelve names and hands do not fit beside the board, so half of them go under it.
+            under = Area(layout.board.x, layout.hand.y, layout.board.width, 6)
+            _paint_seats(canvas, under, table.seats[:6])
+            return _paint_seats(canvas, area, table.seats[6:])
+        if model.hand:
+            cards = [held.card for held in model.hand.cards]
+            chosen = cards.index(advised.card) if advised and advised.card in cards else None
+            paint_hand(canvas, layout.hand, model.hand.cards, chosen)
+        return _paint_seats(canvas, area, table.seats)
 
-    def _paint_next_hand(self, canvas: Canvas, layout: Layout, frame: Frame, seat: int) -> None:
-        paint_hand(canvas, layout.hand, frame.hands[seat], frame.game.chips)
-        if layout.spare.height:
-            name = self._audit.players[seat].name
-            canvas.put(
-                layout.hand.x, layout.spare.y, f"{name} moves next, with this hand.", "faint"
-            )
+    def _paint_costliest(self, canvas: Canvas, layout: Layout, side: Area, replay: Replay) -> None:
+        """At the end they take the place of the hands, wherever there is more room."""
+        under = Area(layout.footer.x, layout.hand.y, layout.footer.width, 0)
+        under = Area(under.x, under.y, under.width, layout.footer.y - under.y)
+        side = side.indented(1)
+        area = max(under, side, key=lambda each: each.width * each.height)
+        area = canvas.write(area, "The costliest moves", "key")
+        for line in replay.costliest:
+            if len(wrapped(line, area.width)) >= area.height:
+                canvas.put(area.x, area.y, "Press ? for the rest.", "faint")
+                break
+            area = canvas.write(area, line)
 
-    def _paint_hands(self, canvas: Canvas, area: Area, frame: Frame, start: int, end: int) -> Area:
-        longest = max(columns(player.name) for player in self._audit.players)
-        one_line = 4 + longest + 4 * (self._audit.settings.hand_size + 1) <= area.width
-        for seat in range(start, end):
-            moving = frame.move is not None and frame.move.seat == seat
-            canvas.put(area.x, area.y, "▸" * moving, "key")
-            panel.paint_shape(canvas, area.x + 1, area.y, self._audit.settings.team(seat))
-            name = self._audit.players[seat].name
-            canvas.put(area.x + 3, area.y, name, "strong" * moving, area.width - 3)
-            indent = max(0, min(3, area.width - len(" ".join(map(label, frame.hands[seat])))))
-            x, y = (area.x + 4 + longest, area.y) if one_line else (area.x + indent, area.y + 1)
-            if seat in frame.game.absent:
-                canvas.put(x, y, "left the table", "faint")
-            paint_row(canvas, Area(x, y, area.right - x, 1), frame.hands[seat])
-            area = area.below(y + 1)
-        return area
-
-    def _paint_footer(self, canvas: Canvas, area: Area) -> None:
-        audit, at = self._audit, self._at
-        text = (
-            f"{panel.told(audit.moves[at - 1], audit.players)}." if at else "The cards are dealt."
-        )
-        canvas.put(area.x, area.y, text, "strong", area.width)
-        if at == self._last:
-            text = describe_result(audit.verdict, audit.players, audit.settings)
-            canvas.put(area.x, area.y + 1, text, "good", area.width)
-        elif swing := self._swings.get(at):
-            way = "rose" if swing > 0 else "fell"
-            team = team_name(audit.settings.team(audit.moves[at - 1].seat))
-            size = f"{abs(swing) * 100:.0f} in 100"
-            text = f"A turning point: {team}'s chances {way} by about {size}."
-            canvas.put(area.x, area.y + 1, text, "warning", area.width)
-        width, y, last = area.width - 1, area.y + 2, max(self._last, 1)
+    def _paint_footer(self, canvas: Canvas, area: Area, model: Model, replay: Replay) -> None:
+        line = self._controls.remark if self._controls.remark.text else model.guidance
+        if replay.advice:
+            line = Line(replay.advice.text, "good" if replay.advice.move else "faint")
+        if len(wrapped(line.text, area.width)) > 1:
+            canvas.write(area.first(2), line.text, line.tone)
+        else:
+            canvas.put(area.x, area.y, model.status.text, "strong", area.width)
+            canvas.put(area.x, area.y + 1, line.text, line.tone)
+        width, y, last = area.width - 1, area.y + 2, max(replay.last, 1)
         canvas.put(area.x, y, "─" * width, "faint")
         for x in range(width):
             position = round(x * last / (width - 1))
-            canvas.on_click(Area(area.x + x, y, 1, 1), partial(self._go, position))
-        for position in [*self._swings, at]:
+            canvas.on_click(Area(area.x + x, y, 1, 1), partial(self._send, "go", position))
+        for position in [*replay.turning, replay.at]:
             x = area.x + round(position * (width - 1) / last)
-            canvas.put(x, y, *(("█", "key") if position == at else ("!", "warning")))
-            canvas.on_click(Area(x, y, 1, 1), partial(self._go, position))
+            canvas.put(x, y, *(("█", "key") if position == replay.at else ("!", "warning")))
+            canvas.on_click(Area(x, y, 1, 1), partial(self._send, "go", position))
+
+
+def _paint_seats(canvas: Canvas, area: Area, seats: Sequence[Seat]) -> Area:
+    longest = max(columns(seat.name) for seat in seats)
+    most_cards = max(len(seat.shown or ()) for seat in seats)
+    one_line = 4 + longest + 4 * most_cards <= area.width
+    for seat in seats:
+        cards = seat.shown or ()
+        canvas.put(area.x, area.y, "▸" if seat.moving else "", "key")
+        panel.paint_shape(canvas, area.x + 1, area.y, seat.team)
+        canvas.put(area.x + 3, area.y, seat.name, "strong" if seat.moving else "", area.width - 3)
+        indent = max(0, min(3, area.width - len(" ".join(map(label, cards)))))
+        x, y = (area.x + 4 + longest, area.y) if one_line else (area.x + indent, area.y + 1)
+        if seat.state == "left":
+            canvas.put(x, y, "left the table", "faint")
+        paint_row(canvas, Area(x, y, area.right - x, 1), cards)
+        area = area.below(y + 1)
+    return area

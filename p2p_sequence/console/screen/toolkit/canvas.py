@@ -12,7 +12,7 @@ from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.toolkit.theme import in_ascii
 from p2p_sequence.presenter.wording.phrases import plain_text
 
-Action: TypeAlias = Callable[[], object]
+Handler: TypeAlias = Callable[[], object]
 
 _SECOND_HALF = ""
 """What the cell after a wide character holds."""
@@ -37,6 +37,12 @@ class Area:
         """What is left from row `y` down."""
         return Area(self.x, y, self.width, max(0, self.bottom - y))
 
+    def first(self, rows: int) -> "Area":
+        return Area(self.x, self.y, self.width, max(0, min(rows, self.height)))
+
+    def indented(self, margin: int) -> "Area":
+        return Area(self.x + margin, self.y, self.width - margin, self.height)
+
     def holds(self, x: int, y: int) -> bool:
         return self.x <= x < self.right and self.y <= y < self.bottom
 
@@ -53,7 +59,7 @@ def _head(text: str, width: int) -> str:
 def clipped(text: str, width: int) -> str:
     if columns(text) <= width:
         return text
-    return _head(text, width - 1) + "…" * (width > 0)
+    return f"{_head(text, width - 1)}…" if width > 0 else ""
 
 
 def padded(text: str, width: int) -> str:
@@ -83,9 +89,12 @@ class Canvas:
         self.width = width
         self.height = height
         self.caret: tuple[int, int] | None = None
-        self._ascii_only = ascii_only
-        self._rows = [[("", " ")] * width for _ in range(height)]
-        self._actions: list[tuple[Area, Action]] = []
+        self.ascii_only = ascii_only
+        self._handlers: list[tuple[Area, Handler]] = []
+        self.clear()
+
+    def clear(self) -> None:
+        self._rows = [[("", " ")] * self.width for _ in range(self.height)]
 
     def put(self, x: int, y: int, text: str, style: str = "", limit: int | None = None) -> int:
         """Write at most `limit` columns of text, and return the column after it."""
@@ -110,7 +119,7 @@ class Canvas:
 
     def write(self, area: Area, text: str, style: str = "") -> Area:
         """Wrap text into the top of `area`, and return what is left of it."""
-        lines = wrapped(text, area.width)
+        lines = wrapped(text, area.width) if text else []
         if len(lines) > area.height > 0:
             lines[area.height - 1] = " ".join(lines[area.height - 1 :])
         for y, line in zip(range(area.y, area.bottom), lines, strict=False):
@@ -131,16 +140,16 @@ class Canvas:
             self.put(area.x, y, down + " " * inside + down, style)
         self.put(area.x, area.bottom - 1, bottom_left + across * inside + bottom_right, style)
 
-    def on_click(self, area: Area, action: Action) -> None:
-        self._actions.append((area, action))
+    def on_click(self, area: Area, handler: Handler) -> None:
+        self._handlers.append((area, handler))
 
     def cover(self) -> None:
         """What is painted so far lies under a dialog, and answers to nothing."""
-        self._actions.clear()
+        self._handlers.clear()
         self.caret = None
 
-    def action_at(self, x: int, y: int) -> Action | None:
-        return next((act for area, act in reversed(self._actions) if area.holds(x, y)), None)
+    def handler_at(self, x: int, y: int) -> Handler | None:
+        return next((act for area, act in reversed(self._handlers) if area.holds(x, y)), None)
 
     def fragments(self, y: int) -> StyleAndTextTuples:
         return [
@@ -158,7 +167,7 @@ class Canvas:
 
     def _fitted(self, text: str, room: int) -> str:
         text = plain_text(text)
-        if self._ascii_only:
+        if self.ascii_only:
             # Once to know the width, and again for the ellipsis.
             return in_ascii(clipped(in_ascii(text), room))
         return clipped(text, room)

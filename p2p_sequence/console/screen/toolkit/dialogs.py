@@ -1,13 +1,13 @@
-"""Small pages that ask one thing."""
+"""Small pages that ask one thing, or are only for reading."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import TypeAlias
 
 from p2p_sequence.console.columns import columns
-from p2p_sequence.console.screen.toolkit.canvas import Action, Area, Canvas, wrapped
-from p2p_sequence.console.screen.toolkit.shell import Page, Question, Shell
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, Handler, wrapped
+from p2p_sequence.console.screen.toolkit.shell import Page, Shell
 from p2p_sequence.console.screen.toolkit.widgets import (
     Choice,
     Chooser,
@@ -15,26 +15,42 @@ from p2p_sequence.console.screen.toolkit.widgets import (
     paint_keys,
     paint_title,
 )
-from p2p_sequence.errors import Failure
-from p2p_sequence.presenter.wording.explain import explain
 
-T = TypeVar("T")
+Passage: TypeAlias = tuple[str, Sequence[str]]
+"""A heading and its paragraphs."""
 
-_BOX_WIDTH = 62
+_BOX_WIDTH = 66
+_DETAIL_ROWS = 2
+_SCROLLS = {
+    "up": -1,
+    "down": 1,
+    "wheel-up": -3,
+    "wheel-down": 3,
+    "pageup": -18,
+    "pagedown": 18,
+    " ": 18,
+}
 
 
-class Box(Page):
-    """A few choices in a frame over the page. The first should be the harmless one."""
+class ChoiceBox(Page):
+    """A few choices in a frame over the page. The first should be the harmless one.
 
-    def __init__(self, shell: Shell, title: str, text: str, choices: Sequence[Choice]) -> None:
+    The choices may change while it is open. The marked one's detail is shown in full below them.
+    """
+
+    def __init__(
+        self, shell: Shell, title: str, text: str, choices: Callable[[], Sequence[Choice]]
+    ) -> None:
         self._shell = shell
         self._title = title
         self._lines = [*wrapped(text, _BOX_WIDTH - 4), ""] if text else []
-        self._choices = [replace(c, action=partial(self._take, c.action)) for c in choices]
-        self._chooser = Chooser(lambda: self._choices)
+        self._choices = choices
+        self._chooser = Chooser(self._rows)
 
     def paint(self, canvas: Canvas) -> None:
-        height = len(self._lines) + len(self._choices) + 4
+        choices = self._choices()
+        foot = 1 + _DETAIL_ROWS if any(choice.detail for choice in choices) else 1
+        height = min(len(self._lines) + len(choices) + foot + 3, canvas.height - 2)
         x, y = (canvas.width - _BOX_WIDTH) // 2, (canvas.height - height) // 2
         box = Area(x, y, _BOX_WIDTH, height)
         canvas.on_click(Area(0, 0, canvas.width, canvas.height), self._shell.dismiss)
@@ -43,8 +59,11 @@ class Box(Page):
         canvas.put(x + 2, y, f" {self._title} ", "strong", _BOX_WIDTH - 4)
         for row, line in enumerate(self._lines, y + 2):
             canvas.put(x + 2, row, line)
-        inside = Area(x + 2, y + 2, _BOX_WIDTH - 4, height - 3)
-        self._chooser.paint(canvas, inside.below(inside.y + len(self._lines)))
+        inside = Area(x + 2, y + 2, _BOX_WIDTH - 4, height - 3).below(y + 2 + len(self._lines))
+        self._chooser.paint(canvas, inside.first(inside.height - foot))
+        if (current := self._chooser.current) and foot > 1:
+            marked = next(choice for choice in choices if choice.name == current.name)
+            canvas.write(inside.below(inside.bottom - _DETAIL_ROWS), marked.detail, "faint")
         paint_keys(canvas, self.press, [("↑↓", "choose"), ("Enter", "do it"), ("Esc", "back")])
 
     def press(self, key: str) -> None:
@@ -53,31 +72,26 @@ class Box(Page):
         else:
             self._chooser.press(key)
 
-    def _take(self, action: Action | None) -> None:
+    def _rows(self) -> list[Choice]:
+        return [
+            replace(choice, handler=partial(self._take, choice.handler), detail="")
+            for choice in self._choices()
+        ]
+
+    def _take(self, handler: Handler | None) -> None:
         self._shell.dismiss()
-        if action:
-            action()
+        if handler:
+            handler()
 
 
-def confirm(shell: Shell, title: str, text: str, no: str, yes: str, action: Action) -> None:
-    """No letter answers this, since the key that opened it may have been the start of a word."""
-    shell.open(Box(shell, title, text, [Choice(no), Choice(yes, action)]))
+class ListDialog(Page):
+    """One of a list."""
 
-
-class Pick(Question[T | None]):
-    """One of a list, or None for going back."""
-
-    def __init__(
-        self, title: str, lines: Sequence[tuple[str, T]], if_empty: str = "", text: str = ""
-    ) -> None:
-        super().__init__()
+    def __init__(self, title: str, text: str, choices: Sequence[Choice], back: Handler) -> None:
         self._title = title
         self._text = text
-        choices = [
-            Choice(label, partial(self.answer, value), identity=index)
-            for index, (label, value) in enumerate(lines)
-        ]
-        self._chooser = Chooser(lambda: choices or [Choice(f" {if_empty}")])
+        self._back = back
+        self._chooser = Chooser(lambda: choices)
 
     def paint(self, canvas: Canvas) -> None:
         area = paint_title(canvas, self._title)
@@ -89,28 +103,29 @@ class Pick(Question[T | None]):
         paint_keys(canvas, self.press, [*keys, ("Esc", "back")])
 
     def press(self, key: str) -> None:
-        if key in ("escape", "q"):
-            self.answer(None)
+        if key.lower() in ("escape", "q"):
+            self._back()
         else:
             self._chooser.press(key)
 
 
-class Prompt(Question[str | None]):
-    """A line of text, or None for going back. `check` refuses one by raising `ValueError`."""
+class TextDialog(Page):
+    """A line of text. `submit` returns what is wrong with it, if anything is."""
 
     def __init__(
         self,
         title: str,
         text: str,
-        check: Callable[[str], str] = str.strip,
+        submit: Callable[[str], str],
+        back: Handler,
         earlier: Sequence[str] = (),
-        problem: str = "",
         typed: str = "",
+        problem: str = "",
     ) -> None:
-        super().__init__()
         self._title = title
         self._text = text
-        self._check = check
+        self._submit = submit
+        self._back = back
         self._earlier = earlier
         self._problem = problem
         self._field = Field(typed)
@@ -122,20 +137,18 @@ class Prompt(Question[str | None]):
         if self._earlier:
             area = canvas.write(area.below(area.y + 1), "Used before", "strong")
         for y, text in zip(range(area.y, area.bottom), self._earlier, strict=False):
-            canvas.put(area.x + 2, y, text, "selected" * (text == self._field.text), area.width)
-            canvas.on_click(Area(area.x, y, area.width, 1), partial(self.answer, text))
+            style = "selected" if text == self._field.text else ""
+            canvas.put(area.x + 2, y, text, style, area.width)
+            canvas.on_click(Area(area.x, y, area.width, 1), partial(self._answer, text))
         recall = [("↑↓", "one used before")] if self._earlier else []
         edit = [("←→", "move"), ("Ctrl-U", "clear")] if self._field.text else []
         paint_keys(canvas, self.press, [("Enter", "go on"), *edit, *recall, ("Esc", "back")])
 
     def press(self, key: str) -> None:
         if key == "escape":
-            self.answer(None)
+            self._back()
         elif key == "enter" and self._field.text.strip():
-            try:
-                self.answer(self._check(self._field.text.strip()))
-            except Failure as error:
-                self._problem = str(explain(error))
+            self._answer(self._field.text.strip())
         elif key in ("up", "down", "tab") and self._earlier:
             ring = ["", *self._earlier]
             at = ring.index(self._field.text) if self._field.text in ring else 0
@@ -146,43 +159,49 @@ class Prompt(Question[str | None]):
     def paste(self, text: str) -> None:
         self._field.paste(text)
 
+    def _answer(self, text: str) -> None:
+        self._problem = self._submit(text)
 
-class Sheet(Question[None]):
-    """Text that scrolls, over the whole page. Each section is a heading and its paragraphs."""
 
-    def __init__(
-        self, shell: Shell, title: str, sections: Callable[[], Sequence[tuple[str, Sequence[str]]]]
-    ) -> None:
-        super().__init__()
+class Reader(Page):
+    """Text that scrolls, over the whole page."""
+
+    def __init__(self, shell: Shell, title: str, passages: Callable[[], Sequence[Passage]]) -> None:
         self._shell = shell
         self._title = title
-        self._sections = sections
+        self._passages = passages
         self._top = 0
 
     def paint(self, canvas: Canvas) -> None:
-        canvas.fill(Area(0, 0, canvas.width, canvas.height))
         column = paint_title(canvas, self._title)
-        lines: list[tuple[str, str]] = []
-        for heading, paragraphs in self._sections():
-            if not paragraphs:
-                continue
-            lines.append((heading, "key"))
-            for text in paragraphs:
-                # Wrapping would squeeze the spaces out of a line that is laid out as a table.
-                fits = columns(text) <= column.width
-                lines += [(line, "") for line in ([text] if fits else wrapped(text, column.width))]
-            lines.append(("", ""))
+        lines = self._lines(column.width)
         hidden = max(0, len(lines) - 1 - column.height)
         self._top = min(max(self._top, 0), hidden)
         for y, (text, style) in enumerate(lines[self._top :][: column.height], column.y):
             canvas.put(column.x, y, text, style)
-        keys = [("Esc", "back"), *[("↑↓", "scroll")] * bool(hidden)]
-        paint_keys(canvas, self.press, keys + [("Space", "more below")] * (self._top < hidden))
+        keys = [("Esc", "back")]
+        if hidden:
+            keys.append(("↑↓", "scroll"))
+        if self._top < hidden:
+            keys.append(("Space", "more below"))
+        paint_keys(canvas, self.press, keys)
 
     def press(self, key: str) -> None:
-        steps = {"up": -1, "down": 1, "wheel-up": -3, "wheel-down": 3, "pageup": -18}
-        if step := {**steps, "pagedown": 18, " ": 18}.get(key):
-            self._top += step
-        elif key in ("escape", "enter", "q", "?"):
-            self.answer(None)
+        if key in _SCROLLS:
+            self._top += _SCROLLS[key]
+        elif key.lower() in ("escape", "enter", "q", "?"):
             self._shell.dismiss()
+
+    def _lines(self, width: int) -> list[tuple[str, str]]:
+        lines: list[tuple[str, str]] = []
+        for heading, paragraphs in self._passages():
+            if not paragraphs:
+                continue
+            if heading:
+                lines.append((heading, "key"))
+            for text in paragraphs:
+                # Wrapping would squeeze the spaces out of a line that is laid out as a table.
+                fitted = [text] if columns(text) <= width else wrapped(text, width)
+                lines += [(line, "") for line in fitted]
+            lines.append(("", ""))
+        return lines

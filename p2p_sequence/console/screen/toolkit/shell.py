@@ -1,9 +1,9 @@
-"""The one prompt_toolkit application. It redraws when told to, and never by the clock."""
+"""The one prompt_toolkit application. It redraws only when it is told to."""
 
 import asyncio
 import sys
 from collections.abc import Callable, Coroutine
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from prompt_toolkit.application import Application, get_app_session
 from prompt_toolkit.data_structures import Point
@@ -18,8 +18,6 @@ from p2p_sequence.console.screen.toolkit.theme import STYLE
 
 MIN_WIDTH = 80
 MIN_HEIGHT = 24
-
-T = TypeVar("T")
 
 _KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace"}
 _WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
@@ -36,24 +34,14 @@ class Page:
         """Pasted text is only ever text: a line break or a letter in it commands nothing."""
 
 
-class Question(Page, Generic[T]):
-    """A page that is shown until it has an answer."""
-
-    def __init__(self) -> None:
-        self.answered: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-
-    def answer(self, value: T) -> None:
-        if not self.answered.done():
-            self.answered.set_result(value)
-
-
 class Shell(UIControl):
     """Shows one page, and perhaps a dialog over it that takes the keys."""
 
     def __init__(self, ascii_only: bool) -> None:
         self._ascii_only = ascii_only
         self._page = Page()
-        self._dialog: Page | None = None
+        self.dialog: Page | None = None
+        self._alarm: asyncio.TimerHandle | None = None
         self._canvas = Canvas(MIN_WIDTH, MIN_HEIGHT, ascii_only)
         self._app: Application[bool] = Application(
             layout=Layout(Window(self)),
@@ -70,12 +58,13 @@ class Shell(UIControl):
         )
         self._app.ttimeoutlen = 0.05
 
-    async def run(self, story: Callable[["Shell"], Coroutine[Any, Any, T]]) -> T:
-        """Hold the terminal for as long as `story` takes. Ctrl-C cancels it and is raised here."""
-        tasks: list[asyncio.Task[T]] = []
+    async def run(self, page: Page, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Show the page for as long as `work` takes. Ctrl-C cancels it and is raised here."""
+        self._page = page
+        tasks: list[asyncio.Task[None]] = []
 
         def begin() -> None:
-            tasks.append(asyncio.create_task(story(self)))
+            tasks.append(asyncio.create_task(work()))
             tasks[0].add_done_callback(lambda _: self._exit(finished=True))
 
         try:
@@ -88,29 +77,26 @@ class Shell(UIControl):
                 await asyncio.wait([task])
         if not finished:
             raise KeyboardInterrupt
-        return tasks[0].result()
-
-    def show(self, page: Page) -> None:
-        self._page = page
-        self.dismiss()
-
-    async def ask(self, question: Question[T]) -> T:
-        self.show(question)
-        return await question.answered
+        tasks[0].result()
 
     def open(self, dialog: Page) -> None:
-        self._dialog = dialog
+        self.dialog = dialog
         self._canvas.cover()
         self.redraw()
 
     def dismiss(self) -> None:
-        self._dialog = None
+        self.dialog = None
         # Until the next painting, a click would reach what is no longer there.
         self._canvas.cover()
         self.redraw()
 
     def redraw(self) -> None:
         self._app.invalidate()
+
+    def redraw_in(self, seconds: float) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        self._alarm = asyncio.get_running_loop().call_later(seconds, self.redraw)
 
     def bell(self) -> None:
         self._app.output.bell()
@@ -128,9 +114,9 @@ class Shell(UIControl):
             )
         else:
             self._page.paint(canvas)
-            if self._dialog:
+            if self.dialog:
                 canvas.cover()
-                self._dialog.paint(canvas)
+                self.dialog.paint(canvas)
         return UIContent(
             get_line=canvas.fragments,
             line_count=height,
@@ -146,8 +132,8 @@ class Shell(UIControl):
         if kind != MouseEventType.MOUSE_DOWN or mouse_event.button != MouseButton.LEFT:
             # This spares a redraw for every movement of the mouse.
             return NotImplemented
-        if action := self._canvas.action_at(self._canvas.column_of(point.x, point.y), point.y):
-            action()
+        if handler := self._canvas.handler_at(self._canvas.column_of(point.x, point.y), point.y):
+            handler()
         return None
 
     @property
@@ -161,7 +147,7 @@ class Shell(UIControl):
     def _press(self, key: str) -> None:
         # Nobody should make a move on a board that they cannot see.
         if not self._too_small:
-            (self._dialog or self._page).press(key)
+            (self.dialog or self._page).press(key)
 
     def _exit(self, finished: bool) -> None:
         if self._app.is_running and not self._app.is_done:
@@ -177,7 +163,7 @@ class Shell(UIControl):
 
         @bindings.add(Keys.BracketedPaste)
         def paste(event: KeyPressEvent) -> None:
-            (self._dialog or self._page).paste(event.data)
+            (self.dialog or self._page).paste(event.data)
 
         @bindings.add(Keys.ControlC)
         @bindings.add(Keys.SIGINT)

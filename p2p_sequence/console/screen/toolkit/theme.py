@@ -2,7 +2,7 @@
 
 Cards and chips bring their own background, and other text keeps the terminal's or a middle tone,
 so one theme serves light and dark terminals. Whatever a colour says is also said by a mark, or by
-bold, underline or reverse, all of which survive NO_COLOR.
+bold, underline or reverse, all of which survive NO_COLOR. Each of the presenter's tones is a style.
 """
 
 import unicodedata
@@ -22,6 +22,7 @@ _LOCKED = (("#005fff", "#ffff5f"), ("#00af5f", "#000000"), ("#870000", "#ffd700"
 
 STYLE = Style.from_dict(
     {
+        "plain": "",
         "strong": "bold",
         "faint": "#808080",
         "mine": "underline",
@@ -30,7 +31,11 @@ STYLE = Style.from_dict(
         "key": "#0087af bold",
         "bar": f"reverse {_FELT} bg:#ffffff",
         "alert": "reverse bold #af0000 bg:#ffffff",
-        "my-turn": "reverse bold #ffd700 bg:#000000",
+        "my_turn": "reverse bold #ffd700 bg:#000000",
+        "win": "reverse bold #ffd700 bg:#000000",
+        "qr": "reverse #ffffff bg:#000000",
+        "qr-dark": "bg:#000000",
+        "card-back": "#5fafaf bg:#005f5f",
         "selected": "reverse bold #005f87 bg:#ffffff",
         "card": "#000000 bg:#ffffff",
         "card-shaded": "#000000 bg:#e4e4e4",
@@ -61,7 +66,7 @@ _ASCII = str.maketrans(
         **dict.fromkeys("│║", "|"),
         **dict.fromkeys("▸→", ">"),
         **dict.fromkeys("◂←", "<"),
-        **dict(zip("─═▂★·…↑↓×█░", "-=_*.~^vx#.", strict=True)),
+        **dict(zip("─═▂★·…↑↓×█░▒", "-=_*.~^vx#.:", strict=True)),
     }
 )
 

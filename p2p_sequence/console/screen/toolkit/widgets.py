@@ -3,29 +3,41 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeAlias
 
 from p2p_sequence.console.columns import columns
-from p2p_sequence.console.screen.toolkit.canvas import Action, Area, Canvas, padded
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, Handler, padded
 from p2p_sequence.presenter.wording.phrases import plain_text
 
-_CLICK_PRESSES = {"Enter": "enter", "Esc": "escape", "Tab": "tab", "Space": " "}
+KeyHelp: TypeAlias = tuple[str, str]
+"""A key's name, and what it does."""
+
+_CLICK_PRESSES = {
+    "Enter": "enter",
+    "Esc": "escape",
+    "Tab": "tab",
+    "Space": " ",
+    "←": "left",
+    "→": "right",
+}
 _COLUMN_WIDTH = 76
 
 
 def paint_title(canvas: Canvas, title: str) -> Area:
-    """Draw the top bar, and return a centred column between it and the key bar."""
+    """Clear the screen, draw the top bar, and return a centred column above the key bar."""
+    canvas.clear()
     canvas.fill(Area(0, 0, canvas.width, 1), "bar")
     canvas.put(canvas.put(1, 0, "Sequence", "bar strong") + 2, 0, title, "bar")
     top = 2 + max(0, canvas.height - 30) // 4
     return Area((canvas.width - _COLUMN_WIDTH) // 2, top, _COLUMN_WIDTH, canvas.height - 1 - top)
 
 
-def paint_keys(
-    canvas: Canvas, press: Callable[[str], None], keys: Sequence[tuple[str, str]]
-) -> None:
-    """The bottom bar. A click on a key's name presses it."""
+def paint_keys(canvas: Canvas, press: Callable[[str], None], keys: Sequence[KeyHelp]) -> None:
+    """The bottom bar. A click on a key's name presses it. If they do not all fit, the first go."""
     x, y = 1, canvas.height - 1
     canvas.fill(Area(0, y, canvas.width, 1))
+    while sum(columns(key + meaning) + 3 for key, meaning in keys) > canvas.width + 1:
+        keys = keys[1:]
     for key, meaning in keys:
         end = canvas.put(canvas.put(x, y, key, "key") + 1, y, meaning)
         if len(key) == 1 or key in _CLICK_PRESSES:
@@ -75,13 +87,14 @@ class Field:
 
     def paste(self, text: str) -> None:
         before, after = self._halves()
-        before += plain_text(text.replace("\ufeff", ""))
+        before += "".join(map(_typed, text[: 2 * self._limit]))
         self.text = before[: self._limit - len(after)] + after
 
     def paint(self, canvas: Canvas, area: Area, prompt: str) -> int:
         """Show the text around the caret, and return the column after it."""
         x = canvas.put(area.x, area.y, prompt, "key") + 1
         before, after = self._halves()
+        before = before[-area.width :]
         while columns(before) >= area.right - x:
             before = before[1:]
         x = canvas.put(x, area.y, before, "strong")
@@ -93,15 +106,26 @@ class Field:
         return self.text[:caret], self.text[caret:]
 
 
+def _typed(character: str) -> str:
+    """Keyboards and clipboards add direction marks and the like, which nobody means to send."""
+    if plain_text(character) == character:
+        return character
+    return " " if character.isspace() else ""
+
+
 @dataclass(frozen=True, slots=True)
 class Choice:
     label: str
-    action: Action | None = None
-    """A line with no action is a heading or a remark, and cannot be chosen."""
+    handler: Handler | None = None
+    """A line with no handler is a heading or a remark, and cannot be chosen."""
     detail: str = ""
     key: str = ""
     identity: object = None
     """What tells this line from another with the same label."""
+
+    @property
+    def name(self) -> object:
+        return self.label if self.identity is None else self.identity
 
 
 class Chooser:
@@ -114,19 +138,19 @@ class Chooser:
 
     @property
     def current(self) -> Choice | None:
-        live = [choice for choice in self._choices() if choice.action]
-        return next((c for c in live if _name(c) == self._marked), live[0] if live else None)
+        live = [choice for choice in self._choices() if choice.handler]
+        return next((c for c in live if c.name == self._marked), live[0] if live else None)
 
     def press(self, key: str) -> None:
-        live = [choice for choice in self._choices() if choice.action]
+        live = [choice for choice in self._choices() if choice.handler]
         if (current := self.current) is None:
             return
-        index = [_name(choice) for choice in live].index(_name(current))
+        index = [choice.name for choice in live].index(current.name)
         if key in ("down", "tab", "up", "s-tab"):
-            self._marked = _name(live[(index + (1 if key in ("down", "tab") else -1)) % len(live)])
+            self._marked = live[(index + (1 if key in ("down", "tab") else -1)) % len(live)].name
         elif key in ("wheel-down", "wheel-up"):
             index += 1 if key == "wheel-down" else -1
-            self._marked = _name(live[min(max(index, 0), len(live) - 1)])
+            self._marked = live[min(max(index, 0), len(live) - 1)].name
         elif key == "enter":
             self._take(current)
         elif chosen := next((choice for choice in live if choice.key == key.lower()), None):
@@ -135,7 +159,7 @@ class Chooser:
     def paint(self, canvas: Canvas, area: Area) -> Area:
         """Draw as much of the list as fits around the mark, and return what is left of `area`."""
         choices, current = self._choices(), self.current
-        marked = [bool(c.action and current and _name(c) == _name(current)) for c in choices]
+        marked = [bool(c.handler and current and c.name == current.name) for c in choices]
         at = marked.index(True) if current else 0
         self._top = max(0, min(self._top, at - 1, len(choices) - area.height), at + 2 - area.height)
         column = max((columns(choice.label) for choice in choices if choice.detail), default=0)
@@ -149,13 +173,13 @@ class Chooser:
     def _paint_line(
         self, canvas: Canvas, line: Area, choice: Choice, column: int, marked: bool
     ) -> None:
-        if choice.action is None:
+        if choice.handler is None:
             remark = choice.label.startswith(" ")
             canvas.put(line.x, line.y, choice.label, "faint" if remark else "strong", line.width)
             return
         style = "selected" if marked else ""
         canvas.fill(line, style)
-        canvas.put(line.x, line.y, "▸" * marked, style)
+        canvas.put(line.x, line.y, "▸" if marked else "", style)
         canvas.put(line.x + 2, line.y, choice.key, style or "key")
         label = padded(choice.label, column) if choice.detail else choice.label
         x = canvas.put(line.x + 4, line.y, label, style, line.width - 4) + 2
@@ -163,10 +187,6 @@ class Chooser:
         canvas.on_click(line, partial(self._take, choice))
 
     def _take(self, choice: Choice) -> None:
-        self._marked = _name(choice)
-        if choice.action:
-            choice.action()
-
-
-def _name(choice: Choice) -> object:
-    return choice.label if choice.identity is None else choice.identity
+        self._marked = choice.name
+        if choice.handler:
+            choice.handler()

@@ -1,0 +1,69 @@
+"""The presenter's sheets, with the help that only this screen can give: its keys and its marks."""
+
+from collections.abc import Callable, Sequence
+
+from p2p_sequence.console.screen.controls import Controls
+from p2p_sequence.console.screen.toolkit.dialogs import Passage, Reader
+from p2p_sequence.presenter.model import Sheet
+
+_PLAYING_KEYS = (
+    "Mouse   Click a card or a space to aim. Click the space again to play.",
+    "Arrows  ←→ choose a card, ↑↓ go to the board, Enter plays, Esc goes back.",
+    "Tab     Goes round your moves. Enter plays the one that is shown.",
+    "Typing  7h d6, or just d6, then Enter. Tab completes it.",
+    "Dead    Choose a dead card and press Enter to swap it, then play as usual.",
+    "!       A hint.     /  Chat.     *  The cards under chips.     +  Phones.",
+    "Esc     The menu, which has everything else that you can do.",
+)
+_REPLAY_KEYS = (
+    "←→ go back and forth by one move, and ↑↓ by ten. Home and End go to the ends.",
+    "n and p, or Tab and Shift-Tab, go between the turning points, marked ! below.",
+    "! shows what the hard bot would play from the hand that moves next, and why.",
+    "* shows the cards under the chips.",
+)
+_MARKS = (
+    "·7♥   you hold this card        [7♥]  where the chosen card can go",
+    ">7♥<  the space you aim at      (●)   another player's last move",
+    "═●═   locked in a sequence       ★    a corner, which counts for all",
+    "*●*   the winning line",
+)
+
+
+def passages(sheet: Sheet | None) -> list[Passage]:
+    return [(section.heading, section.lines) for section in sheet.sections] if sheet else []
+
+
+def read_sheet(controls: Controls, name: str) -> None:
+    if sheet := controls.model.sheet(name):
+        _read(controls, sheet.title, lambda: passages(controls.model.sheet(name)))
+
+
+def read_history(controls: Controls) -> None:
+    _read(controls, controls.history().title, lambda: passages(controls.history()))
+
+
+def read_help(controls: Controls) -> None:
+    def whole() -> list[Passage]:
+        rules, table = map(passages, map(controls.model.sheet, ("rules", "table")))
+        return [*rules, ("Keys", _PLAYING_KEYS), ("Marks", _MARKS), *table]
+
+    _read(controls, "How to play", whole)
+
+
+def read_result(controls: Controls) -> None:
+    def whole() -> list[Passage]:
+        return passages(controls.model.sheet("result")) + passages(controls.history())
+
+    _read(controls, "The game in full", whole)
+
+
+def read_replay_help(controls: Controls) -> None:
+    def whole() -> list[Passage]:
+        sheets = controls.model.sheets
+        return [("Keys", _REPLAY_KEYS), *(each for sheet in sheets for each in passages(sheet))]
+
+    _read(controls, "Replay", whole)
+
+
+def _read(controls: Controls, title: str, text: Callable[[], Sequence[Passage]]) -> None:
+    controls.shell.open(Reader(controls.shell, title, text))

@@ -1,0 +1,112 @@
+"""How phones get in: the QR code, the short address and code, and who has arrived."""
+
+import asyncio
+import os
+import sys
+import webbrowser
+from functools import partial
+
+from p2p_sequence.console.screen.controls import Controls
+from p2p_sequence.console.screen.menu import open_menu
+from p2p_sequence.console.screen.pages.stage import bar_style, headline
+from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
+from p2p_sequence.console.screen.toolkit.qr import paint_qr, qr_size
+from p2p_sequence.console.screen.toolkit.shell import Page
+from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys
+from p2p_sequence.presenter.model import Invitation, Model
+
+_TEXT_WIDTH = 56
+_NARROWEST_TEXT = 34
+
+
+class PhonesPage(Page):
+    """It lies over the page of whatever stage it is, and shows that stage's status."""
+
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
+        self._chooser = Chooser(self._choices)
+        self._link = ""
+        """One that no browser would open. The owner's is a secret, so it shows only then."""
+        self._opening: asyncio.Task[None] | None = None
+
+    def paint(self, canvas: Canvas) -> None:
+        model = self._controls.model
+        if (invitation := model.invitation) is None:
+            self._controls.shell.dismiss()
+            return
+        canvas.clear()
+        style = bar_style(model.status)
+        canvas.fill(Area(0, 0, canvas.width, 1), style)
+        x = canvas.put(1, 0, "Phones", f"{style} strong")
+        canvas.put(x + 2, 0, headline(model.status) if model.table else "", style)
+        area = self._paint_code(canvas, invitation)
+        area = self._chooser.paint(canvas, self._paint_ways_in(canvas, area, invitation))
+        if self._link:
+            area = canvas.write(area.below(area.y + 1), "No browser would open. The link is:")
+            area = canvas.write(area, self._link, "key")
+        elif model.prompts:
+            area = canvas.write(area.below(area.y + 1), model.prompts[0].text, "warning")
+        else:
+            area = canvas.write(area.below(area.y + 1), _arrivals(model), "good")
+        canvas.write(area.below(area.y + 1), model.trust, "faint")
+        leave = "answer" if model.prompts else "back"
+        paint_keys(canvas, self.press, [("↑↓", "choose"), ("Enter", "do it"), ("Esc", leave)])
+
+    def press(self, key: str) -> None:
+        if key.lower() not in ("escape", "q", "+"):
+            self._chooser.press(key)
+        elif self._controls.model.prompts:
+            open_menu(self._controls)
+        else:
+            self._controls.shell.dismiss()
+
+    def _paint_code(self, canvas: Canvas, invitation: Invitation) -> Area:
+        """Returns the room beside the QR code."""
+        width, height = qr_size(invitation.qr, canvas.ascii_only)
+        room = canvas.height - 2
+        if height > room or width + 3 + _NARROWEST_TEXT > canvas.width:
+            area = Area((canvas.width - 76) // 2, 2, 76, room - 1)
+            needed = f"{width + 3 + _NARROWEST_TEXT}x{height + 2}"
+            area = canvas.write(area, f"The QR code needs a window of {needed}.", "warning")
+            return canvas.write(area, invitation.join, "key")
+        text_width = min(_TEXT_WIDTH, canvas.width - width - 4)
+        x, y = (canvas.width - width - 2 - text_width) // 2, 1 + (room - height + 1) // 3
+        paint_qr(canvas, x, y, invitation.qr)
+        area = Area(x + width + 2, y, text_width, canvas.height - 1 - y)
+        return canvas.write(area, "Scan it, type a name and sit down.", "strong")
+
+    def _paint_ways_in(self, canvas: Canvas, area: Area, invitation: Invitation) -> Area:
+        area = canvas.write(area.below(area.y + 1), "A television, or no camera? Open", "faint")
+        area = canvas.write(area, invitation.address, "key")
+        x = canvas.put(area.x, area.y, "and type the code ", "faint")
+        canvas.put(x, area.y, invitation.code, "key")
+        return area.below(area.y + 2)
+
+    def _choices(self) -> list[Choice]:
+        choices = [Choice("Back", self._controls.shell.dismiss)]
+        if invitation := self._controls.model.invitation:
+            links = {
+                "Open the shared screen here": invitation.board,
+                "Play my seat in a browser": invitation.mine,
+            }
+            choices += [Choice(k, partial(self._browse, link)) for k, link in links.items() if link]
+        return choices
+
+    def _browse(self, link: str) -> None:
+        async def open_link() -> None:
+            opened = _has_desktop() and await asyncio.to_thread(webbrowser.open, link)
+            self._link = "" if opened else link
+            self._controls.shell.redraw()
+
+        self._opening = asyncio.create_task(open_link())
+
+
+def _has_desktop() -> bool:
+    """Without one, `webbrowser` would start a text browser on this very terminal."""
+    has_display = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    return has_display or sys.platform in ("win32", "darwin")
+
+
+def _arrivals(model: Model) -> str:
+    names = [seat.name for seat in model.table.seats if seat.kind == "phone"] if model.table else []
+    return f"On phones: {', '.join(names)}" if names else ""
