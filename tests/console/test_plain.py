@@ -2,8 +2,8 @@ import asyncio
 from pathlib import Path
 
 import pytest
-
 from p2p_sequence.console.driver import InputEnded
+
 from p2p_sequence.console.plain import front_end as plain
 from p2p_sequence.console.plain import replay as plain_replay
 from p2p_sequence.errors import CodeNeeded, Failure
