@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.view import View
+from p2p_sequence.table.aftermath import Aftermath
 from p2p_sequence.table.causes import NotAllowed
 from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.events import (
@@ -35,23 +36,19 @@ from p2p_sequence.table.gossip.presence import QUIET, Presences
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.recovery import recover, stopped_on_purpose
-from p2p_sequence.table.snapshot import snapshot_of
+from p2p_sequence.table.scribe import Scribe
+from p2p_sequence.table.snapshot import snapshot_of, with_waits
 from p2p_sequence.table.voice import Voice
 from p2p_sequence.table.voting.patience import Patience
 from p2p_sequence.table.voting.rivals import Rivals
 from p2p_sequence.table.voting.voter import Voter
-from p2p_sequence.wire.codec import Message, changed, encode
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Record
 from p2p_sequence.wire.rows import AnySeating, Boot, Kept, Ousted, Row
-from p2p_sequence.wire.signed import Entry, Playing, Presence, Resign, Signed
+from p2p_sequence.wire.signed import Playing, Presence, Resign, Signed
 from p2p_sequence.wire.text import CHAT_LENGTH, check_name, check_text
 
-CLOSE_TIMEOUT = 5.0
-"""Seconds after the result for the optional Close and Show steps."""
-LINGER = 8.0
-"""Seconds after the result for which I stay for a peer who may not have seen it."""
 UNNOTICED = 15.0
 """Seconds for which a link may have carried nothing one way while it still seemed to work."""
 
@@ -80,7 +77,8 @@ class Peer:
         self.port = 0
         writers = self.lineup.writers_of([me])
         self.authors = {writer: Author(seating.seed, writer) for writer in writers}
-        self._keys = dict(zip(writers, map(SigningKey, seating.keys), strict=True))
+        keys = dict(zip(writers, map(SigningKey, seating.keys), strict=True))
+        self._key = keys[me]
 
         presences = self.presences = Presences()
         inbox = self._inbox = Inbox()
@@ -89,8 +87,10 @@ class Peer:
         courier = self._courier = Courier(chain, inbox, presences)
         voter = self.voter = Voter(me, chain, inbox, presences)
         self._intake = Intake(me, chain, inbox, presences, courier, company)
-        self._voice = Voice(me, self._keys[me], chain, company, courier)
-        self._rivals = Rivals(me, chain, chronicle, inbox, courier, voter)
+        self._voice = Voice(me, self._key, chain, company, courier)
+        rivals = self._rivals = Rivals(me, chain, chronicle, inbox, courier, voter)
+        self._scribe = Scribe(keys, self.authors, chain, chronicle, inbox, courier, voter, rivals)
+        self._aftermath = Aftermath(chain, presences, voter)
         self._heartbeat = Heartbeat(me, chain, presences, voter, now)
         self._patience = Patience(me, chain, presences, voter, company, wait, now)
         self.holdup = self._patience.holdup
@@ -101,7 +101,6 @@ class Peer:
         self._gone: Ending | None = None
         self._head = chain.state.head
         self._told: set[type[Turn | TimeUp]] = set()
-        self._decided_at: float | None = None
         self._lost_at: dict[int, float] = {}
 
         self.seat = me
@@ -114,7 +113,7 @@ class Peer:
         self._chronicle.rows[:] = [Boot()]
         self._patience.resume(i_stopped=stopped_on_purpose(rows, self.computer))
         self._voice.resume(self._heartbeat.boot, self._now)
-        self._sign_drops()
+        self._scribe.sign_drops()
         for row in rows:
             if isinstance(row, Ousted):
                 self._go(row.seats)
@@ -161,7 +160,7 @@ class Peer:
         self._set_clock(now)
         if self._gone:
             return False
-        busy = self._write_due() or self._judge_next() or self._review()
+        busy = self._extend_chain() or self._review()
         self._notice_changes()
         if not busy:
             self._announce_turn()
@@ -193,7 +192,7 @@ class Peer:
         state.game.play(move, view.hand)
         if by_clock:
             self._voice.note("clock", seat, self._now)
-        self._write(state.due[0], self.authors[state.due[0]].play(state, move))
+        self._scribe.write_move(move)
 
     def say(self, seat: Any, text: Any, now: float = 0) -> None:
         if isinstance(seat, str):
@@ -235,16 +234,9 @@ class Peer:
         self.holdup.consent = self.holdup.droppable if willing else frozenset()
 
     def resign(self) -> None:
-        if self.chain.decided or self._gone:
-            return
-        state = self.chain.state
-        for writer, key in self._keys.items():
-            item = self._inbox.resignations[writer] = Signed.by(
-                key, Resign(state.table, writer, state.step)
-            )
-            self._chronicle.rows.append(Kept(item))
-            self._courier.broadcast(item)
-        self._leave(self.seats)
+        if not (self.chain.decided or self._gone):
+            self._scribe.resign()
+            self._leave(self.seats)
 
     def undo(self, seat: int) -> None:
         """Go back to the start of this seat's last turn."""
@@ -276,7 +268,8 @@ class Peer:
         state = self.chain.state
         if state.phase != "move" or state.due[0] not in self.authors:
             return None
-        if self._gone or self.chain.decided or self.voter.vote.current.leavers:
+        over = self._gone or self.chain.decided or self.chain.outvoted_by
+        if over or self.voter.vote.current.leavers:
             return None
         return View.of(state.game, self.authors[state.due[0]].hand(state, state.game.mover))
 
@@ -319,8 +312,7 @@ class Peer:
     @property
     def cheat(self) -> int | None:
         """The computer that has been proved to have cheated."""
-        cheats = self.chain.cheats
-        return self.lineup.computer_of[cheats[0].writer] if cheats else None
+        return self._aftermath.cheat
 
     @property
     def ousted(self) -> bool:
@@ -330,18 +322,12 @@ class Peer:
     @property
     def done(self) -> bool:
         """I will write nothing more."""
-        chain = self.chain
-        ended = chain.state.phase == "done" or chain.accusation is not None or chain.disputed
-        return ended or self._has_been_over_for(CLOSE_TIMEOUT)
+        return self._aftermath.is_done(self._now)
 
     @property
     def finished(self) -> bool:
         """The game is over, and nobody needs me any longer."""
-        if not self.done:
-            return False
-        others = (self.presences.presence(peer) for peer in self.others if peer != self.cheat)
-        waited = self.chain.disputed or self._has_been_over_for(LINGER)
-        return waited or all(each and each.done for each in others)
+        return self._aftermath.is_finished(self._now)
 
     @property
     def ending(self) -> Ending | None:
@@ -350,17 +336,11 @@ class Peer:
     @property
     def heard_by_all(self) -> bool:
         """Whether every other computer that stays is known to have the result."""
-        return self.chain.decided and all(map(self._has_result, self.others))
+        return self.chain.decided and all(map(self._aftermath.has_result, self.others))
 
     def seeks(self, computer: int) -> bool:
         """Whether a link to this computer is worth making."""
-        if self._gone:
-            return False
-        if computer in self.others:
-            return not (self.finished and self._has_result(computer))
-        # One whom I claimed had left may have an ending that I missed.
-        claims = (self.chain.drops[step].drop for step in self.chain.claims)
-        return self.chain.decided and any(computer in drop.leavers for drop in claims)
+        return not self._gone and self._aftermath.seeks(computer, self._now)
 
     def whereabouts(self, computer: int) -> tuple[tuple[str, ...], int] | None:
         """The addresses and the port at which it last said that it listens."""
@@ -378,67 +358,16 @@ class Peer:
         return Feed(self.chain, self._company, step, head)
 
     def snapshot(self) -> Snapshot:
-        chain, state, voter, patience = self.chain, self.chain.state, self.voter, self._patience
-        public = snapshot_of(chain, self._chronicle)
-        stances = {**voter.stances(), self.computer: voter.vote.stance}
-        willing = self.lineup.writers_of([c for c, stance in stances.items() if stance.leavers])
-        away = state.seats_of(self.holdup.unreachable)
-        alone = bool(self.others) and self.holdup.unreachable.keys() >= set(self.others)
-        voting = bool(voter.vote.current.leavers) and not chain.decided
-        return replace(
-            public,
-            computer=self.computer,
-            activity="voting" if voting else public.activity,
-            view=self.view,
-            awaited=state.seats_of(voter.unsigned()) if voter.frozen else public.awaited,
-            unreachable=away,
-            cut_off=alone and not (chain.decided or patience.paused),
-            droppable=state.seats_of(self.holdup.droppable) if chain.may_drop else (),
-            willing=state.seats_of(willing),
-            paused=away if patience.paused else (),
-            turn_ends=patience.turn_ends,
-            warned=state.game.mover if patience.warning.given else None,
-            warning_ends=patience.warning.ends,
-            can_undo=tuple(sorted(self._last_turns())),
+        seen = with_waits(
+            snapshot_of(self.chain, self._chronicle), self.chain, self.voter, self._patience
         )
+        return replace(seen, view=self.view, can_undo=tuple(sorted(self._last_turns())))
 
-    # The parts of `work`.
+    # Within.
 
-    def _write_due(self) -> bool:
-        state = self.chain.state
-        if state.phase == "move" or self.voter.frozen or self.done:
-            return False
-        writer = next((each for each in self.chain.missing if each in self.authors), None)
-        if writer is not None:
-            self._write(writer, self.authors[writer].write(state))
-        return writer is not None
-
-    def _write(self, writer: int, body: Message) -> None:
-        state = self.chain.state
-        entry = Entry(state.table, writer, state.step, state.head, encode(body))
-        item = Signed.by(self._keys[writer], entry)
-        self._courier.broadcast(item)
-        if self._offer(item, entry, just_made=True) and self.chain.state is state:
-            self._chronicle.rows.append(Kept(item))
-
-    def _judge_next(self) -> bool:
-        if self.voter.frozen or self.chain.disputed:
-            return False
-        versions = self._inbox.take(self.chain.state.step)
-        for entry, item in versions.items():
-            if self._offer(item, entry):
-                self._courier.relay(item, self.lineup.computer_of[entry.writer])
-            else:
-                self._rivals.keep_stray(item, entry)
-        return bool(versions)
-
-    def _offer(self, item: Signed, entry: Entry, *, just_made: bool = False) -> bool:
-        known = self.chain.evidence
-        accepted = self._chronicle.offer(item, entry, just_made=just_made)
-        for proof in () if accepted else self.chain.evidence:
-            if proof not in known:
-                self._courier.broadcast(proof)
-        return accepted
+    def _extend_chain(self) -> bool:
+        scribe = self._scribe
+        return scribe.may_go_on and ((not self.done and scribe.write_due()) or scribe.judge_next())
 
     def _review(self) -> bool:
         """See who is missing and move the vote along. True if that changed what can be done."""
@@ -458,34 +387,18 @@ class Peer:
 
     def _vote(self) -> bool:
         vote = self.voter.vote
-        before = vote.status
-        self.voter.review(self.holdup.consent, self._now, self._patience.spared)
-        if vote.status != before:
-            self._chronicle.rows.append(vote.saved())
-            if vote.status[1:] != before[1:]:
-                self.holdup.since = self._now if vote.signed else self.holdup.since
-                self._sign_drops()
-        if carried := self.voter.carried():
-            self._chronicle.complete_drop(carried)
-            for peer in self.presences.links.keys() & set(carried.drop.leavers):
-                self._courier.tell_leaver(peer)
-        return carried is not None or vote.status != before
-
-    def _sign_drops(self) -> None:
-        for ballot in self.voter.vote.signed:
-            for writer, key in self._keys.items():
-                drop = changed(self.voter.drop(ballot), seat=writer)
-                if not self._inbox.has_drop(drop):
-                    item = Signed.by(key, drop)
-                    self._inbox.hold_drop(item, drop)
-                    self._courier.broadcast(item)
+        live = list(vote.signed)
+        moved = self._scribe.vote(self.holdup.consent, self._patience.spared, self._now)
+        if vote.signed and vote.signed != live:
+            self.holdup.since = self._now
+        return moved
 
     def _notice_changes(self) -> None:
         if self._head != self.chain.state.head:
             self._head, self._told = self.chain.state.head, set()
             self.holdup.since = self._now
         if self._chronicle.announce_result():
-            self._decided_at = self._now if self.chain.decided else None
+            self._aftermath.since = self._now if self.chain.decided else None
 
     def _announce_turn(self) -> None:
         ends = self._patience.turn_ends
@@ -498,10 +411,8 @@ class Peer:
         presence = self._heartbeat.beat(self._now, self.done, self.addresses, self.port)
         # Saying `done` would tell the others that a ballot which I have signed is dead.
         if presence and self.presences.links and not (self._gone or self.chain.disputed):
-            self._courier.broadcast(Signed.by(self._keys[self.computer], presence))
+            self._courier.broadcast(Signed.by(self._key, presence))
             self._voice.repeat(self._now)
-
-    # Small things.
 
     def _set_clock(self, now: float) -> None:
         if now - self._now > QUIET:
@@ -513,21 +424,6 @@ class Peer:
             raise NotAllowed("out of the game")
         if seat not in self.seats:
             raise NotAllowed("not my seat")
-
-    def _has_been_over_for(self, seconds: float) -> bool:
-        return self._decided_at is not None and self._now - self._decided_at >= seconds
-
-    def _has_result(self, computer: int) -> bool:
-        chain, presence = self.chain, self.presences.presence(computer)
-        if chain.disputed or computer == self.cheat:
-            return True
-        if not chain.state.game.result:
-            return presence is not None and presence.done
-        closing = (state.step for state in chain.states[-3:] if state.game.result)
-        return any(
-            computer in chain.entries(step) or (presence and chain.has(step, presence.parent))
-            for step in closing
-        )
 
     def _last_turns(self) -> dict[int, int]:
         """By seat, the step at which its last turn began, if that can be taken back.

@@ -1,5 +1,6 @@
-"""The part of a snapshot that the log alone decides, which is all that a watcher has."""
+"""Making a snapshot: from the log, which is all that a watcher has, and then from the waits."""
 
+from dataclasses import replace
 from typing import Any
 
 from p2p_sequence.rules.cards import DECK
@@ -7,6 +8,8 @@ from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.events import Activity, Snapshot
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.state import Phase
+from p2p_sequence.table.voting.patience import Patience
+from p2p_sequence.table.voting.voter import Voter
 
 _SHARE_OF_SHUFFLE: dict[Phase, tuple[float, float]] = {
     "agree": (0, 0.02),
@@ -59,6 +62,31 @@ def snapshot_of(chain: Chain, chronicle: Chronicle) -> Snapshot:
         cut=state.cut,
         watchers=company.watchers,
         paused=() if chain.decided else state.seats_of(company.stopped),
+    )
+
+
+def with_waits(seen: Snapshot, chain: Chain, voter: Voter, patience: Patience) -> Snapshot:
+    """Add what a computer at the table knows of who is away, of the vote and of the clocks."""
+    state, holdup = chain.state, patience.holdup
+    willing = [
+        computer for computer, stance in voter.all_stances().items() if stance and stance.leavers
+    ]
+    away = state.seats_of(holdup.unreachable)
+    alone = bool(voter.others) and holdup.unreachable.keys() >= set(voter.others)
+    voting = bool(voter.vote.current.leavers) and not chain.decided
+    return replace(
+        seen,
+        computer=voter.me,
+        activity="voting" if voting else seen.activity,
+        awaited=state.seats_of(voter.unsigned()) if voter.frozen else seen.awaited,
+        unreachable=away,
+        cut_off=alone and not (chain.decided or patience.paused),
+        droppable=state.seats_of(holdup.droppable) if chain.may_drop else (),
+        willing=state.seats_of(chain.lineup.writers_of(willing)),
+        paused=away if patience.paused else (),
+        turn_ends=patience.turn_ends,
+        warned=state.game.mover if patience.warning.given else None,
+        warning_ends=patience.warning.ends,
     )
 
 

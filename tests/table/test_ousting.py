@@ -387,3 +387,47 @@ def test_nothing_may_be_kept_aside_that_proves_nothing():
         check([signed(each.read(), by=0) for each in votes])
     with pytest.raises(BadLog, match="no proof"):
         check(evidence=(first[3], fork))
+
+
+def test_a_losers_last_minute_drop_does_not_spoil_the_winners_record():
+    last = Table(3).finish()[0].moves[-1]
+    table = Table(3).pause(mover=last.seat, moves=last.n - 1)
+    state, winner = table.state, last.seat
+    loser, third = (winner + 1) % 3, (winner + 2) % 3
+    table[winner].play(winner, last.move)
+    table.inject(loser, third, *map(signed, drops_at(state, sorted([winner, third]))))
+    table.finish(winner, third)
+    assert audited(table[third]).verdict.result.winner == winner
+
+
+def test_a_frozen_peer_that_has_written_in_its_open_step_can_place_a_later_drop():
+    table = Table(4).reach("commit")
+    table.tamper = lambda source, target, m: None if target == 0 else m
+    state = table.state
+    table.inject(1, 0)
+    assert 0 in table[0].chain.written and table.state is state
+    backing = [signed(presence_at(state, n, stance=Stance(1, (3,), ()))) for n in (1, 2)]
+    table.inject(1, 0, signed(Resign(state.table, 3, 0)), *backing)
+    assert table[0].voter.frozen
+    table.tamper = lambda source, _, m: (
+        None if says(m, Resign) or (source == 0 and says(m, Drop | Presence)) else m
+    )
+    table.run(lambda: all(table[n].holdup.droppable == {0} for n in (1, 2, 3)))
+    for n in (1, 2, 3):
+        table[n].consent(True)
+    table.run(lambda: table[1].chain.drops).wait(60)
+    assert table[0].ousted
+
+
+def test_i_write_nothing_on_the_branch_where_i_was_put_out():
+    table = Table(3, wait=5).pause(mover=1)
+    step = table.state.step
+    table.cut(0, 1)
+    table.cut(0, 2)
+    table.moving = True
+    table.run(lambda: table[0].done and table[1].chain.drops)
+    start = len(table.sent)
+    table.link(0, 1)
+    table.run(lambda: table[0].ousted)
+    mine = [m.read() for s, _, m in table.sent[start:] if s == 0 and says(m, Entry)]
+    assert [(e.step - step, e.body[:6]) for e in mine if e.writer == 0] == []

@@ -42,11 +42,12 @@ class Courier:
         if peer in self._chain.state.writers:
             self.send(peer, (*self._loose_ends(), *news))
         else:
-            self.tell_leaver(peer)
+            self.tell_leavers([peer])
 
-    def tell_leaver(self, peer: int) -> None:
-        for step in self._chain.drops:
-            self.send(peer, self._chain.steps[step].items)
+    def tell_leavers(self, peers: Iterable[int]) -> None:
+        for peer in self._presences.links.keys() & peers:
+            for step in self._chain.drops:
+                self.send(peer, self._chain.steps[step].items)
 
     def ask_once(self, peers: Iterable[int], step: int) -> None:
         """For peers that have gone on without me, and so send me no presence to compare."""

@@ -34,8 +34,8 @@ class Inbox:
     def writers_at(self, step: int) -> set[int]:
         return set(self._entries.get(step, ()))
 
-    def peek(self, step: int) -> list[tuple[Entry, Signed]]:
-        return [pair for held in self._entries.get(step, {}).values() for pair in held.items()]
+    def peek(self, step: int) -> list[Signed]:
+        return [item for held in self._entries.get(step, {}).values() for item in held.values()]
 
     def take(self, step: int) -> dict[Entry, Signed]:
         """One writer's entries from the latest step up to `step`; nothing if there are none.

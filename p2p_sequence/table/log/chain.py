@@ -187,8 +187,7 @@ class Chain:
 
     def set_aside(self, vote: Carried) -> bool:
         """Keep a vote that leaves this chain's keeper out, if it stands and says something new."""
-        closed = self.accusation or (self.state.game.result and not self.claims)
-        if closed or not self.can_place(vote.drop) or not self._stands(vote):
+        if not self.can_place(vote.drop) or not self._stands(vote):
             return False
         majority = vote.is_by_majority(self.lineup)
         alike = [each for each in self.asides if each.is_by_majority(self.lineup) == majority]

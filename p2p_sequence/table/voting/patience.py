@@ -89,7 +89,7 @@ class Patience:
             return []
         # A vote from the time when the mover was away is about to be withdrawn, and is no warning.
         slow = writer in self._mine or writer in self.holdup.droppable
-        stances = {**dict.fromkeys(voter.others), **voter.stances(), self._me: voter.vote.stance}
+        stances = voter.all_stances() if slow else {}
         self.warning.review(chain.lineup.computer_of[writer] if slow else None, stances, now)
         self.spared = None if self.warning.has_run_out(now) else writer
         return [Warned(state.game.mover)] if self.warning.given and not given else []

@@ -47,8 +47,9 @@ class Rivals:
         if chain.accusation or not (self._inbox.complete or chain.drops):
             return False
         against = [drop for drop in self._inbox.complete if self._leaves_me_out(drop)]
+        beyond_dispute = chain.state.game.result and not chain.claims
         for drop in against:
-            if chain.can_place(drop):
+            if chain.can_place(drop) and not beyond_dispute:
                 self._chronicle.set_aside(self._votes(drop))
             if chain.played_out:
                 self._courier.hand_over_ending(drop.stayers, now)
@@ -106,8 +107,11 @@ class Rivals:
         state = branch.state
         if branch.decided:
             return False
-        for entry, item in (*self._strays.peek(state.step), *self._inbox.peek(state.step)):
-            if entry.parent == state.head and entry.writer in branch.missing:
+        held = (*self._strays.peek(state.step), *self._inbox.peek(state.step))
+        # What is in my own open step is known already, and so never reaches the inbox again.
+        for item in (*held, *self._chain.written.values()):
+            entry = item.read()
+            if isinstance(entry, Entry) and _is_missing(entry, branch):
                 branch.offer(item, entry)
                 return True
         mine = self._chain.drops.get(start)
@@ -126,3 +130,8 @@ class Rivals:
         for vote in branch.asides:
             self._chronicle.set_aside(vote)
         self._branches = {}
+
+
+def _is_missing(entry: Entry, chain: Chain) -> bool:
+    here = (entry.step, entry.parent) == (chain.state.step, chain.state.head)
+    return here and entry.writer in chain.missing

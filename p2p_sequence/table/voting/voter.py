@@ -14,7 +14,7 @@ from p2p_sequence.wire.signed import Drop, Presence, Signed, Stance
 
 class Voter:
     def __init__(self, me: int, chain: Chain, inbox: Inbox, presences: Presences) -> None:
-        self._me = me
+        self.me = me
         self._chain = chain
         self._lineup = chain.lineup
         self._inbox = inbox
@@ -28,7 +28,7 @@ class Voter:
         """Each head has a vote of its own."""
         if self._vote.parent != self._chain.state.head:
             computers = self._lineup.computers_of(self._chain.state.writers)
-            self._vote = Vote(self._chain.state.head, sorted(computers - {self._me}))
+            self._vote = Vote(self._chain.state.head, sorted(computers - {self.me}))
         return self._vote
 
     @property
@@ -50,7 +50,7 @@ class Voter:
         """I sign nothing yet against the `spared` writer, a slow mover whose warning still runs."""
         if not self._chain.may_drop or not (consent or self.quitters or self.vote.current.leavers):
             return
-        computers = self._lineup.computers_of({*consent, *self.quitters}) - {self._me}
+        computers = self._lineup.computers_of({*consent, *self.quitters}) - {self.me}
         wanted = set(self._lineup.writers_of(computers)).intersection(self._chain.state.writers)
         self.vote.review(wanted, self.stances(), self._went_elsewhere, now, spared not in wanted)
 
@@ -58,6 +58,10 @@ class Voter:
         head = self._chain.state.head
         here = (each for each in self._latest() if each.parent == head and not each.done)
         return {each.writer: each.stance for each in here}
+
+    def all_stances(self) -> dict[int, Stance | None]:
+        """For every computer that stays, mine included. None for one that is at another head."""
+        return {**dict.fromkeys(self.others), **self.stances(), self.me: self.vote.stance}
 
     def strayed(self) -> set[int]:
         """The computers that have taken a Drop that I never will, and so sit at another table.
@@ -74,7 +78,7 @@ class Voter:
     def drop(self, ballot: Ballot) -> Drop:
         state = self._chain.state
         stayers = tuple(writer for writer in state.writers if writer not in ballot.leavers)
-        return Drop(state.table, self._me, state.step, state.head, *ballot, stayers)
+        return Drop(state.table, self.me, state.step, state.head, *ballot, stayers)
 
     def unsigned(self) -> list[int]:
         return self._inbox.unsigned(self.drop(self.vote.signed[-1]))
