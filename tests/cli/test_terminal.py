@@ -17,7 +17,7 @@ DOCTOR = ["doctor", "127.0.0.1:99999", "--bind", "127.0.0.1", "--port", "0", "--
 )
 def test_lines_are_folded_for_a_terminal_alone(command, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("COLUMNS", "50")
-    monkeypatch.setattr("p2p_sequence.console.lines.standard_input", lambda: Lines(bytes, False))
+    monkeypatch.setattr("p2p_sequence.cli.play.standard_input", lambda: Lines(bytes, False))
     main([*command, "--data-dir", str(tmp_path)])
     piped = capsys.readouterr().out
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)

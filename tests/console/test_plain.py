@@ -1,66 +1,21 @@
-import asyncio
-from pathlib import Path
+"""Plain mode as a person at a terminal has it."""
 
-import pytest
-from p2p_sequence.console.driver import InputEnded
+from p2p_sequence.presenter.viewer import OWNER_IN_LINES, phone
+from p2p_sequence.table.events import Said
+from tests.presenter.fake_launcher import first_legal_moves
 
-from p2p_sequence.console.plain import front_end as plain
-from p2p_sequence.console.plain import replay as plain_replay
-from p2p_sequence.errors import CodeNeeded, Failure
-from p2p_sequence.rules.open_game import OpenGame
-from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.events import REMATCH, Changed
-from p2p_sequence.session.options import Options
-from p2p_sequence.table.events import Player, Said
-from tests.console.fake_session import FakeSession, Keyboard, my_moves, piped, played_out
-
-OPTIONS = Options(Path("unused"), attended=True)
+HAND = ["7H", "JS", "JD"]
 
 
-@pytest.fixture
-async def sit(capsys):
-    """Seats a person at a session, and gives a function from what they type to the answer."""
-    games = []
-
-    async def sit_at(session):
-        keyboard = Keyboard()
-        games.append(asyncio.ensure_future(plain.play(session, OPTIONS, keyboard)))
-        await keyboard.type()
-
-        async def ask(*lines):
-            await keyboard.type(*lines)
-            return capsys.readouterr().out
-
-        return ask
-
-    yield sit_at
-    for game in games:
-        game.cancel()
-    await asyncio.gather(*games, return_exceptions=True)
-
-
-async def test_a_pipe_plays_a_game_and_its_rematch(capsys):
-    session = FakeSession()
-    ended = await plain.play(session, OPTIONS, piped(*my_moves(), "rematch", *my_moves()))
-    out = capsys.readouterr().out
-    assert ended.verdict == played_out().verdict
-    assert session.closed and session.following.closed
-    assert out.count("wins with 1 sequence") == out.count("line runs from") == 2
-    assert f"Games won: 2 by {('ada', 'bob')[ended.verdict.result.winner]}" in out
-    assert out.isascii() and "\x1b" not in out and "\a" not in out
-
-
-async def test_quitting_leaves_but_a_pipe_that_runs_dry_fails():
-    assert await plain.play(FakeSession(), OPTIONS, piped("hand", "quit")) is None
-    with pytest.raises(InputEnded):
-        await plain.play(FakeSession(), OPTIONS, piped("hand"))
+def holding(launcher, *cards):
+    launcher.session.open.hands[0][:] = cards
+    launcher.session.tell()
+    return launcher.session
 
 
 async def test_the_board_is_read_out(sit):
-    session = FakeSession()
-    session.opponent_awake = False
-    session.open.hands[0][:] = ["7H", "JS", "JD"]
-    ask = await sit(session)
+    ask, launcher = await sit()
+    holding(launcher, *HAND)
     assert "7H on i5 or d6; JS has no chip to remove; JD on any free space." in await ask("options")
     await ask("d6")
     assert await ask("space D6") == "d6 7H, Blue chip.\n"
@@ -75,76 +30,75 @@ async def test_the_board_is_read_out(sit):
 
 
 async def test_a_question_is_answered_with_the_space_alone(sit):
-    session = FakeSession()
-    session.opponent_awake = False
-    session.open.hands[0][:] = ["JD"]
-    ask = await sit(session)
+    ask, launcher = await sit()
+    holding(launcher, "JD")
     assert "to spend your jack" in await ask("e5")
     assert "JD on which space?" in await ask("jd")
     assert await ask("e5") == "ada played JD (wild) on e5.\n"
 
 
 async def test_a_queen_by_its_rank_is_not_taken_for_quit(sit):
-    session = FakeSession()
-    session.opponent_awake = False
-    session.open.hands[0][:] = ["QC"]
-    ask = await sit(session)
+    ask, launcher = await sit()
+    holding(launcher, "QC")
     assert "ada played QC on a7" in await ask("q a7")
 
 
 async def test_a_person_is_refused_out_of_turn_and_the_move_is_not_kept(sit):
-    session = FakeSession(dealer=0)
-    session.opponent_awake = False
-    ask = await sit(session)
+    ask, launcher = await sit(dealer=0)
     assert "It is not your turn. Waiting for bob to move." in await ask("d6")
-    assert session.moves == []
+    launcher.session.advance()
+    await ask()
+    assert launcher.session.played == []
 
 
 async def test_hint_chat_and_help(sit):
-    session = FakeSession()
-    ask = await sit(session)
-    assert f"Try {my_moves()[0]}: completes a sequence." in await ask("hint")
+    ask, launcher = await sit()
+    assert f"Try {first_legal_moves()[0]}: completes a sequence." in await ask("hint")
     assert await ask("say Good  Luck") == "ada says: Good  Luck\n"
     assert await ask("say") == "A message cannot be empty.\n"
-    session.tell(Said(1, "\x1b[2J\nYour turn.\u202e"))
+    launcher.session.tell(Said(1, "\x1b[2J\nYour turn.\u202e"))
     assert await ask() == "bob says: ?[2J Your turn.?\n"
     assert "rematch" in await ask("?")
     assert "\x1b" not in await ask("\x1b[31m")
-    assert session.moves == []
+    assert launcher.session.moves == []
 
 
-async def test_a_vote_is_offered_cast_and_withdrawn(sit):
-    session = FakeSession()
-    ask = await sit(session)
+async def test_a_vote_is_offered_confirmed_cast_and_withdrawn(sit):
+    ask, launcher = await sit()
     assert "nothing to vote on" in await ask("vote")
-    session.droppable = (1,)
-    session.tell(Changed())
-    assert "type vote to claim the win by forfeit" in await ask()
-    assert "ada voted to go on" in await ask("vote", "unvote")
-    assert session.votes == [True, False]
+    launcher.session.tell(droppable=(1,), unreachable=(1,))
+    offer = await ask()
+    assert "claim the win by forfeit" in offer and "type vote" in offer
+    assert "To do it, type: vote yes" in await ask("vote")
+    assert launcher.session.calls == []
+    assert "ada voted to go on" in await ask("vote yes", "unvote")
+    assert launcher.session.calls == [("vote", True), ("vote", False)]
+
+
+async def test_a_vote_is_put_again_if_others_have_gone_missing_since_the_question(sit):
+    ask, launcher = await sit(players=3)
+    launcher.session.tell(droppable=(1,))
+    await ask("vote")
+    launcher.session.tell(droppable=(1, 2))
+    assert "To do it, type: vote yes" in await ask("vote yes")
+    assert launcher.session.calls == []
 
 
 async def test_a_request_for_a_rematch_says_how_to_take_it_up(sit):
-    session = FakeSession()
-    ask = await sit(session)
-    session.tell(Said(1, REMATCH))
+    ask, launcher = await sit()
+    launcher.session.tell(Said(1, "Rematch?"))
     assert "bob says: Rematch?" in await ask()
-    while not session.open.game.result:
-        session.play(session.open.view.legal[0])
-    session.tell(Said(1, REMATCH))
-    assert "bob wants a rematch. Type rematch" in await ask()
-
-
-async def test_resigning_needs_a_yes():
-    session = FakeSession()
-    await plain.play(session, OPTIONS, piped("resign", "quit"))
-    assert not session.resigned
-    with pytest.raises(Failure, match="resigned"):
-        await plain.play(FakeSession(), OPTIONS, piped("resign yes"))
+    launcher.session.play_out()
+    assert "Type rematch to play again, or quit." in await ask()
+    launcher.session.others_ready()
+    assert "bob wants a rematch.\nType rematch" in await ask()
+    assert "You were dealt" in await ask("r")
 
 
 async def test_the_lobby_shows_how_to_join_and_takes_bots(sit):
-    ask = await sit(FakeSession(full=False))
+    ask, launcher = await sit(guests=[], options={"code": ""})
+    launcher.session.lobby_overrides["words"] = ("amber", "otter")
+    launcher.session.tell()
     lobby = await ask("who")
     assert all(
         part in lobby for part in ("join 192.0.2.7", "tulip", "amber, otter", "Green: empty")
@@ -152,52 +106,86 @@ async def test_the_lobby_shows_how_to_join_and_takes_bots(sit):
     assert "has not started" in await ask("board")
     assert "That seat is empty" in await ask("remove 2")
     assert "as in: swap 2 3" in await ask("swap 1 2")
-    assert "robot, a bot run by ada" in await ask("bots", "")
+    assert "Bolt, a bot run by ada" in await ask("bots", "")
 
 
 async def test_a_remark_that_begins_with_a_command_does_nothing(sit):
-    session = FakeSession(full=False)
-    ask = await sit(session)
-    for remark in ("bots are fine", "/quit it", "vote for me", "/be right back"):
+    ask, launcher = await sit(guests=[])
+    for remark in ("bots are fine", "/quit it", "vote for me", "/be right back", "stand by me"):
         assert "neither a move" in await ask(remark)
-    assert None in session.seats
+    assert [bool(seat) for seat in launcher.session.lobby.seats] == [True, False]
 
 
 async def test_a_person_is_asked_before_a_removal_and_again_if_the_seat_changes_hands(sit):
-    session = FakeSession(full=False)
-    session.seats = (Player("ada"), Player("Di"), None, None)
-    session.open = OpenGame(Settings.choose(4), 1, lambda cards: None)
-    ask = await sit(session)
+    ask, launcher = await sit(players=4, guests=["Di"])
     assert "Both seats are empty" in await ask("swap 3 4")
-    assert "They change as the seats do" in await ask("who")
+    assert "words to compare" in (await ask("who")).lower()
     assert "Di cannot come back to this table" in await ask("remove 2")
-    session.seats = (Player("ada"), Player("cy"), None, None)
+    launcher.session.depart("Di")
+    launcher.session.arrive("cy")
     assert "cy cannot come back to this table" in await ask("remove 2 yes")
     await ask("remove 2 yes")
-    assert session.seats[1] is None
+    assert launcher.session.lobby.seats[1] is None
 
 
-async def test_the_code_is_asked_for_until_the_player_gives_up():
-    refusal, lines = CodeNeeded("It is locked.", "Ask."), piped(" tulip ", "")
-    assert await plain.ask_for_code(refusal, lines) == "tulip"
-    with pytest.raises(CodeNeeded):
-        await plain.ask_for_code(refusal, lines)
+async def test_the_host_arranges_a_full_table_before_it_begins(sit):
+    ask, launcher = await sit(players=4)
+    assert "Type begin" in ask.opening_lines
+    await ask("swap 2 3", "begin")
+    assert [player.name for player in launcher.session.table.players] == ["ada", "cy", "bob", "di"]
 
 
-async def test_a_replay_steps_both_ways_and_keeps_unshown_cards_unknown(capsys):
-    audit = played_out()
-    await plain_replay.replay(audit, piped("", "next", "back", "chips", "999", "hands", "q", "1"))
-    lines = capsys.readouterr().out.splitlines()
-    visited = [line.split(":")[0] for line in lines if line.startswith("Move ")]
-    assert visited == ["Move 1", "Move 2", "Move 1", f"Move {len(audit.moves)}"]
-    assert f"Blue chips: {my_moves()[0].split()[1]}." in lines
-    assert lines[-1].startswith("bob holds ?, ?")
+async def test_the_host_changes_the_table_between_games(sit):
+    ask, launcher = await sit()
+    launcher.session.play_out()
+    assert "set rules CHOICE" in await ask("lobby", "change table")
+    assert "The choices are" in await ask("set players 5")
+    await ask("set players 4/2", "set RULES official", "set clock 30", "start")
+    setup = launcher.session.setup
+    assert (setup.settings.players, setup.settings.rules, setup.clock) == (4, "official", 30)
 
 
-async def test_a_replay_with_no_input_tells_the_whole_game(capsys):
-    audit = played_out()
-    await plain_replay.replay(audit, piped())
-    out = capsys.readouterr().out
-    assert out.count("\nMove ") == len(audit.moves)
-    assert "A turning point." in out
-    assert out.endswith("wins with 1 sequence.\n")
+async def test_every_action_on_offer_is_in_the_help(sit):
+    ask, _launcher = await sit(players=4, guests=["bob"])
+    for step in ("", "bots", "begin", "play for me"):
+        await ask(step)
+        help_text = await ask("help")
+        for action in ask.evening.actions(OWNER_IN_LINES):
+            assert {"leave": "quit"}.get(action.name, action.name.replace("_", " ")) in help_text
+
+
+async def test_a_bot_plays_for_me_until_i_take_my_seat_back(sit):
+    ask, launcher = await sit()
+    assert "Type take back" in await ask("play for me")
+    assert launcher.session.seated[0].resting
+    assert "Your turn" in await ask("take-back")
+
+
+async def test_a_turn_is_taken_back_and_is_no_longer_the_last(sit):
+    ask, launcher = await sit("solo")
+    await ask(first_legal_moves()[0], "undo")
+    assert (launcher.session.moves, await ask("last")) == ([], "Nobody has moved yet.\n")
+
+
+async def test_people_who_share_the_keyboard_see_a_hand_only_after_enter(sit, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    ask, launcher = await sit("solo", seats=2)
+    assert "Press Enter" in await ask("bea")
+    assert "Uncover your hand first" in await ask("hand")
+    assert launcher.session.open.hands[0][0] in await ask("")
+    after = await ask(first_legal_moves()[0])
+    assert after.startswith("\n" * 20) and "bea" in after
+    assert not any(
+        f"{card} on" in after.partition("bea")[2] for card in launcher.session.open.hands[1]
+    )
+
+
+async def test_a_latecomers_phone_gets_a_bots_seat_when_the_owner_approves(sit):
+    ask, launcher = await sit("solo")
+    (take,) = [each for each in ask.evening.actions(phone("p")) if each.name == "take_seat"]
+    ask.evening.act(phone("p"), take.name, take.subject, "Eve")
+    assert "Type approve or decline." in await ask()
+    assert "Eve has taken over" in await ask("approve")
+    assert "Say which: `unseat 2`" in await ask("unseat")
+    await ask("unseat 2 yes")
+    assert list(launcher.session.seated) == [0]

@@ -5,6 +5,7 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing, contextmanager
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -14,13 +15,13 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.game import Result
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.lobby.roster import new_seat, sit_down
 from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.events import Verdict
 from p2p_sequence.table.log.charter import draft
-from p2p_sequence.wire.rows import Boot, Ousted
+from p2p_sequence.wire.rows import Boot, Ousted, Seating
+from p2p_sequence.wire.signed import Seat
 
 ADA, BOB = SigningKey(b"a" * 32), SigningKey(b"b" * 32)
 ROWS = [Boot(), Ousted((1,)), Ousted((0, 1))]
@@ -28,14 +29,15 @@ FINISHED, UNFINISHED = "a2571654de25-0", "fb4eb6b683d0-0"
 """The two games in `released`."""
 
 
-def seating_of(names, keys, seat):
-    charter = draft(Settings.choose(len(names)), map(new_seat, names, keys))
-    return sit_down(charter, seat, [keys[seat]])
+def seating_of(names, keys, seat, table=""):
+    nonce = sha256(table.encode()).digest()
+    seats = [Seat(name, key.public, nonce, None) for name, key in zip(names, keys, strict=True)]
+    return Seating(draft(Settings.choose(len(names)), seats), seat, bytes(32), (keys[seat].seed,))
 
 
 def save(store, game, started=1, seating=None, **notes):
     path = store.journal_path(game)
-    seating = seating or seating_of(["ada", "bob"], [ADA, BOB], 0)
+    seating = seating or seating_of(["ada", "bob"], [ADA, BOB], 0, table=game.partition("-")[0])
     with closing(Journal.create(path, seating, Notes(started, **notes))) as journal:
         journal.add(ROWS)
         journal.sync()

@@ -2,9 +2,11 @@
 
 import os
 from contextlib import closing
+from functools import cache
 
 import pytest
 
+from p2p_sequence.storage import records
 from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.resolver import choose_saved, open_record
 from p2p_sequence.storage.store import Store
@@ -25,7 +27,8 @@ def spellings(store, game):
     return [*names, f'"{game}"', str(path), f'"{path}"', f"'{path}' "]
 
 
-def test_every_spelling_means_the_same_game_to_every_command(store):
+def test_every_spelling_means_the_same_game_to_every_command(store, monkeypatch):
+    monkeypatch.setattr(records, "audit", cache(records.audit))
     for typed in spellings(store, FINISHED):
         assert open_record(store, typed).table.hex().startswith(FINISHED[:12])
     for typed in [*spellings(store, UNFINISHED), str(store.journal_path(UNFINISHED))]:

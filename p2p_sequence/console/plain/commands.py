@@ -115,10 +115,15 @@ class Commands:
             )
 
     def _do(self, action: Action, sure: bool) -> bool:
-        """Act, or else ask to confirm. A pipe cannot answer, so its line is its confirmation."""
+        """Act, or else ask to confirm.
+
+        A pipe cannot answer, so its line is its confirmation. So is `bots`: the question guards
+        against a stray key, and nobody types that word on a line of its own by accident.
+        """
         # What it is about may have changed since the question, as when a seat changes hands.
         sure = sure and self._asked_about.get(action.name, action.subject) == action.subject
-        if action.confirm and not (sure or (self._piped and action.name != "resign")):
+        needs_a_yes = action.name == "resign" if self._piped else action.name != "bots"
+        if action.confirm and needs_a_yes and not sure:
             self._asked_about[action.name] = action.subject
             again = f"{typed_actions.spelled(action, self._attachment.actions)} yes"
             text = f"{action.confirm.title} {action.confirm.text} To do it, type: {again}"
