@@ -25,7 +25,7 @@ from p2p_sequence.wire import lobby as wire2
 from p2p_sequence.wire.signed import Signed
 
 HERE = "127.0.0.1"
-LIMIT = 40
+LIMIT = 15
 NEVER = 3600
 """For a product's time limit that must not be what makes a test pass."""
 

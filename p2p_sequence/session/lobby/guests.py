@@ -63,7 +63,7 @@ class Guest:
 
     def member(self, now: float) -> Member:
         nonce = self.party.nonce if self.party else bytes(32)
-        away = self.away_for(now) >= GRACE
+        away = self.away_for(now) > GRACE
         return Member(self.name, self.key, nonce, self.protocol, self.ready, away)
 
     def away_for(self, now: float) -> float:

@@ -1,0 +1,180 @@
+"""The table between games, and after `resume`."""
+
+from dataclasses import replace
+
+from p2p_sequence.bots import levels
+from p2p_sequence.network.link import Link
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.launcher import LiveLauncher
+from p2p_sequence.session.lobby import loop
+from p2p_sequence.session.news import (
+    Amended,
+    Departed,
+    HostChanged,
+    Readied,
+    Remarked,
+    SetupChanged,
+)
+from p2p_sequence.session.options import Setup
+from p2p_sequence.session.views import Outcome, Score, Tally
+from p2p_sequence.storage.records import audit_file
+from p2p_sequence.storage.store import Store
+from p2p_sequence.table import peer as peers
+from p2p_sequence.table.events import Started
+from tests.session.company import people, play, play_out, until
+
+ATTENDED = {"attended": True}
+
+
+async def after_a_game(company, *guests, size=None, **changes):
+    """The host and these guests, each with a link in the next lobby."""
+    host = await company.host(size or 1 + len(guests), **ATTENDED, **changes)
+    code = changes.get("code")
+    everyone = [host, *await company.seat(host, *guests, code=code, **ATTENDED)]
+    await play_out(everyone)
+    await host.until(lambda: len(host.session.course.lobby.mesh.links) == len(guests))
+    return everyone
+
+
+async def next_game(everyone):
+    for person in everyone:
+        person.session.ready(True)
+    for person in everyone:
+        await person.until(lambda: person.session.lobby is None and person.session.table.dealt)  # noqa: B023
+    starts = [person.heard(Started)[-1] for person in everyone]
+    assert len({start.table for start in starts}) == 1
+    return starts[0]
+
+
+async def test_a_rematch_seats_the_same_people_and_bots_once_all_have_asked(company):
+    host, bob = await after_a_game(company, "bob", size=3, bots=1, code="fox")
+    first = audit_file(host.session.ended.record)
+    assert host.names == bob.names == ["ada", "bob", "Cog"]
+    for _ in range(6):
+        bob.session.say("owner", "well played")
+    bob.session.ready(True)
+    assert await host.hears(Readied) == Readied("bob", True)
+    assert len(host.heard(Remarked)) == 6
+    assert host.session.table.verdict and not host.session.lobby.ready
+    start = await next_game([host, bob])
+    assert start.table != first.table
+    assert (start.players, start.customs) == (first.players, first.customs)
+    assert host.session.ended is None
+
+
+async def test_the_company_and_the_terms_change_between_games_and_the_score_survives(company):
+    host, bob, cy = await after_a_game(company, "bob", "cy", code="fox")
+    host.session.keep("web", "8052")
+    await bob.quit()
+    await cy.sees("ada", None, "cy")
+    host.session.change_setup(setup := Setup(Settings.choose(4, rules="official"), False, 600))
+    assert await cy.hears(SetupChanged) == SetupChanged(setup)
+    assert "locked" in await company.join(host, "eve").cause()
+    [di] = await company.seat(host, "di", code="fox", players=people("di", "dot"), **ATTENDED)
+    start = await next_game([host, cy, di])
+    assert [player.name for player in start.players] == ["ada", "di", "cy", "dot"]
+    assert (start.settings, start.customs.clock) == (setup.settings, 600)
+    score = host.session.score
+    assert score == cy.session.score
+    assert sum(tally.wins for tally in score.tallies) == 1
+    assert LiveLauncher(company.folder / "ada").last_setup() == setup
+
+    for person in (host, di):
+        await person.crash()
+    host, di = company.resume("ada", **ATTENDED), company.resume("di", **ATTENDED)
+    await play([host, cy, di], 4)
+    assert (host.session.score, host.session.kept) == (score, {"web": "8052"})
+    assert tuple(di.session.seated.values()) == people("di", "dot")
+    assert "locked" in await company.watch(host).cause()
+
+
+async def test_when_the_host_goes_home_the_next_computer_takes_over(company):
+    host, bob, cy = await after_a_game(company, "bob", "cy")
+    await host.quit()
+    assert await cy.hears(HostChanged) == HostChanged("bob", me=False)
+    assert await bob.hears(HostChanged) == HostChanged("bob", me=True)
+    bob.session.fill_with_bots()
+    start = await next_game([bob, cy])
+    assert [player.name for player in start.players] == ["bob", "Bolt", "cy"]
+
+
+async def test_a_player_who_left_can_join_the_rematch(company):
+    host = await company.host(**ATTENDED)
+    guest = company.join(host, **ATTENDED)
+    await play([host, guest], 2)
+    host.session.resign()
+    await guest.finishes()
+    await host.quit()
+    back = company.join(guest, "ada")
+    await guest.sees("bob", "ada")
+    guest.session.ready(True)
+    assert [player.name for player in (await back.hears(Started)).players] == ["bob", "ada"]
+
+
+async def test_a_rematch_is_not_played_with_a_stranger_on_the_hosts_old_port(company, monkeypatch):
+    monkeypatch.setitem(loop.GONE, 2, 0.3)
+    host, bob = await after_a_game(company, "bob")
+    bob.session.ready(True)
+    await host.crash()
+    stranger = await company.host(port=host.port, name="eve")
+    assert await bob.hears(HostChanged) == HostChanged("bob", me=True)
+    assert (stranger.names, bob.names) == (["eve", None], ["bob", None])
+
+
+async def test_a_program_that_ends_with_the_game_leaves_its_seat_free(company):
+    host = await company.host(**ATTENDED)
+    guest = company.join(host, auto="easy")
+    await play_out([host])
+    await guest.ended()
+    await guest.quit()
+    await host.sees("ada", None)
+    assert set(host.heard(Departed)) <= {Departed("bob")}
+
+
+async def test_a_played_out_ending_is_handed_over_by_resume_and_replaces_a_claim(
+    company, monkeypatch
+):
+    monkeypatch.setattr(peers, "CLOSE_TIMEOUT", 0)
+    monkeypatch.setattr(peers, "LINGER", 0.5)
+    host = await company.host(wait=0, **ATTENDED)
+    pair = [host, company.join(host, wait=0, **ATTENDED)]
+    await play(pair, 0)
+    while True:
+        winner = await until(lambda: next((it for it in pair if it.session.table.view), None))
+        view = winner.session.table.view
+        move = levels.choose(view, "normal", 0, lambda: True)
+        if winner.session.table.game.play(move, view.hand).result:
+            break
+        winner.session.play(view.seat, move)
+    [loser] = (it for it in pair if it is not winner)
+    with monkeypatch.context() as cut:
+        cut.setattr(Link, "send", lambda *_: None)
+        winner.session.play(view.seat, move)
+        await winner.finishes()
+        name, game = winner.session.computer.name, winner.session.game_id
+        await winner.crash()
+    await loser.until(lambda: loser.session.table.droppable)
+    loser.session.vote(True)
+    assert (await loser.finishes()).verdict.is_claim
+    assert max(tally.claims for tally in loser.session.score.tallies) == 1
+
+    company.resume(name, game, wait=0, **ATTENDED)
+    verdict = (await loser.hears(Amended)).ended.verdict
+    assert (verdict.result.reason, verdict.is_claim) == ("sequences", False)
+    assert loser.session.score.tallies[0] == Tally(name, wins=1, claims=0, games=1)
+    assert loser.session.computer.store.games()[0].verdict.result == verdict.result
+    await until(lambda: Store(company.folder / name).games()[0].notes.heard_by_all)
+
+
+def test_the_score_goes_by_person_and_counts_claims_apart():
+    first = Outcome("01", (("ada", "cy"), ("bob", "di")), 0)
+    second = Outcome("02", (("ada", "bob"), ("cy", "di")), 1, claimed=True)
+    score = Score().with_game(first).with_game(second)
+    assert {it.name: (it.wins, it.claims, it.games) for it in score.tallies} == {
+        "ada": (1, 0, 2),
+        "cy": (1, 1, 2),
+        "bob": (0, 0, 2),
+        "di": (0, 1, 2),
+    }
+    settled = score.with_game(replace(second, winner=0, claimed=False))
+    assert (len(settled.games), settled.tallies[0]) == (2, Tally("ada", 2, 0, 2))

@@ -1,0 +1,159 @@
+"""Links that break in a lobby, and a guest who is offline as the table fills."""
+
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from p2p_sequence.network import meshing
+from p2p_sequence.session import tasks
+from p2p_sequence.session.lobby import guests, hosting, joining, loop
+from p2p_sequence.session.news import Away, Remarked, Reopened
+from p2p_sequence.table.events import Said, Started
+from p2p_sequence.table.log.charter import table_id
+from p2p_sequence.table.peer import Peer
+from p2p_sequence.wire.link import Ping
+from p2p_sequence.wire.lobby import Plan, Start2
+from p2p_sequence.wire.signed import Signed
+from tests.session.company import hear, play, play_out, until
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch):
+    monkeypatch.setattr(guests, "GRACE", 0)
+    monkeypatch.setattr(hosting, "PING", 0.05)
+    monkeypatch.setattr(joining, "TICK", 0.05)
+    monkeypatch.setattr(meshing, "BACK_OFF", (0.02, 0.1))
+    monkeypatch.setattr(meshing, "HEAD_START", 0.05)
+
+
+@pytest.fixture
+def cable(monkeypatch):
+    """The keys in it can neither call nor be called."""
+    unplugged, dial = set(), meshing.handshake.dial
+
+    async def dial_unless_unplugged(addresses, mine, key):
+        if {mine.public, key} & unplugged:
+            raise TimeoutError
+        return await dial(addresses, mine, key)
+
+    monkeypatch.setattr(meshing.handshake, "dial", dial_unless_unplugged)
+    return unplugged
+
+
+def cut(person):
+    course = person.session.course
+    for mesh in (course.lobby and course.lobby.mesh, course.game and course.game.links.mesh):
+        for link in mesh.links.values() if mesh else ():
+            link.abort()
+
+
+async def test_a_guest_who_is_cut_off_keeps_the_seat_and_misses_no_chat(company, cable):
+    host = await company.host(3, code="fox", attended=True)
+    [bob] = await company.seat(host, "bob", code="fox", attended=True)
+    cable.add(bob.session.computer.key.public)
+    cut(bob)
+    assert await host.hears(Away) == Away("bob", True)
+    bob.session.say("owner", "from the kitchen")
+    host.session.say("owner", "where is bob?")
+    [cy] = await company.seat(host, "cy", code="fox")
+    assert (host.names, host.session.table) == (["ada", "bob", "cy"], None)
+    cable.clear()
+    await play([host, bob, cy], 1)
+    assert host.heard(Away)[-1] == Away("bob", False)
+    for person in (host, bob):
+        assert sorted(it.text for it in person.heard(Remarked)) == [
+            "from the kitchen",
+            "where is bob?",
+        ]
+
+
+async def test_a_host_that_has_moved_calls_its_guests(company):
+    host = await company.host(3, attended=True)
+    [bob] = await company.seat(host, "bob", attended=True)
+    bob.session.course.lobby.needs = lambda _: False
+    cut(host)
+    await host.until(lambda: host.heard(Away) == [Away("bob", True), Away("bob", False)])
+
+
+async def test_links_heal_between_games_with_the_wish_for_a_rematch(company, cable):
+    host = await company.host(attended=True)
+    bob = company.join(host, attended=True)
+    await play_out([host, bob])
+    cable.add(bob.session.computer.key.public)
+    cut(bob)
+    await host.hears(Away)
+    await bob.until(lambda: not bob.session.lobby.connected)
+    for person in (host, bob):
+        person.session.ready(True)
+    cable.clear()
+    await bob.until(lambda: len(bob.heard(Started)) == 2)
+
+
+@pytest.mark.parametrize("killed", ["guest", "host"])
+async def test_one_whose_program_has_died_is_not_waited_for(company, monkeypatch, killed):
+    monkeypatch.setitem(loop.GONE, 2, 0.1)
+    host = await company.host(3, attended=True)
+    [bob] = await company.seat(host, "bob", attended=True)
+    if killed == "guest":
+        await bob.crash()
+        await host.sees("ada", None, None)
+    else:
+        await host.crash()
+        assert "The host closed the table" in await bob.cause()
+
+
+async def called_to_start(company, host):
+    """A puppet that has answered the last ping, and then lost the link."""
+    puppet = company.puppet(2)
+    link = await puppet.dial(host.port, party := puppet.party())
+    await hear(link, Ping)
+    assert host.session.table is None
+    link.send([Ping()])
+    await host.until(lambda: host.session.table)
+    link.abort()
+    return puppet, party
+
+
+async def test_a_guest_who_misses_the_start_is_sent_it_again(company):
+    host = await company.host()
+    puppet, party = await called_to_start(company, host)
+    link = await puppet.dial(host.port, party)
+    start = await hear(link, Start2)
+    assert (await hear(link, Signed)).read().table == table_id(start.charter)
+
+
+async def test_the_lobby_opens_again_for_a_guest_who_has_had_to_start_afresh(company):
+    host = await company.host(3, attended=True)
+    [bob] = await company.seat(host, "bob", attended=True)
+    puppet, _ = await called_to_start(company, host)
+    link = await puppet.dial(host.port, puppet.party(ready=False))
+    assert [seat.name for seat in (await hear(link, Plan)).seats] == ["ada", "bob", "mal"]
+    assert host.heard(Reopened) == [Reopened(("mal",))]
+    await bob.hears(Reopened)
+    assert (bob.session.table, bob.session.game_id) == (None, None)
+    host.session.remove(2)
+    host.session.fill_with_bots()
+    await play([host, bob], 1)
+    assert [game.unfinished for game in bob.session.computer.store.games()] == [True, False]
+
+
+async def test_the_lobby_opens_again_if_a_guest_never_signs(company):
+    host = await company.host(attended=True, wait=0)
+    await called_to_start(company, host)
+    assert await host.hears(Reopened) == Reopened(("mal",))
+    assert host.names == ["ada", "mal"]
+
+
+async def test_a_sleep_is_noticed_although_the_monotonic_clock_stood_still(company, monkeypatch):
+    host, woken = await company.host(), []
+    await play([host, company.join(host)], 1)
+    monkeypatch.setattr(Peer, "woke", lambda peer, now: woken.append(peer.computer))
+    later = SimpleNamespace(monotonic=time.monotonic, time=lambda: time.time() + 18)
+    host.session.say("owner", "good night")
+    await until(lambda: host.heard(Said))
+    assert woken == []
+    monkeypatch.setattr(tasks, "time", later)
+    host.session.say("owner", "good morning")
+    await until(lambda: len(woken) == 2)
+    assert sorted(woken) == [0, 1]
