@@ -8,7 +8,3 @@ class Failure(Exception):
         super().__init__(f"{cause} {advice}")
         self.cause = cause
         self.advice = advice
-
-
-class CodeNeeded(Failure):
-    """The table is locked, and its code was missing or mistyped. Another try may work."""

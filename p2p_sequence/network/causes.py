@@ -4,7 +4,6 @@ import socket
 from dataclasses import dataclass
 from typing import Literal
 
-from p2p_sequence import errors
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.handshake import OtherKey, OtherVersion
 
@@ -25,7 +24,7 @@ class NotAdmitted(Failure):
 
 
 @dataclass(eq=False)
-class CodeNeeded(errors.CodeNeeded):
+class CodeNeeded(Failure):
     """The table is locked, and its code was missing or mistyped. Another try may work."""
 
     tried: bool

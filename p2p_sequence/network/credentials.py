@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.wire.codec import Malformed
+from p2p_sequence.wire.fields import LATEST_VERSION
 
 ALPN = "p2p-sequence/2"
 """A link is version 2 if both ends name this inside TLS, and otherwise version 1."""
@@ -26,7 +27,7 @@ _NO_CHECK_TIME = 0x200000
 
 
 class Credentials:
-    def __init__(self, key: SigningKey, newest: int = 2) -> None:
+    def __init__(self, key: SigningKey, newest: int = LATEST_VERSION) -> None:
         """`newest` is the latest version of the protocol to offer."""
         private = Ed25519PrivateKey.from_private_bytes(key.seed)
         name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, key.public.hex())])

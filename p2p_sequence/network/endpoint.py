@@ -9,10 +9,10 @@ from p2p_sequence.network.adapters import own_addresses
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.listener import Listener
 from p2p_sequence.network.mdns import Mdns, Sighting
+from p2p_sequence.wire.fields import ADDRESS
 
 REFRESH = 1.5
 """Seconds between looks at my own addresses."""
-LONGEST_ADDRESS = 45
 
 
 class Endpoint:
@@ -75,7 +75,7 @@ class Endpoint:
             await self.mdns.close()
 
     def _read_addresses(self) -> tuple[str, ...]:
-        return tuple(host for host in own_addresses(self.bind) if len(host) <= LONGEST_ADDRESS)
+        return tuple(host for host in own_addresses(self.bind) if len(host) <= ADDRESS.most)
 
     def _notify(self) -> None:
         for observer in list(self.observers):

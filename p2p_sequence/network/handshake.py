@@ -10,11 +10,10 @@ from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.credentials import ALPN, Credentials, key_in
 from p2p_sequence.network.link import BROKEN, Link, frame_size
 from p2p_sequence.wire.codec import Malformed, decode
+from p2p_sequence.wire.fields import PROTOCOL_VERSION
 from p2p_sequence.wire.link import Going, Offer
 
 MAGIC = b"p2p-seq\n"
-PREFACE_VERSION = 1
-"""It stays 1 so that every release can dial every other. ALPN settles the real version."""
 CERTIFICATE_SIZE = 1024
 HANDSHAKE_TIME = 10.0
 CONNECT_TIME = 4.0
@@ -53,7 +52,7 @@ class Answer(NamedTuple):
 
 def preface(certificate: bytes) -> bytes:
     """With no certificate, it is a knock: it asks what table this is."""
-    return MAGIC + PREFACE_VERSION.to_bytes(2) + len(certificate).to_bytes(2) + certificate
+    return MAGIC + PROTOCOL_VERSION.to_bytes(2) + len(certificate).to_bytes(2) + certificate
 
 
 async def read_preface(sock: socket.socket) -> bytes:
@@ -62,7 +61,7 @@ async def read_preface(sock: socket.socket) -> bytes:
     if not head.startswith(MAGIC) or size > CERTIFICATE_SIZE:
         raise Malformed("it is not a p2p-sequence peer")
     certificate = await _read(sock, size)
-    if version != PREFACE_VERSION:
+    if version != PROTOCOL_VERSION:
         raise OtherVersion(version)
     return certificate
 

@@ -41,7 +41,7 @@ class Link:
         writer: asyncio.StreamWriter,
         key: bytes,
         dialled: bool,
-        protocol: int = 1,
+        protocol: int,
     ) -> None:
         self.key = key
         self.dialled = dialled

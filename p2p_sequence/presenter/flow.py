@@ -3,7 +3,8 @@
 import asyncio
 from dataclasses import replace
 
-from p2p_sequence.errors import CodeNeeded, Failure
+from p2p_sequence.errors import Failure
+from p2p_sequence.network.causes import CodeNeeded
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter.opening import Parting
 from p2p_sequence.presenter.phones import Phones
@@ -15,10 +16,10 @@ from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.phrases import describe_result
 from p2p_sequence.session.api import Session
 from p2p_sequence.session.options import Options, Setup
-from p2p_sequence.session.players import Kind, LocalPlayer
+from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.storage.causes import NotWritten
 from p2p_sequence.storage.store import SavedGame
-from p2p_sequence.table.events import Audit
+from p2p_sequence.table.events import Audit, PlayerKind
 
 # The menu, the questions and the replay are imported where they are used: a program never needs
 # them, and is quicker to start without.
@@ -138,7 +139,7 @@ class Flow:
 
     async def _local_players(self, people: int) -> tuple[LocalPlayer, ...] | None:
         """None if they would rather go back than give their names."""
-        kind: Kind = "keyboard" if self._context.options.attended else "program"
+        kind: PlayerKind = "keyboard" if self._context.options.attended else "program"
         names = [""] * people
         for number in range(1, people if self._asks else 0):
             from p2p_sequence.presenter.questions import name_question

@@ -8,7 +8,7 @@ from p2p_sequence.presenter.wording import moves, phrases, readout, seating, sta
 from p2p_sequence.presenter.wording.phrases import names_of
 from p2p_sequence.presenter.wording.reports import where_the_record_is
 from p2p_sequence.rules.view import View
-from p2p_sequence.session import news as told
+from p2p_sequence.session import events as told
 from p2p_sequence.table import events
 from p2p_sequence.table.events import Player, Snapshot
 

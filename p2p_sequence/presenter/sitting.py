@@ -17,7 +17,7 @@ from p2p_sequence.presenter.turns import Turns
 from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
 from p2p_sequence.presenter.wording import labels, refusals
 from p2p_sequence.session.api import Session
-from p2p_sequence.session.news import Event
+from p2p_sequence.session.events import Event
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.events import Snapshot
 

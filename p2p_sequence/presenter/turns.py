@@ -15,7 +15,7 @@ from p2p_sequence.presenter.wording.phrases import sentence, without_glyphs
 from p2p_sequence.rules.cards import Card
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.view import View
-from p2p_sequence.session.news import Event
+from p2p_sequence.session.events import Event
 from p2p_sequence.table.events import Drew, Moved, PlayerChanged, Snapshot, Started, TakenBack, Turn
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from typing import Protocol
 from p2p_sequence.bots.reasons import Reason
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.rules.moves import Move
+from p2p_sequence.session.events import Ended, Event
 from p2p_sequence.session.nearby import Nearby
-from p2p_sequence.session.news import Ended, Event
 from p2p_sequence.session.options import Options, Setup
-from p2p_sequence.session.players import Kind, LocalPlayer
+from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import LobbyView, Score
 from p2p_sequence.storage.store import SavedGame, Store
-from p2p_sequence.table.events import Audit, Snapshot
+from p2p_sequence.table.events import Audit, PlayerKind, Snapshot
 
 
 class Session(Protocol):
@@ -89,7 +89,7 @@ class Session(Protocol):
 
     # In the lobby.
 
-    def sit(self, player: str, name: str, kind: Kind) -> None:
+    def sit(self, player: str, name: str, kind: PlayerKind) -> None:
         """Take an empty seat, or else a bot's. At a guest, `Seated` comes with the host's word."""
 
     def change_team(self, player: str) -> None:

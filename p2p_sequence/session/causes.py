@@ -6,7 +6,7 @@ from typing import Literal
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.listing import Listing
-from p2p_sequence.session.news import Feature
+from p2p_sequence.session.events import Feature
 
 # Refusals of one request. The session goes on.
 

@@ -7,14 +7,16 @@ from typing import Any
 
 from p2p_sequence.network.link import Link
 from p2p_sequence.session.causes import LostSight, NeverBegan, TableClosed
+from p2p_sequence.session.events import Changed, Ended, HostChanged, Reopened
 from p2p_sequence.session.game.aftermath import setup_after, stayers, table_after
 from p2p_sequence.session.game.loop import GameLoop
 from p2p_sequence.session.game.stage import GameStage
 from p2p_sequence.session.game.watching import WatchLoop
+from p2p_sequence.session.lobby.guest_loop import GuestLoop
+from p2p_sequence.session.lobby.host_loop import HostLoop
 from p2p_sequence.session.lobby.hosting import HostLobby
 from p2p_sequence.session.lobby.joining import GuestLobby
-from p2p_sequence.session.lobby.loop import Gathered, GuestLoop, HostLoop, LobbyLoop
-from p2p_sequence.session.news import Changed, Ended, HostChanged, Reopened
+from p2p_sequence.session.lobby.loop import Gathered, LobbyLoop
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.this_computer import ThisComputer

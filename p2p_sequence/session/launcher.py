@@ -11,13 +11,15 @@ from p2p_sequence.network.listing import Listing
 from p2p_sequence.session.carried import Carried
 from p2p_sequence.session.causes import BlankCode
 from p2p_sequence.session.course import Course
-from p2p_sequence.session.live_session import LiveSession
+from p2p_sequence.session.events import Ended, Seated, UnfinishedGame
+from p2p_sequence.session.live import LiveSession
 from p2p_sequence.session.lobby.code import make_code, normalise, tidy_code
+from p2p_sequence.session.lobby.guest_loop import GuestLoop
+from p2p_sequence.session.lobby.host_loop import HostLoop
 from p2p_sequence.session.lobby.hosting import HostLobby
 from p2p_sequence.session.lobby.joining import GuestLobby
-from p2p_sequence.session.lobby.loop import GuestLoop, HostLoop, LobbyLoop
+from p2p_sequence.session.lobby.loop import LobbyLoop
 from p2p_sequence.session.nearby import Nearby
-from p2p_sequence.session.news import Ended, Seated, UnfinishedGame
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.search import find_table

@@ -1,9 +1,8 @@
 """The people and programs who play at this computer."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
-Kind: TypeAlias = Literal["keyboard", "phone", "program", "bot"]
+from p2p_sequence.table.events import PlayerKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +11,6 @@ class LocalPlayer:
     """Chosen by the caller, and never sent to another computer."""
     name: str
     """The empty string asks for this computer's name. A name that is taken gets a number."""
-    kind: Kind
+    kind: PlayerKind
     resting: bool = False
     """A bot plays this player's seat until they take it back."""

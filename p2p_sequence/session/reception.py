@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from p2p_sequence.network.link import Link
 from p2p_sequence.session.course import Course
+from p2p_sequence.session.events import TurnedAway
 from p2p_sequence.session.game.loop import GameLoop
 from p2p_sequence.session.lobby.charters import start_of
 from p2p_sequence.session.lobby.code import Guard, Refused
+from p2p_sequence.session.lobby.guest_loop import GuestLoop
 from p2p_sequence.session.lobby.guests import as_party
-from p2p_sequence.session.lobby.loop import GuestLoop, HostLoop
-from p2p_sequence.session.news import TurnedAway
+from p2p_sequence.session.lobby.host_loop import HostLoop
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.table.log.charter import terms_of
 from p2p_sequence.wire.fields import MOST_ADDRESSES
@@ -47,7 +48,7 @@ class Reception:
             try:
                 return await self._seat(link, opening)
             except Refused as refusal:
-                link.send([Refuse(str(refusal))])
+                link.send([Refuse(refusal.reason)])
                 return False
         if isinstance(opening, Attend) and (game := self._game) and game.links:
             return game.links.attend(link, opening)

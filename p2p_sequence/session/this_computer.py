@@ -10,8 +10,8 @@ from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.listener import Answerer
 from p2p_sequence.session.carried import Carried
+from p2p_sequence.session.events import Event, Listening, TurnedAway
 from p2p_sequence.session.lobby.common import Newcomer
-from p2p_sequence.session.news import Event, Listening, TurnedAway
 from p2p_sequence.session.options import Options
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.tasks import Tasks

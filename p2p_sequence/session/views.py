@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.session.options import Setup
-from p2p_sequence.session.players import Kind
+from p2p_sequence.table.events import PlayerKind
 
 
 @dataclass(frozen=True, slots=True)
 class SeatView:
     name: str
-    kind: Kind
+    kind: PlayerKind
     computer: int
     """An index into `LobbyView.computers`."""
     player: str | None = None

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from p2p_sequence.network import meshing as mesh
+from p2p_sequence.network import mesh
 from p2p_sequence.network.handshake import ABSENT, dial
 from p2p_sequence.network.link import frame
 from p2p_sequence.network.mdns import Sighting

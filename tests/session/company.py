@@ -15,8 +15,8 @@ from p2p_sequence.network.link import BROKEN
 from p2p_sequence.network.listener import Listener
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.events import Ended, Listening, Seated
 from p2p_sequence.session.launcher import LiveLauncher
-from p2p_sequence.session.news import Ended, Listening, Seated
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table.log.charter import terms_of

@@ -3,7 +3,7 @@ import gc
 
 import pytest
 
-from p2p_sequence.network import meshing
+from p2p_sequence.network import mesh
 from p2p_sequence.session.game import seats
 from tests.session.company import NEVER, Company, until
 
@@ -12,7 +12,7 @@ from tests.session.company import NEVER, Company, until
 async def company(tmp_path, caplog, monkeypatch):
     """Also fails a test that leaves a task running, or makes asyncio complain."""
     # Puppets answer no pings, and a slow machine must not cost them their seats.
-    monkeypatch.setattr(meshing, "SILENCE", NEVER)
+    monkeypatch.setattr(mesh, "SILENCE", NEVER)
     monkeypatch.setattr(seats, "BOT_PACE", 0)
     before = asyncio.all_tasks()
     company = Company(tmp_path)

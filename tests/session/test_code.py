@@ -7,8 +7,8 @@ from p2p_sequence.network.causes import CodeNeeded
 from p2p_sequence.network.handshake import dial
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.lobby import code, loop
-from p2p_sequence.session.news import Listening, TurnedAway
+from p2p_sequence.session.events import Listening, TurnedAway
+from p2p_sequence.session.lobby import code, guest_loop
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import Started
 from p2p_sequence.wire.codec import Malformed
@@ -140,6 +140,6 @@ async def test_only_so_many_callers_addresses_are_remembered(monkeypatch):
 
 
 async def test_a_host_who_stalls_over_the_code_is_given_up_on(company, monkeypatch):
-    monkeypatch.setattr(loop, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05))
+    monkeypatch.setattr(guest_loop, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05))
     guest = company.join(company.puppet(), code="red")
     assert "No table answered" in await guest.cause()

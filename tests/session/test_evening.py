@@ -5,9 +5,7 @@ from dataclasses import replace
 from p2p_sequence.bots import levels
 from p2p_sequence.network.link import Link
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.launcher import LiveLauncher
-from p2p_sequence.session.lobby import loop
-from p2p_sequence.session.news import (
+from p2p_sequence.session.events import (
     Amended,
     Departed,
     HostChanged,
@@ -15,6 +13,8 @@ from p2p_sequence.session.news import (
     Remarked,
     SetupChanged,
 )
+from p2p_sequence.session.launcher import LiveLauncher
+from p2p_sequence.session.lobby import loop
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import Outcome, Score, Tally
 from p2p_sequence.storage.records import audit_file

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_sequence.network import meshing
+from p2p_sequence.network import mesh
 from p2p_sequence.network.finder import knock
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.news import Seated
+from p2p_sequence.session.events import Seated
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.log.charter import draft, table_id, terms_of
 from p2p_sequence.wire.codec import changed
@@ -105,7 +105,7 @@ async def test_a_host_who_falls_silent_is_given_up_on(company, monkeypatch):
     seats = new_seat("mal", host.key), Seat(join.name, link.key, join.nonce, None), None
     link.send([Roster(terms_of(Settings.choose(3)), seats)])
     await guest.hears(Seated)
-    monkeypatch.setattr(meshing, "SILENCE", 0.05)
+    monkeypatch.setattr(mesh, "SILENCE", 0.05)
     assert "the link to it was lost" in await guest.cause()
 
 

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from p2p_sequence.network import meshing
+from p2p_sequence.network import mesh
 from p2p_sequence.session import tasks
+from p2p_sequence.session.events import Away, Remarked, Reopened
 from p2p_sequence.session.lobby import guests, hosting, joining, loop
-from p2p_sequence.session.news import Away, Remarked, Reopened
 from p2p_sequence.table.events import Said, Started
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.peer import Peer
@@ -23,28 +23,28 @@ def brisk(monkeypatch):
     monkeypatch.setattr(guests, "GRACE", 0)
     monkeypatch.setattr(hosting, "PING", 0.05)
     monkeypatch.setattr(joining, "TICK", 0.05)
-    monkeypatch.setattr(meshing, "BACK_OFF", (0.02, 0.1))
-    monkeypatch.setattr(meshing, "HEAD_START", 0.05)
+    monkeypatch.setattr(mesh, "BACK_OFF", (0.02, 0.1))
+    monkeypatch.setattr(mesh, "HEAD_START", 0.05)
 
 
 @pytest.fixture
 def cable(monkeypatch):
     """The keys in it can neither call nor be called."""
-    unplugged, dial = set(), meshing.handshake.dial
+    unplugged, dial = set(), mesh.handshake.dial
 
     async def dial_unless_unplugged(addresses, mine, key):
         if {mine.public, key} & unplugged:
             raise TimeoutError
         return await dial(addresses, mine, key)
 
-    monkeypatch.setattr(meshing.handshake, "dial", dial_unless_unplugged)
+    monkeypatch.setattr(mesh.handshake, "dial", dial_unless_unplugged)
     return unplugged
 
 
 def cut(person):
     course = person.session.course
-    for mesh in (course.lobby and course.lobby.mesh, course.game and course.game.links.mesh):
-        for link in mesh.links.values() if mesh else ():
+    for net in (course.lobby and course.lobby.mesh, course.game and course.game.links.mesh):
+        for link in net.links.values() if net else ():
             link.abort()
 
 
@@ -80,6 +80,7 @@ async def test_links_heal_between_games_with_the_wish_for_a_rematch(company, cab
     host = await company.host(attended=True)
     bob = company.join(host, attended=True)
     await play_out([host, bob])
+    await until(lambda: host.session.course.lobby.lobby.plan.members[1].nonce != bytes(32))
     cable.add(bob.session.computer.key.public)
     cut(bob)
     await host.hears(Away)

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from p2p_sequence.network import endpoint, meshing
+from p2p_sequence.network import endpoint, mesh
 from p2p_sequence.network.finder import knock
 from p2p_sequence.network.link import frame
 from p2p_sequence.network.mdns import MdnsPortHeld
@@ -12,8 +12,7 @@ from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import causes
-from p2p_sequence.session.lobby import guests, hosting
-from p2p_sequence.session.news import (
+from p2p_sequence.session.events import (
     Arrived,
     Changed,
     Departed,
@@ -22,6 +21,7 @@ from p2p_sequence.session.news import (
     Seated,
     TurnedAway,
 )
+from p2p_sequence.session.lobby import guests, hosting
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import Started
 from p2p_sequence.wire.fields import FRAME_SIZE, MOST_ADDRESSES
@@ -48,7 +48,7 @@ async def test_a_version_1_guest_who_falls_silent_loses_the_seat(company, monkey
     link = await puppet.dial(host.port, puppet.join())
     await hear(link, Ping)
     assert host.names == ["ada", "mal", None]
-    monkeypatch.setattr(meshing, "SILENCE", 0.1)
+    monkeypatch.setattr(mesh, "SILENCE", 0.1)
     await last_words(link)
     await host.sees("ada", None, None)
 

@@ -7,7 +7,7 @@ import pytest
 from p2p_sequence.network.link import Link
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.moves import IllegalMove
-from p2p_sequence.session.news import Listening, UnfinishedGame
+from p2p_sequence.session.events import Listening, UnfinishedGame
 from p2p_sequence.storage import journal as journals
 from p2p_sequence.storage.causes import Damaged, GameInUse
 from p2p_sequence.storage.journal import Journal

@@ -4,8 +4,8 @@ import pytest
 
 from p2p_sequence.network.finder import knock
 from p2p_sequence.session import causes
+from p2p_sequence.session.events import Onlooker
 from p2p_sequence.session.game import audience
-from p2p_sequence.session.news import Onlooker
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.table.events import Moved, Started, WatchersChanged
 from p2p_sequence.table.follower import Feed

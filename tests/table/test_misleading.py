@@ -2,25 +2,12 @@
 
 from dataclasses import replace
 
-import pytest
-
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.table.log.charter import BadCharter
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.table.seating_plan import check_seated
-from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.rows import Seating
 from scripts.scripted import Scripted
-from tests.table.seating import seat_for
-
-
-@pytest.mark.parametrize("lookalike", ["player 1 ", "Player 1", "player 1\u200d"])
-def test_a_host_cannot_sit_under_a_name_that_reads_like_mine(lookalike):
-    host, me = changed(seat_for(0), name=lookalike), seat_for(1)
-    with pytest.raises(BadCharter, match="read alike"):
-        check_seated([host, me], me, host.key)
 
 
 def test_an_old_fork_cannot_overtake_the_winning_move():

@@ -16,7 +16,7 @@ from p2p_sequence.presenter.scene import Allowed, allow
 from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
 from p2p_sequence.presenter.wording import labels, telling
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.session.news import Amended, Ended, Event
+from p2p_sequence.session.events import Amended, Ended, Event
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.events import Started, TakenBack
 

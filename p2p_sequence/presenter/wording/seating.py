@@ -6,9 +6,8 @@ from typing import NamedTuple
 from p2p_sequence.presenter.wording.phrases import counted, describe_table, listed, team_name
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.players import Kind
 from p2p_sequence.session.views import LobbyView, Score
-from p2p_sequence.table.events import Player, Snapshot
+from p2p_sequence.table.events import Player, PlayerKind, Snapshot
 
 ABOUT_THE_WORDS = "They change as the seats do. If two screens differ, leave and join again."
 IF_WORDS_DIFFER = "If two screens differ, leave and join again."
@@ -27,7 +26,7 @@ class Sitter(NamedTuple):
     """Whoever is in a seat, in the lobby, a game or a replay."""
 
     name: str
-    kind: Kind
+    kind: PlayerKind
     computer: str
     mine: bool = False
     """The viewer plays it."""

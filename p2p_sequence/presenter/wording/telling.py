@@ -9,7 +9,7 @@ from p2p_sequence.presenter.wording.phrases import counted, listed
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.rules.cards import Card, rank
 from p2p_sequence.rules.cut import Cut
-from p2p_sequence.session.news import TurnedAway
+from p2p_sequence.session.events import TurnedAway
 from p2p_sequence.table.events import Player
 
 if TYPE_CHECKING:

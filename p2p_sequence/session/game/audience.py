@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
-from p2p_sequence.network.meshing import Mesh
+from p2p_sequence.network.mesh import Mesh
 from p2p_sequence.session.causes import NoSuchWatcher
 from p2p_sequence.session.lobby.seating_plan import unused_name
 from p2p_sequence.session.this_computer import ThisComputer

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
-from p2p_sequence.network.meshing import Mesh, Spawn
+from p2p_sequence.network.mesh import Mesh, Spawn
 from p2p_sequence.table.gossip.heartbeat import HEARTBEAT
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import Message

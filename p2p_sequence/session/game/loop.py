@@ -10,11 +10,11 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.link import Link
 from p2p_sequence.session.causes import GaveUp, NeverBegan, VotedOut
+from p2p_sequence.session.events import Ended
 from p2p_sequence.session.game.audience import Audience
 from p2p_sequence.session.game.links import GameLinks
 from p2p_sequence.session.game.seats import MySeats
 from p2p_sequence.session.game.stage import GameStage
-from p2p_sequence.session.news import Ended
 from p2p_sequence.session.step import save_then_send
 from p2p_sequence.session.tasks import SleepWatch
 from p2p_sequence.session.this_computer import ThisComputer

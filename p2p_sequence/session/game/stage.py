@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 
 from p2p_sequence.network.addresses import Address
+from p2p_sequence.session.events import Amended, Changed, Ended
 from p2p_sequence.session.game.aftermath import outcome_of
-from p2p_sequence.session.news import Amended, Changed, Ended
 from p2p_sequence.session.tasks import Alarm
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.table.events import Snapshot, Verdict

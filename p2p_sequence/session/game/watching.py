@@ -9,12 +9,12 @@ from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.causes import NotAdmitted
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
-from p2p_sequence.network.meshing import Mesh
+from p2p_sequence.network.mesh import Mesh
 from p2p_sequence.session.causes import FalseFeed, LostSight
+from p2p_sequence.session.events import Ended
 from p2p_sequence.session.game.stage import GameStage
 from p2p_sequence.session.lobby.code import show_code
 from p2p_sequence.session.lobby.common import Launch
-from p2p_sequence.session.news import Ended
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.storage.records import save_record
 from p2p_sequence.table.causes import BadLog

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from p2p_sequence.session.lobby.charters import everyone
-from p2p_sequence.session.lobby.seating_plan import is_person
-from p2p_sequence.session.news import (
+from p2p_sequence.session.events import (
     Arrived,
     Away,
     Departed,
@@ -15,6 +13,8 @@ from p2p_sequence.session.news import (
     Renamed,
     SetupChanged,
 )
+from p2p_sequence.session.lobby.charters import everyone
+from p2p_sequence.session.lobby.seating_plan import is_person
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.log.charter import settings_of
 from p2p_sequence.wire.lobby import Occupant, Plan

@@ -6,13 +6,13 @@ import secrets
 import time
 import unicodedata
 from contextlib import suppress
+from dataclasses import dataclass
 
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.network.causes import refusal
 from p2p_sequence.network.link import Link
 from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.words import WORDS
-from p2p_sequence.table.seating_plan import Refused as Refused
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.link import Confirm, Going, Pake, Refuse
 
@@ -22,6 +22,14 @@ GUESSES_FROM_ALL = (1 / 6, 20)
 ATTEMPTS = (4, 24)
 """From one address, right or wrong, since each costs the host some milliseconds."""
 MOST_ADDRESSES_TRACKED = 1024
+
+
+@dataclass(eq=False)
+class Refused(Exception):
+    """The caller is to be sent away."""
+
+    reason: str
+    """As it goes on the wire."""
 
 
 def make_code() -> str:

@@ -17,10 +17,10 @@ from p2p_sequence.session.causes import (
     TooFewSeats,
     WrongStage,
 )
+from p2p_sequence.session.events import LobbyEvent, Remarked, Seated
 from p2p_sequence.session.lobby.changes import changes, outdated, setup_of
 from p2p_sequence.session.lobby.charters import everyone, roster_of, roster_words
 from p2p_sequence.session.lobby.seating_plan import place_on_next_team, places_of
-from p2p_sequence.session.news import LobbyEvent, Remarked, Seated
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import ComputerView, LobbyView, SeatView
 from p2p_sequence.table.gossip.rate_limit import RateLimit

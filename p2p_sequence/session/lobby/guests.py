@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from p2p_sequence.crypto.signing import is_sound_key
 from p2p_sequence.network.addresses import Address
+from p2p_sequence.session.events import Feature, TurnedAway
 from p2p_sequence.session.lobby.common import CHAT_RATE
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_form_of, unused_name
-from p2p_sequence.session.news import Feature, TurnedAway
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.charter import kind_of

@@ -15,12 +15,12 @@ from p2p_sequence.session.causes import (
     SeatsEmpty,
     TooFewSeats,
 )
+from p2p_sequence.session.events import Remarked
 from p2p_sequence.session.lobby.changes import outdated
 from p2p_sequence.session.lobby.charters import charter_of, everyone, roster_of, start_of
 from p2p_sequence.session.lobby.common import CHAT_BACKLOG, LastGame, Lobby, Newcomer
 from p2p_sequence.session.lobby.guests import Guest, GuestList, as_party, new_in_version_2
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_person
-from p2p_sequence.session.news import Remarked
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.log.charter import lineup_of, terms_of

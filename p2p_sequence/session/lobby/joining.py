@@ -7,11 +7,11 @@ from dataclasses import replace
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.causes import refusal
 from p2p_sequence.session.causes import NeedsVersion2, TableClosed, TooFewSeats, UntrustedCharter
+from p2p_sequence.session.events import Remarked, TurnedAway
 from p2p_sequence.session.lobby.changes import outdated
 from p2p_sequence.session.lobby.charters import charter_of, check_plan, plan_of, roster_words
 from p2p_sequence.session.lobby.common import CHAT_BACKLOG, LastGame, Lobby, Newcomer
 from p2p_sequence.session.lobby.seating_plan import places_of
-from p2p_sequence.session.news import Remarked, TurnedAway
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.log.charter import lineup_of

@@ -10,8 +10,8 @@ from p2p_sequence.network.causes import (
     PortInUse,
     Unreachable,
 )
-from p2p_sequence.network.handshake import PREFACE_VERSION
 from p2p_sequence.presenter.wording.causes import Explanation, wording_of
+from p2p_sequence.wire.fields import PROTOCOL_VERSION
 
 _ANOTHER = "Ask the host for a new table, or open your own with `p2p-sequence host`."
 _DOCTOR = "Check the address in the host's lobby, or run `p2p-sequence doctor` with it."
@@ -114,6 +114,6 @@ def _foreign_version(cause: ForeignVersion) -> Explanation:
         text = (
             f"The host of {cause.where} speaks protocol version {cause.version}, which you do not."
         )
-    if cause.version > PREFACE_VERSION:
+    if cause.version > PROTOCOL_VERSION:
         return Explanation(text, "You should upgrade p2p-sequence.")
     return Explanation(text, "They should upgrade p2p-sequence.")

@@ -11,18 +11,18 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.session.causes import CannotUndo, HostOnly, NotMySeat, WrongStage
 from p2p_sequence.session.course import Course
+from p2p_sequence.session.events import Ended, Event
 from p2p_sequence.session.game.loop import GameLoop
 from p2p_sequence.session.lobby.common import Lobby
+from p2p_sequence.session.lobby.guest_loop import GuestLoop
 from p2p_sequence.session.lobby.hosting import HostLobby
-from p2p_sequence.session.lobby.loop import GuestLoop
-from p2p_sequence.session.news import Ended, Event
 from p2p_sequence.session.options import Options, Setup
-from p2p_sequence.session.players import Kind, LocalPlayer
+from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.reception import Reception
 from p2p_sequence.session.setup import check_setup, remember_setup
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.session.views import LobbyView, Score
-from p2p_sequence.table.events import Snapshot
+from p2p_sequence.table.events import PlayerKind, Snapshot
 
 REMATCH = "Rematch?"
 """The line of chat by which version 1 asks for one."""
@@ -129,7 +129,7 @@ class LiveSession:
 
     # In the lobby.
 
-    def sit(self, player: str, name: str, kind: Kind) -> None:
+    def sit(self, player: str, name: str, kind: PlayerKind) -> None:
         self._lobby().sit(LocalPlayer(player, name, kind))
 
     def change_team(self, player: str) -> None:
