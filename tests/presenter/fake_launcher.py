@@ -65,11 +65,11 @@ class FakeStore:
 class FakeLauncher:
     """`script` goes to each `FakeSession`. The first sessions raise the `failures`, in turn."""
 
-    def __init__(self, settings=TWO, failures=(), **script):
+    def __init__(self, settings=TWO, failures=(), saved=(), **script):
         self.settings, self.failures, self.script = settings, list(failures), script
         self.sessions, self.calls = [], []
         self.store, self.around = FakeStore(self.sessions), FakeNearby()
-        self.setup = None
+        self.store.saved, self.setup = list(saved), None
 
     @property
     def session(self):

@@ -51,6 +51,7 @@ class FakeSession:
         seed=1,
         others_move=False,
         failure=None,
+        kept=(),
     ):
         self.options, self.setup, self.solo = options, setup, solo
         self.others_move = others_move
@@ -61,7 +62,7 @@ class FakeSession:
         self.lobby_overrides = {}
         self.calls = []
         """The requests that leave no other trace, such as ("vote", True)."""
-        self.kept, self.seated, self.score = {}, {}, Score()
+        self.kept, self.seated, self.score = dict(kept), {}, Score()
         self.ended = self.game_id = None
         self.closed = self.left = False
         self.name = options.name or "ada"

@@ -1,0 +1,250 @@
+"""Moves, hints, votes and slow players."""
+
+import time
+
+import pytest
+
+from p2p_sequence.presenter.viewer import OWNER, OWNER_IN_BROWSER, OWNER_IN_LINES, SHARED_SCREEN
+from p2p_sequence.session.causes import GaveUp
+from p2p_sequence.table import events
+from tests.presenter.fake_launcher import HAND, settle, until
+from tests.presenter.looking import do, facts, names, refusal, told
+
+
+def cards(evening, viewer=OWNER):
+    return [held.card for held in evening.model(viewer).hand.cards]
+
+
+async def test_a_viewer_who_comes_late_gets_the_whole_picture(begin):
+    evening, launcher = await begin(hand=HAND)
+    evening.act(OWNER, "move", value="d6")
+    evening.act(OWNER, "say", value="hello")
+    launcher.session.advance("2C g4")
+    model = evening.model(OWNER_IN_BROWSER)
+    assert [each.text for each in model.moves] == ["You played 7♥ on d6.", "bob played 2♣ on g4."]
+    assert (model.board.last, model.board.recent) == ("g4", ("g4",))
+    assert model.me.my_turn and [held.new for held in model.hand.cards] == [False] * 7 + [True]
+    assert [each.text for each in model.feed] == ["ada says: hello"]
+
+
+async def test_a_tap_that_is_doubled_or_stale_is_never_a_move(begin):
+    evening, launcher = await begin(hand=HAND)
+    subject = evening.model(OWNER).action("move").subject
+    evening.act(OWNER, "move", subject, "JD e5")
+    doubled = refusal(evening, OWNER, "move", subject, "7H d6")
+    assert str(doubled) == "It is not your turn. Waiting for bob to move."
+    launcher.session.advance()
+    assert refusal(evening, OWNER, "move", subject, "7H d6").grounds == "not_now"
+    launcher.session.play_out()
+    do(evening, OWNER, "rematch")
+    launcher.session.others_ready()
+    assert refusal(evening, OWNER, "move", subject, "7H d6").grounds == "not_now"
+    assert not launcher.session.moves
+
+
+async def test_a_question_is_answered_with_the_space_alone_but_never_by_a_program(begin):
+    evening, launcher = await begin(hand=("JD",))
+    assert "to spend your jack" in str(refusal(evening, OWNER, "move", value="e5"))
+    question = refusal(evening, OWNER_IN_LINES, "move", value="jd")
+    assert (question.grounds, len(question.choices)) == ("ambiguous", 96)
+    assert str(question).startswith("JD on which") and question.reason.startswith("J♦ on which")
+    evening.act(OWNER, "move", value="e5")
+    assert launcher.session.played == ["JD e5"]
+
+    evening, launcher = await begin(hand=("JD",), reader="program")
+    for typed, grounds in (("jd", "ambiguous"), ("e5", "invalid"), ("x" * 10**5, "malformed")):
+        assert refusal(evening, OWNER, "move", value=typed).grounds == grounds
+
+
+async def test_between_turns_the_hand_shows_what_could_be_played(begin):
+    evening, _ = await begin(hand=HAND, dealer=0, chips=("", "d6 i5"))
+    hand = evening.model(OWNER).hand
+    assert "move" not in names(evening)
+    assert (hand.cards[0].tag, hand.cards[1].text) == ("dead", "2♠ goes on b1 or g9.")
+    by_move = {legal.move: legal for legal in hand.legal}
+    assert by_move["JS d6"].label == "Spend J♠ to clear the chip on d6" and by_move["JS d6"].jack
+    assert by_move["dead 7H"].label == "Swap 7♥ for a new card"
+
+
+async def test_i_am_called_for_my_turn_but_not_again_after_a_dead_card(begin):
+    evening, launcher = await begin(hand=HAND, chips=("", "d6 i5"))
+    first = evening.model(OWNER).call
+    evening.act(OWNER, "move", value="dead 7H")
+    assert evening.model(OWNER).call == first > 0
+    evening.act(OWNER, "move", value="b1")
+    launcher.session.advance()
+    assert evening.model(OWNER).call > first and evening.model(SHARED_SCREEN).call == 0
+
+
+async def test_the_table_hears_of_a_hint_once_and_only_the_mover_sees_it(begin):
+    evening, _ = await begin(hand=HAND)
+    assert "the table is told" in evening.model(OWNER).action("hint").consequence
+    evening.act(OWNER, "hint")
+    assert evening.model(OWNER).hint.move is None
+    await settle()
+    evening.act(OWNER, "hint")
+    assert evening.model(OWNER).hint.text == "Hint: play 7♥ on i5 (completes a sequence)."
+    assert told(evening, kind="hint").count("Try 7H i5") == 2
+    assert told(evening, SHARED_SCREEN).count("ada took a hint.") == 1
+    assert "i5" not in told(evening, SHARED_SCREEN)
+    evening.act(OWNER, "move", value="d6")
+    assert evening.model(OWNER).hint is None
+
+
+async def test_hints_can_be_off_and_against_bots_nobody_is_told(begin):
+    evening, _ = await begin(hints=False)
+    assert str(refusal(evening, OWNER, "hint")) == "There are no hints at this table."
+    evening, _ = await begin("solo")
+    evening.act(OWNER, "hint")
+    await settle()
+    assert evening.model(OWNER).hint.move and "took a hint" not in told(evening)
+
+
+async def test_a_vote_is_confirmed_and_is_about_those_who_were_missing_when_asked(begin):
+    evening, launcher = await begin(players=4, reader="pipe")
+    session = launcher.session
+    assert "nothing to vote on" in str(refusal(evening, OWNER, "vote"))
+    session.tell(droppable=(1,), unreachable=(1,))
+    vote = evening.model(OWNER).action("vote")
+    assert "If everyone else agrees, this leaves bob out" in vote.confirm.text
+    assert "A bot stands in" in vote.confirm.text
+    assert refusal(evening, OWNER, "vote").grounds == "unconfirmed"
+    session.tell(droppable=(1, 3))
+    assert refusal(evening, OWNER, "vote", vote.subject, confirmed=True).grounds == "not_now"
+    assert "does not count as a win" in evening.model(OWNER).action("vote").confirm.text
+    do(evening, OWNER, "vote")
+    assert evening.model(OWNER).guidance.text == "1 of 2 agree to claim the win by forfeit."
+    do(evening, OWNER, "unvote")
+    session.tell(droppable=(), unreachable=())
+    assert session.calls == [("vote", True), ("vote", False)]
+    assert "ada voted to go on." in told(evening) and told(evening).endswith("The game goes on.")
+
+
+@pytest.mark.parametrize(
+    ("command", "players", "stand_ins", "cost"),
+    [
+        ("solo", 2, None, "It ends here, with no winner."),
+        ("host", 2, None, "That ends the game, with a win by forfeit for Green."),
+        ("host", 3, False, "Your cards go back into the pile unseen. Blue is out."),
+        ("host", 4, False, "Your cards go back into the pile unseen. A teammate takes the turns."),
+    ],
+)
+async def test_resigning_is_confirmed_with_its_cost(begin, command, players, stand_ins, cost):
+    evening, launcher = await begin(command, players, reader="pipe", stand_ins=stand_ins)
+    assert str(refusal(evening, OWNER, "resign")).endswith(cost)
+    do(evening, OWNER, "resign")
+    with pytest.raises(GaveUp):
+        await launcher.task
+    assert facts(evening, "left") == [{"seats": (0,)}] and "goes on" not in told(evening)
+    assert evening.parting.unfinished is None
+
+
+async def test_a_program_is_told_of_resignations_and_stand_ins(begin):
+    evening, launcher = await begin(players=3, reader="program")
+    ada, _, cy = launcher.session.table.players
+    launcher.session.tell(events.Resigned(1))
+    stand_in = events.Player("bob", computer=2, kind="bot")
+    launcher.session.tell(events.Replaced((1,), (ada, stand_in, cy)))
+    assert facts(evening, "resigned") == [{"seats": (1,)}]
+    assert facts(evening, "replaced") == [{"seats": (1,), "computers": [0, 2, 2]}]
+    assert "A bot on cy's computer stands in" in told(evening)
+
+
+async def test_a_program_answers_for_each_of_its_seats(begin):
+    evening, launcher = await begin("solo", players=3, seats=2, reader="program")
+    (start,) = facts(evening, "start")
+    hands = [tuple(hand) for hand in launcher.session.open.hands[:2]]
+    assert (start["seats"], start["hands"], start["hand"]) == ([0, 1], hands, hands[0])
+    assert (start["computers"], start["runners"]) == ([0, 0, 0], [None, None, 0])
+    for _ in range(2):
+        turn = evening.news(OWNER)[-1]
+        evening.act(OWNER, "move", value=str(turn.view.legal[0]))
+    assert facts(evening, "turn") == [{"seat": 0}, {"seat": 1}]
+
+
+async def test_being_cut_off_is_told_once_and_so_is_coming_back(begin):
+    evening, launcher = await begin()
+    for _ in range(2):
+        launcher.session.tell(cut_off=True, unreachable=(1,))
+    model = evening.model(OWNER)
+    assert model.status.tone == "alert" and "you can still move" in model.guidance.text
+    launcher.session.tell(cut_off=False, unreachable=())
+    assert told(evening).endswith("cut off from bob. Trying to reconnect.\nYou are connected again.")
+    assert told(evening).count("cut off") == 1
+
+
+async def test_a_paused_game_says_whom_it_waits_for_and_urges_no_claim(begin):
+    evening, launcher = await begin()
+    launcher.session.tell(events.Stopped(1), paused=(1,), unreachable=(1,), droppable=(1,))
+    model = evening.model(OWNER)
+    assert model.status.text == "The game is paused. Waiting for bob."
+    assert model.table.seats[1].state == "paused" and model.action("vote").place == "menu"
+    assert "bob has stopped for now" in told(evening)
+    assert "claim" not in told(evening) + model.guidance.text
+
+
+async def test_the_clock_counts_down_for_all_and_warns_the_mover(begin):
+    evening, launcher = await begin(clock=30, dealer=0)
+    assert "nudge" not in names(evening)
+    launcher.session.tell(turn_ends=time.monotonic() + 600)
+    first, second = (evening.model(SHARED_SCREEN).clock for _ in range(2))
+    assert (first.seat, first.urgent) == (1, False) and second.left <= first.left <= 600
+    launcher.session.overrides["turn_ends"] = time.monotonic() + 10.02
+    launcher.session.advance()
+    await until(lambda: facts(evening, "hurry"))
+    assert evening.news(OWNER)[-1].calls and evening.model(OWNER).clock.urgent
+    launcher.session.tell(events.ClockMoved(0))
+    assert "ada's time ran out" in told(evening, SHARED_SCREEN)
+
+
+async def test_a_slow_mover_is_warned_and_shown_the_time_left(begin):
+    evening, launcher = await begin()
+    launcher.session.tell(events.Warned(0), warned=0, warning_ends=time.monotonic() + 30)
+    model = evening.model(OWNER)
+    assert model.guidance.tone == "alert" and model.clock.urgent and model.me.my_turn
+    assert model.call == evening.news(OWNER)[-1].number
+
+
+async def test_a_nudge_calls_only_the_mover(begin):
+    evening, launcher = await begin(dealer=0)
+    do(evening, OWNER, "nudge")
+    assert "ada nudges bob" in told(evening) and evening.model(OWNER).call == 0
+    launcher.session.advance()
+    assert "nudge" not in names(evening)
+    launcher.session.tell(events.Nudged(0, by=1))
+    assert evening.news(OWNER)[-1].calls
+
+
+async def test_a_bot_plays_for_me_until_i_take_my_seat_back(begin):
+    evening, _ = await begin()
+    do(evening, OWNER, "play_for_me")
+    model = evening.model(OWNER)
+    assert model.me.bot_plays and not model.me.my_turn and model.table.seats[0].kind == "bot"
+    assert str(refusal(evening, OWNER, "move", value="d6")) == "A bot is playing your seat."
+    do(evening, OWNER, "take_back")
+    assert "move" in names(evening)
+    assert told(evening, kind="player") == "A bot is playing for ada.\nada is playing again."
+
+
+async def test_undo_is_for_a_solo_game_and_makes_earlier_taps_stale(begin):
+    evening, launcher = await begin("solo", hand=HAND)
+    subject, before = evening.model(OWNER).action("move").subject, cards(evening)
+    assert "undo" not in names(evening)
+    evening.act(OWNER, "move", value="d6")
+    launcher.session.advance()
+    do(evening, OWNER, "undo")
+    assert cards(evening) == before and not evening.model(OWNER).moves
+    assert refusal(evening, OWNER, "move", subject, "d6").grounds == "not_now"
+
+    evening, _ = await begin(hand=HAND)
+    evening.act(OWNER, "move", value="d6")
+    assert "solo" in str(refusal(evening, OWNER, "undo"))
+
+
+async def test_the_host_can_send_a_watcher_away(begin):
+    evening, launcher = await begin()
+    launcher.session.tell(events.WatchersChanged(("eve",), ()), watchers=("eve",))
+    assert "eve is watching." in told(evening)
+    assert evening.model(SHARED_SCREEN).table.watchers == ("eve",)
+    do(evening, OWNER, "send_away")
+    assert launcher.session.calls == [("send_away", "eve")]

@@ -1,0 +1,139 @@
+"""Who may do what in the lobby."""
+
+from dataclasses import replace
+
+import pytest
+
+from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session import news
+from p2p_sequence.session.options import Setup
+from p2p_sequence.session.views import ComputerView
+from tests.presenter.looking import do, facts, names, refusal, seat_names, seated_phone, told
+
+HOSTS = {"bots", "swap", "remove", "change_table"}
+
+
+async def test_a_full_table_of_teams_waits_for_its_host_to_arrange_it(begin):
+    evening, _ = await begin(players=4)
+    assert "Everyone is here. Begin when" in told(evening)
+    do(evening, OWNER, "swap", "2", seat=1)
+    do(evening, OWNER, "begin")
+    assert (evening.stage(OWNER), seat_names(evening)) == ("game", ["ada", "cy", "bob", "di"])
+
+
+async def test_a_pipe_does_not_wait(begin):
+    evening, _ = await begin(players=4, reader="pipe")
+    assert evening.stage(OWNER) == "game"
+
+
+async def test_only_the_hosts_owner_arranges_the_table(begin):
+    evening, _ = await begin(players=6, guests=["bob"])
+    cy = seated_phone(evening, "cy")
+    assert names(evening) >= HOSTS and not names(evening, SHARED_SCREEN)
+    assert names(evening, cy) == {"team", "rename", "stand", "say"}
+    assert "Only the owner" in str(refusal(evening, cy, "bots", confirmed=True))
+
+    evening, _ = await begin("join", players=4, where="bob", guests=["bob"])
+    assert not names(evening) & HOSTS and evening.model(OWNER).title == "bob's table"
+    assert str(refusal(evening, OWNER, "swap")) == "Only the host can do that."
+    do(evening, OWNER, "team")
+    assert evening.model(OWNER).me.team == 0
+
+
+@pytest.mark.parametrize("other", ["0", "1", "-4", "9", "one", ""])
+async def test_no_swap_moves_the_host_or_names_a_seat_that_is_not_there(begin, other):
+    evening, _ = await begin(players=4, guests=["bob"])
+    subject = evening.model(OWNER).action("swap", 1).subject
+    assert "not one of" in str(refusal(evening, OWNER, "swap", subject, other))
+    assert evening.model(OWNER).action("swap", 0) is None
+    assert [option.value for option in evening.model(OWNER).action("swap", 2).options] == ["1"]
+    assert seat_names(evening) == ["ada", "bob", "", ""]
+
+
+async def test_a_removal_is_confirmed_and_follows_the_person_and_not_the_seat(begin):
+    evening, launcher = await begin(players=4, guests=["bob", "cy"])
+    remove = evening.model(OWNER).action("remove", 1)
+    assert "bob cannot come back" in remove.confirm.text
+    assert refusal(evening, OWNER, "remove", remove.subject).grounds == "unconfirmed"
+    assert "which" in str(refusal(evening, OWNER, "remove", confirmed=True))
+    do(evening, OWNER, "swap", "2", seat=1)
+    evening.act(OWNER, "remove", remove.subject, confirmed=True)
+    assert seat_names(evening) == ["ada", "cy", "", ""]
+    launcher.session.arrive("di")
+    assert refusal(evening, OWNER, "remove", remove.subject, confirmed=True).grounds == "not_now"
+
+
+async def test_bots_are_confirmed_with_what_will_follow(begin):
+    two, _ = await begin(guests=[])
+    assert "starts at once" in two.model(OWNER).action("bots").confirm.text
+    four, _ = await begin(players=4, guests=[])
+    assert "3 empty seats. You can still change" in four.model(OWNER).action("bots").confirm.text
+
+
+async def test_chat_is_cleaned_and_not_refused(begin):
+    evening, _ = await begin(guests=[])
+    flag = "🏴\U000e0067\U000e0062\U000e007f"
+    evening.act(OWNER, "say", value=f"สวัสดี\u200bครับ \u200fשלום {flag}\n\x1b!")
+    assert facts(evening, "chat") == [{"seat": 0, "name": "ada", "text": "สวัสดีครับ שלום 🏴 !"}]
+    assert "at most 200" in str(refusal(evening, OWNER, "say", value="x" * 201))
+    assert "far too long" in str(refusal(evening, OWNER, "say", value="x" * 10**6))
+
+
+async def test_the_owner_can_take_no_seat_and_add_people_to_the_keyboard(begin):
+    evening, _ = await begin(players=4, guests=[])
+    do(evening, OWNER, "stand")
+    assert evening.model(OWNER).me is None and {"sit", "say", "bots"} <= names(evening)
+    do(evening, OWNER, "sit", "ada")
+    do(evening, OWNER, "add_player", "cy")
+    do(evening, OWNER, "rename", "di", seat=1)
+    seats = evening.model(OWNER).table.seats
+    assert seats[1].description == "Seat 2, Green: di (you), on ada's computer"
+    assert [seat.computer for seat in seats] == ["ada", "ada", "", ""]
+
+
+async def test_the_host_changes_the_table_and_a_refused_change_leaves_the_form_open(begin):
+    evening, launcher = await begin(players=4, guests=["bob", "cy"])
+    do(evening, OWNER, "change_table")
+    assert (evening.stage(OWNER), evening.stage(SHARED_SCREEN)) == ("setup", "lobby")
+    evening.act(OWNER, "set", "players", "2/2")
+    refusal(evening, OWNER, "start")
+    evening.act(OWNER, "set", "players", "6/3")
+    evening.act(OWNER, "start")
+    # Stand-ins were only a default, and stay one.
+    assert launcher.session.setup == Setup(Settings.choose(6, 3), stand_ins=None)
+    assert evening.stage(OWNER) == "lobby" and "A table of 6 players in 3 teams" in told(evening)
+
+
+async def test_the_lobby_says_who_is_away_who_should_upgrade_and_how_the_rules_differ(begin):
+    evening, launcher = await begin(players=4)
+    session = launcher.session
+    host, bob, cy, di = session.lobby.computers
+    old = replace(cy, protocol=1)
+    session.lobby_overrides["computers"] = (host, ComputerView("bob", away=True), old, di)
+    session.tell(news.Away("bob", True))
+    model = evening.model(OWNER)
+    assert model.status.text == "Waiting for bob to come back."
+    assert [seat.state for seat in model.table.seats] == ["", "away", "", ""]
+    notes = " ".join(note.text for note in model.table.notes)
+    assert "cy should upgrade" in notes and "Unlike the boxed game: draw first" in notes
+    assert [each.text for each in model.feed] == [f"{bob.name} is away. Their seat is kept."]
+
+
+async def test_a_guest_who_is_cut_off_keeps_the_seat_and_can_only_leave(begin):
+    evening, launcher = await begin("join", players=4, where="bob", guests=["bob"])
+    launcher.session.lobby_overrides["connected"] = False
+    launcher.session.tell()
+    assert "You are cut off from bob. Your seat is kept." in told(evening)
+    assert names(evening) == {"leave"}
+
+
+async def test_the_tables_code_and_who_was_turned_away_are_for_the_owner(begin):
+    evening, launcher = await begin(players=4, guests=[], options={"code": ""})
+    cy = seated_phone(evening, "cy")
+    launcher.session.tell(news.TurnedAway("eve", "version", "clock"))
+    assert "eve was turned away, and should upgrade" in facts(evening, "warning")[0]["message"]
+    assert "tulip" in repr(evening.model(OWNER))
+    for viewer in (cy, SHARED_SCREEN):
+        seen = repr(evening.model(viewer)) + told(evening, viewer)
+        assert "tulip" not in seen and "turned away" not in seen
