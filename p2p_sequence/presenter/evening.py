@@ -18,6 +18,7 @@ from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import refusals, status
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.session.api import Launcher
+from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options
 
 if TYPE_CHECKING:
@@ -41,11 +42,7 @@ class Evening:
         serve: Serve | None = None,
         launcher: Launcher | None = None,
     ) -> None:
-        if launcher is None:
-            from p2p_sequence.session.launcher import LiveLauncher  # type: ignore[import-not-found,unused-ignore]  # fmt: skip
-
-            launcher = LiveLauncher(options.data_dir)
-        self._context = Context(opening, options, launcher)
+        self._context = Context(opening, options, launcher or LiveLauncher(options.data_dir))
         self._phones = Phones(self._context, (lambda kept: serve(self, kept)) if serve else None)
         self._flow = Flow(self._context, self._phones)
         self._revision = -1

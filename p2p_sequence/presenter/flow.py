@@ -75,7 +75,7 @@ class Flow:
         context = self._context
         if isinstance(what, SavedGame) and verb == "replay":
             context.show(Interval("connecting", menus.CHECKING_THE_RECORD))
-            await self._replay(await asyncio.to_thread(self._launcher.audit, what.id))  # type: ignore[attr-defined,unused-ignore]
+            await self._replay(await asyncio.to_thread(self._launcher.audit, what.id))
         elif isinstance(what, SavedGame):
             await self._sit_at(self._launcher.resume(context.options, what.id))
         elif what is not None:
@@ -131,7 +131,7 @@ class Flow:
                     raise
                 from p2p_sequence.presenter.questions import code_question
 
-                problem = explain(refusal).cause if options.code else ""
+                problem = explain(refusal).cause if refusal.tried else ""
                 code = await self._context.ask(code_question(problem, options.code or ""))
                 if not code:
                     raise
@@ -152,7 +152,7 @@ class Flow:
     async def _resume(self, game: str | None) -> None:
         options = self._context.options
         if options.attended:
-            seats = self._launcher.seats_to_resume(game)  # type: ignore[attr-defined,unused-ignore]
+            seats = self._launcher.seats_to_resume(game)
             game = seats[0].id
             # A guess between two seats could show a person their opponent's hand.
             if len(seats) > 1:

@@ -138,7 +138,7 @@ class Held:
     text: str
     """What it can do, as a whole sentence."""
     tag: str = ""
-    """A word to put on the card: "wild", "remove" or "dead"."""
+    """A word to put on the card: "wild", "clear" or "dead"."""
     dead: bool = False
     new: bool = False
 

@@ -183,7 +183,8 @@ class FakeSession:
         else:
             seat = self._seat(player)
             del self.seated[seat]
-            self._set_player(seat, self._players[seat].name, "bot")
+            taken = {each.name for each in self._players}
+            self._set_player(seat, next(name for name in BOTS if name not in taken), "bot")
 
     def send_away(self, watcher):
         self.calls.append(("send_away", watcher))

@@ -157,7 +157,7 @@ async def test_a_record_that_cannot_be_read_leaves_the_result_on_the_screen(begi
 
     launcher.audit = unreadable
     do(evening, OWNER, "replay")
-    await until(lambda: "Permission denied" in told(evening))
+    await until(lambda: "permission denied" in told(evening))
     assert evening.stage(OWNER) == "closing"
 
 

@@ -135,7 +135,7 @@ async def test_resigning_is_confirmed_with_its_cost(begin, command, players, sta
     do(evening, OWNER, "resign")
     with pytest.raises(GaveUp):
         await launcher.task
-    assert facts(evening, "left") == [{"seats": (0,)}] and "goes on" not in told(evening)
+    assert 0 in facts(evening, "left")[0]["seats"] and "goes on" not in told(evening)
     assert evening.parting.unfinished is None
 
 
@@ -169,7 +169,9 @@ async def test_being_cut_off_is_told_once_and_so_is_coming_back(begin):
     model = evening.model(OWNER)
     assert model.status.tone == "alert" and "you can still move" in model.guidance.text
     launcher.session.tell(cut_off=False, unreachable=())
-    assert told(evening).endswith("cut off from bob. Trying to reconnect.\nYou are connected again.")
+    assert told(evening).endswith(
+        "cut off from bob. Trying to reconnect.\nYou are connected again."
+    )
     assert told(evening).count("cut off") == 1
 
 

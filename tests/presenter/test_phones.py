@@ -133,7 +133,7 @@ async def test_a_latecomer_takes_over_a_bot_only_once_the_owner_approves(game):
     assert [each.seat for each in evening.actions(eve)] == [2, 3]
     do(evening, eve, "take_seat", "eve", seat=3)
     (prompt,) = evening.model(OWNER).prompts
-    assert prompt.text == "eve asks to take over from the bot that plays as Bolt."
+    assert prompt.text == "eve asks to take over from the bot Bolt."
     assert evening.model(eve).hand is None and not evening.model(cy).prompts
     for viewer in (eve, cy, SHARED_SCREEN):
         refusal(evening, viewer, "approve", prompt.subject)

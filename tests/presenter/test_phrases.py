@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_sequence.presenter.wording import phrases, reports
+from p2p_sequence.presenter.wording import moves, phrases, reports
 from p2p_sequence.rules.game import Result
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
@@ -63,7 +63,7 @@ def test_each_ending_is_told(outcome, told):
     ],
 )
 def test_each_kind_of_move_is_told(move, gained, told):
-    assert phrases.describe_move(Moved(1, 1, Move.read(move), gained), PLAYERS) == told
+    assert moves.played(Moved(1, 1, Move.read(move), gained), "bob", suits=False) == f"{told}."
 
 
 def test_a_claim_and_a_late_proof_are_told_beside_the_result():
@@ -105,3 +105,13 @@ def test_my_record_is_kept_by_key_and_skips_unfinished_games():
     assert "  against bob (key 626f6221): won 2, lost 1" in lines
     assert "  against bob (key 66616b65): won 0, lost 1" in lines
     assert lines[3].endswith("with bob: unfinished, 30 moves")
+
+
+def test_the_rules_say_that_nine_count_as_two_and_which_five_lock():
+    told = " ".join(phrases.rules_in_force(SETTINGS))
+    assert "nine as two" in told and "first five chips, from its top or left end" in told
+
+
+def test_a_name_that_looks_like_a_card_keeps_its_letters():
+    moved = Moved(1, 0, Move.read("KC h5"))
+    assert moves.played(moved, "KC", suits=True) == "KC played K♣ on h5."

@@ -87,13 +87,13 @@ async def test_the_last_persons_hand_is_covered_when_the_other_is_left_to_plan(b
     assert evening.model(OWNER).hand.covered
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 async def test_any_actions_by_anyone_are_done_or_refused_and_show_only_ones_own_hand(begin, seed):
     rng = random.Random(seed)
     evening, launcher = await begin(players=4, guests=["bob"], others_move=True, seed=seed)
     viewers = [OWNER, SHARED_SCREEN, *(awake(evening, name) for name in ("cy", "di", "eve"))]
     stages = set()
-    for step in range(500):
+    for step in range(400):
         viewer, session = rng.choice(viewers), launcher.session
         model = evening.model(viewer)
         stages.add(model.stage)

@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.presenter.allowed.lobby import chat, sitting_down
+from p2p_sequence.presenter.allowed.lobby import chat, holds_seats, sitting_down
 from p2p_sequence.presenter.scene import Allowed, allow
 from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
 from p2p_sequence.presenter.wording import labels, telling
@@ -93,8 +93,7 @@ class Interlude:
     def readiness(
         self, lobby: LobbyView, viewer: Viewer, name: Literal["ready", "rematch"]
     ) -> Iterator[Allowed]:
-        holds_seats = any(seat and seat.computer == lobby.me for seat in lobby.seats)
-        speaks_for_it = viewer.role == "owner" and (holds_seats or lobby.hosting)
+        speaks_for_it = viewer.role == "owner" and (holds_seats(lobby) or lobby.hosting)
         if not (speaks_for_it or self._sitting.places_of(viewer)):
             return
         if self._has_asked(lobby, viewer.person):
@@ -157,7 +156,7 @@ class Interlude:
 
         context = self._sitting.context
         try:
-            audit = await asyncio.to_thread(context.launcher.audit, record)  # type: ignore[attr-defined,unused-ignore]
+            audit = await asyncio.to_thread(context.launcher.audit, record)
         except Failure as failure:
             context.feed.warn(str(explain(failure)), to=OWNER.person)
             for viewer in self._replaying:

@@ -163,6 +163,10 @@ def send_away(sitting: "Sitting", name: str) -> Allowed:
     return allow("send_away", labels.send_away(name), dismiss, subject=name)
 
 
+def holds_seats(lobby: LobbyView) -> bool:
+    return any(seat and seat.computer == lobby.me for seat in lobby.seats)
+
+
 def watchers_of(lobby: LobbyView) -> list[str]:
     holders = {0, *(seat.computer for seat in lobby.seats if seat)}
     return [each.name for number, each in enumerate(lobby.computers) if number not in holders]

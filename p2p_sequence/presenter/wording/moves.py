@@ -71,7 +71,7 @@ def hint_to_type(move: Move, reason: "Reason") -> str:
 
 def card_tag(card: Card, dead: bool) -> str:
     if card in JACKS:
-        return "wild" if card in TWO_EYED else "remove"
+        return "wild" if card in TWO_EYED else "clear"
     return "dead" if dead else ""
 
 

@@ -1,22 +1,15 @@
-"""The sentences that all front ends share. They are ASCII, but for the players' names."""
+"""Names, lists, results and the rules: the words that the other modules here build on."""
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter.wording.offences import describe_offence
-from p2p_sequence.rules.board import NAMES
-from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED
 from p2p_sequence.rules.game import TURN_LIMIT
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.table.events import Moved, Player, Snapshot, Verdict
+from p2p_sequence.table.events import Player, Verdict
 
 SUIT_GLYPHS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
-
-WHICH_SEAT = "Several players saved this game here. Which one are you?"
-ABOUT_THE_WORDS = "They change as the seats do. If two screens differ, leave and join again."
 
 _TEAM_NAMES = ("Blue", "Green", "Red")
 _SUIT_LETTERS = str.maketrans({glyph: letter for letter, glyph in SUIT_GLYPHS.items()})
@@ -79,45 +72,13 @@ def describe_table(settings: Settings) -> str:
     return f"{players} players, {rules} rules, {target} to win"
 
 
-def describe_listing(table: Listing) -> str:
-    return (
-        f"{plain_text(table.name)}: {table.taken} of {describe_table(table.settings)}"
-        f"{', needs a code' * table.locked}"
-    )
-
-
-def describe_move(moved: Moved, players: Sequence[Player]) -> str:
-    """Such as "ada played 7H on d6", with no full stop."""
-    name, move = names_of([moved.seat], players), moved.move
-    if move.kind == "dead":
-        return f"{name} exchanged the dead card {move.card}"
-    if move.space is None:
-        return f"{name} had no move and discarded {move.card}"
-    if move.card in ONE_EYED:
-        return f"{name} removed the chip on {NAMES[move.space]} with {move.card}"
-    played = f"{name} played {move.card}{' (wild)' * (move.card in TWO_EYED)}"
-    made = "a sequence" if moved.gained == 1 else counted(moved.gained, "sequence")
-    return f"{played} on {NAMES[move.space]}{f' and made {made}' * bool(moved.gained)}"
-
-
 def describe_scores(scores: Sequence[int]) -> str:
     return ", ".join(f"{team_name(team)} {score}" for team, score in enumerate(scores))
-
-
-def describe_wins(wins: Counter[str]) -> str:
-    """The number comes first, since a name may end in one."""
-    return f"Games won: {', '.join(f'{count} by {name}' for name, count in wins.most_common())}."
 
 
 def words_to_compare(words: Sequence[str]) -> str:
     """With commas, so that they are not taken for a table's code."""
     return f"Words to compare aloud: {', '.join(words)}"
-
-
-def cost_of_removal(player: Player) -> str:
-    if player.runner is not None:
-        return f"{player.name} is a bot. Its seat will be empty."
-    return f"Once removed, {player.name} cannot come back to this table."
 
 
 _WINS = {
@@ -209,57 +170,6 @@ def rules_in_force(settings: Settings) -> list[str]:
         "A card with both spaces taken is dead. Swap one a turn, as in: dead 7H.",
         "If the board fills, most sequences wins; in a tie, whoever had them first.",
     ]
-
-
-def waiting_for(snapshot: Snapshot) -> str:
-    """What holds the table up at this instant."""
-    if snapshot.activity == "over":
-        return "The game is over."
-    if snapshot.cut_off:
-        people = [seat for seat in snapshot.unreachable if snapshot.players[seat].runner is None]
-        # With one other computer, nothing tells which end of the link has failed.
-        lost_to = names_of(people, snapshot.players) if len(people) == 1 else "the table"
-        return f"You are cut off from {lost_to}. Trying to reconnect."
-    if snapshot.view is not None:
-        return "Your turn."
-    others = [seat for seat in snapshot.awaited if seat != snapshot.seat]
-    if lost := [seat for seat in others if seat in snapshot.unreachable]:
-        return f"Waiting for {few_names(lost, snapshot.players)}, who cannot be reached."
-    if not others:
-        return {"shuffling": "Shuffling.", "voting": "Voting."}.get(snapshot.activity, "Dealing.")
-    task = {"shuffling": "shuffle", "drawing": "deal", "moving": "move", "voting": "vote"}
-    return f"Waiting for {few_names(others, snapshot.players)} to {task[snapshot.activity]}."
-
-
-def standing_in(snapshot: Snapshot) -> str:
-    """To follow "your turn", when the turn is an empty seat's."""
-    turn = snapshot.game.turn
-    return f", in place of {names_of([turn], snapshot.players)}" * (turn != snapshot.game.mover)
-
-
-def vote_would_win(snapshot: Snapshot) -> bool:
-    """Whether going on without the missing seats would leave nobody to play against."""
-    return bool(snapshot.droppable) and snapshot.game.without(snapshot.droppable).result is not None
-
-
-def aim_of_vote(snapshot: Snapshot) -> str:
-    """To follow "to"."""
-    if vote_would_win(snapshot):
-        return "claim the win by forfeit"
-    return f"go on without {names_of(snapshot.droppable, snapshot.players)}"
-
-
-def cost_of_leaving(snapshot: Snapshot, seats: Sequence[int]) -> str:
-    """What the table would be like without these seats."""
-    before = snapshot.game
-    after = before.without(seats)
-    if after.result and after.result.winner is not None:
-        return f"That ends the game, with a win by forfeit for {team_name(after.result.winner)}."
-    out = [team_name(team) for team in before.teams_in if team not in after.teams_in]
-    rest = f"{listed(out)} is out" if out else "a teammate takes the turns"
-    others = [f"{names_of([seat], snapshot.players)}'s" for seat in seats if seat != snapshot.seat]
-    whose = listed(["Your"] * (snapshot.seat in seats) + others)
-    return f"{whose} cards go back into the pile unseen, and {rest}."
 
 
 def few(names: Sequence[str]) -> str:

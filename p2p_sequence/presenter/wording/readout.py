@@ -14,8 +14,6 @@ from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED, Card
 from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.legality import targets
-from p2p_sequence.rules.settings import Settings
-from p2p_sequence.table.events import Player
 
 BOARD_HELP = (
     "board: the whole board. chips: only where the chips are.",
@@ -134,14 +132,3 @@ def _uses(card: Card, chips: Chips, team: int) -> str:
     if card in ONE_EYED:
         return f"removes {spaces}" if spaces else "has no chip to remove"
     return f"on {spaces}" if spaces else "is dead"
-
-
-def describe_seats(seats: Sequence[Player | None], mine: int, settings: Settings) -> list[str]:
-    """Seats are counted from 1 for people."""
-    lines = []
-    for seat, player in enumerate(seats):
-        who = "empty" if player is None else player.name + " (you)" * (seat == mine)
-        if player and player.runner is not None and (runner := seats[player.runner]):
-            who += f", a bot run by {runner.name}"
-        lines.append(f"Seat {seat + 1}, {team_name(settings.team(seat))}: {who}")
-    return lines

@@ -34,6 +34,7 @@ NO_SEAT_YET = "A game is on. You can ask to take over a seat, or wait for the ne
 NO_SEAT_NOW = "A game is on. You can sit down when the next one is set up."
 TABLE_FULL = "The table is full. The host can make it larger, or a seat may come free."
 GIVE_A_NAME = "Give your name and sit down."
+SEAT_ON_OFFER = "There is a seat for you in the next game, if you would like it."
 WILL_WATCH = "You have no seat, so you will watch the game."
 CAN_STILL_MOVE = "It is your turn, and you can still move."
 IN_DOUBT = "They may have left, or your network may be down. The game is saved."

@@ -96,6 +96,8 @@ def host_changed(name: str, me: bool) -> str:
 
 
 def reopened(names: Sequence[str]) -> str:
+    if not names:
+        return "That game has been given up, so the lobby is open again."
     return f"The game could not begin without {listed(names)}, so the lobby is open again."
 
 
@@ -171,12 +173,14 @@ def clock_moved(name: str) -> str:
 
 
 def player_changed(before: Player, after: Player) -> str:
-    if after.kind == "bot" and before.kind != "bot":
+    if after.kind == "bot" and before.name == after.name:
         return f"A bot is playing for {before.name}."
+    if after.kind == "bot":
+        return f"The bot {after.name} has taken over from {before.name}."
     if before.name == after.name:
         return f"{after.name} is playing again."
     if before.kind == "bot":
-        return f"{after.name} has taken over from the bot that played as {before.name}."
+        return f"{after.name} has taken over from the bot {before.name}."
     return f"{after.name} has taken over from {before.name}."
 
 
@@ -205,7 +209,7 @@ def asks_to_return(name: str) -> str:
 
 def asks_for_seat(name: str, held_by: str, from_bot: bool) -> str:
     if from_bot:
-        return f"{name} asks to take over from the bot that plays as {held_by}."
+        return f"{name} asks to take over from the bot {held_by}."
     return f"Another phone, as {name}, asks for {held_by}'s seat and cards. Check with {held_by}."
 
 
