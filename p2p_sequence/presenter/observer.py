@@ -39,7 +39,7 @@ class Observer:
     def _in_the_lobby(self, lobby: LobbyView) -> None:
         before = self._lobby
         # A game that is about to start lists its own seats.
-        if lobby.full and all(each.ready and not each.away for each in lobby.computers):
+        if lobby.full and not _may_wait(lobby):
             return
         self._lobby = lobby
         setup, standing = lobby.setup, status.lobby_status(lobby, owner=True)[0]
@@ -83,6 +83,12 @@ class Observer:
         elif self._cut_off and not cut_off and before and _same_company(table, before):
             self._tell("connected", telling.CONNECTED)
         self._cut_off = cut_off
+
+
+def _may_wait(lobby: LobbyView) -> bool:
+    settings = lobby.setup.settings
+    arranging = lobby.waits_for_host if lobby.hosting else settings.players > settings.teams
+    return arranging or any(each.away or not each.ready for each in lobby.computers)
 
 
 def _same_company(table: Snapshot, before: Snapshot) -> bool:

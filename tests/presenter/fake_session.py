@@ -18,6 +18,7 @@ from p2p_sequence.session import causes, news
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import ComputerView, LobbyView, Outcome, Score, SeatView
 from p2p_sequence.table import events
+from p2p_sequence.table.causes import NotAllowed
 from p2p_sequence.table.events import Audit, Frame, Moved, Player, Snapshot, Verdict
 from p2p_sequence.wire.signed import Customs
 from p2p_sequence.wire.text import CHAT_LENGTH, check_text, numbered
@@ -71,7 +72,7 @@ class FakeSession:
         self._arrivals = (hosting, [] if solo else guests, bots)
         self._seats: list[SeatView | None] = [None] * setup.settings.players
         self._computers: list[ComputerView] = []
-        self._in_lobby = False
+        self._in_lobby, self._arranging = False, options.arranges_teams
         self._past: list[tuple[Frame, list[str]]] = []
         self._listener = lambda event: None
 
@@ -86,7 +87,7 @@ class FakeSession:
         if not self.solo and view.hosting:
             code = "tulip" if self.options.code == "" else self.options.code
             view = replace(view, addresses=(ADDRESS,), code=code)
-        return replace(view, waits_for_host=view.hosting and not view.ready, **self.lobby_overrides)
+        return replace(view, waits_for_host=self._waits_for_host, **self.lobby_overrides)
 
     @property
     def table(self):
@@ -141,9 +142,7 @@ class FakeSession:
         if not hosting:
             self._add_guest(guests.pop(0))
         self._me = len(self._computers)
-        settings = self.setup.settings
-        waits = self.options.arranges_teams and settings.players > settings.teams
-        self._computers.append(ComputerView(self.name, ready=not waits))
+        self._computers.append(ComputerView(self.name))
         if not self.solo:
             listener(news.Listening(4000, None))
         for player in self.options.players:
@@ -240,6 +239,7 @@ class FakeSession:
     def begin(self):
         if not self._the_lobby(as_host=True).full:
             raise causes.SeatsEmpty(self._seats.count(None))
+        self._arranging = False
         self.ready(True)
 
     def play(self, seat, move):
@@ -248,7 +248,7 @@ class FakeSession:
 
     async def hint(self, seat):
         if not self.setup.hints:
-            raise causes.HintsAreOff
+            raise NotAllowed("no hints")
         self._must_move(seat)
         self.tell(events.HintTaken(seat))
         return self.open.view.legal[0], Reason("score")
@@ -355,6 +355,11 @@ class FakeSession:
             raise causes.HostOnly
         return self.lobby
 
+    @property
+    def _waits_for_host(self):
+        settings, people = self.setup.settings, [s for s in self._seats if s and s.kind != "bot"]
+        return self._arranging and settings.players > settings.teams and len(people) > 1
+
     def _checked(self, seat):
         if seat not in range(len(self._seats)):
             raise causes.NoSuchSeat(seat)
@@ -403,7 +408,8 @@ class FakeSession:
         for event in (*told, news.Changed()):
             self._listener(event)
         holders = {0, *(seat.computer for seat in self._seats if seat)}
-        if self._in_lobby and all(self._seats) and all(self._computers[n].ready for n in holders):
+        ready = all(self._computers[n].ready for n in holders) and not self._waits_for_host
+        if self._in_lobby and all(self._seats) and ready:
             self._start()
 
     # The game.
@@ -442,7 +448,7 @@ class FakeSession:
         self.seated = {
             n: LocalPlayer(s.player, s.name, s.kind) for n, s in enumerate(seats) if s.player
         }
-        self.moves, self._past, self.overrides = [], [], {}
+        self.moves, self._past, self.overrides, self._arranging = [], [], {}, False
         self._table_id = bytes([0xAB + len(self.score.games)]) * 32
         self.game_id = f"{self._table_id.hex()[:12]}-{self._me}" if self._hands else None
         for seat in list(self._hands)[:1]:

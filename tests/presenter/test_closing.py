@@ -7,6 +7,7 @@ import pytest
 
 from p2p_sequence.presenter import replay
 from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN
+from p2p_sequence.presenter.wording.seating import running_score
 from p2p_sequence.rules.game import Result
 from p2p_sequence.session import news
 from p2p_sequence.session.views import Outcome, Score
@@ -119,6 +120,11 @@ async def test_a_claim_is_shown_as_one_and_counted_apart(won):
     model = evening.model(OWNER)
     assert (model.status.text, model.ending.claimed) == ("You claim the win.", True)
     assert model.table.score == "Games won: 0 by ada, 0 by bob. Claimed, and not counted: 1 by ada."
+
+
+def test_the_score_puts_each_number_first_as_a_name_may_end_in_one():
+    score = Score((Outcome("t", (("root",), ("root 2",)), 1),))
+    assert running_score(score) == "Games won: 1 by root 2, 0 by root."
 
 
 async def test_a_disputed_ending_has_no_winner_and_names_who_voted(won):

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_sequence.errors import Failure
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import causes, news
@@ -16,6 +15,7 @@ from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table import events
+from p2p_sequence.table.causes import NotAllowed
 from tests.presenter.fake_launcher import FakeLauncher, until
 from tests.presenter.fake_session import FakeSession
 
@@ -88,7 +88,7 @@ async def test_the_lobby(sit):
     sitter, session = await sit("host", FOUR, arranges_teams=True)
     assert (session.table, session.game_id, session.solo) == (None, None, False)
     assert len(sitter.of(news.Listening)) == 1 and seats(session) == ["ada", "cy", None, None]
-    assert session.lobby.hosting and session.lobby.waits_for_host and not session.lobby.ready
+    assert session.lobby.hosting and session.lobby.waits_for_host and session.lobby.ready
     for request, cause in (
         (lambda: session.swap_seats(-4, 1), causes.NoSuchSeat),
         (lambda: session.swap_seats(0, 2), causes.HostsSeat),
@@ -172,7 +172,7 @@ async def test_a_turn_taken_back_and_seats_that_change_hands(sit):
 async def test_a_table_without_hints_refuses_one(sit):
     sitter, session = await sit("host", replace(TWO, hints=False))
     view = await sitter.turn()
-    with pytest.raises(Failure):
+    with pytest.raises(NotAllowed):
         await session.hint(view.seat)
     assert not session.table.customs.hints and not sitter.of(events.HintTaken)
 

@@ -67,8 +67,8 @@ async def test_a_removal_is_confirmed_and_follows_the_person_and_not_the_seat(be
 async def test_bots_are_confirmed_with_what_will_follow(begin):
     two, _ = await begin(guests=[])
     assert "starts at once" in two.model(OWNER).action("bots").confirm.text
-    four, _ = await begin(players=4, guests=[])
-    assert "3 empty seats. You can still change" in four.model(OWNER).action("bots").confirm.text
+    four, _ = await begin(players=4, guests=["bob"])
+    assert "2 empty seats. You can still change" in four.model(OWNER).action("bots").confirm.text
 
 
 async def test_chat_is_cleaned_and_not_refused(begin):

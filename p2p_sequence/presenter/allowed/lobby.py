@@ -69,9 +69,10 @@ def sitting_down(sitting: "Sitting", lobby: LobbyView, viewer: Viewer) -> Iterat
 
 def _starting(sitting: "Sitting", lobby: LobbyView, viewer: Viewer) -> Iterator[Allowed]:
     session, subject = sitting.session, str(len(sitting.session.score.games))
-    if viewer.role == "owner" and lobby.hosting and lobby.full and not lobby.ready:
+    holds_it_up = lobby.hosting and (lobby.waits_for_host or not lobby.ready)
+    if viewer.role == "owner" and lobby.full and holds_it_up:
         yield allow("begin", labels.BEGIN, session.begin, place="main", subject=subject)
-    else:
+    elif not lobby.waits_for_host:
         yield from sitting.interlude.readiness(lobby, viewer, "ready")
 
 

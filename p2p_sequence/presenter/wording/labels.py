@@ -52,7 +52,7 @@ def stand(whose: str | None, owner: bool) -> Words:
 
 def bots(lobby: LobbyView) -> Words:
     empty = counted(lobby.seats.count(None), "empty seat")
-    if lobby.waits_for_host or not all(each.ready for each in lobby.computers):
+    if lobby.waits_for_host or not lobby.ready:
         text = f"This fills {empty}. You can still change the seats before you begin."
     else:
         text = f"This fills {empty}. The game starts at once, and nobody else can join it."

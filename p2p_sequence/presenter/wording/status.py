@@ -74,11 +74,14 @@ def lobby_status(lobby: LobbyView, owner: bool) -> tuple[str, Tone]:
     if away := [lobby.computers[n].name for n in holders if lobby.computers[n].away]:
         return f"Waiting for {few(away)} to come back.", "warning"
     unready = [number for number in holders if not lobby.computers[number].ready]
+    if lobby.waits_for_host:
+        unready = sorted({0, *unready})
     if owner and lobby.me in unready:
         if lobby.hosting:
             return "Everyone is here. Begin when the seats are right.", "good"
         return "Everyone is here. Say when you are ready.", "good"
-    if unready == [0]:
+    # A guest is not told whether the host is still arranging the teams.
+    if unready == [0] or not (unready or lobby.hosting):
         return "Everyone is here. Waiting for the host to begin.", "plain"
     if unready:
         return (
