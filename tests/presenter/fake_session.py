@@ -14,7 +14,8 @@ from p2p_sequence.rules.board import SPACE_NAMED
 from p2p_sequence.rules.cut import Cut
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.open_game import OpenGame
-from p2p_sequence.session import causes, news
+from p2p_sequence.session import causes
+from p2p_sequence.session import events as told
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import ComputerView, LobbyView, Outcome, Score, SeatView
 from p2p_sequence.table import events
@@ -144,7 +145,7 @@ class FakeSession:
         self._me = len(self._computers)
         self._computers.append(ComputerView(self.name))
         if not self.solo:
-            listener(news.Listening(4000, None))
+            listener(told.Listening(4000, None))
         for player in self.options.players:
             self._seats[self._seats.index(None)] = self._local(player)
         for name in guests:
@@ -154,7 +155,7 @@ class FakeSession:
         self._in_lobby = True
         for number, seat in enumerate(self._seats):
             if seat and seat.player:
-                listener(news.Seated(number, seat.player))
+                listener(told.Seated(number, seat.player))
         self._lobby_changed()
         return await self._end
 
@@ -167,14 +168,14 @@ class FakeSession:
         check_text(text, "message", CHAT_LENGTH)
         if self._in_lobby:
             name = self._seats[self._place(player)].name if player else self.name
-            self.tell(news.Remarked(name, text, mine=True))
+            self.tell(told.Remarked(name, text, mine=True))
         else:
             self.tell(events.Said(self._seat(player), text))
 
     def rename(self, player, name):
         place = self._place(player)
         before, self._seats[place] = self._seats[place], replace(self._seats[place], name=name)
-        self._lobby_changed(news.Renamed(before.name, name))
+        self._lobby_changed(told.Renamed(before.name, name))
 
     def stand(self, player):
         if self._in_lobby:
@@ -195,8 +196,8 @@ class FakeSession:
             raise causes.AlreadySeated
         place = self._room()[0]
         bot, self._seats[place] = self._seats[place], self._local(LocalPlayer(player, name, kind))
-        arrived = news.Arrived(self._seats[place].name, bot.name if bot else None)
-        self._lobby_changed(arrived, news.Seated(place, player))
+        arrived = told.Arrived(self._seats[place].name, bot.name if bot else None)
+        self._lobby_changed(arrived, told.Seated(place, player))
 
     def change_team(self, player):
         place, team = self._place(player), self.setup.settings.team
@@ -234,7 +235,7 @@ class FakeSession:
         if len(people) > setup.settings.players:
             raise causes.TooManyPeople(len(people))
         self.setup, self._seats = setup, people + [None] * (setup.settings.players - len(people))
-        self._lobby_changed(news.SetupChanged(setup))
+        self._lobby_changed(told.SetupChanged(setup))
 
     def begin(self):
         if not self._the_lobby(as_host=True).full:
@@ -296,14 +297,14 @@ class FakeSession:
         self.overrides.update(overrides)
         if event:
             self._listener(event)
-        self._listener(news.Changed())
+        self._listener(told.Changed())
 
     def fail(self, failure):
         self._end.set_exception(failure)
 
     def arrive(self, name):
         self._add_guest(name)
-        self._lobby_changed(news.Arrived(name))
+        self._lobby_changed(told.Arrived(name))
 
     def depart(self, name):
         self._vacate(next(n for n, seat in enumerate(self._seats) if seat and seat.name == name))
@@ -313,7 +314,7 @@ class FakeSession:
         others = [n for n in range(len(self._computers)) if n != self._me]
         for number in others:
             self._computers[number] = replace(self._computers[number], ready=True)
-        self._lobby_changed(*(news.Readied(self._computers[n].name, True) for n in others))
+        self._lobby_changed(*(told.Readied(self._computers[n].name, True) for n in others))
 
     def advance(self, written=None):
         """Whoever must move makes this move, with a card that they are handed, or any move."""
@@ -402,10 +403,10 @@ class FakeSession:
                 seat and replace(seat, computer=seat.computer - (seat.computer > gone.computer))
                 for seat in self._seats
             ]
-        self._lobby_changed(news.Departed(gone.name, removed))
+        self._lobby_changed(told.Departed(gone.name, removed))
 
-    def _lobby_changed(self, *told):
-        for event in (*told, news.Changed()):
+    def _lobby_changed(self, *happened):
+        for event in (*happened, told.Changed()):
             self._listener(event)
         holders = {0, *(seat.computer for seat in self._seats if seat)}
         ready = all(self._computers[n].ready for n in holders) and not self._waits_for_host
@@ -505,7 +506,7 @@ class FakeSession:
         game, player = self.open.game, self.seated.get(self.open.game.mover)
         if player and not player.resting:
             self._listener(events.Turn(self.open.view))
-        self._listener(news.Changed())
+        self._listener(told.Changed())
         auto = player and self.options.auto and player.kind != "phone"
         if auto or (self.others_move and (player is None or player.resting)):
             asyncio.get_running_loop().call_soon(self._move_unless_overtaken, game)
@@ -520,7 +521,7 @@ class FakeSession:
         teams = [tuple(p.name for p in players[t :: settings.teams]) for t in range(settings.teams)]
         outcome = Outcome(self._table_id.hex(), tuple(teams), self.open.game.result.winner)
         self.score = self.score.with_game(outcome)
-        self.ended = news.Ended(self.verdict, Path("fake.record"))
+        self.ended = told.Ended(self.verdict, Path("fake.record"))
         self.tell(self.ended)
         if self.options.attended:
             self._computers = [replace(each, ready=False) for each in self._computers]

@@ -9,7 +9,7 @@ from p2p_sequence.presenter import replay
 from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN
 from p2p_sequence.presenter.wording.seating import running_score
 from p2p_sequence.rules.game import Result
-from p2p_sequence.session import news
+from p2p_sequence.session.events import Amended
 from p2p_sequence.session.views import Outcome, Score
 from p2p_sequence.storage.causes import UnreadableRecord
 from p2p_sequence.table import events
@@ -131,7 +131,7 @@ async def test_a_disputed_ending_has_no_winner_and_names_who_voted(won):
     evening, session = won
     disputed = replace(session.verdict, result=Result(None, "disputed"), disputed_by=(1,))
     session.ended = replace(session.ended, verdict=disputed)
-    session.tell(news.Amended(session.ended))
+    session.tell(Amended(session.ended))
     model = evening.model(OWNER)
     assert model.status.text == "The ending is disputed."
     assert "bob voted" in model.ending.result and "Nobody wins" in model.feed[-1].text

@@ -9,7 +9,8 @@ import pytest
 
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import causes, news
+from p2p_sequence.session import causes
+from p2p_sequence.session import events as told
 from p2p_sequence.session.api import Launcher, Session
 from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options, Setup
@@ -65,7 +66,7 @@ async def sit(request, tmp_path):
             )
             sitter = Sitter(session)
             stack.push_async_callback(sitter.close)
-            await until(lambda: len(sitter.of(news.Seated)) == len(players))
+            await until(lambda: len(sitter.of(told.Seated)) == len(players))
             return sitter, session
 
         yield open_table
@@ -87,7 +88,7 @@ def seats(session):
 async def test_the_lobby(sit):
     sitter, session = await sit("host", FOUR, arranges_teams=True)
     assert (session.table, session.game_id, session.solo) == (None, None, False)
-    assert len(sitter.of(news.Listening)) == 1 and seats(session) == ["ada", "cy", None, None]
+    assert len(sitter.of(told.Listening)) == 1 and seats(session) == ["ada", "cy", None, None]
     assert session.lobby.hosting and session.lobby.waits_for_host and session.lobby.ready
     for request, cause in (
         (lambda: session.swap_seats(-4, 1), causes.NoSuchSeat),
@@ -104,11 +105,11 @@ async def test_the_lobby(sit):
     session.rename("c", "di")
     session.say("c", "hello")
     session.fill_with_bots()
-    await until(lambda: sitter.of(news.Remarked) and sitter.of(news.Renamed))
+    await until(lambda: sitter.of(told.Remarked) and sitter.of(told.Renamed))
     assert seats(session) == ["ada", "bot", "di", "bot"]
-    assert sitter.of(news.Remarked) == [news.Remarked("di", "hello", mine=True)]
+    assert sitter.of(told.Remarked) == [told.Remarked("di", "hello", mine=True)]
     session.sit("e", "eve", "phone")
-    await until(lambda: any(each.in_place_of for each in sitter.of(news.Arrived)))
+    await until(lambda: any(each.in_place_of for each in sitter.of(told.Arrived)))
     with pytest.raises(causes.TooManyPeople):
         session.change_setup(TWO)
     session.begin()
@@ -126,11 +127,11 @@ async def test_a_game_and_the_lobby_after_it(sit):
     while await sitter.move():
         pass
     await until(lambda: session.lobby)
-    kinds = [type(each) for each in sitter.heard if not isinstance(each, news.Changed)]
-    assert [*dict.fromkeys(kinds)][:2] == [news.Seated, events.Started]
+    kinds = [type(each) for each in sitter.heard if not isinstance(each, told.Changed)]
+    assert [*dict.fromkeys(kinds)][:2] == [told.Seated, events.Started]
     assert set(kinds) == {
-        *(news.Seated, events.Started, events.Turn, events.Moved, events.Drew),
-        *(events.Decided, news.Ended),
+        *(told.Seated, events.Started, events.Turn, events.Moved, events.Drew),
+        *(events.Decided, told.Ended),
     }
     assert session.ended.verdict.result == session.table.verdict.result
     assert session.table.moves == tuple(sitter.of(events.Moved))
@@ -180,6 +181,6 @@ async def test_a_table_without_hints_refuses_one(sit):
 async def test_an_unattended_session_ends_with_its_game(sit):
     program = (replace(ADA, kind="program"), LocalPlayer("b", "", "program"))
     sitter, session = await sit("solo", TWO, program, attended=False, auto="easy")
-    assert await sitter.task == session.ended == sitter.of(news.Ended)[0]
+    assert await sitter.task == session.ended == sitter.of(told.Ended)[0]
     assert [player.name for player in session.table.players] == ["ada", "ada 2"]
     assert len(sitter.of(events.Turn)) == len(session.table.moves)

@@ -55,7 +55,8 @@ class InPlainMode:
     def type(self, line):
         self._keyboard.send(line)
 
-    command = type
+    def command(self, name):
+        self.type(name)
 
     def printed(self):
         self._printed += self._capsys.readouterr().out

@@ -6,7 +6,7 @@ import pytest
 
 from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import news
+from p2p_sequence.session.events import Away, TurnedAway
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import ComputerView
 from tests.presenter.looking import do, facts, names, refusal, seat_names, seated_phone, told
@@ -111,7 +111,7 @@ async def test_the_lobby_says_who_is_away_who_should_upgrade_and_how_the_rules_d
     host, bob, cy, di = session.lobby.computers
     old = replace(cy, protocol=1)
     session.lobby_overrides["computers"] = (host, ComputerView("bob", away=True), old, di)
-    session.tell(news.Away("bob", True))
+    session.tell(Away("bob", True))
     model = evening.model(OWNER)
     assert model.status.text == "Waiting for bob to come back."
     assert [seat.state for seat in model.table.seats] == ["", "away", "", ""]
@@ -131,7 +131,7 @@ async def test_a_guest_who_is_cut_off_keeps_the_seat_and_can_only_leave(begin):
 async def test_the_tables_code_and_who_was_turned_away_are_for_the_owner(begin):
     evening, launcher = await begin(players=4, guests=[], options={"code": ""})
     cy = seated_phone(evening, "cy")
-    launcher.session.tell(news.TurnedAway("eve", "version", "clock"))
+    launcher.session.tell(TurnedAway("eve", "version", "clock"))
     assert "eve was turned away, and should upgrade" in facts(evening, "warning")[0]["message"]
     assert "tulip" in repr(evening.model(OWNER))
     for viewer in (cy, SHARED_SCREEN):

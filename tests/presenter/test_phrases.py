@@ -6,8 +6,8 @@ from p2p_sequence.presenter.wording import moves, phrases, reports
 from p2p_sequence.rules.game import Result
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.events import SavedGame
 from p2p_sequence.storage.notes import Notes
+from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.table.events import Moved, Player, Verdict
 
 PLAYERS = (Player("ada"), Player("bob", computer=1))
