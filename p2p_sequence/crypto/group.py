@@ -22,6 +22,8 @@ SCALAR_SIZE = 32
 IDENTITY = Point(b"")
 G = Point(keys.pubkey_from_prvkey(1, False))
 
+_UNCOMPRESSED_SIZE = 65
+_SIGNATURE_TYPE = ffi.typeof("secp256k1_ecdsa_recoverable_signature *")
 _POINT_TYPE = ffi.typeof("secp256k1_pubkey *")
 _BYTES_TYPE = ffi.typeof("unsigned char[65]")
 _SIZE_TYPE = ffi.typeof("size_t *")
@@ -57,18 +59,40 @@ def combine(scalars: Iterable[int], points: Iterable[Point]) -> Point:
     Checking proofs is nearly all of a peer's work, and it all happens here. So this calls
     libsecp256k1 itself: the binding's wrappers would encode and parse each term twice more.
     """
-    terms, of_g = [], 0
+    multiples, of_g = [], 0
     for scalar, point in zip(scalars, points, strict=True):
         if point == G:
             of_g += scalar
-        elif point != IDENTITY and (scalar := scalar % ORDER):
-            terms.append(term := _load(point))
-            if scalar != 1:
-                _must(lib.secp256k1_ec_pubkey_tweak_mul(ctx, term, scalar.to_bytes(SCALAR_SIZE)))
+        elif point and (scalar := scalar % ORDER):
+            multiples.append((scalar, point))
+    terms = []
     if of_g := of_g % ORDER:
-        terms.append(term := ffi.new(_POINT_TYPE))
-        _must(lib.secp256k1_ec_pubkey_create(ctx, term, of_g.to_bytes(SCALAR_SIZE)))
+        if multiples and (both := _plus_multiple_of_g(*multiples[-1], of_g)):
+            terms.append(both)
+            multiples.pop()
+        else:
+            terms.append(term := ffi.new(_POINT_TYPE))
+            _must(lib.secp256k1_ec_pubkey_create(ctx, term, of_g.to_bytes(SCALAR_SIZE)))
+    new, parse, multiply = ffi.new, lib.secp256k1_ec_pubkey_parse, lib.secp256k1_ec_pubkey_tweak_mul
+    for scalar, point in multiples:
+        terms.append(term := new(_POINT_TYPE))
+        parsed = parse(ctx, term, point, _UNCOMPRESSED_SIZE)
+        _must(parsed and (scalar == 1 or multiply(ctx, term, scalar.to_bytes(SCALAR_SIZE))))
     return _sum(terms)
+
+
+def _plus_multiple_of_g(scalar: int, point: Point, of_g: int) -> CData | None:
+    """scalar * point + of_g * G in one pass, which saves a fifth. None if it cannot be had so.
+
+    The library offers that pass only as ECDSA key recovery, which gives (s * R - m * G) / r for the
+    point R whose x is r. It refuses an x that is not a scalar, and the identity as a result.
+    """
+    x = point[1:POINT_SIZE]
+    r, signature, result = int.from_bytes(x), ffi.new(_SIGNATURE_TYPE), ffi.new(_POINT_TYPE)
+    s, m = (scalar * r % ORDER).to_bytes(SCALAR_SIZE), (-of_g * r % ORDER).to_bytes(SCALAR_SIZE)
+    parse = lib.secp256k1_ecdsa_recoverable_signature_parse_compact
+    parsed = parse(ctx, signature, x + s, point[-1] & 1)
+    return result if parsed and lib.secp256k1_ecdsa_recover(ctx, result, signature, m) else None
 
 
 def _load(data: bytes) -> CData:
@@ -79,7 +103,7 @@ def _load(data: bytes) -> CData:
 
 
 def _store(point: CData) -> Point:
-    data, size = ffi.new(_BYTES_TYPE), ffi.new(_SIZE_TYPE, 65)
+    data, size = ffi.new(_BYTES_TYPE), ffi.new(_SIZE_TYPE, _UNCOMPRESSED_SIZE)
     _must(lib.secp256k1_ec_pubkey_serialize(ctx, data, size, point, keys.UNCOMPRESSED))
     return Point(ffi.buffer(data)[:])
 

@@ -15,11 +15,11 @@ def digest(label: str, *parts: bytes | int) -> bytes:
 
 
 def _framed(*parts: bytes | int) -> bytes:
-    framed = b""
+    framed: list[bytes] = []
     for part in parts:
         data = part.to_bytes(4) if isinstance(part, int) else part
-        framed += len(data).to_bytes(4) + data
-    return framed
+        framed += len(data).to_bytes(4), data
+    return b"".join(framed)
 
 
 class Stream:

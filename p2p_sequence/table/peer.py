@@ -46,7 +46,7 @@ from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Record
 from p2p_sequence.wire.rows import AnySeating, Boot, Kept, Ousted, Row
-from p2p_sequence.wire.signed import Playing, Presence, Resign, Signed
+from p2p_sequence.wire.signed import Entry, Playing, Presence, Resign, Signed
 from p2p_sequence.wire.text import CHAT_LENGTH, check_name, check_text
 
 UNNOTICED = 15.0
@@ -129,6 +129,7 @@ class Peer:
         self._courier.greet(peer, self._company.missed(peer, since))
 
     def link_down(self, peer: int) -> None:
+        self._patience.stir()
         if peer in self.presences.links:
             self._lost_at[peer] = self.presences.links.pop(peer)
 
@@ -139,7 +140,11 @@ class Peer:
         if isinstance(message, Want):
             self._courier.answer(peer, message, now)
             return
-        match said := self._intake.admit(message, peer, now):
+        said = self._intake.admit(message, peer, now)
+        if isinstance(said, Entry):
+            return
+        self._patience.stir()
+        match said:
             case Presence() if said.writer == peer and not self.chain.accusation:
                 self._courier.compare(said, self.voter.frozen, now)
             case Resign():
@@ -374,6 +379,8 @@ class Peer:
         self._notice_changes()
         if self._rivals.review(self._now):
             return True
+        if self._patience.is_calm(self._now):
+            return False
         self._chronicle.events += self._patience.review(self._now)
         if vote := self.chain.outvoted_by:
             self._leave(self.chain.states[vote.drop.step].seats_of(vote.drop.leavers))

@@ -1,5 +1,6 @@
 from collections import Counter
 
+from btclib_secp256k1 import keys
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -42,3 +43,14 @@ def test_the_stream_shuffles_evenly():
     orders = Counter(tuple(stream.shuffled("abc")) for _ in range(6000))
     assert len(orders) == 6
     assert all(900 < count < 1100 for count in orders.values())
+
+
+def test_a_sum_with_a_multiple_of_the_generator_is_the_same_by_every_route():
+    """Among these are sums that cancel, and a point whose x is too large to be a scalar."""
+    stream = Stream(b"sums")
+    encodings = (b"\x02" + x.to_bytes(32) for x in range(ORDER, ORDER + 50))
+    large = [decode_points(each, 1)[0] for each in encodings if keys.pubkey_verify(each)][:2]
+    assert len(large) == 2
+    for point in (*large, times(3), times(-3), *(times(stream.below(ORDER)) for _ in range(20))):
+        for a, b in ((1, -3), (1, 3), (-1, 1), (stream.below(ORDER), stream.below(ORDER))):
+            assert combine((a, b), (point, G)) == total((times(a, point), times(b)))

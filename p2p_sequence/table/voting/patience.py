@@ -4,9 +4,13 @@ from p2p_sequence.table.company import Company
 from p2p_sequence.table.events import TableEvent, Waiting, Warned
 from p2p_sequence.table.gossip.presence import Presences
 from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.table.log.state import State
 from p2p_sequence.table.voting import holdup
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.table.voting.warning import MoveWarning
+
+CALM = 0.2
+"""Seconds for which a review that found nothing amiss holds, while only entries arrive."""
 
 
 class Patience:
@@ -33,6 +37,7 @@ class Patience:
         self._voter = voter
         self._company = company
         self._started = now
+        self._calm: tuple[State, float] | None = None
         self._not_back: set[int] = set()
         self._turn: tuple[int, int] | None = None
 
@@ -42,11 +47,20 @@ class Patience:
 
     def restart(self, now: float) -> None:
         """Time that passed while I slept, or on steps that are void, is held against nobody."""
+        self.stir()
         self.holdup.restart(now)
         self.warning.ends = self._turn = None
 
     def deadlines(self, now: float) -> list[float]:
         return [each for each in (self.turn_ends, self.warning.ends) if each and each > now]
+
+    def stir(self) -> None:
+        """Something other than an entry has come or gone."""
+        self._calm = None
+
+    def is_calm(self, now: float) -> bool:
+        """Whether the last review still holds, so that each entry need not have its own."""
+        return self._calm is not None and self._calm[0] is self._chain.state and now < self._calm[1]
 
     def review(self, now: float) -> list[TableEvent]:
         chain, voter = self._chain, self._voter
@@ -56,7 +70,10 @@ class Patience:
         expected = self._not_back or any(map(self._company.has_stopped, away))
         self.paused = bool(expected) and not chain.decided
         self._run_clock(now)
-        return [*self._review_holdup(away, now), *self._review_warning(away, now)]
+        events = [*self._review_holdup(away, now), *self._review_warning(away, now)]
+        troubled = away or self.holdup.droppable or voter.quitters or voter.vote.current.leavers
+        self._calm = None if troubled or chain.asides else (chain.state, now + CALM)
+        return events
 
     def _review_holdup(self, away: list[int], now: float) -> list[TableEvent]:
         chain, voter, stalling = self._chain, self._voter, self.holdup.stalling
