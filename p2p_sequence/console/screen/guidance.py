@@ -2,7 +2,9 @@
 
 from p2p_sequence.console.screen.cards import label
 from p2p_sequence.console.screen.move_entry import MoveEntry
+from p2p_sequence.console.screen.toolkit.theme import SHAPES
 from p2p_sequence.console.screen.toolkit.widgets import KeyHelp
+from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.model import Hand, Line, Model
 from p2p_sequence.presenter.wording.aiming import describe_space
 from p2p_sequence.rules.view import View
@@ -15,22 +17,37 @@ def guidance(model: Model, entry: MoveEntry) -> Line:
     aim = _about_the_aim(model, model.hand, model.view, entry) if model.hand and model.view else ""
     if aim:
         return Line(aim)
-    if model.clock and model.clock.urgent and model.me and model.me.my_turn:
-        return Line(model.clock.text, "warning")
     return Line(f"{model.guidance.text} {_key_for_guidance(model)}".strip(), model.guidance.tone)
+
+
+def latest(model: Model) -> Line:
+    """The line above the guidance: a warning to move, or else the last move."""
+    if model.clock and model.clock.urgent:
+        return Line(model.clock.text, "warning")
+    if model.moves:
+        return Line(model.moves[-1].text)
+    if model.me is None:
+        return Line()
+    shape = SHAPES[model.me.team]
+    return Line(f"Get five {shape} in a line: across, down or diagonal. A corner ★ counts as one.")
+
+
+def instead_of_a_move(model: Model) -> str:
+    """For the line on which a move would be typed."""
+    enter = _prominent(model, *ENTER_ACTIONS)
+    return f"Press Enter to {_in_sentence(enter.label)}." if enter else ""
 
 
 def keys(model: Model, entry: MoveEntry) -> list[KeyHelp]:
     """The least needed come first, since those are left out of a narrow window."""
-    enter = next(filter(None, map(model.action, ENTER_ACTIONS)), None)
-    if enter:
+    if enter := _prominent(model, *ENTER_ACTIONS):
         first = [("*", "under chips"), ("Enter", _in_sentence(enter.label))]
     elif model.view:
         first = _aiming_keys(entry, model.view)
     else:
         first = [("*", "under chips")]
-    if not entry.field.text and (vote := model.action("vote") or model.action("unvote")):
-        first.append(("v", "vote" if vote.name == "vote" else "take it back"))
+    if not entry.field.text and (vote := _prominent(model, "vote", "unvote")):
+        first.append(("v", _in_sentence(vote.label)))
     if model.action("hint"):
         first.append(("!", "hint"))
     return [*first, ("/", "chat"), ("?", "help"), ("Esc", "menu" if entry.idle else "back")]
@@ -71,15 +88,21 @@ def _about_the_aim(model: Model, hand: Hand, view: View, entry: MoveEntry) -> st
 
 
 def _key_for_guidance(model: Model) -> str:
-    for key, name in (("Enter", "uncover"), ("v", "vote"), ("v", "unvote"), ("Enter", "take_back")):
-        if action := model.action(name):
-            return f"Press {key} to {_in_sentence(action.label)}."
+    if vote := _prominent(model, "vote", "unvote"):
+        return f"Press v to {_in_sentence(vote.label)}."
+    if model.guidance.tone != "plain":
+        return ""
     legal = model.hand.legal if model.hand and model.action("move") else ()
     if any(move.kind in ("dead", "pass") for move in legal):
         return "Choose with ←→, then press Enter."
     if plain := next((move for move in legal if not move.jack), None):
         return f"Click it, press Tab, or type {plain.move.lower()}."
     return "Choose it with ←→ or the mouse." if legal else ""
+
+
+def _prominent(model: Model, *names: str) -> Action | None:
+    actions = filter(None, map(model.action, names))
+    return next((action for action in actions if action.place == "main"), None)
 
 
 def _in_sentence(button: str) -> str:

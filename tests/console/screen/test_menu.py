@@ -1,4 +1,4 @@
-"""The menu and the live list, with real sessions on loopback and a network that a test decides."""
+"""The menu and the list of tables: on the fake session, and on real ones over loopback."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -6,34 +6,20 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_sequence.console.screen import menu as menu_module
-from p2p_sequence.console.screen.menu import ask_code, choose_table, menu
+from p2p_sequence.network.causes import CodeNeeded
+from p2p_sequence.presenter import menu as presenters_menu
+from p2p_sequence.presenter.evening import Evening
+from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import openings
-from p2p_sequence.session.events import Listening, Listing, SavedGame
-from p2p_sequence.session.options import Options
-from p2p_sequence.storage.notes import Notes
+from p2p_sequence.session.launcher import LiveLauncher
+from p2p_sequence.session.news import Listening
+from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.storage.store import Store
-from p2p_sequence.table.events import Player
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, running
+from tests.presenter.fake_launcher import FakeNearby, fake_evening, listing, saved_game
 
-ADAS = Listing("ada", Settings.choose(), 1, False, (("127.0.0.1", 1),), b"a")
-BOBS = Listing("bob", Settings.choose(4, rules="official"), 3, True, (("127.0.0.1", 2),), b"b")
-GOING = SavedGame(
-    "f00d", b"t", 0, (Player("me"), Player("cy")), (), Settings.choose(), Notes(0, moves=7), None
-)
-
-
-class Network:
-    """Stands in for the finder."""
-
-    def __init__(self):
-        self.tables, self.going, self.trouble = [], [], None
-
-    @asynccontextmanager
-    async def __call__(self, options, on_change):
-        self.on_change = on_change
-        yield self
+ADAS = listing("ada")
+BOBS = listing("bob", Settings.choose(4, rules="official"), 3, locked=True)
 
 
 @pytest.fixture
@@ -42,21 +28,18 @@ def options(tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def finder(monkeypatch):
+def empty_network(monkeypatch):
     """The real one would knock at the usual ports, and find whatever else is running here."""
-    monkeypatch.setattr(menu_module, "Finder", network := Network())
-    return network
+    monkeypatch.setattr(LiveLauncher, "nearby", lambda *_: FakeNearby())
 
 
-@pytest.fixture
-def network(monkeypatch, finder):
-    monkeypatch.setattr(menu_module, "LONE_TABLE_PAUSE", 0)
-    return finder
+def menu(options):
+    return Evening(Opening("menu"), options)
 
 
 @asynccontextmanager
 async def hosted(options):
-    session = openings.host(options, Settings.choose(), 0)
+    session = LiveLauncher(options.data_dir).host(options, Setup(Settings.choose()), 0)
     events = asyncio.Queue()
     task = asyncio.create_task(session.run(events.put_nowait))
     try:
@@ -69,47 +52,81 @@ async def hosted(options):
         await session.close()
 
 
-async def test_a_lone_table_is_joined_unasked(options, network):
-    async with running(choose_table(replace(options, discovery=True), False)) as terminal:
+async def test_a_lone_table_is_joined_unasked(monkeypatch):
+    monkeypatch.setattr(presenters_menu, "SETTLE", 0)
+    evening, launcher = fake_evening("join")
+    async with running(evening) as terminal:
         await terminal.shows("Looking")
-        network.tables = [ADAS]
-        network.on_change()
-        assert await terminal.result() == ADAS
+        launcher.around.show(tables=[ADAS])
+        await terminal.until(lambda: launcher.calls == [("join", ADAS)])
 
 
-async def test_the_mark_stays_on_its_table_as_others_come_and_go(options, network):
-    network.tables = [ADAS, BOBS]
-    async with running(choose_table(options, False)) as terminal:
+async def test_the_mark_stays_on_its_table_as_others_come_and_go():
+    evening, launcher = fake_evening("join")
+    launcher.around.tables = [ADAS, BOBS]
+    async with running(evening) as terminal:
+        await terminal.shows("Join bob")
         terminal.type(DOWN)
         await terminal.shows("▸   Join bob", "3 of 4 seats, official rules, needs a code")
-        network.tables = [BOBS, replace(ADAS, name="cy", key=b"c"), ADAS]
-        network.on_change()
+        launcher.around.show(tables=[BOBS, listing("cy"), ADAS])
         await terminal.shows("Join cy")
         terminal.type(ENTER)
-        assert await terminal.result() == BOBS
+        await terminal.until(lambda: launcher.calls == [("join", BOBS)])
 
 
 async def test_a_mistyped_code_is_explained_and_asked_for_again():
-    async with running(ask_code("That code is not this table's.", False)) as terminal:
+    script = {"where": "bob", "failures": [CodeNeeded(tried=True)], "options": {"code": "red"}}
+    evening, launcher = fake_evening("join", **script)
+    async with running(evening) as terminal:
         await terminal.shows("locked", "not this table's")
-        terminal.type("red fox", ENTER)
-        assert await terminal.result() == "red fox"
+        terminal.type(" fox", ENTER)
+        await terminal.shows("You are ▲ Green")
+        assert launcher.session.options.code == "red fox"
 
 
-async def test_a_game_that_is_still_going_is_offered_first(options, network):
-    network.tables, network.going = [ADAS], [GOING]
-    async with running(choose_table(options, False)) as terminal:
-        await terminal.shows("Return to your game", "with cy")
+async def test_a_game_that_is_still_going_is_offered_first():
+    evening, launcher = fake_evening("join")
+    launcher.around.tables, launcher.around.going = [ADAS], [game := saved_game()]
+    async with running(evening) as terminal:
+        await terminal.shows("▸   Return to your game", "with bob")
         terminal.click_text("Return to your game")
-        assert await terminal.result() == GOING
+        await terminal.until(lambda: launcher.calls == [("resume", game.id)])
 
 
-async def test_a_solo_game_is_set_up_left_and_resumed(options, capsys):
-    async with running(menu(options, False)) as terminal:
+async def test_a_game_in_progress_is_listed_and_watched_without_a_hand():
+    evening, launcher = fake_evening("menu")
+    launcher.around.finder.games = [listing("bob", taken=2, table=b"t" * 32)]
+    async with running(evening) as terminal:
+        await terminal.choose("Watch bob")
+        await terminal.shows("You are watching", "Waiting for bob to move")
+        launcher.session.advance("5H e5")
+        await terminal.shows("bob played 5♥ on e5")
+        assert "╭" not in terminal.text and "Move ▸" not in terminal.text
+        terminal.type(ESCAPE)
+        await terminal.choose("Stop watching")
+        await terminal.choose("Quit")
+        await terminal.result()
+
+
+async def test_people_who_share_the_keyboard_are_named_one_after_another():
+    evening, launcher = fake_evening("menu")
+    async with running(evening) as terminal:
+        await terminal.choose("Play against bots")
+        await terminal.shows("At this keyboard")
+        terminal.type(DOWN, RIGHT, *[DOWN] * 4, RIGHT, RIGHT, ENTER)
+        for number, name in ((2, "bea"), (3, "cy")):
+            await terminal.shows(f"the name of person {number}")
+            terminal.type(name, ENTER)
+        await terminal.shows("YOUR TURN, ada")
+        assert [player.name for player in launcher.session.table.players] == ["ada", "bea", "cy"]
+
+
+async def test_a_solo_game_is_set_up_left_and_resumed(options):
+    async with running(evening := menu(options)) as terminal:
         await terminal.shows("Play against bots")
         terminal.type("n")
         await terminal.shows("call you")
-        terminal.type("Zoë", ENTER)
+        terminal.type("\x15Zoë", ENTER)
         await terminal.shows("Change your name", "Zoë")
         terminal.type("s")
         await terminal.shows("◂ house ▸")
@@ -127,14 +144,14 @@ async def test_a_solo_game_is_set_up_left_and_resumed(options, capsys):
         terminal.type("quit", ENTER, "l")
         await terminal.shows("Your game is saved")
         terminal.type("q")
-        assert await terminal.result() == 0
+        await terminal.result()
     [game] = Store(options.data_dir).games()
-    assert f"resume {game.id}" in capsys.readouterr().out
+    assert evening.parting.unfinished == game.id
 
 
 async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(options, tmp_path):
     theirs = replace(options, data_dir=tmp_path / "ada", name="ada", code="red fox")
-    async with hosted(theirs) as address, running(menu(options, False)) as terminal:
+    async with hosted(theirs) as address, running(menu(options)) as terminal:
         await terminal.shows("Join by address")
         terminal.type("a")
         await terminal.shows("Type the address")
@@ -156,7 +173,7 @@ async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(opti
 
 
 async def test_an_address_that_failed_is_offered_for_mending(options):
-    async with running(menu(options, False)) as terminal:
+    async with running(menu(options)) as terminal:
         terminal.type("a")
         await terminal.shows("Type the address")
         terminal.type("127.0.0.1:99999", ENTER)
@@ -167,7 +184,7 @@ async def test_an_address_that_failed_is_offered_for_mending(options):
 
 @pytest.mark.parametrize(("key", "told"), [("r", "No game is unfinished"), ("w", "Finish a game")])
 async def test_an_empty_list_offers_only_the_way_back(options, key, told):
-    async with running(menu(options, False)) as terminal:
+    async with running(menu(options)) as terminal:
         terminal.type(key)
         await terminal.shows(told)
         assert terminal.lines[-1].strip() == "Esc back"
@@ -176,7 +193,7 @@ async def test_an_empty_list_offers_only_the_way_back(options, key, told):
 async def test_a_failure_is_shown_in_the_menu_with_its_advice(options, tmp_path):
     async with hosted(replace(options, data_dir=tmp_path / "ada")) as address:
         port = address.partition(":")[2]
-        async with running(menu(replace(options, port=int(port)), False)) as terminal:
+        async with running(menu(replace(options, port=int(port)))) as terminal:
             await terminal.shows("Host a table")
             terminal.type("h")
             await terminal.shows("Open the table")

@@ -1,21 +1,14 @@
 """Making moves by keys, mouse and typing."""
 
 import asyncio
-from pathlib import Path
 
 import pytest
 
 from p2p_sequence.console.screen import move_entry
-from p2p_sequence.console.screen.app import show as play
-from p2p_sequence.session.options import Options
-from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, running
-from tests.console.screen.fakes import FakeSession
-
-OPTIONS = Options(Path("unused"), attended=True)
-
-
-def at_table(session):
-    return running(play(session, OPTIONS, ascii_only=False))
+from p2p_sequence.console.screen.controls import Controls
+from p2p_sequence.console.screen.toolkit.shell import Shell
+from p2p_sequence.presenter.wording import refusals
+from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, at_table
 
 
 @pytest.mark.parametrize(
@@ -38,11 +31,13 @@ def at_table(session):
         (UP + DOWN + LEFT, "7H d6"),
         (RIGHT * 3 + UP + RIGHT, "JD f5"),
         (UP + "j", "JD e5"),
+        (UP + "J", "JD e5"),
+        ("\x1bOwh d\x1bOv", "7H d6"),
+        ("seven of hearts to d6.", "7H d6"),
     ],
 )
 async def test_keys_make_a_move(keys, move):
-    session = FakeSession()
-    async with at_table(session) as terminal:
+    async with at_table() as (terminal, session):
         await terminal.shows("YOUR TURN")
         terminal.type(keys, ENTER)
         await terminal.shows("Waiting for bob to move")
@@ -50,8 +45,7 @@ async def test_keys_make_a_move(keys, move):
 
 
 async def test_a_card_lights_its_spaces_and_only_a_second_click_plays():
-    session = FakeSession()
-    async with at_table(session) as terminal:
+    async with at_table() as (terminal, session):
         await terminal.shows("YOUR TURN")
         assert (terminal.space("d6"), terminal.space("e5")) == ("·7♥", "5♥")
         terminal.click_text("7♥", below=12)
@@ -66,8 +60,7 @@ async def test_a_card_lights_its_spaces_and_only_a_second_click_plays():
 
 
 async def test_a_space_never_spends_a_jack_unasked():
-    session = FakeSession(chips=("", "f5"))
-    async with at_table(session) as terminal:
+    async with at_table(chips=("", "f5")) as (terminal, session):
         await terminal.shows("YOUR TURN")
         for space, offer in (("e5", "use your J♦"), ("f5", "use your J♠")):
             terminal.click_space(space)
@@ -82,8 +75,7 @@ async def test_a_space_never_spends_a_jack_unasked():
 
 
 async def test_a_wrong_move_is_explained_and_costs_nothing():
-    session = FakeSession()
-    async with at_table(session) as terminal:
+    async with at_table() as (terminal, session):
         for keys, reason in (
             ("", "Choose a move first"),
             ("e5", "e5 shows 5♥, which you don't hold"),
@@ -96,16 +88,14 @@ async def test_a_wrong_move_is_explained_and_costs_nothing():
 
 
 async def test_a_pasted_line_break_sends_nothing():
-    session = FakeSession()
-    async with at_table(session) as terminal:
+    async with at_table() as (terminal, session):
         terminal.type("\x1b[200~\ufeff7h d6\r\n\x1b[201~")
         await terminal.shows("to play 7♥ on d6")
     assert session.played == []
 
 
 async def test_a_move_aimed_out_of_turn_waits_for_enter_and_the_bell_rings_once_a_turn():
-    session = FakeSession()
-    async with at_table(session) as terminal:
+    async with at_table() as (terminal, session):
         terminal.type("d6", ENTER, "b1", ENTER)
         await terminal.shows("It is not your turn yet")
         session.advance("5H e5")
@@ -118,8 +108,7 @@ async def test_a_move_aimed_out_of_turn_waits_for_enter_and_the_bell_rings_once_
 
 
 async def test_a_dead_card_is_marked_and_swapped():
-    session = FakeSession(chips=("d6", "i5"))
-    async with at_table(session) as terminal:
+    async with at_table(chips=("d6", "i5")) as (terminal, _session):
         await terminal.shows("You hold a dead card")
         assert terminal.lines[16].split() == ["dead", "wild", "clear"]
         terminal.type(RIGHT)
@@ -130,8 +119,7 @@ async def test_a_dead_card_is_marked_and_swapped():
 
 
 async def test_a_forced_pass():
-    session = FakeSession(players=12, hand=("JS", "JH", "JS", "JH"))
-    async with at_table(session) as terminal:
+    async with at_table(players=12, hand=("JS", "JH", "JS", "JH")) as (terminal, session):
         await terminal.shows("You have no move")
         terminal.type(RIGHT, RIGHT, ENTER)
         await terminal.shows("discarded J♥")
@@ -140,25 +128,30 @@ async def test_a_forced_pass():
 
 @pytest.mark.parametrize("keys", ["!", f"hint{ENTER}"])
 async def test_a_hint_aims_but_does_not_play(keys):
-    session = FakeSession()
-    async with at_table(session) as terminal:
+    async with at_table() as (terminal, session):
         terminal.type(keys)
-        await terminal.shows("Hint: play 7♥ on d6 (completes a sequence)")
-        assert terminal.space("d6") == ">7♥<"
+        await terminal.shows("Hint: play 7♥ on i5 (completes a sequence)")
+        assert terminal.space("i5") == ">7♥<"
         terminal.type(ESCAPE)
-        await terminal.until(lambda: terminal.space("d6") == "[7♥]")
+        await terminal.until(lambda: terminal.space("i5") == "[7♥]")
     assert session.played == []
 
 
-async def test_a_late_hint_does_not_move_the_players_own_aim():
-    session, thought = FakeSession(), asyncio.Event()
+def slow_to_hint(session):
+    """Hints wait until the event that is returned is set."""
+    thought, hint = asyncio.Event(), session.hint
 
-    async def slow_hint():
+    async def slow_hint(seat):
         await thought.wait()
-        return await FakeSession.hint(session)
+        return await hint(seat)
 
     session.hint = slow_hint
-    async with at_table(session) as terminal:
+    return thought
+
+
+async def test_a_late_hint_does_not_move_the_players_own_aim():
+    async with at_table() as (terminal, session):
+        thought = slow_to_hint(session)
         terminal.type("!")
         await terminal.shows("Thinking")
         terminal.type("b1")
@@ -170,32 +163,58 @@ async def test_a_late_hint_does_not_move_the_players_own_aim():
 
 
 async def test_enter_neither_loses_a_hint_nor_plays_it_unread(monkeypatch):
-    session, thought = FakeSession(), asyncio.Event()
-
-    async def slow_hint():
-        await thought.wait()
-        return await FakeSession.hint(session)
-
-    session.hint = slow_hint
     monkeypatch.setattr(move_entry, "ENTER_PAUSE", 3600)
-    async with at_table(session) as terminal:
+    async with at_table() as (terminal, session):
+        thought = slow_to_hint(session)
         terminal.type("!", ENTER)
         await terminal.shows("Thinking")
         thought.set()
-        await terminal.shows("Hint: play 7♥ on d6")
+        await terminal.shows("Hint: play 7♥ on i5")
         terminal.type(ENTER, "/")
         await terminal.shows("Say")
         assert session.played == []
         monkeypatch.setattr(move_entry, "ENTER_PAUSE", 0)
         terminal.type(ENTER, ENTER)
-        await terminal.shows("You played 7♥ on d6")
+        await terminal.shows("You played 7♥ on i5")
 
 
 async def test_a_hint_that_has_come_but_is_not_yet_painted_is_not_played():
-    session = FakeSession()
-    entry = move_entry.MoveEntry(session, lambda: None)
-    entry.ask_hint(session.table)
-    await asyncio.sleep(0)
-    assert entry.remark[0].startswith("Hint")
-    entry.press("enter", session.table)
-    assert session.played == []
+    async with at_table() as (terminal, session):
+        controls = Controls(Shell(ascii_only=False), terminal.evening)
+        entry = move_entry.MoveEntry(controls)
+        entry.ask_hint()
+        await terminal.until(lambda: controls.model.hint.move)
+        entry.press("enter", controls.model.view)
+        assert session.played == []
+
+
+async def test_a_space_typed_backwards_is_asked_about_if_it_could_be_a_card():
+    async with at_table() as (terminal, session):
+        terminal.type("6d", ENTER)
+        await terminal.shows("do you mean the space d6?", "Enter says yes")
+        assert session.played == []
+        terminal.type(ENTER)
+        await terminal.shows("You played 7♥ on d6")
+
+
+async def test_at_a_table_without_hints_none_is_offered_and_asking_says_why():
+    async with at_table(hints=False) as (terminal, _):
+        assert "hint" not in terminal.lines[-1]
+        terminal.type("!")
+        await terminal.shows(refusals.NO_HINTS)
+        terminal.type("d6", ENTER)
+        await terminal.shows("You played")
+
+
+async def test_keys_that_mean_nothing_do_nothing():
+    async with at_table() as (terminal, session):
+        terminal.type("d", "\x1b[13;2u", "\x1bl", "\x1b[1;3B", "6")
+        await terminal.shows("to play 7♥ on d6")
+        assert (session.played, session.closed) == ([], False)
+
+
+async def test_a_long_paste_without_brackets_is_only_text():
+    async with at_table() as (terminal, session):
+        await terminal.flood(f"7h d6{ENTER}" * 17_000)
+        await terminal.shows("Move ▸ 7h d6 7h d6")
+        assert session.played == []

@@ -2,26 +2,24 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from p2p_sequence.console.columns import columns
-from p2p_sequence.console.screen.app import show as play
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.toolkit.canvas import Area, wrapped
-from p2p_sequence.session.options import Options
 from p2p_sequence.table.events import Said
-from tests.console.screen.driver import ENTER, ESCAPE, TAB, YES, running
-from tests.console.screen.fakes import FakeSession
+from tests.console.screen.driver import ENTER, ESCAPE, TAB, YES, at_table
 
-OPTIONS = Options(Path("unused"), attended=True)
 LONG_NAMES = [f"Wolfeschlegelstein{n:02}" for n in range(11)] + ["山田太郎山田太郎山田"]
 
 
+def named(names):
+    return {"options": {"name": names[0]}, "guests": names[1:]}
+
+
 async def test_twelve_long_names_and_their_last_moves_fit_the_smallest_screen():
-    session = FakeSession(12, LONG_NAMES)
-    async with running(play(session, OPTIONS, False)) as terminal:
+    async with at_table(12, **named(LONG_NAMES)) as (terminal, session):
         await terminal.shows("cut the lowest card (2♣)")
         for _ in LONG_NAMES:
             session.advance()
@@ -47,8 +45,7 @@ def test_the_parts_never_overlap_or_leave_the_screen():
 
 
 async def test_a_resize_keeps_the_aim_and_a_small_window_takes_no_move():
-    session = FakeSession(6)
-    async with running(play(session, OPTIONS, False)) as terminal:
+    async with at_table(6) as (terminal, session):
         terminal.type("d6")
         await terminal.shows("to play 7♥ on d6")
         terminal.resize(60, 20)
@@ -64,7 +61,7 @@ async def test_a_resize_keeps_the_aim_and_a_small_window_takes_no_move():
 
 @pytest.mark.parametrize(("rules", "side"), [("house", 1), ("official", -1)])
 async def test_the_next_player_sits_on_the_side_that_play_passes_to(rules, side):
-    async with running(play(FakeSession(4, rules=rules), OPTIONS, False), 160, 50) as terminal:
+    async with at_table(4, (160, 50), rules=rules) as (terminal, _):
         await terminal.shows("● you")
         me, bob = ([line for line in terminal.lines if n in line][-1] for n in ("● you", "▲ bob"))
         assert (bob.index("▲ bob") - me.index("● you")) * side > 0
@@ -72,8 +69,8 @@ async def test_the_next_player_sits_on_the_side_that_play_passes_to(rules, side)
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 50)])
 async def test_ascii_is_nothing_but_ascii(size):
-    session = FakeSession(3, ["Zoë", "山田", "x" * 20], chips=("b2 c2 d2 e2 f2", "b3", "b4"))
-    async with running(play(session, OPTIONS, True), *size) as terminal:
+    script = {**named(["Zoë", "山田", "x" * 20]), "chips": ("b2 c2 d2 e2 f2", "b3", "b4")}
+    async with at_table(3, size, True, **script) as (terminal, _):
         terminal.type(TAB)
         await terminal.shows("Zoe", "to play 7H on i5")
         assert "O" in terminal.space("b2") and "=" in terminal.space("b2")
@@ -86,21 +83,33 @@ async def test_ascii_is_nothing_but_ascii(size):
 @pytest.mark.parametrize("no_color", [True, False])
 async def test_no_color_is_honoured(monkeypatch, no_color):
     monkeypatch.setenv("NO_COLOR", "1" * no_color)
-    async with running(play(FakeSession(), OPTIONS, False)) as terminal:
+    async with at_table() as (terminal, _):
         await terminal.shows("YOUR TURN")
     assert (re.search(r"\x1b\[[0-9;]*[34]8;5;", terminal.written.getvalue()) is None) == no_color
 
 
 async def test_chat_goes_both_ways_and_stays_text():
-    session = FakeSession()
-    async with running(play(session, OPTIONS, False)) as terminal:
+    async with at_table() as (terminal, session):
         terminal.type("/d6? good luck!", ENTER)
-        await terminal.shows("ada: d6? good luck!")
+        await terminal.shows("ada says: d6? good luck!")
         session.tell(Said(1, "\x1b[2J<b>\u202e你好"))
-        await terminal.shows("bob: ?[2J<b>?你好")
-        terminal.type("/", "x" * 51, ENTER)
-        await terminal.shows("That is too long.", "x" * 51)
+        await terminal.shows("bob says: ?[2J<b>?你好")
+        terminal.type("/\x1b[200~", "สวัสดี\u200bครับ\u200f!", "\x1b[201~", ENTER)
+        await terminal.shows("ada says: สวัสดีครับ!")
+        terminal.type("/\x1b[200~", "x" * 201, "\x1b[201~", ENTER)
+        await terminal.shows("at most 200 characters", "x" * 51)
     assert session.played == []
+
+
+@pytest.mark.parametrize("size", [(80, 24), (110, 32)])
+async def test_a_key_shows_the_cards_under_the_chips(size):
+    async with at_table(2, size, chips=("d6", "e10")) as (terminal, _):
+        assert "7♥" not in terminal.space("d6") and "* under chips" in terminal.lines[-1]
+        terminal.type("*")
+        await terminal.until(lambda: "●7♥" in terminal.space("d6"))
+        assert "▲10♦" in terminal.space("e10")
+        terminal.type("*")
+        await terminal.until(lambda: "7♥" not in terminal.space("d6"))
 
 
 def test_wrapping_counts_columns():
@@ -108,8 +117,7 @@ def test_wrapping_counts_columns():
 
 
 async def test_help_and_discards_open_and_close():
-    session = FakeSession(rules="official")
-    async with running(play(session, OPTIONS, False)) as terminal:
+    async with at_table(rules="official") as (terminal, _session):
         terminal.type("d6", ENTER)
         await terminal.shows("Discards 1")
         terminal.click_text("? help")
@@ -123,59 +131,62 @@ async def test_help_and_discards_open_and_close():
 
 
 async def test_being_cut_off_and_voting_to_go_on():
-    session = FakeSession(3)
-    async with running(play(session, OPTIONS, False)) as terminal:
+    async with at_table(3) as (terminal, session):
         session.tell(cut_off=True)
         await terminal.shows("You are cut off", "It is your turn")
         terminal.type("d6", ENTER)
         await terminal.shows("You played 7♥")
         session.tell(unreachable=(1, 2), droppable=(1, 2))
-        await terminal.shows("You are cut off", "bob and guest 2", "press v")
+        await terminal.shows("You are cut off", "bob and cy", "Press v")
         session.tell(cut_off=False, unreachable=(1,), droppable=(1,))
-        await terminal.shows("bob, who cannot be reached", "press v", "away")
+        await terminal.shows("bob, who cannot be reached", "Press v", "away")
         terminal.type("v")
         await terminal.shows("Keep waiting")
         assert session.table.willing == ()
         terminal.type(YES)
         await terminal.shows("1 of 2 agree")
         terminal.type("v")
-        await terminal.shows("press v")
+        await terminal.shows("Press v to vote")
         assert session.table.willing == ()
 
 
 async def test_i_am_told_when_the_turn_is_an_absent_teammates():
-    session = FakeSession(4)
-    session.open.game = replace(session.open.game, turn=2, absent=frozenset({2}))
-    async with running(play(session, OPTIONS, False)) as terminal:
-        await terminal.shows("YOUR TURN, in place of guest 2")
+    async with at_table(4) as (terminal, session):
+        session.open.game = replace(session.open.game, turn=2, absent=frozenset({2}))
+        session.tell()
+        await terminal.shows("YOUR TURN, in place of cy")
 
 
 @pytest.mark.parametrize(
     ("players", "missing", "offer", "consequence"),
     [
-        (2, (1,), "claim the win by forfeit", ["Claim the win?", "forfeit for Blue"]),
+        (2, (1,), "claim the win by forfeit", ["Claim the win?", "kept as a claim"]),
         (4, (1, 3), "claim the win by forfeit", ["Claim the win?", "If everyone else agrees"]),
-        (3, (1,), "go on without them", ["Go on?", "bob's cards", "Green is out"]),
-        (4, (1,), "go on without them", ["Go on?", "bob's cards", "teammate"]),
+        (
+            3,
+            (1,),
+            "go on without them",
+            ["Go on?", "leaves bob out", "Their cards", "Green is out"],
+        ),
+        (4, (1,), "go on without them", ["Go on?", "leaves bob out", "Their cards", "teammate"]),
     ],
 )
 async def test_the_vote_says_what_it_would_do(players, missing, offer, consequence):
-    session = FakeSession(players)
-    session.overrides = {"droppable": missing}
-    async with running(play(session, OPTIONS, False)) as terminal:
-        await terminal.shows(f"press v to {offer}")
+    async with at_table(players, stand_ins=False) as (terminal, session):
+        session.tell(droppable=missing)
+        await terminal.shows(offer, "Press v")
         terminal.type("v")
         await terminal.shows(*consequence)
 
 
 async def test_resigning_says_that_the_cards_are_mine():
-    async with running(play(FakeSession(4), OPTIONS, False)) as terminal:
+    async with at_table(4) as (terminal, _):
         terminal.type("resign", ENTER)
         await terminal.shows("Your cards go back")
 
 
 async def test_the_order_of_play_and_the_way_to_swap_a_dead_card_are_told():
-    async with running(play(FakeSession(3), OPTIONS, False)) as terminal:
+    async with at_table(3) as (terminal, _):
         await terminal.shows("Turns go down this list")
         terminal.type("?")
-        await terminal.shows("dead 7♥", "Choose a dead card and press Enter", "reuse only one chip")
+        await terminal.shows("dead 7♥", "Choose a dead card and press Enter", "nine as two")

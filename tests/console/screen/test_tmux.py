@@ -72,7 +72,7 @@ def test_two_terminals_play_to_the_end(tmux):
     tmux.start("bob", "join", address[0])
     tmux.wait("You are ▲ Green", "bob")
     tmux.press("bob", "/good luck", "Enter")
-    tmux.wait("bob: good luck", "ada")
+    tmux.wait("bob says: good luck", "ada")
     while True:
         name, found = tmux.wait(r"(?s)YOUR TURN.*Discards \d+.*Esc menu|r rematch", "ada", "bob")
         if found[0] == "r rematch":

@@ -9,7 +9,7 @@ from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.widgets import KeyHelp
 from p2p_sequence.presenter.model import Ending, Line, Model, Table
 
-_COMMANDS = {"r": "rematch", "w": "replay", "t": "lobby", "/": "say", "q": "leave"}
+_COMMANDS = {"r": "rematch", "w": "replay", "tab": "lobby", "q": "leave"}
 
 
 class ClosingPage(StagePage):
@@ -27,8 +27,9 @@ class ClosingPage(StagePage):
         side = panel.paint_score(canvas, layout.panel.first(layout.board.height), table)
         side = side.below(side.y + 1).indented(1)
         below = Area(footer.x, top, footer.width, footer.bottom - top)
+        cramped = below.height < 10
         below = self._paint_what_next(canvas, below, model)
-        if below.height < 8:
+        if cramped:
             side = _paint_account(canvas, side, table, ending)
             side = side.below(side.y + 1)
         else:
@@ -46,19 +47,31 @@ class ClosingPage(StagePage):
     def _paint_what_next(self, canvas: Canvas, area: Area, model: Model) -> Area:
         if model.moves:
             area = canvas.write(area, model.moves[-1].text)
-        line = self.controls.message if self.controls.message.text else model.guidance
+        line = self.controls.message
+        if not (line.text or _is_asked(model)):
+            line = model.guidance
         return canvas.write(area, line.text, f"strong {line.tone}")
 
     def _keys(self, model: Model) -> list[KeyHelp]:
-        rematch = "rematch: accept" if model.guidance.tone == "good" else "rematch"
-        meanings = {"r": rematch, "w": "replay", "t": "to the lobby", "/": "chat", "q": "quit"}
-        keys = [(key, text) for key, text in meanings.items() if model.action(_COMMANDS[key])]
-        return [*keys, ("?", "details"), ("Esc", "menu")]
+        keys = {
+            "rematch": ("r", "rematch: accept" if _is_asked(model) else "rematch"),
+            "replay": ("w", "replay"),
+            "lobby": ("Tab", "lobby"),
+            "say": ("/", "chat"),
+            "leave": ("q", "quit"),
+        }
+        allowed = [key for name, key in keys.items() if model.action(name)]
+        return [*allowed, ("?", "details"), ("Esc", "menu")]
+
+
+def _is_asked(model: Model) -> bool:
+    """Whether somebody wants a rematch that I have not yet agreed to."""
+    return model.action("rematch") is not None and model.guidance.tone == "good"
 
 
 def _banner(model: Model) -> str:
     text = headline(model.status)
-    if model.action("rematch") and model.guidance.tone == "good":
+    if _is_asked(model):
         return f"{text}  {model.guidance.text} Press r."
     if model.status.tone == "win":
         return f"★ ★ ★  {text}  ★ ★ ★"

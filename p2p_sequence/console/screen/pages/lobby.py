@@ -141,11 +141,13 @@ class LobbyPage(StagePage):
             if len(wrapped(text, area.width)) <= area.height - kept:
                 area = canvas.write(area, text, style)
         others = [a.label for a in model.actions if a.place != "seat" and a.name not in _KEYED]
-        if others and area.height > kept + 1:
-            canvas.on_click(area.first(1), partial(open_menu, self.controls))
-            x = canvas.put(area.x, area.y, "Esc ", "key")
-            canvas.put(x, area.y, " · ".join(others), "", area.right - x)
-            area = area.below(area.y + 1)
+        if others and area.height > kept + 2:
+            room = area.below(area.y + 1).first(min(2, area.height - kept - 2))
+            canvas.on_click(room, partial(open_menu, self.controls))
+            canvas.put(room.x, room.y, "Esc", "key")
+            area = area.below(
+                min(canvas.write(room.indented(4), " · ".join(others)).y, room.bottom)
+            )
         return area.below(area.y + (area.height > kept + 1))
 
     def _status(self, model: Model) -> str:

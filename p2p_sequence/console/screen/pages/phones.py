@@ -15,6 +15,7 @@ from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys
 from p2p_sequence.presenter.model import Invitation, Model
 
+_NO_TABLE = "They can sit down once you go back and host or join a table."
 _TEXT_WIDTH = 56
 _NARROWEST_TEXT = 34
 
@@ -38,7 +39,7 @@ class PhonesPage(Page):
         style = bar_style(model.status)
         canvas.fill(Area(0, 0, canvas.width, 1), style)
         x = canvas.put(1, 0, "Phones", f"{style} strong")
-        canvas.put(x + 2, 0, headline(model.status) if model.table else "", style)
+        canvas.put(x + 2, 0, headline(model.status) if model.table else _NO_TABLE, style)
         area = self._paint_code(canvas, invitation)
         area = self._chooser.paint(canvas, self._paint_ways_in(canvas, area, invitation))
         if self._link:

@@ -178,11 +178,12 @@ class TablePage(StagePage):
         line = self.controls.remark
         if not line.text or self.controls.chat:
             line = model.notice if model.notice.text else guidance.guidance(model, self._entry)
-        style = line.tone if line.tone in ("faint", "good", "warning") else "strong"
+        style = line.tone if line.tone in ("faint", "good", "warning", "alert") else "strong"
         if len(wrapped(line.text, area.width)) > 1:
             canvas.write(area.first(2), line.text, style)
         else:
-            canvas.put(area.x, area.y, _latest(model), "", area.width)
+            latest = guidance.latest(model)
+            canvas.put(area.x, area.y, latest.text, latest.tone, area.width)
             canvas.put(area.x, area.y + 1, line.text, style)
         row = area.below(area.y + 2)
         if model.progress is not None:
@@ -192,12 +193,5 @@ class TablePage(StagePage):
             x = self._entry.field.paint(canvas, row, "Move ▸") + 3
             offered = "   ".join(map(with_glyphs, self._entry.offered(view)))
             canvas.put(x, row.y, clipped(offered, row.right - x), "faint")
-
-
-def _latest(model: Model) -> str:
-    if model.moves:
-        return model.moves[-1].text
-    if model.me is None:
-        return ""
-    shape = SHAPES[model.me.team]
-    return f"Get five {shape} in a line: across, down or diagonal. A corner ★ counts as one."
+        else:
+            canvas.put(row.x, row.y, guidance.instead_of_a_move(model), "key")
