@@ -7,10 +7,19 @@ from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.cards import JACKS, ONE_EYED
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
-from p2p_sequence.table.log.charter import draft
-from p2p_sequence.wire.codec import encode
+from p2p_sequence.table.log.charter import draft, draft2
+from p2p_sequence.wire.codec import changed, encode
 from p2p_sequence.wire.record import Step, write_record
-from p2p_sequence.wire.signed import Drop, Entry, Resign, Seat, Signed
+from p2p_sequence.wire.signed import (
+    VERSION_1_CUSTOMS,
+    Computer,
+    Drop,
+    Entry,
+    Resign,
+    Seat,
+    Seat2,
+    Signed,
+)
 
 
 def eager(game, move):
@@ -31,16 +40,24 @@ def dawdling(game, move):
 
 
 class Scripted:
-    def __init__(self, settings, seed, taste=eager, bots=()):
+    def __init__(self, settings, seed, taste=eager, bots=(), holders=None, **customs):
+        """`holders` gives each seat's computer at version 2. Without it the table is version 1."""
         self._entropy = Stream(digest("scripted", seed.encode()))
         self._taste = taste
-        block, seats = self._entropy.block, range(settings.players)
-        self.keys = [SigningKey(block()) for _ in seats]
-        self.seeds = [block() for _ in seats]
-        self.authors = [Author(self.seeds[seat], seat) for seat in seats]
-        runners = [0 if seat in bots else None for seat in seats]
-        people = (Seat(f"seat {n}", self.keys[n].public, block(), runners[n]) for n in seats)
-        self.chain = Chain(draft(settings, people))
+        block, writers = self._entropy.block, range(len(set(holders or range(settings.players))))
+        self.keys = [SigningKey(block()) for _ in writers]
+        self.seeds = [block() for _ in writers]
+        self.authors = [Author(self.seeds[writer], writer) for writer in writers]
+        if holders is None:
+            runners = [0 if seat in bots else None for seat in writers]
+            people = (Seat(f"seat {n}", self.keys[n].public, block(), runners[n]) for n in writers)
+            self.chain = Chain(draft(settings, people))
+            return
+        computers = (Computer(f"computer {n}", self.keys[n].public, block()) for n in writers)
+        kinds = ["bot" if seat in bots else "keyboard" for seat in range(settings.players)]
+        seats = (Seat2(f"seat {n}", holder, kinds[n]) for n, holder in enumerate(holders))
+        customs = changed(VERSION_1_CUSTOMS, **customs)
+        self.chain = Chain(draft2(settings, customs, computers, seats))
 
     @property
     def state(self):
@@ -53,31 +70,34 @@ class Scripted:
     def branch(self):
         """A copy that can be played on without changing this one."""
         other = copy.copy(self)
-        shared = (self.state, self.chain.charter, *self.chain.steps)
+        shared = (self.chain.charter, self.chain.lineup, *self.chain.states, *self.chain.steps)
         memo = {id(each): each for each in shared}
         other.chain, other._entropy = copy.deepcopy((self.chain, self._entropy), memo)
         return other
 
     def legal(self):
-        return self.state.game.legal_moves(self.authors[self.state.due[0]].hand(self.state))
+        state = self.state
+        return state.game.legal_moves(self.authors[state.due[0]].hand(state, state.game.mover))
 
-    def body(self, seat):
+    def body(self, writer):
         state = self.state
         if state.phase != "move":
-            return self.authors[seat].write(state)
+            return self.authors[writer].write(state)
         moves = self._entropy.shuffled(self.legal())
-        return self.authors[seat].play(state, max(moves, key=lambda m: self._taste(state.game, m)))
+        return self.authors[writer].play(
+            state, max(moves, key=lambda m: self._taste(state.game, m))
+        )
 
-    def entry(self, seat, body=None):
+    def entry(self, writer, body=None):
         state = self.state
-        data = body if isinstance(body, bytes) else encode(body or self.body(seat))
-        return Entry(state.table, seat, state.step, state.head, data)
+        data = body if isinstance(body, bytes) else encode(body or self.body(writer))
+        return Entry(state.table, writer, state.step, state.head, data)
 
     def sign(self, statement):
-        return Signed.by(self.keys[statement.seat], statement)
+        return Signed.by(self.keys[statement.writer], statement)
 
-    def write(self, seat):
-        entry = self.entry(seat)
+    def write(self, writer):
+        entry = self.entry(writer)
         if not self.chain.offer(self.sign(entry), entry, just_made=True):
             raise RuntimeError(f"an honest entry was refused: {self.chain.accusation}")
 
@@ -92,10 +112,10 @@ class Scripted:
 
     def votes(self, leavers):
         state = self.state
-        stayers = tuple(seat for seat in state.seats if seat not in leavers)
+        stayers = tuple(writer for writer in state.writers if writer not in leavers)
         return [Drop(state.table, n, state.step, state.head, 1, leavers, stayers) for n in stayers]
 
     def drop(self, *leavers, resigned=()):
-        resignations = [Resign(self.state.table, seat, self.state.step) for seat in resigned]
+        resignations = [Resign(self.state.table, writer, self.state.step) for writer in resigned]
         self.chain.load(Step(tuple(map(self.sign, [*self.votes(leavers), *resignations]))))
         return self

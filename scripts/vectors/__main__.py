@@ -3,6 +3,6 @@
 from scripts.vectors.files import FOLDER, files
 
 for name, data in files().items():
-    (FOLDER / name).parent.mkdir(exist_ok=True)
+    (FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
     (FOLDER / name).write_bytes(data)
     print(f"{name}: {len(data)} bytes")

@@ -5,8 +5,9 @@ from p2p_sequence.crypto.hashing import Stream, digest
 from p2p_sequence.crypto.shuffle import generator
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.table.log.deck import card_points
-from p2p_sequence.wire.codec import encode
-from scripts.vectors.spec import message_types
+from p2p_sequence.wire.codec import changed, encode
+from p2p_sequence.wire.signed import Customs, Note, Status
+from scripts.vectors.spec import added_types, message_types
 
 FIELD = 2**256 - 2**32 - 977
 ED_FIELD = 2**255 - 19
@@ -103,8 +104,31 @@ def sample_message(kind):
     return kind(*(sample(shape.describe()) for shape in kind.shapes.values()))
 
 
+def _samples(kinds):
+    return [_case(kind.tag, True, bytes=encode(sample_message(kind))) for kind in kinds]
+
+
+def added_messages():
+    def status(why, valid, watchers):
+        message = changed(sample_message(Status), watchers=watchers)
+        return _case(why, valid, bytes=encode(message))
+
+    note = sample_message(Note)
+    return [
+        *_samples(added_types()),
+        status("32 watchers", True, ("ada",) * 32),
+        status("33 watchers", False, ("ada",) * 33),
+        status("a watcher with no name", False, ("",)),
+        _case("a note of an unknown kind", True, bytes=encode(changed(note, kind="wink"))),
+        _case("a note with text", True, bytes=encode(changed(note, text="hello"))),
+        _case("a note with an escape", False, bytes=encode(changed(note, text="\x1b[2J"))),
+        _case("a note by computer 12", False, bytes=encode(changed(note, writer=12))),
+        _case("0 for false", False, bytes=encode(changed(sample_message(Customs), hints=0))),
+    ]
+
+
 def _messages():
-    good = [_case(kind.tag, True, bytes=encode(sample_message(kind))) for kind in message_types()]
+    good = _samples(kind for kind in message_types() if kind not in added_types())
     want, refuse = b"\x93\xa4want", b"\x92\xa6refuse"
     bad = (
         ("nothing", b""),

@@ -3,22 +3,41 @@
 import json
 from pathlib import Path
 
-from scripts.vectors import encodings, games, proofs, spec
+from scripts.vectors import computers, encodings, games, proofs, spec
 
 FOLDER = Path(__file__).parents[2] / "protocol"
 
 
 def files():
+    return description() | version_1() | version_2()
+
+
+def description():
+    return _documents({"schema.json": spec.schema(), "game.json": spec.game()})
+
+
+def version_1():
+    """These are released, and must never change. The primitives in them serve both versions."""
     bases, cases = games.records()
     documents = {
-        "schema.json": spec.schema(),
-        "game.json": spec.game(),
         "vectors/encodings.json": encodings.vectors(),
         "vectors/proofs.json": proofs.vectors(),
         "vectors/records.json": {"records": cases},
     }
-    made = {name: f"{_layout(document)}\n".encode() for name, document in documents.items()}
-    return made | {f"vectors/{name}": data for name, data in bases.items()}
+    return _documents(documents) | {f"vectors/{name}": data for name, data in bases.items()}
+
+
+def version_2():
+    bases, cases = computers.records()
+    documents = {
+        "vectors/version-2/encodings.json": {"messages": encodings.added_messages()},
+        "vectors/version-2/records.json": {"records": cases},
+    }
+    return _documents(documents) | {f"vectors/{name}": data for name, data in bases.items()}
+
+
+def _documents(documents):
+    return {name: f"{_layout(document)}\n".encode() for name, document in documents.items()}
 
 
 def _layout(value, indent=""):

@@ -1,4 +1,4 @@
-"""One cheating entry for each way to foul: why, the table just before, seat, body, and the foul."""
+"""One cheating entry for each way to foul: why, the table before, writer, body, and the foul."""
 
 from p2p_sequence.crypto import dleq
 from p2p_sequence.crypto.elgamal import flatten
@@ -8,14 +8,14 @@ from p2p_sequence.rules.board import CORNERS, NAMES, SPACES_OF
 from p2p_sequence.rules.cards import FACES, JACKS, ONE_EYED, TWO_EYED
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.table.log.deck import bases
-from p2p_sequence.wire.bodies import Close, Play
+from p2p_sequence.wire.bodies import Close, Draw, Play, Show
 from p2p_sequence.wire.codec import changed, encode
 
 POINT = encode_points([G])
 
 
 def _spoilt(table, why, foul, **changes):
-    """The last due seat's honest body, with some fields changed or passed through a function."""
+    """The last due writer's honest body, with some fields changed or passed through a function."""
     seat = table.state.due[-1]
     body = table.body(seat)
     fields = {k: v(getattr(body, k)) if callable(v) else v for k, v in changes.items()}
@@ -85,6 +85,49 @@ def in_a_move(start):
 
     table = start.branch().until("show")
     yield _spoilt(table, "a false last card", "share proof", shares=lambda old: POINT + old[33:])
+
+
+def with_other_seats_cards(start):
+    """At a table where each of two computers holds two seats."""
+    table = start.branch().after_moves(2).until("move")
+    state = table.state
+    [writer] = state.due
+    author, mover = table.authors[writer], state.game.mover
+    [other] = set(state.seats_of([writer])) - {mover}
+    move = next(each for each in state.game.legal_moves(author.hand(state, other)) if each.space)
+
+    def opening(move, cards):
+        positions = tuple(each.position for each in cards)
+        return Play(str(move), positions, *author.shares(state, "open", bases(cards)))
+
+    card = state.hand(other)[author.hand(state, other).index(move.card)]
+    yield "a card from the computer's other hand", table, writer, opening(move, [card]), "not held"
+    passing = Move("pass", author.hand(state, mover)[0])
+    body = opening(passing, [*state.hand(mover)[:-1], card])
+    yield "a pass that swaps in a card of the other hand", table, writer, body, "not held"
+
+    table = start.branch().until("draw")
+    state = table.state
+    own = table.authors[1].shares(state, "draw", bases(state.pile[: len(state.game.draws)]))
+    yield "shares for the computer's own cards too", table, 1, Draw(*own), "malformed"
+
+    table = start.branch().until("show")
+    state = table.state
+    first, second = (state.hand(seat) for seat in state.seats_of([1]))
+    for why, cards, foul in (
+        ("one hand shown of a computer's two", first, "malformed"),
+        ("a computer's hands shown in the wrong order", second + first, "share proof"),
+    ):
+        yield why, table, 1, Show(*table.authors[1].shares(state, "open", bases(cards))), foul
+
+
+def with_an_old_hand(before, after):
+    """`before` is the table at a Drop, and `after` is at the first move of one of its stand-ins."""
+    state = after.state
+    [heir] = state.due
+    old = before.state.hand(state.game.mover)[0].position
+    body = changed(after.body(heir), positions=(old,))
+    return "a card of the hand that the leaver held", after, heir, body, "not held"
 
 
 def _first_chance(start, why, find):

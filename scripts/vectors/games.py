@@ -1,6 +1,4 @@
-"""Whole records, and records spoilt in one way each, with the verdict or rejection due to them."""
-
-from bisect import bisect_left
+"""Version 1: whole records, and records spoilt in one way each, with what is due to them."""
 
 from p2p_sequence.crypto import knowledge
 from p2p_sequence.crypto.group import encode_points, times
@@ -8,12 +6,13 @@ from p2p_sequence.crypto.hashing import Stream
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.log.dealing import commitment
-from p2p_sequence.wire.bodies import BODIES, Commit, Play, Reveal
-from p2p_sequence.wire.codec import changed, decode
+from p2p_sequence.wire.bodies import Commit, Reveal
+from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.record import Record, Step, write_record
-from p2p_sequence.wire.signed import Chat, Entry, Resign, Signed, Terms
+from p2p_sequence.wire.signed import Chat, Resign, Signed, Terms
 from scripts.scripted import Scripted, dawdling
 from scripts.vectors import fouls
+from scripts.vectors.cases import extended, foul_cases, shortened, verdict_of
 
 
 def records():
@@ -35,10 +34,10 @@ def records():
         "restart": with_bot.until("draw").drop(1),
     }
     bases = {f"{name}.record": table.until("done").record for name, table in whole.items()}
-    cases = [(name, table.record, _verdict(table)) for name, table in whole.items()]
+    cases = [(name, table.record, verdict_of(table)) for name, table in whole.items()]
     cases += _endings(two, whole["two-players"])
     together = playing.branch().drop(0, 2, resigned=[2])
-    cases.append(("two leave at once, and one resigns", together.record, _verdict(together)))
+    cases.append(("two leave at once, and one resigns", together.record, verdict_of(together)))
     every_foul = (
         *fouls.in_the_deal(two),
         *fouls.in_a_move(two),
@@ -47,53 +46,10 @@ def records():
         *fouls.in_a_new_pile(dropped),
     )
     for foul in every_foul:
-        cases += _foul(*foul)
+        cases += foul_cases(*foul)
     cases += (*_files(two), *_charters(two), *_steps(two), *_votes(four, playing), *_proofs(two))
     cases.append(_cancelling_keys(two))
-    return bases, [_shortened(bases, *case) for case in cases]
-
-
-def _shortened(bases, why, data, outcome):
-    keep, base = max((_shared(data, each), name) for name, each in bases.items())
-    key = "rejection" if isinstance(outcome, str) else "verdict"
-    return {"why": why, key: outcome, "base": base, "keep": keep, "append": data[keep:]}
-
-
-def _shared(data, base):
-    """How many bytes the two begin with in common."""
-    return bisect_left(range(len(data)), True, key=lambda n: not base.startswith(data[: n + 1]))
-
-
-def _verdict(table, cheater=None):
-    result, verdict = table.state.game.result, table.chain.verdict()
-    firsts = (step.items[0].read() for step in table.chain.steps)
-    bodies = (decode(each.body, *BODIES) for each in firsts if isinstance(each, Entry))
-    return {
-        "finished": bool(result) or cheater is not None,
-        "winner": result.winner if result else None,
-        "reason": result.reason if result else None if cheater is None else "cheat",
-        "scores": verdict.scores,
-        "cheater": cheater,
-        "moves": [body.move for body in bodies if isinstance(body, Play)],
-        "claimed_by": verdict.claimed_by,
-    }
-
-
-def _with(table, *steps, evidence=()):
-    """The table's record, and then more steps. A statement is signed by its own seat."""
-
-    def signed(items):
-        return tuple(each if isinstance(each, Signed) else table.sign(each) for each in items)
-
-    record = table.chain.record()
-    more = [Step(signed(step)) for step in steps]
-    return write_record(Record(record.charter, [*record.steps, *more], signed(evidence)))
-
-
-def _foul(why, table, seat, body, code):
-    entry = table.entry(seat, body)
-    yield f"{why}, as evidence", _with(table, evidence=[entry]), _verdict(table, seat)
-    yield f"{why}, in a step", _with(table, [entry]), code
+    return bases, [shortened(bases, *case) for case in cases]
 
 
 def _endings(start, finished):
@@ -110,14 +66,14 @@ def _endings(start, finished):
         "a forfeit before the deal": start.branch().until("reveal").drop(0).until("done"),
     }
     for why, table in tables.items():
-        yield why, table.record, _verdict(table)
+        yield why, table.record, verdict_of(table)
     first = playing.entry(playing.state.due[0])
     fork = [first, changed(first, body=b"")]
     for why, table in {"a fork": playing, "a fork shown after the result": finished}.items():
-        yield why, _with(table, evidence=fork), _verdict(table, first.seat)
-    yield "a second show step", _with(shown, [shown.entry(0)]), "order"
-    yield "an entry after the end", _with(finished, [finished.entry(0, b"")]), "not due"
-    yield "a vote after the result", _with(won, won.votes((0,))), "vote"
+        yield why, extended(table, evidence=fork), verdict_of(table, first.seat)
+    yield "a second show step", extended(shown, [shown.entry(0)]), "order"
+    yield "an entry after the end", extended(finished, [finished.entry(0, b"")]), "not due"
+    yield "a vote after the result", extended(won, won.votes((0,))), "vote"
 
 
 def _files(start):
@@ -131,8 +87,8 @@ def _files(start):
         "a byte after the end": data + b"\x00",
         "two end frames": data + data[-10:],
         "a frame that is too large": data[:-10] + (256 * 1024 + 1).to_bytes(4),
-        "an empty step": _with(table, []),
-        "a payload that is no statement": _with(table, [Signed(b"\x90", bytes(64))]),
+        "an empty step": extended(table, []),
+        "a payload that is no statement": extended(table, [Signed(b"\x90", bytes(64))]),
     }
     return [(why, each, "encoding") for why, each in spoilt.items()]
 
@@ -189,10 +145,10 @@ def _steps(start):
         ("a seat missing from a step", [first], "incomplete"),
     )
     for why, items, code in spoilt:
-        yield why, _with(table, items), code
+        yield why, extended(table, items), code
     table = start.branch().until("move")
     idle = 1 - table.state.due[0]
-    yield "a move out of turn", _with(table, [table.entry(idle, b"")]), "not due"
+    yield "a move out of turn", extended(table, [table.entry(idle, b"")]), "not due"
 
 
 def _votes(start, table):
@@ -215,11 +171,11 @@ def _votes(start, table):
         "one resignation twice": [*votes, resign, resign],
     }
     for why, items in spoilt.items():
-        yield why, _with(table, items), "vote"
+        yield why, extended(table, items), "vote"
     forged = Signed.by(table.keys[0], votes[-1])
-    yield "a forged vote", _with(table, [*votes[:-1], forged]), "signature"
-    yield "a resignation with no vote", _with(table, [resign]), "not due"
-    yield "a vote before the charter is signed", _with(start, start.votes((3,))), "vote"
+    yield "a forged vote", extended(table, [*votes[:-1], forged]), "signature"
+    yield "a resignation with no vote", extended(table, [resign]), "not due"
+    yield "a vote before the charter is signed", extended(start, start.votes((3,))), "vote"
 
 
 def _proofs(start):
@@ -237,8 +193,8 @@ def _proofs(start):
         "a resignation as evidence": [Resign(honest.table, 1, 0)],
     }
     for why, evidence in spoilt.items():
-        yield why, _with(table, evidence=evidence), "no proof"
-    yield "forged evidence", _with(table, evidence=[Signed.by(table.keys[0], foul)]), "signature"
+        yield why, extended(table, evidence=evidence), "no proof"
+    yield "forged evidence", extended(table, evidence=[Signed.by(table.keys[0], foul)]), "signature"
 
 
 def _cancelling_keys(start):
@@ -252,4 +208,4 @@ def _cancelling_keys(start):
         claim, context = knowledge.owns_key(times(secret)), table.state.context(seat)
         proof = knowledge.prove(claim, context, [secret], Stream(b""))
         reveals.append(table.entry(seat, Reveal(shares[seat], proof, nonce)))
-    return "key shares that cancel", _with(table, reveals), "unplayable"
+    return "key shares that cancel", extended(table, reveals), "unplayable"

@@ -1,26 +1,51 @@
 """The data files of the specification, made from the code."""
 
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+
+from p2p_sequence import wire
 from p2p_sequence.rules.board import LAYOUT, SIZE
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.rules.settings import MAX_PLAYERS, BadSettings, Settings
 from p2p_sequence.table.log.words import WORDS
-from p2p_sequence.wire import bodies, link, record, signed
+from p2p_sequence.wire import rows
 from p2p_sequence.wire.codec import Message
-from p2p_sequence.wire.fields import PROTOCOL_VERSION
+from p2p_sequence.wire.fields import LATEST_VERSION
 from p2p_sequence.wire.text import FORBIDDEN
 
+VERSION_1_TAGS = (
+    *("terms", "seat", "charter", "entry", "drop", "resign", "stance", "presence", "chat"),
+    *("signed", "agree", "commit", "reveal", "shuffle", "prove", "draw", "position", "move"),
+    *("recast", "blind", "tag", "close", "show", "step", "end", "offer", "going", "join", "pake"),
+    *("confirm", "refuse", "roster", "change team", "ping", "whereabouts", "start", "attend"),
+    "want",
+)
+"""In the order of their vectors."""
 
+
+@cache
 def message_types():
-    """Every message but the journal's, which never leave this computer."""
-    modules = [module.__name__ for module in (signed, bodies, record, link)]
-    return [
-        kind for name in modules for kind in Message.__subclasses__() if kind.__module__ == name
-    ]
+    """Version 1's and then the rest. Of the journal's rows, only one ever leaves this computer."""
+    for module in iter_modules(wire.__path__):
+        import_module(f"{wire.__name__}.{module.name}")
+    kinds = {
+        kind.tag: kind
+        for kind in Message.__subclasses__()
+        if kind.__module__.startswith(wire.__name__)
+        and (kind.__module__ != rows.__name__ or kind is rows.Rewound)
+    }
+    return [kinds[tag] for tag in (*VERSION_1_TAGS, *sorted(kinds.keys() - VERSION_1_TAGS))]
+
+
+def added_types():
+    return message_types()[len(VERSION_1_TAGS) :]
 
 
 def schema():
     return {
-        "version": PROTOCOL_VERSION,
+        "version": LATEST_VERSION,
+        "added_in_version_2": [kind.tag for kind in added_types()],
         "forbidden_text": FORBIDDEN,
         "messages": {
             kind.tag: [{"name": name, **shape.describe()} for name, shape in kind.shapes.items()]

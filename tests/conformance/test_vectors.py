@@ -11,13 +11,13 @@ from p2p_sequence.crypto.elgamal import decode_ciphertexts
 from p2p_sequence.crypto.group import BadEncoding, decode_points, decode_scalars
 from p2p_sequence.crypto.signing import is_signed, is_sound_key
 from p2p_sequence.table.log.audit import audit
-from p2p_sequence.table.log.chain import BadLog
 from p2p_sequence.wire.codec import Malformed, decode, encode
 from scripts.vectors.spec import message_types
-from tests.conformance.vectors import load, record_of
+from tests.conformance.vectors import load, outcome_of, record_of, records
 
 VECTORS = load("vectors/encodings.json") | load("vectors/proofs.json")
-RECORDS = load("vectors/records.json")["records"]
+VECTORS["messages"] += load("vectors/version-2/encodings.json")["messages"]
+RECORDS = records(1)
 
 
 def points(data):
@@ -78,26 +78,20 @@ def test_encodings_and_proofs(kind, vector):
 _remembered = cache(shuffle.verify)
 
 
-@pytest.mark.parametrize("case", RECORDS, ids=lambda case: case["why"])
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, id=f"version {version}: {case['why']}")
+        for version in (1, 2)
+        for case in records(version)
+    ],
+)
 def test_records(case, monkeypatch):
     # Most of the records begin with the same shuffles, and the check is a pure function.
     monkeypatch.setattr(shuffle, "verify", _remembered)
-    if "rejection" in case:
-        with pytest.raises(BadLog) as caught:
-            audit(record_of(case))
-        assert caught.value.code == case["rejection"]
-        return
-    checked = audit(record_of(case))
-    verdict, result = checked.verdict, checked.verdict.result
-    assert case["verdict"] == {
-        "finished": result is not None,
-        "winner": result and result.winner,
-        "reason": result and result.reason,
-        "scores": list(verdict.scores),
-        "cheater": verdict.cheater,
-        "moves": [str(moved.move) for moved in checked.moves],
-        "claimed_by": list(verdict.claimed_by),
-    }
+    refused = {"valid": False, "rejection": case.get("rejection")}
+    expected = {"valid": True, **case["verdict"]} if "verdict" in case else refused
+    assert outcome_of(record_of(case)) == expected
 
 
 def test_the_whole_games_reach_the_rarer_rules():
@@ -114,8 +108,9 @@ def test_the_whole_games_reach_the_rarer_rules():
     assert {moved.move.kind for moved in full.moves} == {"play", "dead", "pass"}
 
 
-def test_there_are_more_failures_than_successes():
-    assert sum("rejection" in case for case in RECORDS) > len(RECORDS) / 2
+@pytest.mark.parametrize("version", [1, 2])
+def test_there_are_more_failures_than_successes(version):
+    assert sum("rejection" in case for case in records(version)) > len(records(version)) / 2
 
 
 def test_the_command_names_the_rejection(tmp_path, capsys):
