@@ -11,6 +11,7 @@ export const SCHEMA = readJson("schema.json");
 const game = readJson("game.json");
 export const LABELS = game.board.flatMap((row) => row.split(" "));
 export const FACES = game.deck;
+export const WORDS = game.words;
 export const CARD_NUMBERS = FACES.map((_, number) => number);
 
 /** The hand size under these terms, or undefined if there is no such table. */

@@ -65,6 +65,23 @@ export class Game {
     else if (moverLeaves) this.#beginTurn();
   }
 
+  standIn(seats) {
+    const hands = Array(handSize(this.#terms)).fill(seats).flat();
+    this.owed = [...this.owed.filter((seat) => !seats.includes(seat)), ...hands];
+    if (seats.includes(this.mover)) this.#beginTurn();
+  }
+
+  /** Whether the seats in play, without these, make two teams or more. */
+  survives(seats) {
+    return new Set(this.stayers.filter((seat) => !seats.includes(seat)).map((seat) => this.#teamOf(seat))).size > 1;
+  }
+
+  /** The seat whose holder is the heir of `seat`, which is one of `leaving`. */
+  nextAfter(seat, leaving) {
+    const others = this.#roundFrom(seat).filter((each) => this.#stays(each) && !leaving.includes(each));
+    return others.find((each) => this.#teamOf(each) === this.#teamOf(seat)) ?? others[0];
+  }
+
   #endTurn(team) {
     this.#turnsEnded++;
     if (this.scores[team] >= this.#terms.target) this.result = { winner: team, reason: "sequences" };

@@ -7,57 +7,123 @@ import { Foul, Rejection, rejectUnless } from "./rejection.js";
 import { isSignedBy } from "./signatures.js";
 import { Table } from "./table.js";
 
-const STATEMENTS = ["entry", "drop", "resign", "presence", "chat"];
+const STATEMENTS = {
+  1: ["entry", "drop", "resign", "presence", "chat"],
+  2: ["entry", "drop", "resign", "presence", "note", "status"],
+};
 
-const seatsOf = (statements) => statements.map(({ seat }) => seat);
+const writerOf = (statement) => statement.writer ?? statement.seat;
+const seatsOf = (statements) => statements.map(writerOf);
 const sameSeats = (a, b) => a.length === b.length && a.every((seat, i) => seat === b[i]);
+const sorted = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
+const DISPUTED = { winner: null, reason: "disputed" };
 
 export class Log {
+  #version;
+  #firstHolders;
   #keys;
   #table;
   /** The parent of each step, the open one last. */
   #parents;
   /** Who has written in the open step. Only a show step can stay open with entries in it. */
   #written = [];
-  #claimants = new Set();
+  /** For each step before the open one, what a vote at that step is checked against. */
+  #past = [];
+  /** The Drop steps and the votes aside, as `#vote` gives them. */
+  #drops = [];
+  #asides = [];
+  /** By writer: the step of its last entry. */
+  #lastWrote = new Map();
+  #leaversWhoForked = [];
   #cheater = null;
 
   constructor(id, charter) {
-    this.#keys = charter.seats.map(({ key }) => key);
-    this.#table = new Table(id, charter.terms);
+    this.#version = charter.version;
+    this.#firstHolders = charter.seats.map(({ computer }, seat) => computer ?? seat);
+    this.#keys = (charter.computers ?? charter.seats).map(({ key }) => key);
+    this.#table = new Table(id, charter.terms, this.#firstHolders, charter.customs?.stand_ins ?? false);
     this.#parents = [id];
   }
 
   addStep(items) {
     const statements = items.map((item) => this.#authenticate(item));
+    this.#past[this.#parents.length - 1] = this.#present();
     if (statements[0].tag === "drop") this.#addDrop(statements);
     else this.#addEntries(statements);
+  }
+
+  addAside(items) {
+    const statements = items.map((item) => this.#authenticate(item));
+    if (statements[0].tag === "drop") {
+      const vote = this.#vote(statements, "aside");
+      const known = this.#asides.filter(({ majority }) => majority === vote.majority).flatMap(({ signers }) => signers);
+      rejectUnless(vote.resigned.length === 0 && this.#stands(vote), "aside");
+      rejectUnless(!vote.signers.every((signer) => known.includes(signer)), "aside");
+      this.#asides.push(vote);
+      return;
+    }
+    const { seat } = statements[0];
+    rejectUnless(statements.length === 2 && this.#isFork(...statements), "aside");
+    rejectUnless(!this.#table.stayers.includes(seat) && !this.#leaversWhoForked.includes(seat), "aside");
+    this.#leaversWhoForked.push(seat);
   }
 
   addEvidence(items) {
     const entries = items.map((item) => this.#authenticate(item));
     if (entries.length === 0) return;
     rejectUnless(entries.length === 1 ? this.#isFoul(...entries) : this.#isFork(...entries), "no proof");
+    rejectUnless(this.#version === 1 || this.#table.stayers.includes(entries[0].seat), "no proof");
     this.#cheater = entries[0].seat;
   }
 
   verdict() {
-    const { game, moves } = this.#table;
-    const result = game.result ?? (this.#cheater === null ? null : { winner: null, reason: "cheat" });
+    const { game, moves, words } = this.#table;
+    const result = this.#result() ?? (this.#cheater === null ? null : { winner: null, reason: "cheat" });
+    const cheat = this.#cheater ?? this.#leaversWhoForked[0];
+    const signedBy = (votes) => sorted(votes.flatMap(({ seats }) => seats));
+    const added = {
+      ousted_by: signedBy(this.#asides.filter(({ majority }) => majority)),
+      disputed_by: signedBy(this.#asides.filter(({ majority }) => !majority)),
+      words,
+    };
     return {
       finished: result !== null,
       winner: result?.winner ?? null,
       reason: result?.reason ?? null,
       scores: game.scores,
-      cheater: this.#cheater,
+      cheater: cheat === undefined ? null : this.#firstHolders.indexOf(cheat),
       moves,
-      claimed_by: [...this.#claimants].sort((a, b) => a - b),
+      claimed_by: signedBy(this.#drops.filter(({ claim }) => claim)),
+      ...(this.#version > 1 ? added : {}),
     };
   }
 
+  #result() {
+    const table = this.#table;
+    const { result } = table.game;
+    const last = this.#drops.at(-1);
+    const claimed = result?.reason === "forfeit" && last.claim;
+    if (this.#asides.length === 0 || (result && !claimed)) return result;
+    if (this.#asides.some(({ majority }) => majority)) return null;
+    if (claimed) return last.majority ? result : DISPUTED;
+    return table.game.survives(table.seatsOf(this.#asides.flatMap(({ signers }) => signers))) ? null : DISPUTED;
+  }
+
+  #stands({ step, signers }) {
+    const resigned = (writer) => this.#drops.some((drop) => drop.resigned.includes(writer));
+    const wentOn = (writer) =>
+      this.#lastWrote.get(writer) > step || this.#drops.some((drop) => drop.step >= step && drop.signers.includes(writer));
+    return !signers.some(resigned) && (signers.length === 1 || !signers.some(wentOn));
+  }
+
+  #present() {
+    const { phase, game, stayers, holders } = this.#table;
+    return { mayDrop: phase !== "agree" && !game.result, stayers, holders, inPlay: game.stayers };
+  }
+
   #authenticate({ payload, signature }) {
-    const statement = decodeMessage(payload, STATEMENTS);
-    const key = this.#keys[statement.seat];
+    const statement = decodeMessage(payload, STATEMENTS[this.#version]);
+    const key = this.#keys[writerOf(statement)];
     const ours = key !== undefined && equal(statement.table, this.#table.id);
     rejectUnless(ours && isSignedBy(key, statement.tag, payload, signature), "signature");
     return { ...statement, payload };
@@ -69,6 +135,7 @@ export class Log {
     for (const entry of entries) {
       rejectUnless(this.#wouldJudge(entry), "not due");
       said.set(entry.seat, this.#judge(entry));
+      this.#lastWrote.set(entry.seat, entry.step);
     }
     if (said.size < this.#due().length) {
       rejectUnless(this.#table.phase === "show", "incomplete");
@@ -76,31 +143,52 @@ export class Log {
       return;
     }
     PHASES[this.#table.phase].apply(this.#table, said);
+    this.#drawAlone();
     this.#extend(entries);
   }
 
+  /** A draw for which nobody is due takes no step. */
+  #drawAlone() {
+    while (this.#table.phase === "draw" && this.#due().length === 0) PHASES.draw.apply(this.#table, new Map());
+  }
+
   #addDrop(statements) {
-    const table = this.#table;
-    const { ballot, leavers, stayers } = statements[0];
+    rejectUnless(this.#isInOpenStep(statements[0]), "vote");
+    const vote = this.#vote(statements, "vote");
+    this.#drops.push(vote);
+    this.#table.goOnWithout(statements[0].leavers);
+    this.#extend(statements.slice(0, vote.signers.length));
+  }
+
+  /** Checks a Drop against the step of the chain that it names. */
+  #vote(statements, rejection) {
+    const { step, ballot, leavers, stayers } = statements[0];
+    const then = this.#past[step] ?? this.#present();
     const [drops, resigns] = [statements.slice(0, stayers.length), statements.slice(stayers.length)];
     const agrees = (drop) =>
       drop.tag === "drop" &&
-      this.#isInOpenStep(drop) &&
+      drop.step === step &&
+      this.#isOnChain(drop) &&
       drop.ballot === ballot &&
       sameSeats(drop.leavers, leavers) &&
       sameSeats(drop.stayers, stayers);
     const everyone = [...leavers, ...stayers].sort((a, b) => a - b);
 
-    rejectUnless(table.phase !== "agree" && !table.game.result, "vote");
-    rejectUnless(leavers.length > 0 && sameSeats(everyone, table.stayers), "vote");
-    rejectUnless(sameSeats(seatsOf(drops), stayers) && drops.every(agrees), "vote");
-    rejectUnless(resigns.every(({ tag, seat }) => tag === "resign" && leavers.includes(seat)), "vote");
-    rejectUnless(resigns.every(({ step }) => step <= drops[0].step), "vote");
-    rejectUnless(ascending(seatsOf(resigns)), "vote");
+    rejectUnless(then.mayDrop, rejection);
+    rejectUnless(leavers.length > 0 && sameSeats(everyone, then.stayers), rejection);
+    rejectUnless(sameSeats(seatsOf(drops), stayers) && drops.every(agrees), rejection);
+    rejectUnless(resigns.every(({ tag, seat }) => tag === "resign" && leavers.includes(seat)), rejection);
+    rejectUnless(resigns.every(({ step }) => step <= drops[0].step), rejection);
+    rejectUnless(ascending(seatsOf(resigns)), rejection);
 
-    if (resigns.length < leavers.length) stayers.forEach((seat) => this.#claimants.add(seat));
-    table.goOnWithout(leavers);
-    this.#extend(drops);
+    return {
+      step,
+      signers: stayers,
+      seats: then.inPlay.filter((seat) => stayers.includes(then.holders[seat])),
+      resigned: seatsOf(resigns),
+      claim: resigns.length < leavers.length,
+      majority: stayers.length > leavers.length,
+    };
   }
 
   #extend(statements) {

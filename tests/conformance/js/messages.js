@@ -5,7 +5,7 @@ import { SCHEMA } from "./data.js";
 import { rejectUnless, Rejection } from "./rejection.js";
 
 // The library allocates an array as soon as it reads the length, so lengths are bounded first.
-const LIMITS = { maxArrayLength: 16, maxMapLength: 0, maxExtLength: 0 };
+const LIMITS = { maxArrayLength: 32, maxMapLength: 0, maxExtLength: 0 };
 
 export const TAGS = Object.keys(SCHEMA.messages);
 

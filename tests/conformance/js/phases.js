@@ -4,7 +4,7 @@
 //   apply(table, said)                 takes the complete step, as a map from seat to what it said.
 import { parseMove } from "./board.js";
 import { equal, split } from "./bytes.js";
-import { CARD_NUMBERS, FACES } from "./data.js";
+import { CARD_NUMBERS, FACES, WORDS } from "./data.js";
 import {
   cardNumber,
   decodeCiphertexts,
@@ -24,7 +24,7 @@ const RECAST_PROOF_BYTES = 3 * SCALAR_BYTES;
 
 const all = (table) => table.stayers;
 const nextInTurn = (table) => [table.stayers[table.turnsTaken]];
-const holders = (table) => table.stayers.filter((seat) => table.hands[seat].length > 0);
+const holders = (table) => table.stayers.filter((seat) => table.cardsOf(seat).length > 0);
 const ciphertextsOf = (cards) => cards.map((card) => card.ciphertext);
 const distinct = (items) => new Set(items).size === items.length;
 
@@ -56,7 +56,7 @@ function open(table, seat, body, context, cards) {
 const draws = (table) =>
   table.game.owed.slice(0, table.pile.length).map((seat, i) => ({ seat, card: table.pile[i] }));
 
-const drawsByOthers = (table, seat) => draws(table).filter((draw) => draw.seat !== seat);
+const drawsByOthers = (table, seat) => draws(table).filter((draw) => table.holders[draw.seat] !== seat);
 
 export const PHASES = {
   agree: {
@@ -84,8 +84,10 @@ export const PHASES = {
     },
     apply(table, said) {
       table.keys = new Map([...said].map(([seat, { key }]) => [seat, key]));
-      const stream = new Stream(H("seed", table.id, ...[...said.values()].map(({ nonce }) => nonce)));
-      table.game.start(cutForDealer(stream, table.stayers));
+      const seed = H("seed", table.id, ...[...said.values()].map(({ nonce }) => nonce));
+      const stream = new Stream(seed);
+      table.words = Array.from(H("words", seed).subarray(0, 5), (byte) => WORDS[byte]);
+      table.game.start(cutForDealer(stream, table.game.stayers));
       table.mix(stream.shuffled(CARD_NUMBERS), "deal");
     },
   },
@@ -138,11 +140,11 @@ export const PHASES = {
   },
 
   move: {
-    due: (table) => [table.game.mover],
+    due: (table) => [table.holders[table.game.mover]],
     judge(table, seat, body, context) {
       const move = parseMove(body.move);
       foulUnless(move, "malformed");
-      const hand = table.hands[seat];
+      const hand = table.hands[table.game.mover];
       const cards = body.positions.map(({ shuffle, index }) =>
         hand.find((card) => card.shuffle === shuffle && card.index === index),
       );
@@ -155,7 +157,8 @@ export const PHASES = {
       return { text: body.move, move, card: cards[0], number: numbers[0] };
     },
     apply(table, said) {
-      const [[seat, { text, move, card, number }]] = said;
+      const [{ text, move, card, number }] = said.values();
+      const seat = table.game.mover;
       table.hands[seat] = table.hands[seat].filter((held) => held !== card);
       table.discards.push(number);
       table.moves.push(text);
@@ -167,7 +170,7 @@ export const PHASES = {
   recast: {
     due: all,
     judge(table, seat, body, context) {
-      const held = ciphertextsOf(table.hands[seat]);
+      const held = ciphertextsOf(table.cardsOf(seat));
       const fresh = decodeCiphertexts(body.cards, held.length);
       foulUnless(body.proofs.length === held.length * RECAST_PROOF_BYTES, "malformed");
       const proofs = split(body.proofs, RECAST_PROOF_BYTES);
@@ -217,7 +220,7 @@ export const PHASES = {
 
   show: {
     due: holders,
-    judge: (table, seat, body, context) => open(table, seat, body, context, table.hands[seat]),
+    judge: (table, seat, body, context) => open(table, seat, body, context, table.cardsOf(seat)),
     apply: (table) => table.enter("over"),
   },
 

@@ -7,11 +7,13 @@ import { decodeMessage } from "./messages.js";
 import { Rejection, rejectUnless } from "./rejection.js";
 import { isSound } from "./signatures.js";
 
-const FIRST_LINE = Buffer.from("p2p-sequence record 1\n");
+const firstLine = (version) => Buffer.from(`p2p-sequence record ${version}\n`);
+const MOST_ASIDES = 32;
 export const MOST_RECORD_BYTES = 16 * 1024 * 1024;
 const MOST_FRAME_BYTES = 256 * 1024;
 
-function readFrames(bytes) {
+function readFrames(bytes, version) {
+  const FIRST_LINE = firstLine(version);
   rejectUnless(bytes.length <= MOST_RECORD_BYTES, "encoding");
   rejectUnless(equal(bytes.subarray(0, FIRST_LINE.length), FIRST_LINE), "encoding");
   const frames = [];
@@ -27,33 +29,44 @@ function readFrames(bytes) {
   return frames;
 }
 
-function isUsable({ version, terms, board, seats }) {
-  const onePerSeat = (values) => new Set(values).size === seats.length;
+function isUsable({ version, terms, customs, board, computers, seats }, format) {
+  const distinct = (values) => new Set(values).size === values.length;
+  const writers = computers ?? seats;
   return (
-    version === 1 &&
+    version === format &&
     equal(board, H("board", LABELS.join(" "))) &&
     handSize(terms) !== undefined &&
     ["house", "official"].includes(terms.rules) &&
     terms.target >= 1 &&
     terms.target <= 4 &&
     seats.length === terms.players &&
-    seats.every(({ key }) => isSound(key)) &&
-    onePerSeat(seats.map(({ key }) => toHex(key))) &&
-    onePerSeat(seats.map(({ name }) => name)) &&
-    seats.every(({ runner }) => runner === null || seats[runner]?.runner === null)
+    writers.every(({ key }) => isSound(key)) &&
+    distinct(writers.map(({ key }) => toHex(key))) &&
+    distinct(seats.map(({ name }) => name)) &&
+    (format === 1
+      ? seats.every(({ runner }) => runner === null || seats[runner]?.runner === null)
+      : distinct(computers.map(({ name }) => name)) &&
+        seats.every(({ computer }) => computer < computers.length) &&
+        computers.every((_, number) => seats.some(({ computer }) => computer === number)) &&
+        (customs.clock === null || customs.clock >= 5))
   );
 }
 
 function replay(bytes) {
-  const frames = readFrames(bytes);
-  const charter = decodeMessage(frames[0], ["charter"]);
-  const steps = frames.slice(1, -1).map((frame) => decodeMessage(frame, ["step"]));
+  const version = equal(bytes.subarray(0, firstLine(2).length), firstLine(2)) ? 2 : 1;
+  const frames = readFrames(bytes, version);
+  const charter = decodeMessage(frames[0], [version === 1 ? "charter" : "charter 2"]);
+  const middle = frames.slice(1, -1).map((frame) => decodeMessage(frame, version === 1 ? ["step"] : ["step", "aside"]));
+  const steps = middle.filter(({ tag }) => tag === "step");
+  const asides = middle.slice(steps.length);
   const { evidence } = decodeMessage(frames.at(-1), ["end"]);
-  rejectUnless(steps.every(({ items }) => items.length > 0), "encoding");
+  rejectUnless(middle.every(({ items }) => items.length > 0), "encoding");
+  rejectUnless(asides.length <= MOST_ASIDES && asides.every(({ tag }) => tag === "aside"), "encoding");
 
-  rejectUnless(isUsable(charter), "charter");
+  rejectUnless(isUsable(charter, version), "charter");
   const log = new Log(H("table", frames[0]), charter);
   for (const { items } of steps) log.addStep(items);
+  for (const { items } of asides) log.addAside(items);
   rejectUnless(steps.length > 0 || evidence.length > 0, "incomplete");
   log.addEvidence(evidence);
   return log.verdict();

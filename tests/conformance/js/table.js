@@ -23,17 +23,29 @@ export class Table {
   pile = [];
   discards = [];
   moves = [];
+  words = [];
 
-  constructor(id, terms) {
+  /** `holders` gives each seat's writer. */
+  constructor(id, terms, holders, standIns) {
     const seats = Array.from({ length: terms.players }, (_, seat) => seat);
     this.id = id;
     this.terms = terms;
+    this.holders = holders;
+    this.standIns = standIns;
     this.game = new Game(terms, seats);
     this.hands = seats.map(() => []);
   }
 
   get stayers() {
-    return this.game.stayers;
+    return [...new Set(this.game.stayers.map((seat) => this.holders[seat]))].sort((a, b) => a - b);
+  }
+
+  seatsOf(writers) {
+    return this.game.stayers.filter((seat) => writers.includes(this.holders[seat]));
+  }
+
+  cardsOf(writer) {
+    return this.seatsOf([writer]).flatMap((seat) => this.hands[seat]);
   }
 
   enter(phase) {
@@ -58,10 +70,15 @@ export class Table {
   }
 
   goOnWithout(leavers) {
+    const seats = this.seatsOf(leavers);
     // A deal that starts again must forget the old dealer and the draws that were owed.
-    if (!this.dealt) this.game = new Game(this.terms, this.stayers);
-    this.game.leave(leavers);
-    for (const seat of leavers) this.hands[seat] = [];
+    if (!this.dealt) this.game = new Game(this.terms, this.game.stayers);
+    if (this.standIns && this.game.survives(seats)) {
+      const heir = (seat) => this.holders[this.game.nextAfter(seat, seats)];
+      this.holders = this.holders.map((holder, seat) => (seats.includes(seat) ? heir(seat) : holder));
+      if (this.dealt) this.game.standIn(seats);
+    } else this.game.leave(seats);
+    for (const seat of seats) this.hands[seat] = [];
     if (this.game.result) this.enter("close");
     else if (!this.dealt) this.enter("commit");
     else this.mix(CARD_NUMBERS.filter((number) => !this.discards.includes(number)), "new pile");

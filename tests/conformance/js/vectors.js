@@ -1,5 +1,6 @@
-// node vectors.js
-// Checks every vector in protocol/vectors/, prints each disagreement, and exits 1 if there is any.
+// node vectors.js [FILE...]
+// Checks every vector in protocol/vectors/, or in those of its files,
+// prints each disagreement, and exits 1 if there is any.
 import { isDeepStrictEqual } from "node:util";
 import { fromHex, toHex } from "./bytes.js";
 import { CARD_NUMBERS, readBytes, readJson } from "./data.js";
@@ -83,6 +84,9 @@ const CHECKS = {
   },
 };
 
+CHECKS["version-2/encodings.json"] = CHECKS["encodings.json"];
+CHECKS["version-2/records.json"] = CHECKS["records.json"];
+
 function disagreement(check, vector, index) {
   // A list that is added later must fail here, not pass unseen.
   if (!check) return "there is no check for this list";
@@ -93,7 +97,8 @@ function disagreement(check, vector, index) {
 
 let total = 0;
 let disagreements = 0;
-for (const [file, checks] of Object.entries(CHECKS)) {
+for (const file of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CHECKS)) {
+  const checks = CHECKS[file];
   for (const [list, vectors] of Object.entries(readJson(`vectors/${file}`))) {
     for (const [index, vector] of vectors.entries()) {
       total++;
