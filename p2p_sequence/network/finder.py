@@ -13,7 +13,8 @@ from p2p_sequence.network.causes import refusal, unreachable
 from p2p_sequence.network.link import BROKEN
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.network.mdns import Mdns
-from p2p_sequence.table.log.charter import BadCharter, settings_of
+from p2p_sequence.table.causes import BadCharter
+from p2p_sequence.table.log.charter import settings_of
 
 REFRESH = 1.0
 """Seconds between knocks at each place."""

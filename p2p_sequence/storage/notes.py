@@ -5,7 +5,7 @@ a journal that lacks it gets the default, and a field that is not known is ignor
 """
 
 import json
-from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
@@ -36,7 +36,12 @@ class Notes:
 
 
 def write_notes(notes: Notes) -> bytes:
-    return json.dumps(asdict(notes)).encode()
+    # This runs for every move, and `asdict` would first copy every value.
+    return json.dumps(notes, default=_as_object).encode()
+
+
+def _as_object(value: Any) -> dict[str, Any]:
+    return {each.name: getattr(value, each.name) for each in fields(value)}
 
 
 def read_notes(data: bytes) -> Notes:

@@ -15,9 +15,9 @@ from p2p_sequence.storage.causes import (
 from p2p_sequence.storage.files import write_whole, writing
 from p2p_sequence.storage.journal import read_journal
 from p2p_sequence.storage.store import Store
+from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Audit
 from p2p_sequence.table.log.audit import audit
-from p2p_sequence.table.log.chain import BadLog
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.record import (
@@ -56,7 +56,7 @@ def remake_record(store: Store, game: str) -> Audit:
         peer.restore(rows)
     except BadLog as error:
         raise Damaged(journal) from error
-    record = peer.chain.record()
+    record = peer.record()
     if not (record.steps or record.evidence):
         raise NoSuchGame("never began", store.data_dir)
     # A folder that cannot be written to does not keep anyone from looking at the game.

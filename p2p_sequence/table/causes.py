@@ -55,7 +55,7 @@ CharterFlaw: TypeAlias = Literal[
 
 @dataclass(eq=False)
 class BadCharter(Failure):
-    flaw: CharterFlaw | str
+    flaw: CharterFlaw
 
 
 Rejection: TypeAlias = Literal[

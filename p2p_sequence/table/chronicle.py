@@ -114,14 +114,11 @@ class Chronicle:
             # Under house rules the first player's draw comes in one batch with the deal.
             dealt = lineup.settings.hand_size
             first = {seat: hand[:dealt] for seat, hand in hands.items()}
-            seat = next(iter(first), 0)
             yield Started(
                 table=after.table,
-                seat=seat,
                 players=self.company.players,
                 settings=lineup.settings,
                 cut=after.cut,
-                hand=first.get(seat, ()),
                 hands=first,
                 protocol=lineup.version,
                 customs=lineup.customs,

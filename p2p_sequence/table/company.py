@@ -128,7 +128,7 @@ class Company:
         for playing in status.players if status else ():
             if playing.seat == seat:
                 name, kind = playing.name, kind_of(playing.kind)
-        return Player(name, lineup.first_seat(computer) if kind == "bot" else None, computer, kind)
+        return Player(name, computer, kind)
 
     def _changes(self, item: Signed, status: Status) -> Iterator[TableEvent]:
         players, watchers, stopped = self.players, self.watchers, self.has_stopped(status.writer)

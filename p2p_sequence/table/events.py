@@ -28,8 +28,6 @@ class Player:
 
     name: str
     """Checked on arrival to be one line of plain text. It may hold wide characters."""
-    runner: int | None = None
-    """For a bot, the first seat of the computer that runs it."""
     computer: int = 0
     kind: PlayerKind = "keyboard"
 
@@ -39,16 +37,14 @@ class Started:
     """The first hands have been dealt."""
 
     table: bytes
-    seat: int
     players: tuple[Player, ...]
     settings: Settings
     cut: Cut
-    hand: tuple[Card, ...]
-    hands: Mapping[int, tuple[Card, ...]] = field(default_factory=dict)
+    hands: Mapping[int, tuple[Card, ...]]
     """For each seat that this computer holds, in seat order."""
-    protocol: int = 1
-    customs: Customs = VERSION_1_CUSTOMS
-    words: tuple[str, ...] = ()
+    protocol: int
+    customs: Customs
+    words: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +75,7 @@ class Drew:
     """A seat that this computer holds drew a card after the first deal."""
 
     card: Card
-    seat: int = 0
+    seat: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -281,12 +277,10 @@ class Snapshot:
 
     words: tuple[str, ...]
     """To compare aloud. At version 2 there are none until the cut."""
-    seat: int
     players: tuple[Player, ...]
     game: Game
     """Its dealer and turn mean nothing until `dealt`."""
     dealt: bool
-    hand: tuple[Card, ...]
     moves: tuple[Moved, ...]
     activity: Activity
     progress: float

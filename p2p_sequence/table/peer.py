@@ -6,7 +6,7 @@ Messages and the time go in; rows to save, messages to send and events come out.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.moves import IllegalMove, Move
@@ -103,9 +103,6 @@ class Peer:
         self._told: set[type[Turn | TimeUp]] = set()
         self._lost_at: dict[int, float] = {}
 
-        self.seat = me
-        self.peer_of = self.lineup.computer_of
-
     def restore(self, rows: Sequence[Row]) -> None:
         """Take up a saved game. Its steps are judged again, so damage raises `BadLog`."""
         recover(rows, self.chain, self._chronicle, self._inbox, self.voter)
@@ -199,9 +196,7 @@ class Peer:
             self._voice.note("clock", seat, self._now)
         self._scribe.write_move(move)
 
-    def say(self, seat: Any, text: Any, now: float = 0) -> None:
-        if isinstance(seat, str):
-            seat, text, now = self.seats[0], seat, text
+    def say(self, seat: int, text: str, now: float) -> None:
         self._check_mine(seat)
         self._voice.note("chat", seat, now, check_text(text, "message", CHAT_LENGTH))
 

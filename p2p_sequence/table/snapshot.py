@@ -1,7 +1,6 @@
 """Making a snapshot: from the log, which is all that a watcher has, and then from the waits."""
 
 from dataclasses import replace
-from typing import Any
 
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.table.chronicle import Chronicle
@@ -23,22 +22,13 @@ _SHARE_OF_SHUFFLE: dict[Phase, tuple[float, float]] = {
 }
 
 
-def snapshot(peer: Any) -> Snapshot:
-    result: Snapshot = peer.snapshot()
-    return result
-
-
 def snapshot_of(chain: Chain, chronicle: Chronicle) -> Snapshot:
     state, lineup, company, shown = chain.state, chain.lineup, chronicle.company, chain.shown
-    hands = chronicle.hands()
-    seat = next(iter(hands), 0)
     return Snapshot(
         words=state.words,
-        seat=seat,
         players=company.players,
         game=state.game,
         dealt=state.dealt,
-        hand=hands.get(seat, ()),
         moves=tuple(chronicle.moves),
         activity=_activity(chain),
         progress=_progress(chain),
@@ -53,7 +43,7 @@ def snapshot_of(chain: Chain, chronicle: Chronicle) -> Snapshot:
         customs=lineup.customs,
         computer=None,
         computers=lineup.computers,
-        hands=hands,
+        hands=chronicle.hands(),
         shown={
             seat: tuple(DECK[shown[card.position]] for card in hand)
             for seat, hand in sorted(state.hands.items())

@@ -9,9 +9,9 @@ from p2p_sequence.presenter.parser import completions, parse_move
 from p2p_sequence.rules.moves import MoveError
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
+from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.log import referee
 from p2p_sequence.table.log.audit import audit
-from p2p_sequence.table.log.chain import BadLog
 from p2p_sequence.table.log.state import Foul
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import Malformed, decode, encode
@@ -66,7 +66,7 @@ def entries(data):
         peer.receive(1, Want(choice - len(tables), ()), 0)
     while peer.work(2):
         pass
-    assert not peer.chain.accusation or peer.chain.accusation.seat != 0
+    assert not peer.chain.accusation or peer.chain.accusation.writer != 0
 
 
 def _signed(table, payload):

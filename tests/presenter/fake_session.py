@@ -117,7 +117,6 @@ class FakeSession:
             computers=self._names,
             hands=hands,
             cut=self._cut,
-            **_bridges(Snapshot, hands),
         )
         return replace(snapshot, **self.overrides)
 
@@ -470,7 +469,6 @@ class FakeSession:
             protocol=2,
             customs=self._customs,
             words=WORDS,
-            **_bridges(events.Started, self._hands),
         )
         self.tell(started)
         self._next_turn()
@@ -532,9 +530,3 @@ class FakeSession:
 
 
 _GUESTS = ("bob", "cy", "di", "eve", "fay", "gus", "hal", "ivy", "jo", "kim", "lee", "max")
-
-
-def _bridges(kind, hands):
-    seat = next(iter(hands), 0)
-    fields = {"seat": seat, "hand": hands.get(seat, ())}
-    return fields if "hand" in kind.__dataclass_fields__ else {}

@@ -3,7 +3,8 @@
 import pytest
 
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.table.log.charter import BadCharter, check_charter
+from p2p_sequence.table.causes import BadCharter
+from p2p_sequence.table.log.charter import check_charter
 from p2p_sequence.table.log.words import WORDS
 from p2p_sequence.wire.codec import changed
 from tests.table.seating import charter_for

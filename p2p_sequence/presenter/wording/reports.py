@@ -108,7 +108,7 @@ def _head_to_head(games: Sequence[SavedGame]) -> list[str]:
             continue
         for seat, player in enumerate(game.players):
             if game.settings.team(seat) not in teams:
-                key = game.keys[seat] if player.runner is None else b""
+                key = game.keys[seat] if player.kind != "bot" else b""
                 tallies.setdefault((player.name, key), Counter())[kind] += 1
     namesakes = Counter(name for name, _ in tallies)
     lines = []

@@ -7,10 +7,10 @@ because they left its keeper out. The result is worked out from all three, and f
 from collections.abc import Mapping, Sequence
 from copy import copy
 from itertools import filterfalse
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from p2p_sequence.rules.game import Result
-from p2p_sequence.table.causes import BadLog as BadLog
+from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Departure, Verdict
 from p2p_sequence.table.log import referee
 from p2p_sequence.table.log.charter import lineup_of
@@ -27,14 +27,10 @@ class Accusation(NamedTuple):
     foul: Foul
     evidence: tuple[Signed, ...]
 
-    @property
-    def seat(self) -> int:
-        return self.writer
-
 
 class Chain:
     def __init__(self, charter: AnyCharter) -> None:
-        self.charter: Any = charter
+        self.charter = charter
         self.lineup = lineup_of(charter)
         self.state = referee.opening(self.lineup)
         self.states = [self.state]
@@ -66,10 +62,6 @@ class Chain:
     @property
     def drop_hashes(self) -> tuple[bytes, ...]:
         return tuple(self.states[step + 1].head for step in self.drops)
-
-    @property
-    def parents(self) -> list[bytes]:
-        return [state.head for state in self.states]
 
     @property
     def claims(self) -> list[int]:

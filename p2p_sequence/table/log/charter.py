@@ -12,7 +12,7 @@ from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import is_sound_key
 from p2p_sequence.rules.board import LAYOUT
 from p2p_sequence.rules.settings import BadSettings, Settings
-from p2p_sequence.table.causes import BadCharter as BadCharter
+from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.events import PLAYER_KINDS, Player, PlayerKind
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.signed import (
@@ -91,22 +91,11 @@ def kind_of(word: str) -> PlayerKind:
 
 
 def players_of(charter: AnyCharter) -> tuple[Player, ...]:
-    if isinstance(charter, Charter):
-        return tuple(
-            Player(seat.name, None, number, "keyboard")
-            if seat.runner is None
-            else Player(seat.name, seat.runner, seat.runner, "bot")
-            for number, seat in enumerate(charter.seats)
-        )
-    holders = [seat.computer for seat in charter.seats]
+    if isinstance(charter, Charter2):
+        return tuple(Player(each.name, each.computer, kind_of(each.kind)) for each in charter.seats)
     return tuple(
-        Player(
-            seat.name,
-            holders.index(seat.computer) if seat.kind == "bot" else None,
-            seat.computer,
-            kind_of(seat.kind),
-        )
-        for seat in charter.seats
+        Player(seat.name, number) if seat.runner is None else Player(seat.name, seat.runner, "bot")
+        for number, seat in enumerate(charter.seats)
     )
 
 

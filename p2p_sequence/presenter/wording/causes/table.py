@@ -57,7 +57,7 @@ _NOT_ALLOWED = {
 
 def charter_flaw(error: BadCharter) -> str:
     """In lower case and with no full stop, to follow a colon."""
-    return _CHARTER_FLAWS.get(error.flaw, error.flaw)
+    return _CHARTER_FLAWS[error.flaw]
 
 
 def log_problem(error: BadLog) -> str:
