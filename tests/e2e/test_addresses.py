@@ -112,3 +112,20 @@ def test_a_table_is_announced_once_the_mdns_port_comes_free(evening):
     assert "No table" in evening.start("cy", "join", "--wait", 1, on=here.enter, fails=True).error()
     holder.stdin.close()
     assert evening.start("bob", "join", on=here.enter).expect("seated")["seat"] == 1
+
+
+def test_the_lobby_follows_the_computer_from_no_network_to_one_and_to_another(evening):
+    laptop = lone_computer(evening)
+    lobby = open_lobby(evening, laptop)
+    assert next_said(lobby, ADDRESS) == "127.0.0.1"
+    laptop.set_up(adapter("wlan0", f"{WIFI}/24"))
+    next_said(lobby, re.escape(WIFI))
+    laptop.set_up("ip address flush dev wlan0; ip address add 172.20.10.3/28 dev wlan0")
+    next_said(lobby, r"172\.20\.10\.3")
+
+
+def test_the_lobby_says_when_it_cannot_be_discovered(evening):
+    laptop = lone_computer(evening)
+    laptop.hold_mdns_port()
+    next_said(open_lobby(evening, laptop), "cannot be discovered")
+    assert "another program holds UDP port 5353" in doctor(evening, laptop)

@@ -1,8 +1,14 @@
 """The benchmark must keep running. Nothing here depends on what it measures."""
 
+import subprocess
+import sys
+
+import pytest
+
 from p2p_sequence.wire.record import read_record
 from scripts.benchmark import logs
 from scripts.benchmark.baselines import audit_work
+from tests.e2e.players import ROOT
 
 
 def test_the_long_game_lasts_long_enough_and_has_two_reshuffles():
@@ -10,3 +16,13 @@ def test_the_long_game_lasts_long_enough_and_has_two_reshuffles():
     assert table.state.shuffles == 3
     signatures = audit_work(read_record(table.record))["signature"]
     assert signatures == table.chain.verdict().signatures
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="the benchmark reads /proc")
+def test_the_parts_that_were_asked_for_are_printed_as_tables():
+    command = [sys.executable, "-m", "scripts.benchmark", "--once", "two", "log"]
+    printed = subprocess.check_output(command, cwd=ROOT, text=True, timeout=300)
+    _, ratios, log = (table.splitlines() for table in printed.split("\n\n"))
+    assert [line.count("|") for line in ratios] == [6] * 6
+    assert [line.split()[1] for line in log[2:]] == [str(moves) for moves in logs.LENGTHS]

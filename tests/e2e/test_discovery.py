@@ -67,7 +67,8 @@ def test_each_way_of_not_finding_a_seat_has_its_own_message(evening):
     players[1].kill()
     table = players[0].expect("start")["table"]
     going = evening.start("bob", "join", "--wait", 3, on=on, fails=True).error()
-    assert going.endswith(f"still going. Return to it with: p2p-sequence resume {table[:12]}-1")
+    resume = f"p2p-sequence resume {table[:12]}-1 --data-dir {players[1].folder}"
+    assert going.endswith(f"still going. Return to it with: {resume}")
 
 
 def test_two_who_cannot_reach_each_other_play_through_the_third(evening):
