@@ -13,7 +13,7 @@ from tests.e2e.namespaces import Lan
 from tests.e2e.people import Person, idly, to_win
 
 SEAT = r"Seat (\d), (\w+): (\w+)"
-RESULT = r"^(\w+) \((\w+) and (\w+)\) wins with 1 sequence\.$"
+RESULT = r"^(\w+) \((\w+) and (\w+)\) wins with \d sequences?\.$"
 
 
 @pytest.mark.slow
@@ -36,7 +36,7 @@ def test_people_arrive_late_leave_early_dawdle_and_come_back(evening):
         owner.type("approve")
 
     # Four start, and one of them sleeps in the lobby.
-    ada = start("ada", "host", "--players", 4, "--sequences", 1, "--clock", 8)
+    ada = start("ada", "host", "--players", 4, "--sequences", 2, "--clock", 5)
     ada.hears("Type bots")
     bob = start("bob", "join")
     ada.hears("bob has sat down")
@@ -52,9 +52,8 @@ def test_people_arrive_late_leave_early_dawdle_and_come_back(evening):
         person.move_like = idly
     ada.type("begin")
 
-    # The clock moves for the one who dawdles, and a fifth comes to watch.
+    # The clock moves for the one who dawdles, which keeps the game slow, and a fifth comes to watch.
     ada.hears("cy's time ran out")
-    cy.move_like = idly
     eve = start("eve", "watch")
     ada.hears("eve is watching")
     eve.hears(" played ")
@@ -90,18 +89,16 @@ def test_people_arrive_late_leave_early_dawdle_and_come_back(evening):
     records = [ada.hears(r"The record is in (.+)")[1]]
 
     # The next game has other teams.
-    for person in (bob, cy):
-        person.hears("Type rematch")
-        person.type("rematch")
     ada.type("lobby")
     ada.hears(SEAT)
     ada.type("swap 2 3")
     ada.hears("Seat 3, Blue: bob")
-    ada.type("begin")
-    for person in (bob, cy):
-        person.hears("Type ready|You were dealt")
-        person.type("ready")
+    for line in ("change table", "set target 1", "start", "begin"):
+        ada.type(line)
     bob.move_like, cy.move_like = to_win, idly
+    for person in (bob, cy):
+        person.hears("The host has changed the table")
+        person.type("rematch")
     second = ada.hears(RESULT)
     records.append(ada.hears(r"The record is in (.+)")[1])
 
