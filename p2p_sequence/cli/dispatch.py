@@ -57,6 +57,7 @@ async def _doctor(command: Doctor) -> int:
     from p2p_sequence.network.doctor import examine
     from p2p_sequence.presenter.wording.doctor import LABELS, describe
     from p2p_sequence.session.nearby import remembered_addresses
+    from p2p_sequence.web.server import PORTS
 
     healthy, options = True, command.options
     async for finding in examine(
@@ -65,6 +66,7 @@ async def _doctor(command: Doctor) -> int:
         discovery=options.discovery,
         remembered=remembered_addresses(options),
         where=command.where,
+        web_port=PORTS[0],
     ):
         text, advice = describe(finding)
         say(text, label=f"{LABELS[finding.level]:9}")

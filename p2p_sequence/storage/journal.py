@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.storage.causes import (
@@ -58,7 +57,6 @@ class Journal:
         if lock is None:
             raise GameInUse(path.stem)
         self._lock = lock
-        self.seating: Any
         self._unsaved: list[Row] = []
         self._marked_at: int | None = None
         try:
@@ -118,7 +116,7 @@ def peek(path: Path) -> tuple[AnySeating, Notes]:
         return _read_cover(db)[:2]
 
 
-def read_journal(path: Path) -> tuple[Any, list[Row]]:
+def read_journal(path: Path) -> tuple[AnySeating, list[Row]]:
     """The first row and the others, without the lock."""
     with _reading(path) as db:
         db.execute("BEGIN")

@@ -38,7 +38,7 @@ def test_the_record_verifies_and_its_journal_holds_the_same_game(saved):
     journal.close()
     peer = Peer(journal.seating, None, 0)
     peer.restore(journal.rows)
-    assert write_record(peer.chain.record()) == Store(folder).record_path(game).read_bytes()
+    assert write_record(peer.record()) == Store(folder).record_path(game).read_bytes()
 
 
 def test_the_saved_game_resumes_at_the_same_turn_and_finishes(saved):

@@ -52,7 +52,7 @@ def test_people_arrive_late_leave_early_dawdle_and_come_back(evening):
         person.move_like = idly
     ada.type("begin")
 
-    # The clock moves for the one who dawdles, which keeps the game slow, and a fifth comes to watch.
+    # The clock moves for the one who dawdles, which keeps the game slow. A fifth comes to watch.
     ada.hears("cy's time ran out")
     eve = start("eve", "watch")
     ada.hears("eve is watching")
