@@ -21,8 +21,6 @@ class Narrator:
         self._sitting = sitting
         self._context = sitting.context
         self._feed = sitting.context.feed
-        self._players: tuple[Player, ...] = ()
-        """As the events have told them so far. The snapshot may be ahead, and costs more."""
 
     def hear(self, event: told.Event) -> None:
         match event:
@@ -36,8 +34,6 @@ class Narrator:
                 self._turn(view)
             case _:
                 self._in_the_lobby(event)
-                if isinstance(event, events.Started):
-                    self._players = event.players
                 if table := self._sitting.table:
                     self._at_the_table(event, table)
 
@@ -80,18 +76,17 @@ class Narrator:
             case told.HostChanged(name, me):
                 feed.add("host", telling.host_changed(name, me), "warning", "passing")
             case told.Reopened(names):
-                self._players = ()
                 feed.add("reopened", telling.reopened(names), "warning", "passing")
             case told.UnfinishedGame():
                 feed.warn(telling.unfinished_game(self._context.options.data_dir), to=owner)
 
     def _at_the_table(self, event: told.Event, table: Snapshot) -> None:
-        feed, players = self._feed, self._players or table.players
+        feed, players = self._feed, table.players
         match event:
             case events.Started():
                 self._started(event, table)
             case events.Said(seat, text):
-                self._chat(seat, table.players[seat].name, text)
+                self._chat(seat, players[seat].name, text)
             case events.Waiting(seats):
                 text = telling.held_up(names_of(seats, players)) if seats else ""
                 feed.add("waiting", "" if table.paused else text, facts={"seats": seats})
@@ -103,7 +98,7 @@ class Narrator:
             case events.Left(seats):
                 self._left(seats, table)
             case events.Replaced():
-                self._replaced(event, players, table)
+                self._replaced(event, table)
             case events.HintTaken(seat) if sum(p.kind != "bot" for p in players) > 1:
                 feed.note("hint_taken", telling.hint_taken(players[seat].name))
             case events.Nudged(seat, by):
@@ -111,8 +106,7 @@ class Narrator:
                 feed.note("nudge", text, calls=self._person_at(seat), facts={"seat": seat})
             case events.ClockMoved(seat):
                 feed.add("clock", telling.clock_moved(players[seat].name), "warning", "lasting")
-            case events.PlayerChanged(seat, before, after):
-                self._players = (*players[:seat], after, *players[seat + 1 :])
+            case events.PlayerChanged(_, before, after):
                 feed.add("player", telling.player_changed(before, after), "plain", "lasting")
             case events.Stopped(computer):
                 feed.add(
@@ -169,13 +163,16 @@ class Narrator:
         return None if person is None or self._sitting.turns.takes_turns(person) else person
 
     def _moved(self, moved: events.Moved) -> None:
-        table = None if self._players else self._sitting.table
-        name = (table.players if table else self._players)[moved.seat].name
-        text, suited = moves.played(moved, name, False), moves.played(moved, name, True)
         facts = {"n": moved.n, "seat": moved.seat, "move": str(moved.move)}
         if person := self._person_at(moved.seat):
             self._feed.let_pass(person)
-        self._feed.add("move", text, suited=suited, facts=facts)
+        # A program reads only the facts, and so is spared a snapshot for every move.
+        if self._context.opening.reader != "program" and (table := self._sitting.table):
+            name = table.players[moved.seat].name
+            text, suited = moves.played(moved, name, False), moves.played(moved, name, True)
+            self._feed.add("move", text, suited=suited, facts=facts)
+        else:
+            self._feed.add("move", facts=facts)
 
     def _drew(self, card: str, seat: int) -> None:
         if person := self._sole_reader(seat):
@@ -196,10 +193,12 @@ class Narrator:
             calls = None if table.game.exchanged else person
             covered = sitting.turns.is_covered(person, seat)
             if covered:
-                more = [status.pass_the_keyboard(table.players[seat].name)]
+                more = [status.covered(table.players[seat].name, to_move=True)]
             else:
                 more = moves.describe_turn(view)
-            if calls and table.customs.clock:
+            if table.paused:
+                more.append(status.waiting_for(table))
+            elif calls and table.customs.clock:
                 more.append(telling.time_for_the_turn(table.customs.clock))
             self._feed.add(
                 "turn",
@@ -227,14 +226,9 @@ class Narrator:
             text = telling.goes_on_without(names_of(seats, table.players))
             self._feed.add("left", text, "warning", "lasting", facts={"seats": seats})
 
-    def _replaced(
-        self, event: events.Replaced, before: tuple[Player, ...], table: Snapshot
-    ) -> None:
-        self._players = event.players
-        text = " ".join(
-            telling.stood_in(before[seat].name, table.computers[event.players[seat].computer])
-            for seat in event.seats
-        )
+    def _replaced(self, event: events.Replaced, table: Snapshot) -> None:
+        gone = (event.players[seat] for seat in event.seats)
+        text = " ".join(telling.stood_in(p.name, table.computers[p.computer]) for p in gone)
         facts = {"seats": event.seats, "computers": [each.computer for each in event.players]}
         self._feed.add("replaced", text, "warning", "lasting", facts=facts)
 
@@ -259,7 +253,6 @@ class Narrator:
         }
         self._feed.let_pass()
         self._feed.add("end", text, to=OWNER.person, more=tuple(more), facts=facts)
-        self._players = ()
 
 
 def _start_facts(event: events.Started, mine: list[int]) -> Mapping[str, object]:

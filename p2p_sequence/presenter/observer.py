@@ -20,8 +20,6 @@ class Observer:
         self._sitting = sitting
         self._lobby: LobbyView | None = None
         self._table: Snapshot | None = None
-        self._cut_off = False
-        self._has_had_links = False
 
     def look(self) -> None:
         sitting = self._sitting
@@ -75,14 +73,10 @@ class Observer:
             self._tell("voted", votes.voted(table, voters))
 
     def _about_links(self, table: Snapshot, before: Snapshot | None) -> None:
-        # A game that has just been resumed has no links yet, which is not news.
-        cut_off = table.cut_off and bool(self._has_had_links or table.droppable)
-        self._has_had_links |= cut_off or not table.unreachable
-        if cut_off and not self._cut_off:
+        if table.cut_off and not (before and before.cut_off):
             self._tell("cut_off", status.waiting_for(table))
-        elif self._cut_off and not cut_off and before and _same_company(table, before):
+        elif before and before.cut_off and not table.cut_off and _same_company(table, before):
             self._tell("connected", telling.CONNECTED)
-        self._cut_off = cut_off
 
 
 def _may_wait(lobby: LobbyView) -> bool:

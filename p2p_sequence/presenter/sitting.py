@@ -6,6 +6,7 @@ hand is uncovered. `allowed/` says what a viewer may do, and `pictures/` what th
 
 import asyncio
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
     from p2p_sequence.presenter.form import SetupForm
     from p2p_sequence.presenter.model import Model, Stage
 
+LINKING = 3.0
+"""Seconds for a game that has just begun or been resumed to make its links. Until they have all
+been made once, or this has passed, a missing link is no cause for alarm and is not shown."""
+
 
 class Sitting(Scene):
     def __init__(self, context: Context, session: Session, on_opened: Callable[[], None]) -> None:
@@ -39,6 +44,8 @@ class Sitting(Scene):
         self._observer = Observer(self)
         self._on_opened: Callable[[], None] | None = on_opened
         self._left = asyncio.Event()
+        self._linking: bool | None = None
+        """Whether this game's links are still being made. None until there is a game."""
 
     async def run(self) -> None:
         """Until the session ends or the owner leaves."""
@@ -61,7 +68,15 @@ class Sitting(Scene):
 
     @cached_property
     def table(self) -> Snapshot | None:
-        return self.session.table
+        table = self.session.table
+        if table is None or table.verdict:
+            self._linking = None
+        elif not table.unreachable or table.droppable or table.paused:
+            self._linking = False
+        elif self._linking is None:
+            self._linking = True
+            self.context.spawn(self._wait_for_links())
+        return replace(table, unreachable=(), cut_off=False) if table and self._linking else table
 
     @cached_property
     def lobby(self) -> LobbyView | None:
@@ -70,6 +85,13 @@ class Sitting(Scene):
     def look_again(self) -> None:
         self._forget()
         self._keep_up()
+
+    async def _wait_for_links(self) -> None:
+        await asyncio.sleep(LINKING)
+        if self._linking and self.context.scene is self:
+            self._linking = False
+            self.look_again()
+            self.context.changed()
 
     def _forget(self) -> None:
         for name in ("table", "lobby"):

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from p2p_sequence.presenter import sitting
 from p2p_sequence.presenter.viewer import OWNER, OWNER_IN_BROWSER, OWNER_IN_LINES, SHARED_SCREEN
 from p2p_sequence.session.causes import GaveUp
 from p2p_sequence.table import events
@@ -173,6 +174,17 @@ async def test_being_cut_off_is_told_once_and_so_is_coming_back(begin):
         "cut off from bob. Trying to reconnect.\nYou are connected again."
     )
     assert told(evening).count("cut off") == 1
+
+
+async def test_links_that_are_still_being_made_raise_no_alarm_at_first(begin, monkeypatch):
+    monkeypatch.setattr(sitting, "LINKING", 0.5)
+    evening, launcher = await begin(guests=[])
+    session, tell = launcher.session, launcher.session.tell
+    session.tell = lambda event=None: tell(event, cut_off=True, unreachable=(1,))
+    session.arrive("bob")
+    assert evening.model(OWNER).status.text == "Your turn." and "cut off" not in told(evening)
+    await until(lambda: "You are cut off from bob." in told(evening))
+    assert evening.model(OWNER).status.tone == "alert"
 
 
 async def test_a_paused_game_says_whom_it_waits_for_and_urges_no_claim(begin):

@@ -181,7 +181,7 @@ def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Line:
     if seat is None:
         return Line(_without_a_seat(sitting, table, viewer), "faint")
     if turns.is_covered(viewer.person, seat):
-        return Line(status.pass_the_keyboard(table.players[seat].name))
+        return Line(status.covered(table.players[seat].name, to_move=view is not None))
     if turns.bot_plays(seat):
         return Line(status.BOT_PLAYS, "faint")
     return Line(moves.what_to_do(view)) if view else Line(status.PLAN_AHEAD, "faint")

@@ -138,8 +138,10 @@ def phone_asleep(name: str) -> str:
     return f"Waiting for {name}, whose phone is asleep."
 
 
-def pass_the_keyboard(name: str) -> str:
-    return f"Pass the keyboard to {name}. The hand stays covered until they ask to see it."
+def covered(name: str, to_move: bool) -> str:
+    if to_move:
+        return f"Pass the keyboard to {name}. The hand stays covered until they ask to see it."
+    return f"{name} is next at this keyboard. The hand stays covered until they ask."
 
 
 def last_chance(name: str, mine: bool) -> str:

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import pytest
+from p2p_sequence.session.news import Listening
 
 from p2p_sequence.network.causes import CodeNeeded
 from p2p_sequence.presenter import menu as presenters_menu
@@ -12,7 +13,6 @@ from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.launcher import LiveLauncher
-from p2p_sequence.session.news import Listening
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.storage.store import Store
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, running
