@@ -1,4 +1,4 @@
-"""Usage: python -m tests.fuzz frames|entries|records|txt|moves [SECONDS]. Needs atheris."""
+"""Usage: python -m tests.fuzz TARGET [SECONDS]. Needs atheris."""
 
 import sys
 import tempfile
@@ -10,7 +10,7 @@ with atheris.instrument_imports(include=["p2p_sequence"]):
     from tests.fuzz.targets import SAMPLES, TARGETS
 
 if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
-    sys.exit(__doc__)
+    sys.exit(f"{__doc__}\nThe targets: {', '.join(TARGETS)}.")
 target, seconds = TARGETS[sys.argv[1]], [*sys.argv[2:], "600"][0]
 corpus = Path(tempfile.mkdtemp(prefix="p2p-sequence-fuzz-"))
 for number, sample in enumerate(SAMPLES[target]()):

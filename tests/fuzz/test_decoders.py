@@ -13,6 +13,12 @@ edits = st.lists(st.tuples(st.floats(0, 1), st.integers(0, 2), st.binary(max_siz
 
 
 @pytest.mark.parametrize("name", TARGETS)
+def test_every_sample_passes_as_it_is(name):
+    for data in samples(TARGETS[name]):
+        TARGETS[name](data)
+
+
+@pytest.mark.parametrize("name", TARGETS)
 @given(st.integers(0, 100), edits)
 def test_only_the_declared_errors_come_out(name, choice, changes):
     known = samples(TARGETS[name])
