@@ -4,6 +4,7 @@ A watcher has no key share, vote or seat. The feed is a cursor into the peer's o
 watcher's pace, so a slow watcher costs the table nothing.
 """
 
+from dataclasses import replace
 from typing import TypeAlias
 
 from p2p_sequence.table.causes import BadLog
@@ -14,6 +15,7 @@ from p2p_sequence.table.gossip.intake import read
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.deck import Unplayable
 from p2p_sequence.table.snapshot import snapshot_of
+from p2p_sequence.table.turn_clock import TurnClock
 from p2p_sequence.wire.record import Aside, Record, Step
 from p2p_sequence.wire.rows import Rewound
 from p2p_sequence.wire.signed import AnyCharter, Chat, Entry, Note, Signed, Status
@@ -68,6 +70,7 @@ class Follower:
         """Raises `BadCharter`."""
         self._chain = Chain(charter)
         self._chronicle = Chronicle(self._chain, None, {})
+        self._clock = TurnClock(self._chain)
         self.lineup = self._chain.lineup
 
     @property
@@ -107,6 +110,7 @@ class Follower:
                     self._chronicle.rewind(step)
         except Unplayable:
             raise BadLog("unplayable") from None
+        self._clock.run(now, paused=bool(self._chronicle.company.stopped))
         self._chronicle.rows.clear()
         self._chronicle.announce_result()
 
@@ -117,7 +121,7 @@ class Follower:
         return events
 
     def snapshot(self) -> Snapshot:
-        return snapshot_of(self._chain, self._chronicle)
+        return replace(snapshot_of(self._chain, self._chronicle), turn_ends=self._clock.ends)
 
     def verdict(self) -> Verdict:
         return self._chain.verdict()

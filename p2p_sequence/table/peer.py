@@ -29,7 +29,7 @@ from p2p_sequence.table.events import (
 )
 from p2p_sequence.table.follower import Feed
 from p2p_sequence.table.gossip.courier import Courier
-from p2p_sequence.table.gossip.heartbeat import Heartbeat
+from p2p_sequence.table.gossip.heartbeat import HEARTBEAT, Heartbeat
 from p2p_sequence.table.gossip.inbox import Inbox
 from p2p_sequence.table.gossip.intake import Intake
 from p2p_sequence.table.gossip.presence import QUIET, Presences
@@ -147,9 +147,8 @@ class Peer:
             case Resign():
                 self._chronicle.rows.append(Kept(message))
                 if said.writer in self.others and not self.chain.decided:
-                    self._chronicle.events += map(
-                        Resigned, self.chain.state.seats_of([said.writer])
-                    )
+                    seats = self.chain.state.seats_of([said.writer])
+                    self._chronicle.events += map(Resigned, seats)
 
     def woke(self, now: float) -> None:
         """This computer has slept, though the clock that it gives me may not show it."""
@@ -180,6 +179,8 @@ class Peer:
     @property
     def deadline(self) -> float:
         """When to call `work` again if nothing arrives."""
+        if self._gone:
+            return self._now + HEARTBEAT
         beat = self._heartbeat.deadline(self._now, self.addresses)
         return min([beat, *self._patience.deadlines(self._now)])
 
@@ -292,17 +293,10 @@ class Peer:
         """Changes whenever the snapshot does, so that an idle screen can be left alone."""
         patience, voter = self._patience, self.voter
         waits = list(self.holdup.unreachable), self.holdup.droppable, patience.paused
-        clocks = patience.turn_ends, patience.warning.given, patience.warning.ends
+        clocks = patience.clock.ends, patience.warning.given, patience.warning.ends
         votes = voter.vote.status, voter.stances(), voter.frozen and voter.unsigned()
-        return (
-            self.chain.revision,
-            self._company.heard,
-            self.done,
-            self.ousted,
-            waits,
-            clocks,
-            votes,
-        )
+        log = self.chain.revision, self._company.heard, self.done, self.ousted
+        return log, waits, clocks, votes
 
     @property
     def others(self) -> Sequence[int]:
@@ -358,12 +352,11 @@ class Peer:
         return Feed(self.chain, self._company, step, head)
 
     def snapshot(self) -> Snapshot:
-        seen = with_waits(
-            snapshot_of(self.chain, self._chronicle), self.chain, self.voter, self._patience
-        )
+        seen = snapshot_of(self.chain, self._chronicle)
+        seen = with_waits(seen, self.chain, self.voter, self._patience)
         return replace(seen, view=self.view, can_undo=tuple(sorted(self._last_turns())))
 
-    # Within.
+    # The parts of `work`, and other helpers.
 
     def _extend_chain(self) -> bool:
         scribe = self._scribe
@@ -403,7 +396,7 @@ class Peer:
             self._aftermath.since = self._now if self.chain.decided else None
 
     def _announce_turn(self) -> None:
-        ends = self._patience.turn_ends
+        ends = self._patience.clock.ends
         for event in (Turn, TimeUp) if ends and self._now >= ends else (Turn,):
             if event not in self._told and (view := self.view):
                 self._told.add(event)

@@ -74,7 +74,7 @@ def with_waits(seen: Snapshot, chain: Chain, voter: Voter, patience: Patience) -
         droppable=state.seats_of(holdup.droppable) if chain.may_drop else (),
         willing=state.seats_of(chain.lineup.writers_of(willing)),
         paused=away if patience.paused else (),
-        turn_ends=patience.turn_ends,
+        turn_ends=patience.clock.ends,
         warned=state.game.mover if patience.warning.given else None,
         warning_ends=patience.warning.ends,
     )

@@ -281,6 +281,7 @@ def test_a_resignation_is_told_from_being_put_out_also_after_a_restart():
     table.resign(2)
     table.resume(2, links=())
     assert (table[2].ending.kind, table[2].ending.seats) == ("resigned", (2, 3))
+    assert (table[2].work(table.now + 3), table[2].deadline > table.now + 3) == (False, True)
     with pytest.raises(NotAllowed, match="out of the game"):
         table[2].say(2, "hello", table.now)
 

@@ -19,6 +19,7 @@ class Watcher:
         self.follower = Follower(table.charter)
         self.feed = table[computer].feed()
         self.events = []
+        self._table = table
 
     def catch_up(self):
         """Returns how many messages that took."""
@@ -26,7 +27,7 @@ class Watcher:
         while messages := self.feed.take(8):
             for frame in map(encode, messages):
                 assert len(frame) <= FRAME_SIZE
-                self.follower.receive(decode(frame, *MESSAGES), 0)
+                self.follower.receive(decode(frame, *MESSAGES), self._table.now)
             count += len(messages)
         self.events += self.follower.events()
         return count
@@ -62,6 +63,17 @@ def test_a_watcher_sees_stand_ins_and_who_plays_them():
     watcher.catch_up()
     assert [each.seats for each in watcher.told(Replaced)] == [(1,)]
     assert watcher.follower.snapshot().players == table[3].players
+
+
+def test_a_watcher_sees_the_turn_clock():
+    table = Table(2, clock=20).pause()
+    watcher, mover = Watcher(table), table[table.state.due[0]]
+    watcher.catch_up()
+    table.wait(5)
+    mover.play(mover.view.seat, mover.view.legal[0])
+    table.run(lambda: table[0].snapshot().turn_ends == table.now + 20)
+    watcher.catch_up()
+    assert watcher.follower.snapshot().turn_ends == table.now + 20
 
 
 def test_a_watcher_that_comes_back_is_sent_only_what_it_lacks():

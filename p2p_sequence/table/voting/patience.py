@@ -5,6 +5,7 @@ from p2p_sequence.table.events import TableEvent, Waiting, Warned
 from p2p_sequence.table.gossip.presence import Presences
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.state import State
+from p2p_sequence.table.turn_clock import TurnClock
 from p2p_sequence.table.voting import holdup
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.table.voting.warning import MoveWarning
@@ -27,7 +28,7 @@ class Patience:
         self.holdup = holdup.Holdup(wait, now)
         self.warning = MoveWarning(me)
         self.paused = False
-        self.turn_ends: float | None = None
+        self.clock = TurnClock(chain)
         self.spared: int | None = None
         """The mover's writer, while it is connected and its warning has not run out."""
         self._me = me
@@ -39,7 +40,6 @@ class Patience:
         self._started = now
         self._calm: tuple[State, float] | None = None
         self._not_back: set[int] = set()
-        self._turn: tuple[int, int] | None = None
 
     def resume(self, *, i_stopped: bool) -> None:
         """Whoever stopped first never heard the others do so, and so expects all of them."""
@@ -49,10 +49,11 @@ class Patience:
         """Time that passed while I slept, or on steps that are void, is held against nobody."""
         self.stir()
         self.holdup.restart(now)
-        self.warning.ends = self._turn = None
+        self.clock.restart()
+        self.warning.ends = None
 
     def deadlines(self, now: float) -> list[float]:
-        return [each for each in (self.turn_ends, self.warning.ends) if each and each > now]
+        return [each for each in (self.clock.ends, self.warning.ends) if each and each > now]
 
     def stir(self) -> None:
         """Something other than an entry has come or gone."""
@@ -69,7 +70,7 @@ class Patience:
         self._not_back.intersection_update(away)
         expected = self._not_back or any(map(self._company.has_stopped, away))
         self.paused = bool(expected) and not chain.decided
-        self._run_clock(now)
+        self.clock.run(now, paused=self.paused)
         events = [*self._review_holdup(away, now), *self._review_warning(away, now)]
         troubled = away or self.holdup.droppable or voter.quitters or voter.vote.current.leavers
         self._calm = None if troubled or chain.asides else (chain.state, now + CALM)
@@ -110,13 +111,3 @@ class Patience:
         self.warning.review(chain.lineup.computer_of[writer] if slow else None, stances, now)
         self.spared = None if self.warning.has_run_out(now) else writer
         return [Warned(state.game.mover)] if self.warning.given and not given else []
-
-    def _run_clock(self, now: float) -> None:
-        """A dead card's exchange is part of the turn, and so gives no more time."""
-        chain, clock = self._chain, self._chain.lineup.customs.clock
-        turn = chain.state.game.turns, len(chain.drops)
-        if clock is None or self.paused or chain.decided:
-            self._turn = self.turn_ends = None
-        elif turn != self._turn:
-            moving = chain.state.phase == "move"
-            self._turn, self.turn_ends = (turn, now + clock) if moving else (None, None)
