@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from p2p_sequence.rules.cards import Card
+from p2p_sequence.rules.cut import Cut
 from p2p_sequence.rules.game import Result
 from p2p_sequence.table.company import Company
 from p2p_sequence.table.events import (
@@ -105,28 +106,30 @@ class Chronicle:
         if after.last_move and after.moves > before.moves:
             self.moves.append(after.last_move)
             self.events.append(after.last_move)
+        if after.cut and after.dealt and not before.dealt:
+            self.events.append(self._started(after, after.cut))
         if after.hands is not before.hands:
             self.events += self._draws(before, after)
 
-    def _draws(self, before: State, after: State) -> Iterator[TableEvent]:
-        hands, lineup, dealt = self.hands(), self._chain.lineup, 0
-        if after.cut and not before.dealt:
-            # Under house rules the first player's draw comes in one batch with the deal.
-            dealt = lineup.settings.hand_size
-            first = {seat: hand[:dealt] for seat, hand in hands.items()}
-            yield Started(
-                table=after.table,
-                players=self.company.players,
-                settings=lineup.settings,
-                cut=after.cut,
-                hands=first,
-                protocol=lineup.version,
-                customs=lineup.customs,
-                words=after.words,
-            )
-        for seat, hand in hands.items():
-            if after.hand(seat) is not before.hand(seat):
-                held = zip(after.hand(seat)[dealt:], hand[dealt:], strict=True)
-                yield from (
-                    Drew(face, seat) for card, face in held if card not in before.hand(seat)
-                )
+    def _started(self, state: State, cut: Cut) -> Started:
+        lineup, size = self._chain.lineup, self._chain.lineup.settings.hand_size
+        return Started(
+            table=state.table,
+            players=self.company.players,
+            settings=lineup.settings,
+            cut=cut,
+            hands={seat: hand[:size] for seat, hand in self.hands().items()},
+            protocol=lineup.version,
+            customs=lineup.customs,
+            words=state.words,
+        )
+
+    def _draws(self, before: State, after: State) -> Iterator[Drew]:
+        # Under house rules the first player's draw comes in one batch with the deal.
+        dealt = 0 if before.dealt else after.game.settings.hand_size
+        for seat, cards in after.hands.items():
+            author = self._authors.get(after.holders[seat])
+            if author and cards is not before.hands.get(seat):
+                known = {card.ciphertext for card in (*before.hand(seat), *cards[:dealt])}
+                held = zip(cards, author.hand(after, seat), strict=True)
+                yield from (Drew(face, seat) for card, face in held if card.ciphertext not in known)

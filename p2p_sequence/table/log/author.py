@@ -29,7 +29,7 @@ class Author:
     def __init__(self, seed: bytes, writer: int) -> None:
         self.writer = writer
         self._seed = seed
-        self._seen: dict[Sealed, int] = {}
+        self._seen: dict[Ciphertext, int] = {}
 
     def hand(self, state: State, seat: int | None = None) -> tuple[Card, ...]:
         """The hand of one of my seats, or else all of mine end to end."""
@@ -131,10 +131,11 @@ class Author:
         return bodies.Blind(encode_points([times(secret)]), encode_points(points), proof)
 
     def _look(self, state: State, card: Sealed) -> int:
-        if card not in self._seen:
-            share = times(self.key(state.keyed_at)[0], card.ciphertext.a)
-            self._seen[card] = card_number(unmask(card.ciphertext, [share]))
-        return self._seen[card]
+        hidden = card.ciphertext
+        if hidden not in self._seen:
+            share = times(self.key(state.keyed_at)[0], hidden.a)
+            self._seen[hidden] = card_number(unmask(hidden, [share]))
+        return self._seen[hidden]
 
     def _entropy(self, purpose: str, parent: bytes) -> Stream:
         return Stream(digest("secret", self._seed, self.writer, purpose.encode(), parent))
