@@ -4,6 +4,11 @@ Start at `evening.Evening`. It runs from a command's `opening` through the menu,
 table, the lobby, the game and the closing screen, and round again. A front end attaches a `Viewer`,
 draws that viewer's `model.Model`, and sends back one of the `actions.Action`s that the model lists.
 It decides nothing: an action that is not listed is refused, whoever sends it. A front end that
-prints lines streams `news.News` instead of drawing. `parser` reads moves as people type them, and
-`wording` holds the sentences.
+prints lines streams `news.News` instead of drawing.
+
+Inside, `flow` shows one `Scene` after another: `menu`, `form`, `questions`, `replay`, and for a
+table `sitting`. At a table, `allowed/` lists what each viewer may do, `pictures/` builds what they
+see, and `narrator` and `observer` write the `feed`. `parser` reads moves as people type them, and
+`wording/` holds the sentences. To add a feature, give it an entry in `allowed/` with its words in
+`wording/labels`, and a case in `narrator` if it is news: every front end then has it.
 """

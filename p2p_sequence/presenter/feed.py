@@ -33,7 +33,7 @@ class _Item(NamedTuple):
         return replace(news, calls=True) if self.calls == viewer.person else news
 
 
-class Feed:
+class NewsFeed:
     def __init__(self) -> None:
         self._items: list[_Item] = []
         self._on_screens: deque[_Item] = deque(maxlen=_MOST_IN_HISTORY)

@@ -105,9 +105,9 @@ class Flow:
     async def _find_and_join(self, where: str | Listing | None, watching: bool) -> None:
         context = self._context
         if where is None and context.options.attended:
-            from p2p_sequence.presenter.menu import Finding
+            from p2p_sequence.presenter.menu import TableSearch
 
-            choice = await Finding(context, watching).ask()
+            choice = await TableSearch(context, watching).ask()
             if choice is None:
                 return
             if isinstance(choice.what, SavedGame):

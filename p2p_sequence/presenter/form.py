@@ -29,7 +29,7 @@ _FIELDS: dict[FormUse, tuple[str, ...]] = {
 }
 
 
-class Plan(NamedTuple):
+class FormValues(NamedTuple):
     setup: Setup
     level: str = "normal"
     people: int = 1
@@ -37,14 +37,19 @@ class Plan(NamedTuple):
     locked: bool = False
 
 
-def first_plan(context: Context) -> Plan:
+def first_plan(context: Context) -> FormValues:
     """As the last table was."""
-    return Plan(context.launcher.last_setup() or Setup(Settings.choose()), context.options.level)
+    return FormValues(
+        context.launcher.last_setup() or Setup(Settings.choose()), context.options.level
+    )
 
 
-class SetupForm(Asking[Plan | None]):
+class SetupForm(Asking[FormValues | None]):
     def __init__(
-        self, use: FormUse, plan: Plan, apply: Callable[[Plan], None] = lambda plan: None
+        self,
+        use: FormUse,
+        plan: FormValues,
+        apply: Callable[[FormValues], None] = lambda plan: None,
     ) -> None:
         """If `apply` raises, the form stays open."""
         super().__init__()
@@ -77,10 +82,10 @@ class SetupForm(Asking[Plan | None]):
         plan, setup, settings = self._plan, self._plan.setup, self._plan.setup.settings
         players, teams, field = settings.players, settings.teams, self._field
 
-        def with_setup(setup: Setup) -> Plan:
+        def with_setup(setup: Setup) -> FormValues:
             return plan._replace(setup=setup)
 
-        def with_settings(settings: Settings) -> Plan:
+        def with_settings(settings: Settings) -> FormValues:
             return with_setup(replace(setup, settings=settings))
 
         yield field(
@@ -120,7 +125,7 @@ class SetupForm(Asking[Plan | None]):
         )
 
     def _field(
-        self, name: str, present: T, values: Iterable[T], changed: Callable[[T], Plan]
+        self, name: str, present: T, values: Iterable[T], changed: Callable[[T], FormValues]
     ) -> Allowed:
         by_text = {_written(value): value for value in values}
 

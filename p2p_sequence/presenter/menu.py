@@ -1,14 +1,15 @@
 """The tables on the network, alone for a bare `join` or `watch`, and with the rest of the menu."""
 
 import asyncio
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
+from p2p_sequence.network.causes import NoTableFound
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter.actions import Option, Refused
-from p2p_sequence.presenter.causes import NoTableFound
 from p2p_sequence.presenter.model import Line, Model, Stage
 from p2p_sequence.presenter.pictures import sheets
 from p2p_sequence.presenter.scene import Allowed, Asking, Context, allow
@@ -16,7 +17,7 @@ from p2p_sequence.presenter.viewer import OWNER, Viewer
 from p2p_sequence.presenter.wording import labels, menus, refusals
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.reports import describe_saved
-from p2p_sequence.session.search import SETTLE
+from p2p_sequence.session.search import SETTLE, candidates
 from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.wire.text import check_name, sendable
 
@@ -50,8 +51,9 @@ class _TableList(Asking[MenuChoice | None]):
             yield allow("table", menus.entry(what), choose, place="tables", subject=number)
         yield from self._rest()
 
+    @abstractmethod
     def _rest(self) -> Iterator[Allowed]:
-        raise NotImplementedError
+        """The actions that follow the tables."""
 
     def _by_address(self) -> Allowed:
         earlier = tuple(Option(address, address) for address in self._addresses)
@@ -99,7 +101,7 @@ class _TableList(Asking[MenuChoice | None]):
                 feed.add("table", text, to=OWNER.person, facts={"subject": number})
 
 
-class Finding(_TableList):
+class TableSearch(_TableList):
     """A lone table is taken unasked. Once there has been a choice, only the person chooses."""
 
     def __init__(self, context: Context, watching: bool) -> None:
@@ -133,8 +135,7 @@ class Finding(_TableList):
         yield allow("leave", labels.QUIT, partial(self.answer, None), place="main")
 
     def _wanted(self) -> list[Listing]:
-        tables = self._nearby.tables
-        return (self._nearby.finder.games or tables) if self._watching else tables
+        return candidates(self._nearby, self._watching)
 
     def _found(self) -> None:
         if self._wanted() or self._nearby.going:
@@ -156,7 +157,7 @@ class Finding(_TableList):
             await asyncio.wait_for(self._any.wait(), patience)
         except TimeoutError:
             if not self.answered.done():
-                self.answered.set_exception(self._nearby.near_miss or NoTableFound())
+                self.answered.set_exception(self._nearby.near_miss or NoTableFound(named=False))
             return
         await asyncio.sleep(SETTLE)
         if len(self._wanted()) == 1 and not (self._choosing or self._nearby.going):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from p2p_sequence.presenter.viewer import OWNER, person_of
-from p2p_sequence.presenter.wording import moves, phrases, readout, seating, status, telling
+from p2p_sequence.presenter.wording import moves, phrases, seating, status, telling
 from p2p_sequence.presenter.wording.phrases import names_of
 from p2p_sequence.presenter.wording.reports import where_the_record_is
 from p2p_sequence.rules.view import View
@@ -237,7 +237,7 @@ class Narrator:
         text = phrases.describe_result(verdict, table.players, table.game.settings)
         more = []
         if result and result.winner is not None:
-            more += readout.describe_sequences(table.game.chips, result.winner)
+            more += moves.describe_sequences(table.game.chips, result.winner)
         more += phrases.what_was_verified(verdict, table.players)
         more.append(where_the_record_is(ended.record))
         score = self._sitting.session.score

@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine, Iterable
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from p2p_sequence.presenter.actions import Action
-from p2p_sequence.presenter.feed import Feed
+from p2p_sequence.presenter.feed import NewsFeed
 from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import labels, refusals
@@ -92,7 +92,7 @@ class Context:
         self.opening = opening
         self.options = options
         self.launcher = launcher
-        self.feed = Feed()
+        self.feed = NewsFeed()
         self.scene: Scene = Interval("connecting")
         self.revision = 0
         """Whatever was worked out at an earlier revision is out of date."""

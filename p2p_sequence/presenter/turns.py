@@ -5,15 +5,12 @@ import time
 from typing import TYPE_CHECKING, NamedTuple
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.presenter import parser
 from p2p_sequence.presenter.actions import Refused
 from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
 from p2p_sequence.presenter.wording import moves, telling
-from p2p_sequence.presenter.wording.causes.rules import objection_to
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.presenter.wording.phrases import sentence, without_glyphs
 from p2p_sequence.rules.cards import Card
-from p2p_sequence.rules.moves import IllegalMove, Move
+from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
 from p2p_sequence.session.events import Event
 from p2p_sequence.table.events import Drew, Moved, PlayerChanged, Snapshot, Started, TakenBack, Turn
@@ -42,7 +39,7 @@ class Turns:
         self._sitting = sitting
         self._rewinds = 0
         self._uncovered: int | None = None
-        self._choices: tuple[Move, ...] = ()
+        self._choices: tuple[str, ...] = ()
         """The moves between which the last refusal asked."""
         self._thinking: asyncio.Task[None] | None = None
         self._alarm: asyncio.TimerHandle | None = None
@@ -111,22 +108,18 @@ class Turns:
         self._uncovered = None
 
     def play(self, viewer: Viewer, view: View, typed: str) -> None:
+        # The parser's patterns take a while to compile, and no game needs them to start.
+        from p2p_sequence.presenter.typed_move import read_move
+
         choices, self._choices = self._choices, ()
         try:
-            move = _answer(typed, choices, view) or parser.parse_move(typed, view)
-            self._sitting.session.play(view.seat, move)
-        except parser.AmbiguousMove as question:
+            move = read_move(typed, view, choices, viewer.suits)
+        except Refused as refusal:
             # A program's next line is a new try, and never an answer.
             if self._sitting.context.opening.reader != "program":
-                self._choices = question.choices
-            between = tuple(map(str, question.choices))
-            raise Refused(_said(question, viewer), "ambiguous", between, str(question)) from None
-        except parser.NotAMove as error:
-            raise Refused(_said(error, viewer), "malformed", reason=str(error)) from None
-        except parser.TypedMoveError as error:
-            raise Refused(_said(error, viewer), reason=str(error)) from None
-        except IllegalMove as error:
-            raise Refused(explain(error).cause, reason=objection_to(error)) from None
+                self._choices = refusal.choices
+            raise
+        self._sitting.session.play(view.seat, move)
 
     def ask_hint(self, seat: int, person: str) -> None:
         """The table is told once for a position, however often the hint is read."""
@@ -187,16 +180,3 @@ class Turns:
 
 def _warning_time(table: Snapshot) -> float:
     return (table.turn_ends or 0) - min(LAST_SECONDS, (table.customs.clock or 0) / 2)
-
-
-def _answer(typed: str, choices: tuple[Move, ...], view: View) -> Move | None:
-    """The choice that this space or card settles, if the last try left a question."""
-    if not choices or len(typed) > parser.MAX_TYPED:
-        return None
-    space, card = parser.read_space(typed), parser.read_card(typed)
-    settled = (m for m in choices if (m.space == space if m.kind == "play" else m.card == card))
-    return next((move for move in settled if move in view.legal), None)
-
-
-def _said(error: parser.TypedMoveError, viewer: Viewer) -> str:
-    return sentence(str(error) if viewer.suits else without_glyphs(str(error)))

@@ -65,23 +65,25 @@ async def _knock_until(options: Options, host: str, port: int, seconds: float) -
             return listing
 
 
+def candidates(nearby: Nearby, watching: bool, name: str | None = None) -> list[Listing]:
+    """The tables that could be meant. If there is just one after `SETTLE`, it is taken unasked."""
+    tables = [*nearby.tables, *nearby.finder.games] if watching else nearby.tables
+    named = [it for it in tables if name is None or name_key(it.name) == name_key(name)]
+    with_room = [it for it in named if it.taken < it.settings.players]
+    return with_room if with_room and not watching else named
+
+
 async def _look_around(options: Options, name: str | None, seconds: float | None) -> Listing:
     changed = asyncio.Event()
     async with Nearby(options, changed.set) as nearby:
-
-        def candidates() -> list[Listing]:
-            tables = nearby.tables if options.players else [*nearby.tables, *nearby.finder.games]
-            named = [it for it in tables if name is None or name_key(it.name) == name_key(name)]
-            with_room = [it for it in named if it.taken < it.settings.players]
-            return with_room if with_room and options.players else named
-
+        watching = not options.players
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while not candidates():
+                while not candidates(nearby, watching, name):
                     changed.clear()
                     await changed.wait()
         await asyncio.sleep(SETTLE)
-        tables = candidates()
+        tables = candidates(nearby, watching, name)
         if len(tables) == 1:
             return tables[0]
         raise SeveralTables(tuple(tables)) if tables else _none(options, nearby, name)

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.network.causes import CodeNeeded
+from p2p_sequence.network.causes import CodeNeeded, NoTableFound
 from p2p_sequence.presenter import menu
-from p2p_sequence.presenter.causes import NoTableFound
 from p2p_sequence.presenter.opening import Parting
 from p2p_sequence.presenter.viewer import OWNER
 from p2p_sequence.rules.settings import Settings
@@ -89,7 +88,7 @@ async def test_a_game_in_progress_is_listed_for_join_and_taken_by_watch(begin):
     assert launcher.calls == [("watch", game)]
 
     evening, launcher = await begin("watch")
-    launcher.around.show(games=[game], tables=[listing("cy")])
+    launcher.around.show(games=[game])
     await settle()
     assert launcher.calls == [("watch", game)]
     assert evening.model(OWNER).hand is None and "resign" not in names(evening)

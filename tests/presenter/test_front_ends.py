@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 
 from p2p_sequence.console.json import front_end as json_lines
 from p2p_sequence.console.plain import front_end as plain
-from p2p_sequence.console.screen.app import show
 from p2p_sequence.presenter.viewer import OWNER
 from p2p_sequence.table import events
 from tests.console.screen import driver
@@ -25,7 +24,7 @@ class OnTheScreen:
 
     @asynccontextmanager
     async def running(self, evening, capsys):
-        async with driver.running(show(evening, False), 120, 40) as self._terminal:
+        async with driver.running(evening, 120, 40) as self._terminal:
             yield self._terminal.task
 
     def type(self, line):

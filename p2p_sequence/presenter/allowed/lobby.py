@@ -174,14 +174,14 @@ def watchers_of(lobby: LobbyView) -> list[str]:
 
 
 def _open_form(sitting: "Sitting", lobby: LobbyView) -> None:
-    from p2p_sequence.presenter.form import Plan, SetupForm
+    from p2p_sequence.presenter.form import FormValues, SetupForm
 
     setup = lobby.setup
     # The lobby shows a default as if it had been asked for, and it must stay a default.
     if setup.stand_ins and not sitting.context.opening.stand_ins:
         setup = replace(setup, stand_ins=None)
     change = sitting.session.change_setup
-    sitting.form = SetupForm("change", Plan(setup), lambda plan: change(plan.setup))
+    sitting.form = SetupForm("change", FormValues(setup), lambda plan: change(plan.setup))
 
 
 def _anyone_else(lobby: LobbyView) -> bool:

@@ -17,9 +17,7 @@ from p2p_sequence.presenter.wording.phrases import (
 from p2p_sequence.rules.legality import legal_moves
 from p2p_sequence.rules.view import View
 from p2p_sequence.table.events import Snapshot, Verdict
-
-WARNING_TIME = 30
-"""The whole of the countdown that a slow mover is shown."""
+from p2p_sequence.table.voting.warning import WARNING
 
 
 def picture(sitting: Sitting, viewer: Viewer) -> Model:
@@ -209,7 +207,7 @@ def _clock(sitting: Sitting, table: Snapshot, mine: list[int]) -> Clock | None:
     now = time.monotonic()
     if table.warned is not None and table.warning_ends is not None:
         text = status.last_chance(table.players[table.warned].name, table.warned in mine)
-        return Clock(table.warned, table.warning_ends - now, WARNING_TIME, True, text)
+        return Clock(table.warned, table.warning_ends - now, WARNING, True, text)
     if table.turn_ends is None or table.customs.clock is None:
         return None
     left, urgent = table.turn_ends - now, sitting.turns.is_urgent(table)

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from p2p_sequence.presenter.wording.phrases import counted, listed, sentence, with_glyphs
-from p2p_sequence.presenter.wording.readout import describe_options
+from p2p_sequence.presenter.wording.phrases import counted, listed, sentence, team_name, with_glyphs
 from p2p_sequence.presenter.wording.reasons import describe_reason
 from p2p_sequence.presenter.wording.verbatim import Verbatim
 from p2p_sequence.rules.board import NAMES
 from p2p_sequence.rules.cards import JACKS, ONE_EYED, TWO_EYED, Card
+from p2p_sequence.rules.chips import Chips
+from p2p_sequence.rules.legality import targets
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
 from p2p_sequence.table.events import Moved
@@ -109,10 +110,31 @@ def describe_hand(hand: Sequence[Card]) -> str:
 
 def describe_turn(view: View) -> list[str]:
     """What each card can do, for someone who types."""
-    lines = [f"{'; '.join(describe_options(view.hand, view.chips, view.team))}."]
+    lines = [f"{'; '.join(_describe_options(view.hand, view.chips, view.team))}."]
     if (first := view.legal[0]).kind == "pass":
         text = f"You have no move, so you must pass. Name a discard, as in: {first}"
         lines.append(Verbatim(text, first))
     elif dead := [move for move in view.legal if move.kind == "dead"]:
         lines.append(Verbatim(f"To exchange a dead card first, type: {dead[0]}", dead[0]))
     return lines
+
+
+def describe_sequences(chips: Chips, team: int) -> list[str]:
+    return [
+        f"{team_name(team)}'s line runs from {NAMES[run[0]]} to {NAMES[run[-1]]}."
+        for run in chips.sequences(team)
+    ]
+
+
+def _describe_options(hand: Sequence[Card], chips: Chips, team: int) -> list[str]:
+    """What each card in the hand can do."""
+    return [f"{card} {_uses(card, chips, team)}" for card in dict.fromkeys(hand)]
+
+
+def _uses(card: Card, chips: Chips, team: int) -> str:
+    spaces = listed([NAMES[space] for space in targets(chips, team, card)], "or")
+    if card in TWO_EYED:
+        return "on any free space"
+    if card in ONE_EYED:
+        return f"removes {spaces}" if spaces else "has no chip to remove"
+    return f"on {spaces}" if spaces else "is dead"

@@ -6,14 +6,12 @@ from p2p_sequence.presenter.parser import read_card, read_space
 from p2p_sequence.presenter.wording.phrases import (
     counted,
     describe_scores,
-    listed,
     team_name,
 )
 from p2p_sequence.rules.board import COLUMNS, CORNERS, LAYOUT, NAMES, SIZE, SPACES_OF, Space
 from p2p_sequence.rules.cards import ONE_EYED, TWO_EYED, Card
 from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.game import Game
-from p2p_sequence.rules.legality import targets
 
 BOARD_HELP = (
     "board: the whole board. chips: only where the chips are.",
@@ -111,24 +109,3 @@ def describe_score(game: Game) -> str:
         f"Sequences: {describe_scores(game.scores)}; {game.settings.target} to win. "
         f"The pile has {counted(game.pile, 'card')}."
     )
-
-
-def describe_sequences(chips: Chips, team: int) -> list[str]:
-    return [
-        f"{team_name(team)}'s line runs from {NAMES[run[0]]} to {NAMES[run[-1]]}."
-        for run in chips.sequences(team)
-    ]
-
-
-def describe_options(hand: Sequence[Card], chips: Chips, team: int) -> list[str]:
-    """What each card in the hand can do."""
-    return [f"{card} {_uses(card, chips, team)}" for card in dict.fromkeys(hand)]
-
-
-def _uses(card: Card, chips: Chips, team: int) -> str:
-    spaces = listed([NAMES[space] for space in targets(chips, team, card)], "or")
-    if card in TWO_EYED:
-        return "on any free space"
-    if card in ONE_EYED:
-        return f"removes {spaces}" if spaces else "has no chip to remove"
-    return f"on {spaces}" if spaces else "is dead"
