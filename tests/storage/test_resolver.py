@@ -103,7 +103,7 @@ def test_a_decided_game_is_resumed_only_while_someone_may_lack_its_ending(tmp_pa
     save(store, "solo-0", verdict=verdict(0))
     save(store, "heard-0", verdict=verdict(0), port=1, heard_by_all=True)
     claim = verdict(0, "forfeit", claimed_by=(0,))
-    claimed = save(store, "claim-0", verdict=claim, port=1, heard_by_all=False)
+    claimed = save(store, "claim-0", verdict=claim, port=1, heard_by_all=True)
     for typed, told in (("solo", "is over"), ("heard", "is over"), (None, "no unfinished")):
         with refused(told):
             choose_saved(store, typed)

@@ -32,7 +32,7 @@ _BEFORE_A_GAME = {
 }
 _IN_A_GAME = {
     "full": "Free some disk space, then go on from the last move that was sent with: {resume}",
-    "gone": "The others can vote to go on without you. If you can put it back, run: {resume}",
+    "gone": "It cannot go on without that file. If you can put it back, run: {resume}",
     "busy": "Close the program that has the saved game open, then run: {resume}",
     "other": "Check the disk and the folder's permissions, then run: {resume}",
 }
