@@ -14,7 +14,9 @@ from tests.simulation.world import World
 def run_plan(plan: Plan) -> tuple[str | None, Counter[str]]:
     """What went wrong, if anything, and a count of what happened."""
     world, seed = World(plan), plan.seed
-    world.tally.update([f"seeds, {plan.temper}", f"seeds of {plan.settings.players:2} players"])
+    world.tally.update([f"seeds, {plan.temper}", f"seeds at version {plan.version}"])
+    world.tally[f"seeds of {plan.settings.players:2} players"] += 1
+    world.tally["seeds with several seats to a computer"] += len(world.nodes) < len(plan.holders)
     try:
         world.run()
     except Broken as error:

@@ -112,14 +112,14 @@ class Network:
                     self._close(connection, end, sum(pair) - end)
             if not passable or len(connection.heard) < 2:
                 self.troubled_at[pair] = now
-            dialling = (one.seat not in connection.heard and one.seeks(other.seat)) or (
-                other.seat not in connection.heard and other.seeks(one.seat)
+            dialling = (one.computer not in connection.heard and one.seeks(other.computer)) or (
+                other.computer not in connection.heard and other.seeks(one.computer)
             )
             if passable and dialling and self._rng.random() < eagerness:
                 connection.heard.clear()
                 self._connections[pair] = Connection(dict.fromkeys(pair, now))
-                one.link_up(other.seat)
-                other.link_up(one.seat)
+                one.link_up(other.computer)
+                other.link_up(one.computer)
         self._clock.after(ROUND, self._tend)
 
 

@@ -1,14 +1,16 @@
-"""One computer: a real `Peer`, driven in the order of `runtime.driver`, on a disk that forgets."""
+"""One computer: a real `Peer` and the product's own save-then-send step, on a disk that forgets."""
 
-from collections import defaultdict
 from contextlib import suppress
+from functools import partial
 from random import Random
+from types import SimpleNamespace
 
 from p2p_sequence.rules.moves import IllegalMove
+from p2p_sequence.session.step import save_then_send
 from p2p_sequence.table.events import Turn
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import decode, encode
-from p2p_sequence.wire.rows import ROWS, Seating, Voted
+from p2p_sequence.wire.rows import ROWS, AnySeating, Voted
 from tests.table.seating import greedy
 
 
@@ -16,19 +18,49 @@ class Crash(Exception):
     """The process dies here."""
 
 
+class Disk:
+    """Keeps only what was synced. `hazard` is each moment at which the process may die."""
+
+    def __init__(self, hazard, on_sync) -> None:
+        self._hazard, self._on_sync = hazard, on_sync
+        self._synced: list[bytes] = []
+        self._unsynced: list = []
+
+    def add(self, rows) -> None:
+        if rows:
+            self._hazard()
+            self._unsynced += rows
+            self._hazard()
+
+    def sync(self) -> None:
+        if rows := self._unsynced:
+            self._synced += map(encode, rows)
+            self._unsynced = []
+            self._on_sync(rows)
+            self._hazard()
+
+    def forget(self) -> None:
+        self._unsynced = []
+
+    def rows(self) -> list:
+        return [decode(row, *ROWS) for row in self._synced]
+
+
 class Node:
-    def __init__(self, world, seating: Seating) -> None:
-        self.seat = seating.seat
+    def __init__(self, world, seating: AnySeating) -> None:
+        self.computer = seating.computer
         self.seating = seating
         self.fate: str | None = None
         """Why the process has gone for good."""
         self.running = False
         self.disguise = lambda target, message: message
         self._world, self._clock, self._plan = world, world.clock, world.plan
-        self._rng = Random(f"node {world.plan.seed} {self.seat}")
-        self._wait = world.plan.waits[self.seat]
-        self._synced: list[bytes] = []
-        self._unsynced: list = []
+        self._rng = Random(f"node {world.plan.seed} {self.computer}")
+        self._wait = world.plan.waits[self.computer]
+        self._disk = Disk(self._hazard, lambda rows: world.watch.saved(self, rows))
+        self._lost = 0.0
+        """Seconds for which this computer's clock has stood still."""
+        self._will_notice_sleep = False
         self._asleep_until = 0.0
         self._due: float | None = None
         self._fuse: int | None = None
@@ -38,6 +70,10 @@ class Node:
     @property
     def awake(self) -> bool:
         return self.running and self._clock.now >= self._asleep_until
+
+    @property
+    def _now(self) -> float:
+        return self._clock.now - self._lost
 
     @property
     def settled(self) -> bool:
@@ -50,17 +86,17 @@ class Node:
     def boot(self) -> None:
         if self.fate:
             return
-        wait = None if self.seat in self._plan.people else self._wait
-        self.peer = Peer(self.seating, wait, self._clock.now)
-        self.peer.restore([decode(row, *ROWS) for row in self._synced])
+        wait = None if self.computer in self._plan.people else self._wait
+        self.peer = Peer(self.seating, wait, self._now, give_up_after=self._wait)
+        self.peer.restore(self._disk.rows())
         self.running, self._due = True, None
         self._wake()
 
     def seeks(self, other: int) -> bool:
-        return self.running and other in self.peer.chain.state.seats and not self.peer.finished
+        return self.running and self.peer.seeks(other)
 
     def link_up(self, other: int) -> None:
-        self.peer.link_up(other, self._clock.now)
+        self.peer.link_up(other, self._now)
         self._wake()
 
     def link_down(self, other: int) -> None:
@@ -69,15 +105,20 @@ class Node:
 
     def receive(self, source: int, messages: list) -> None:
         for message in messages:
-            self.peer.receive(source, message, self._clock.now)
+            self.peer.receive(source, message, self._now)
         self._wake(0.004)
 
     def crash(self, fuse: int, downtime: float) -> None:
         """Die at the `fuse`th write, sync or send from now."""
         self._fuse, self._downtime = fuse, downtime
 
-    def sleep(self, seconds: float) -> None:
-        self._asleep_until = max(self._asleep_until, self._clock.now + seconds)
+    def sleep(self, seconds: float, clock: str) -> None:
+        """The clock `jumps`, or `stops`, or stops and the shell `notices` by the time of day."""
+        before = max(self._asleep_until, self._clock.now)
+        self._asleep_until = max(before, self._clock.now + seconds)
+        if clock != "jumps":
+            self._lost += self._asleep_until - before
+        self._will_notice_sleep |= clock == "notices"
 
     def quit(self) -> None:
         self._exit("quit")
@@ -102,7 +143,10 @@ class Node:
         if not self.awake:
             self._wake(0.001)
             return
-        peer, now = self.peer, self._clock.now
+        peer, now = self.peer, self._now
+        if self._will_notice_sleep:
+            self._will_notice_sleep = False
+            peer.woke(now)
         self._ponder()
         for _ in range(self._rng.randint(1, 12)):
             busy = peer.work(now)
@@ -119,28 +163,21 @@ class Node:
         self._wake(0.001 if busy else max(0.001, peer.deadline - now))
 
     def _flush(self) -> None:
-        rows, messages, events = self.peer.output()
-        if any(isinstance(row, Voted) for row in rows):
-            self._world.vote_stirred(self.seat)
-        if rows:
-            self._hazard()
-            self._unsynced += rows
-            self._hazard()
-        if self._unsynced and (messages or not self.peer.presences.links):
-            self._synced += map(encode, self._unsynced)
-            self._world.watch.saved(self, self._unsynced)
-            self._unsynced = []
-            self._hazard()
-        batches = defaultdict(list)
-        for target, message in messages:
-            batches[target].append(self.disguise(target, message))
-        for target, batch in batches.items():
-            self._world.watch.sent(self, batch)
-            self._world.network.send(self.seat, target, batch)
-            self._hazard()
-        for event in events:
+        output = self.peer.output()
+        if any(isinstance(row, Voted) for row in output.rows):
+            self._world.vote_stirred(self.computer)
+        links = {
+            to: SimpleNamespace(send=partial(self._send, to)) for to in self.peer.presences.links
+        }
+        for event in save_then_send(output, self._disk, links):
             if isinstance(event, Turn):
                 self._clock.after(self._rng.uniform(0, 0.4), self._move, self.peer, event.view)
+
+    def _send(self, target: int, messages: list) -> None:
+        batch = [self.disguise(target, message) for message in messages]
+        self._world.watch.sent(self, batch)
+        self._world.network.send(self.computer, target, batch)
+        self._hazard()
 
     def _hazard(self) -> None:
         if self._fuse is None or self._clock.now > self._plan.storm:
@@ -168,7 +205,7 @@ class Node:
 
     def _ponder(self) -> None:
         """A person agrees once the same seats have been on offer for their wait."""
-        if self.seat not in self._plan.people:
+        if self.computer not in self._plan.people:
             return
         now, offered = self._clock.now, self.peer.holdup.droppable
         if offered != self._pondered[0]:
@@ -179,22 +216,19 @@ class Node:
             self.peer.consent(True)
 
     def _conclude(self) -> None:
-        peer, honest = self.peer, self._world.honest
-        if peer.ousted:
-            self._exit("ousted")
-        elif peer.chain.state.phase == "agree" and peer.holdup.stalling:
-            if self._clock.now - peer.holdup.since >= self._wait:
-                self._exit("never began")
-        elif self._plan.drill and not peer.voter.others and not peer.chain.decided:
-            self._exit("alone with its bots")
-        elif peer.finished and not (self._plan.temper == "patient" and self.seat in honest):
-            self._exit("finished")
+        peer, ending = self.peer, self.peer.ending
+        patient = self._plan.temper == "patient" and self.computer in self._world.honest
+        if ending and not (ending.kind == "finished" and patient):
+            self._exit(ending.kind)
+        elif self._plan.drill and not peer.others and not peer.chain.decided:
+            self._exit("alone with its seats")
 
     def _exit(self, fate: str) -> None:
         self.fate = self.fate or fate
         self._stop()
 
     def _stop(self) -> None:
-        self.running, self._unsynced = False, []
-        self._world.network.hang_up(self.seat)
+        self.running = False
+        self._disk.forget()
+        self._world.network.hang_up(self.computer)
         self._world.watch.stopped(self)

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from p2p_sequence.rules.settings import RULE_SETS, Settings
-from tests.table.cheats import TRICKS
+from tests.table.cheats import SEAT_TRICKS, TRICKS
 
 TABLES = {
     (2, 2): 14,
@@ -38,7 +38,10 @@ class Plan:
     temper: str
     """`patient` peers outwait every fault. `hasty` ones do not, and `flapping` is aimed at them."""
     settings: Settings
-    bots: int
+    version: int
+    holders: tuple[int, ...]
+    """By seat, its computer. At version 1, only the host holds more than one: its bots."""
+    stand_ins: bool
     storm: float
     """Seconds until the network is sound again."""
     waits: dict[int, float]
@@ -54,10 +57,10 @@ class Plan:
 
     def __str__(self) -> str:
         table = self.settings
-        cheat = f", seat {self.cheat[0]} tries {self.cheat[1]}" if self.cheat else ""
+        cheat = f", computer {self.cheat[0]} tries {self.cheat[1]}" if self.cheat else ""
         return (
             f"{self.temper}, {table.players} players in {table.teams} teams, {table.rules}, "
-            f"{self.bots} bots{cheat}"
+            f"version {self.version}, holders {self.holders}, stand-ins {self.stand_ins}{cheat}"
         )
 
 
@@ -69,10 +72,10 @@ def plan_for(seed: int) -> Plan:
     # Only a long game empties the pile.
     target = 4 if players < 6 and temper != "flapping" and rng.random() < 0.1 else 1
     settings = Settings(players, teams, rng.choice(RULE_SETS), target)
-    bots = rng.randint(1, players - 2) if players > 2 and rng.random() < 0.2 else 0
-    peers = list(range(players - bots))
+    version, holders, stand_ins = _seating(rng, players)
+    peers = sorted(set(holders))
     storm = rng.uniform(5, 30)
-    cheat = _cheat(rng, peers) if temper != "flapping" and rng.random() < 0.35 else None
+    cheat = _cheat(rng, peers, version) if temper != "flapping" and rng.random() < 0.35 else None
     honest = [peer for peer in peers if not cheat or peer != cheat[0]]
     mishaps = _departures(rng, honest, storm, cheat)
     if temper == "flapping":
@@ -86,7 +89,9 @@ def plan_for(seed: int) -> Plan:
         seed=seed,
         temper=temper,
         settings=settings,
-        bots=bots,
+        version=version,
+        holders=holders,
+        stand_ins=stand_ins,
         storm=storm,
         waits={peer: wait if alike else rng.choice(shortest) for peer in peers},
         people=frozenset(peer for peer in peers if rng.random() < 0.15),
@@ -100,8 +105,8 @@ def plan_for(seed: int) -> Plan:
 def drill_for(seed: int) -> Plan:
     rng = Random(f"drill {seed}")
     settings = Settings.choose(rng.choice((3, 4, 4, 6, 6, 6)))
-    bots = rng.choice((0, 0, 1)) if settings.players > 3 else 0
-    peers = list(range(settings.players - bots))
+    version, holders, stand_ins = _seating(rng, settings.players, fewest=3)
+    peers = sorted(set(holders))
     storm = rng.uniform(8, 19)
     mishaps = [
         Mishap(rng.uniform(0.7, storm / 2), rng.choice(("quit", "resign")), (peer,))
@@ -114,7 +119,9 @@ def drill_for(seed: int) -> Plan:
         seed=seed,
         temper="flapping",
         settings=settings,
-        bots=bots,
+        version=version,
+        holders=holders,
+        stand_ins=stand_ins,
         storm=storm,
         waits={peer: rng.choice((0, 2, 2, 3, 5)) for peer in peers},
         people=frozenset(peer for peer in peers if rng.random() < 0.15),
@@ -127,8 +134,20 @@ def drill_for(seed: int) -> Plan:
     )
 
 
-def _cheat(rng: Random, peers: list[int]) -> tuple[int, str]:
-    return rng.choice(peers), rng.choice([*TRICKS, *["fork"] * 12, *["forged_vote"] * 4])
+def _seating(rng: Random, players: int, fewest: int = 2) -> tuple[int, tuple[int, ...], bool]:
+    """The version, each seat's computer, and whether there are stand-ins."""
+    version = rng.choice((1, 2, 2, 2))
+    shared = rng.random() < (0.2 if version == 1 else 0.55)
+    computers = rng.randint(fewest, players) if shared else players
+    if version == 1:
+        return 1, (*range(computers), *[0] * (players - computers)), False
+    others = [*range(1, computers), *rng.choices(range(computers), k=players - computers)]
+    return 2, (0, *rng.sample(others, len(others))), rng.random() < 0.5
+
+
+def _cheat(rng: Random, peers: list[int], version: int) -> tuple[int, str]:
+    tricks = [*TRICKS, *(list(SEAT_TRICKS) * 3 if version == 2 else ())]
+    return rng.choice(peers), rng.choice([*tricks, *["fork"] * 12, *["forged_vote"] * 4])
 
 
 def _departures(rng: Random, honest: list[int], storm: float, cheat) -> list[Mishap]:
@@ -148,7 +167,8 @@ def _fault(rng: Random, peers: list[int], honest: list[int], storm: float) -> Mi
         case "crash":
             return Mishap(at, "crash", (rng.choice(honest), rng.randrange(40), length / 2))
         case "sleep":
-            return Mishap(at, "sleep", (rng.choice(peers), length))
+            clock = rng.choice(("jumps", "stops", "notices"))
+            return Mishap(at, "sleep", (rng.choice(peers), length, clock))
         case _:
             return Mishap(at, "partition", (_cut(rng, peers), length, rng.random() < 0.5))
 

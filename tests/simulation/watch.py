@@ -1,4 +1,4 @@
-"""The invariants that must hold at every instant. The watcher knows every seat's secrets."""
+"""The invariants that must hold at every instant. `Watch` knows every computer's secrets."""
 
 from collections import defaultdict
 
@@ -47,18 +47,18 @@ class Watch:
 
     def worked(self, node) -> None:
         chain, state = node.peer.chain, node.peer.chain.state
-        if node.seat not in self._world.honest:
+        if node.computer not in self._world.honest:
             return
-        if accusation := chain.accusation:
-            innocent = node.peer.peer_of[accusation.seat] in self._world.honest
-            require(not innocent, f"{node.seat} accuses honest seat {accusation.seat}")
+        for accusation in chain.cheats:
+            innocent = self._world.lineup.computer_of[accusation.writer] in self._world.honest
+            require(not innocent, f"{node.computer} accuses honest {accusation.writer}")
         if state.head not in self.states:
             self.states[state.head] = state
             self._count_cards(state)
         self._follow_vote(node, state)
 
     def stopped(self, node) -> None:
-        self._live.pop(node.seat, None)
+        self._live.pop(node.computer, None)
 
     def saved(self, node, rows: list) -> None:
         """What is on disk is as good as sent."""
@@ -73,19 +73,22 @@ class Watch:
             if not isinstance(item, Signed) or item.payload in self._seen:
                 continue
             said = item.read()
-            if not isinstance(said, Entry | Drop) or node.peer.peer_of[said.seat] != node.seat:
+            if (
+                not isinstance(said, Entry | Drop)
+                or node.peer.lineup.computer_of[said.writer] != node.computer
+            ):
                 continue
             self._seen.add(item.payload)
             if isinstance(said, Drop):
                 self._note_vote(said)
-            elif node.seat in self._world.honest:
-                first = self._entries.setdefault((said.seat, said.parent), said)
-                require(first == said, f"{said.seat} signed two entries in step {said.step}")
+            elif node.computer in self._world.honest:
+                first = self._entries.setdefault((said.writer, said.parent), said)
+                require(first == said, f"{said.writer} signed two entries in step {said.step}")
                 self._check_shares(said)
 
     def _note_vote(self, vote: Drop) -> None:
         drop = changed(vote, seat=0)
-        self.votes[drop].add(vote.seat)
+        self.votes[drop].add(vote.writer)
         self._check_still_dead(drop)
 
     def _check_still_dead(self, drop: Drop) -> None:
@@ -93,9 +96,9 @@ class Watch:
         require(not revived, f"a ballot in step {drop.step} was given up, yet all signed it")
 
     def _follow_vote(self, node, state: State) -> None:
-        head, before = self._live.get(node.seat, (b"", []))
+        head, before = self._live.get(node.computer, (b"", []))
         now = [changed(node.peer.voter.drop(each), seat=0) for each in node.peer.voter.vote.signed]
-        self._live[node.seat] = state.head, now
+        self._live[node.computer] = state.head, now
         if head != state.head:
             return
         for drop in before:
@@ -116,57 +119,57 @@ class Watch:
         other = world.nodes.get(seat)
         if other is None or seat not in world.honest or not other.awake:
             return
-        troubled = world.network.troubled_at[pair_of(node.seat, seat)]
+        troubled = world.network.troubled_at[pair_of(node.computer, seat)]
         if world.clock.now - troubled < SOUND_LINK or other.peer.chain.decided:
             return
         against = (drop for drop, signers in self.votes.items() if seat in signers)
         require(
-            any(node.seat in drop.leavers for drop in against),
-            f"{node.seat} signed away {seat}, who was there and had done nothing",
+            any(node.computer in drop.leavers for drop in against),
+            f"{node.computer} signed away {seat}, who was there and had done nothing",
         )
 
-    def _secret(self, state: State, seat: int) -> int:
-        seed = self._world.nodes[self._world.peer_of[seat]].seating.seed
-        return Author(seed, seat).key(state.keyed_at)[0]
+    def _secret(self, state: State, writer: int) -> int:
+        seed = self._world.nodes[self._world.lineup.computer_of[writer]].seating.seed
+        return Author(seed, writer).key(state.keyed_at)[0]
 
     def _check_shares(self, entry: Entry) -> None:
         """Works out what is due from the engine's queue, and not as the dealing code does."""
-        body, seat, state = body_of(entry), entry.seat, self.states[entry.parent]
-        require(body.tag == state.phase, f"{seat} wrote {body.tag} in a {state.phase} step")
+        body, writer, state = body_of(entry), entry.writer, self.states[entry.parent]
+        require(body.tag == state.phase, f"{writer} wrote {body.tag} in a {state.phase} step")
         match body:
             case bodies.Draw():
-                require(not state.mixes, f"{seat} gave a share before every shuffle was proved")
+                require(not state.mixes, f"{writer} gave a share before every shuffle was proved")
                 owed = zip(state.pile, state.game.owed, strict=False)
-                drawers = {card: to for card, to in owed if to != seat}
+                drawers = {card: to for card, to in owed if state.holders[to] != writer}
                 for card, to in drawers.items():
-                    first = self._drawer.setdefault((seat, card), to)
-                    require(first == to, f"{seat} opened one card to both {first} and {to}")
+                    first = self._drawer.setdefault((writer, card), to)
+                    require(first == to, f"{writer} opened one card to both {first} and {to}")
                 due = [card.ciphertext.a for card in drawers]
             case bodies.Play():
                 shown = body.positions if body.move.startswith("pass") else body.positions[:1]
-                held = {card.position: card.ciphertext.a for card in state.hand(seat)}
+                held = {card.position: card.ciphertext.a for card in state.hand(state.game.mover)}
                 due = [held[position] for position in shown]
             case bodies.Show():
-                require(state.game.result, f"{seat} showed its hand before the end")
-                due = [card.ciphertext.a for card in state.hand(seat)]
+                require(state.game.result, f"{writer} showed its hand before the end")
+                due = [card.ciphertext.a for card in state.held_by(writer)]
             case bodies.Tag():
                 due = [card.a for card in state.deck]
                 plain = {card.ciphertext.a for card in state.pile}
-                require(plain.isdisjoint(due), f"{seat} gave a share for a card not yet blinded")
+                require(plain.isdisjoint(due), f"{writer} gave a share for a card not yet blinded")
             case _:
                 return
-        secret = self._secret(state, seat)
+        secret = self._secret(state, writer)
         expected = encode_points(times(secret, point) for point in due)
-        require(body.shares == expected, f"{seat} gave a share that was not due")
+        require(body.shares == expected, f"{writer} gave a share that was not due")
 
     def _count_cards(self, state: State) -> None:
         if state.phase not in ("draw", "move"):
             return
-        secrets = {seat: self._secret(state, seat) for seat in state.seats}
+        secrets = {writer: self._secret(state, writer) for writer in state.writers}
         joint = sum(secrets.values())
         cards = [*state.discards, *(self._open(card, joint) for card in state.pile)]
-        for seat, secret in secrets.items():
-            cards += [self._open(card, secret) for card in state.hand(seat)]
+        for seat in state.seats:
+            cards += [self._open(card, secrets[state.holders[seat]]) for card in state.hand(seat)]
             require(len(state.hand(seat)) == state.game.held[seat], f"{seat} holds a stray card")
             require(state.game.held[seat] <= state.game.settings.hand_size + 1, "a hand has grown")
         whole = len(cards) == len(DECK) and set(cards) == set(range(len(DECK)))

@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from p2p_sequence.table.log.charter import peers_of
+from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.wire.signed import Signed
 from tests.simulation.clock import Clock
 from tests.simulation.network import Network, pair_of
@@ -13,7 +13,7 @@ from tests.simulation.plan import Plan
 from tests.simulation.watch import Watch, require
 from tests.table.cheats import Liar, TwoFaced
 from tests.table.memo import shared_verifications
-from tests.table.seating import charter_for, seatings_for
+from tests.table.seating import charter2_for, charter_for, seatings_for
 from tests.table.tables import drops_at, signed
 
 TIME_TO_FINISH = 400.0
@@ -22,11 +22,14 @@ TIME_TO_FINISH = 400.0
 
 class World:
     def __init__(self, plan: Plan) -> None:
-        charter = charter_for(plan.settings, plan.bots, plan.seed)
+        if plan.version == 1:
+            charter = charter_for(plan.settings, plan.holders.count(0) - 1, plan.seed)
+        else:
+            charter = charter2_for(plan.settings, plan.holders, plan.seed, stand_ins=plan.stand_ins)
         self.plan = plan
         self.clock = Clock()
         self.tally: Counter[str] = Counter()
-        self.peer_of = peers_of(charter)
+        self.lineup = lineup_of(charter)
         self.nodes = {seat: Node(self, each) for seat, each in seatings_for(charter).items()}
         self.honest = set(self.nodes).difference(plan.cheat[:1] if plan.cheat else ())
         self.network = Network(plan, self.clock, self.nodes)
@@ -53,7 +56,7 @@ class World:
             self._begin()
             honest = [self.nodes[seat] for seat in self.honest]
             while not self._is_at_rest(honest):
-                stuck = [node.seat for node in honest if not node.settled]
+                stuck = [node.computer for node in honest if not node.settled]
                 require(self.clock.now < self.plan.storm + TIME_TO_FINISH, f"{stuck} never finish")
                 self.clock.run(self.clock.now + 1)
             check_outcome(self)
@@ -101,20 +104,20 @@ class World:
         elif trick == "fork":
             cheat = self._two_faced = TwoFaced(node.seating, after=self._rng.randrange(20))
             deceived = self._rng.sample(sorted(self.honest), (len(self.honest) + 1) // 2)
-            node.peer.authors[node.seat] = cheat
+            node.peer.authors[node.computer] = cheat
             node.disguise = lambda to, said: cheat.second_face(said) if to in deceived else said
         else:
-            node.peer.authors[node.seat] = Liar(node.seating, trick)
+            node.peer.authors[node.computer] = Liar(node.seating, trick)
 
     def _forge_vote(self, node: Node) -> None:
         if len(self.honest) < 2:
             return
         state, victim = node.peer.chain.state, self._rng.choice(sorted(self.honest))
-        leavers = [seat for seat in state.seats if self.peer_of[seat] == victim]
-        votes: list[Signed] = [signed(drop, by=node.seat) for drop in drops_at(state, leavers)]
+        leavers = self.lineup.writers_of([victim])
+        votes: list[Signed] = [signed(drop, by=node.computer) for drop in drops_at(state, leavers)]
         self.watch.sent(node, votes)
         for target in self.honest:
-            self.network.send(node.seat, target, votes)
+            self.network.send(node.computer, target, votes)
 
     def _count(self) -> None:
         chains = [self.nodes[seat].peer.chain for seat in self.honest]
@@ -122,9 +125,11 @@ class World:
         self.tally.update(
             {
                 "moves": max(chain.verdict().moves for chain in chains),
-                "drops": len({each for chain in chains for each in chain.drops.values()}),
+                "drops": len({each for chain in chains for each in chain.drop_hashes}),
                 "new piles": sum(state.phase == "tag" for state in states),
                 "reshuffles": sum(s.phase == "prove" and s.purpose == "reshuffle" for s in states),
+                "games with stand-ins": int(any(s.holders != self.lineup.holders for s in states)),
+                "disputed endings": int(any(chain.disputed for chain in chains)),
                 "cheats named": int(any(chain.accusation for chain in chains)),
                 "told that they were dropped": sum(n.fate == "ousted" for n in self.nodes.values()),
             }
