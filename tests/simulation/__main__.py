@@ -1,4 +1,4 @@
-"""python -m tests.simulation --seeds N [--from K] [--jobs J]"""
+"""python -m tests.simulation --seeds N [--from K] [--jobs J] [--votes | --evenings]"""
 
 import argparse
 import sys
@@ -6,24 +6,44 @@ import traceback
 from collections import Counter
 from multiprocessing import Pool
 
+from tests.simulation.evening.party import Party
 from tests.simulation.plan import Plan, drill_for, plan_for
 from tests.simulation.watch import Broken
 from tests.simulation.world import World
 
+Outcome = tuple[str | None, Counter[str]]
+"""What went wrong, if anything, and a count of what happened."""
 
-def run_plan(plan: Plan) -> tuple[str | None, Counter[str]]:
-    """What went wrong, if anything, and a count of what happened."""
-    world, seed = World(plan), plan.seed
+
+def run_game(seed: int) -> Outcome:
+    return _run_plan(plan_for(seed))
+
+
+def run_drill(seed: int) -> Outcome:
+    return _run_plan(drill_for(seed))
+
+
+def run_evening(seed: int) -> Outcome:
+    party = Party(seed)
+    return _problem(party, seed, party), party.tally
+
+
+def _run_plan(plan: Plan) -> Outcome:
+    world = World(plan)
     world.tally.update([f"seeds, {plan.temper}", f"seeds at version {plan.version}"])
     world.tally[f"seeds of {plan.settings.players:2} players"] += 1
     world.tally["seeds with several seats to a computer"] += len(world.nodes) < len(plan.holders)
+    return _problem(world, plan.seed, plan), world.tally
+
+
+def _problem(simulation: World | Party, seed: int, about: object) -> str | None:
     try:
-        world.run()
+        simulation.run()
     except Broken as error:
-        return f"seed {seed} ({plan}) at {world.clock.now:.2f} s: {error}", world.tally
+        return f"seed {seed} ({about}): {error}"
     except Exception:  # noqa: BLE001 - one seed's crash must be reported, and not end the run
-        return f"seed {seed} ({plan}) raised:\n{traceback.format_exc()}", world.tally
-    return None, world.tally
+        return f"seed {seed} ({about}) raised:\n{traceback.format_exc()}"
+    return None
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -34,13 +54,14 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--from", type=int, default=0, metavar="K", dest="first", help="first seed")
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="processes to use")
     parser.add_argument("--votes", action="store_true", help="short drills of the vote, not games")
+    parser.add_argument("--evenings", action="store_true", help="lobbies and rematches, not games")
     options = parser.parse_args(arguments)
     seeds = range(options.first, options.first + options.seeds)
-    plans = map(drill_for if options.votes else plan_for, seeds)
+    run = run_evening if options.evenings else run_drill if options.votes else run_game
     if options.jobs == 1:
-        return _report(map(run_plan, plans), len(seeds))
+        return _report(map(run, seeds), len(seeds))
     with Pool(options.jobs) as pool:
-        return _report(pool.imap(run_plan, plans), len(seeds))
+        return _report(pool.imap(run, seeds), len(seeds))
 
 
 def _report(outcomes, count: int) -> int:

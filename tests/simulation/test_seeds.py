@@ -42,7 +42,7 @@ def test_a_share_for_a_card_that_is_not_due_is_noticed(monkeypatch):
     monkeypatch.setattr(dealing, "due_from", one_too_many)
     monkeypatch.setattr("p2p_sequence.table.log.author.due_from", one_too_many)
     with pytest.raises(Broken, match="not due"):
-        World(plan_for(29)).run()
+        World(plan_for(36)).run()
 
 
 def test_the_command_prints_each_failing_seed(monkeypatch, capsys):

@@ -1,0 +1,157 @@
+"""One seed of a whole evening: the lobby, a game, the closing screen and a rematch.
+
+The game's own faults have their seeds elsewhere. Here trouble strikes as one stage gives way to the
+next, since that is where links change hands.
+"""
+
+import asyncio
+import random
+from collections import Counter
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from p2p_sequence.network.listing import Listing
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.options import Options, Setup
+from p2p_sequence.session.players import LocalPlayer
+from tests.simulation.evening.lan import Lan
+from tests.simulation.evening.machines import Machine, SimulatedLoop
+from tests.simulation.evening.person import Person
+from tests.simulation.watch import Broken, require
+from tests.table.memo import shared_verifications
+
+TIME_TO_FINISH = 900.0
+MOST_MISHAPS = 8
+PORT = 47474
+
+
+class Party:
+    games = 2
+
+    def __init__(self, seed: int) -> None:
+        rng = self._rng = random.Random(f"evening {seed}")
+        self.seed = seed
+        self.tally: Counter[str] = Counter()
+        self.diary: list[str] = []
+        self.settings = Settings.choose(rng.choice((2, 3, 3, 4, 4)), target=1)
+        computers = rng.randint(2, self.settings.players)
+        spare = self.settings.players - computers
+        self._bots = rng.randint(0, spare)
+        extra = Counter(rng.choices(range(computers), k=spare - self._bots))
+        self._seats = [1 + extra[n] for n in range(computers)] + [0] * (rng.random() < 0.3)
+        self._spite = rng.choice((0.1, 0.25, 0.5))
+        self._addresses = (f"192.0.2.{n}" for n in count(1))
+
+    def __str__(self) -> str:
+        return f"seats {self._seats}, {self._bots} bots; {'; '.join(self.diary)}"
+
+    def run(self) -> "Party":
+        """Raises `Broken`, or whatever a session raised."""
+        loop = self.loop = SimulatedLoop()
+        self._lan = Lan(loop, random.Random(f"lan {self.seed}"))
+        self._stray_errors: list[dict] = []
+        loop.set_exception_handler(lambda _, report: self._stray_errors.append(report))
+        entropy = random.Random(f"entropy {self.seed}")
+        with ExitStack() as stack:
+            folder = Path(stack.enter_context(TemporaryDirectory()))
+            for stand_in in (
+                shared_verifications({}),
+                self._lan.in_place(),
+                patch("time.monotonic", loop.time),
+                patch("time.time", loop.time_of_day),
+                patch("secrets.token_bytes", entropy.randbytes),
+                patch("random.getrandbits", entropy.getrandbits),
+            ):
+                stack.enter_context(stand_in)
+            with asyncio.Runner(loop_factory=lambda: loop) as runner:
+                runner.run(self._evening(folder))
+        return self
+
+    def reached(self, person: Person, stage: str) -> None:
+        """Perhaps something befalls this person, or another, at about this moment."""
+        rng = self._rng
+        if len(self.diary) < MOST_MISHAPS and rng.random() < self._spite:
+            victim = rng.choice((person, rng.choice(self.people)))
+            kind = rng.choice(
+                ("sleeps", "sleeps", "goes offline", "goes offline", "moves", "stops")
+            )
+            seconds = rng.choice((1, 4, 15, 15, 30, 75))
+            self.diary.append(f"{victim.name} {kind} for {seconds} s at {person.name}'s {stage}")
+            self.tally[f"mishaps at the {stage} stage"] += 1
+            self.loop.later(
+                rng.choice((0, 0.05, 1)) * rng.random(), self._befall, victim, kind, seconds
+            )
+
+    def _befall(self, person: Person, kind: str, seconds: float) -> None:
+        machine = person.machine
+        if kind == "sleeps":
+            self.loop.put_to_sleep(machine, seconds, clock_stops=self._rng.random() < 0.7)
+        elif kind == "stops":
+            person.stop_and_resume(seconds)
+        else:
+            machine.offline_until = max(machine.offline_until, self.loop.now + seconds)
+            machine.address = next(self._addresses) if kind == "moves" else machine.address
+
+    async def _evening(self, folder: Path) -> None:
+        self.people = [self._person(n, seats, folder) for n, seats in enumerate(self._seats)]
+        tasks = []
+        try:
+            for person in self.people:
+                tasks.append(asyncio.create_task(person.attend(), context=person.machine.context()))
+                await asyncio.sleep(self._rng.uniform(0.01, 3))
+            while not all(map(self._has_had_enough, self.people)):
+                self._check_all_are_there(tasks)
+                await asyncio.sleep(1)
+            self._check_outcome()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _person(self, number: int, seats: int, folder: Path) -> Person:
+        name = f"c{number}"
+        players = tuple(LocalPlayer(f"{n}", f"{name} p{n}", "keyboard") for n in range(seats))
+        options = Options(folder / name, name, level="easy", attended=True, players=players)
+
+        def host(launcher, options):
+            return launcher.host(options, Setup(self.settings), self._bots)
+
+        def join(launcher, options):
+            machine = self.people[0].machine
+            key, address = self._lan.listeners[machine, PORT].key, (machine.address, PORT)
+            return launcher.join(options, Listing("c0", self.settings, 1, False, (address,), key))
+
+        return Person(self, Machine(next(self._addresses)), options, join if number else host)
+
+    def _has_had_enough(self, person: Person) -> bool:
+        """A watcher may have missed a game, but must be back with the others."""
+        lobby = person.session.lobby
+        together = lobby and lobby.connected and len(lobby.computers) == len(self.people)
+        return bool(together) and (person.stage[1] == self.games or not person.options.players)
+
+    def _check_all_are_there(self, tasks: list[asyncio.Task]) -> None:
+        for person, task in zip(self.people, tasks, strict=True):
+            if task.done():
+                raise Broken(
+                    f"{person.name} was thrown out: {task.exception()!r}"
+                ) from task.exception()
+        require(not self._stray_errors, f"an error went unhandled: {self._stray_errors[:1]}")
+        stages = {person.name: person.stage for person in self.people}
+        require(self.loop.now < TIME_TO_FINISH, f"the evening is stuck: {stages}")
+
+    def _check_outcome(self) -> None:
+        players = [person for person in self.people if person.options.players]
+        scores = {person.session.score for person in players}
+        require(len(scores) == 1, "the running scores differ")
+        require(not any(game.claimed for game in scores.pop().games), "a game ended in a claim")
+        seats = {tuple(it and it.name for it in p.session.lobby.seats) for p in self.people}
+        require(len(seats) == 1 and None not in seats.pop(), "the seats were not all kept")
+        for person in players:
+            for line in (line for each in players for line in each.said):
+                heard = person.heard[line]
+                require(heard == 1, f"{person.name} heard {line!r} {heard} times")
+        self.tally["games"] += self.games
+        self.tally["lines of chat"] += sum(len(person.said) for person in players)
