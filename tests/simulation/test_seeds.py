@@ -4,9 +4,11 @@ import re
 
 import pytest
 
+from p2p_sequence.session.lobby.joining import GuestLobby
 from p2p_sequence.table.log import dealing
 from p2p_sequence.table.voting.voter import Voter
 from tests.simulation.__main__ import main
+from tests.simulation.evening.party import Party
 from tests.simulation.plan import TABLES, drill_for, plan_for
 from tests.simulation.watch import Broken
 from tests.simulation.world import World
@@ -50,3 +52,16 @@ def test_the_command_prints_each_failing_seed(monkeypatch, capsys):
     monkeypatch.setattr("tests.simulation.world.TIME_TO_FINISH", 20)
     assert main(["--votes", "--from", "1", "--seeds", "2"]) == 1
     assert re.search(r"^seed [12] \(flapping", capsys.readouterr().out, re.MULTILINE)
+
+
+@pytest.mark.parametrize("seed", [5, 12, 22])
+def test_an_evening_heals_at_every_stage(seed):
+    party = Party(seed).run()
+    assert party.diary
+    assert party.tally["games"] == 2
+
+
+def test_a_line_of_chat_that_is_lost_between_games_is_noticed(monkeypatch):
+    monkeypatch.setattr(GuestLobby, "_say", lambda *_: None)
+    with pytest.raises(Broken, match=r"heard .* 0 times"):
+        Party(12).run()

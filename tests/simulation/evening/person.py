@@ -8,8 +8,8 @@ from random import Random
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.session.causes import ChatTooFast
+from p2p_sequence.session.events import Remarked
 from p2p_sequence.session.launcher import LiveLauncher
-from p2p_sequence.session.news import Remarked
 from p2p_sequence.session.options import Options
 from tests.simulation.evening.machines import Machine
 from tests.table.seating import greedy
