@@ -47,7 +47,7 @@ async def examine(
     discovery: bool,
     remembered: Iterable[Address],
     where: str | None,
-    web_port: int = 8052,
+    web_port: int,
 ) -> AsyncIterator[Finding]:
     """Each finding as soon as it is known. With `bind`, only that address is used."""
     bind = None if is_everywhere(bind) else bind

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import threading
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -60,6 +61,14 @@ def test_wifi_is_offered_before_bridges(evening, route):
     laptop.set_up(BRIDGES + adapter("wlan0", f"{WIFI}/24") + route)
     assert next_said(open_lobby(evening, laptop), ADDRESS) == WIFI
     assert re.findall(r"Connected through (\w+)", doctor(evening, laptop)) == ["wlan0"]
+
+
+def test_the_qr_code_has_the_address_that_the_lobby_puts_first_and_the_doctor_knows_it(evening):
+    laptop = lone_computer(evening)
+    laptop.set_up(BRIDGES + adapter("wlan0", f"{WIFI}/24"))
+    link = evening.start("ada", "host", "--web", on=laptop.enter).expect("web")["join"]
+    assert link.startswith(f"http://{WIFI}:")
+    assert f"the pages for phones, at {urlsplit(link).netloc}." in doctor(evening, laptop)
 
 
 def test_a_table_is_found_among_more_adapters_than_can_be_announced(evening):
