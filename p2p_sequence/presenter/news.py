@@ -20,6 +20,7 @@
 | `hint` | `move` |
 | `vote` | none: going on without someone has become possible |
 | `lobby` | `first`: the seats, and the first time also how to join |
+| `seat_on_offer` | none: a watcher can `sit` for the next game |
 | `prompt` | `subject` of its `approve` and `decline` actions |
 | `nudge`, `hurry` | `seat`: it is being waited for |
 

@@ -5,6 +5,7 @@ A screen shows all of this in its picture, so it is only for front ends that pri
 
 from typing import TYPE_CHECKING
 
+from p2p_sequence.presenter.allowed.lobby import has_seat_on_offer
 from p2p_sequence.presenter.viewer import OWNER
 from p2p_sequence.presenter.wording import seating, status, telling, votes
 from p2p_sequence.presenter.wording.explain import explain
@@ -20,6 +21,7 @@ class Observer:
         self._sitting = sitting
         self._lobby: LobbyView | None = None
         self._table: Snapshot | None = None
+        self._seat_on_offer = False
 
     def look(self) -> None:
         sitting = self._sitting
@@ -29,6 +31,10 @@ class Observer:
         elif table and table.verdict is None:
             self._lobby = None
             self._in_a_game(table, self._table)
+        on_offer = bool(table and lobby and has_seat_on_offer(lobby))
+        if on_offer and not self._seat_on_offer:
+            self._tell("seat_on_offer", status.SEAT_ON_OFFER)
+        self._seat_on_offer = on_offer
         self._table = table if table and table.verdict is None else None
 
     def _tell(self, kind: str, text: str, *more: str, **facts: object) -> None:

@@ -111,6 +111,19 @@ async def test_phones_start_a_rematch_when_all_of_them_ask_but_not_for_the_keybo
     assert evening.model(cy).guidance.text == "Waiting for ada to ask for a rematch too."
 
 
+async def test_a_watcher_is_offered_a_seat_that_comes_free_for_the_next_game(begin):
+    evening, launcher = await begin("watch", where="bob")
+    launcher.session.play_out()
+    assert not names(evening) & {"sit", "rematch"}
+    launcher.session.depart("cy")
+    assert told(evening).endswith(evening.model(OWNER).guidance.text)
+    assert "a seat for you" in told(evening, kind="seat_on_offer")
+    do(evening, OWNER, "sit", "wen")
+    do(evening, OWNER, "rematch")
+    launcher.session.others_ready()
+    assert evening.model(OWNER).me.name == "wen" and evening.stage(OWNER) == "game"
+
+
 async def test_a_claim_is_shown_as_one_and_counted_apart(won):
     evening, session = won
     claim = replace(session.verdict, result=Result(0, "forfeit"), claimed_by=(0,))

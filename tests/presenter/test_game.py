@@ -240,6 +240,13 @@ async def test_a_bot_plays_for_me_until_i_take_my_seat_back(begin):
     assert told(evening, kind="player") == "A bot is playing for ada.\nada is playing again."
 
 
+async def test_a_version_1_table_offers_nothing_that_it_cannot_tell_the_others(begin):
+    evening, launcher = await begin(dealer=0)
+    assert names(evening) >= {"nudge", "give_up_seat"}
+    launcher.session.tell(protocol=1)
+    assert not names(evening) & {"nudge", "give_up_seat"}
+
+
 async def test_undo_is_for_a_solo_game_and_makes_earlier_taps_stale(begin):
     evening, launcher = await begin("solo", hand=HAND)
     subject, before = evening.model(OWNER).action("move").subject, cards(evening)

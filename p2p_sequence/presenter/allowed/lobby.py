@@ -168,6 +168,11 @@ def holds_seats(lobby: LobbyView) -> bool:
     return any(seat and seat.computer == lobby.me for seat in lobby.seats)
 
 
+def has_seat_on_offer(lobby: LobbyView) -> bool:
+    """For a computer that has watched the last game."""
+    return lobby.has_room and not holds_seats(lobby)
+
+
 def watchers_of(lobby: LobbyView) -> list[str]:
     holders = {0, *(seat.computer for seat in lobby.seats if seat)}
     return [each.name for number, each in enumerate(lobby.computers) if number not in holders]

@@ -33,8 +33,10 @@ def allowed(sitting: "Sitting", table: Snapshot, viewer: Viewer) -> Iterator[All
             yield allow("take_back", labels.take_back(whose), rest, place="main", **about)
         else:
             yield allow("play_for_me", labels.play_for_me(whose), rest, **about)
-        stand = partial(session.stand, player.id)
-        yield allow("give_up_seat", labels.give_up_seat(whose), stand, **about)
+        # Version 1 has no way to tell the others who plays a seat.
+        if table.protocol > 1 or session.solo:
+            stand = partial(session.stand, player.id)
+            yield allow("give_up_seat", labels.give_up_seat(whose), stand, **about)
     if viewer.role == "owner":
         for seat, player in session.seated.items():
             if player.kind == "phone":

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from p2p_sequence.presenter.allowed.lobby import holds_seats
+from p2p_sequence.presenter.allowed.lobby import has_seat_on_offer
 from p2p_sequence.presenter.model import Clock, Ending, Hand, Hint, Line, Me, Model, Prompt, Table
 from p2p_sequence.presenter.pictures import in_lobby, parts, sheets
 from p2p_sequence.presenter.sitting import Sitting
@@ -250,7 +250,7 @@ def _about_a_rematch(sitting: Sitting, viewer: Viewer) -> Line:
         return Line(status.waiting_for_a_rematch([])) if viewer.person in wishes else Line()
     if not lobby.connected:
         return Line(*status.lobby_status(lobby, viewer.role == "owner"))
-    if viewer.role == "owner" and lobby.has_room and not holds_seats(lobby):
+    if viewer.role == "owner" and has_seat_on_offer(lobby):
         return Line(status.SEAT_ON_OFFER, "good")
     wanting: list[str] = []
     not_yet: list[str] = []
