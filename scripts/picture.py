@@ -28,7 +28,7 @@ TURNS = 9
 PATIENCE = 60
 
 # A terminal draws these itself, so that they join up whatever the font's line height.
-BLOCKS = {"█": 1, "▂": 0.25}
+BLOCKS = {"█": (0, 1), "▂": (0.75, 1), "▀": (0, 0.5), "▄": (0.5, 1)}
 
 
 def draw(screen: pyte.Screen, light: bool = False) -> Image.Image:
@@ -48,8 +48,8 @@ def draw(screen: pyte.Screen, light: bool = False) -> Image.Image:
             right, bottom = x + CELL_WIDTH - 1, y + CELL_HEIGHT - 1
             pen.rectangle((x, y, right, bottom), fill=back)
             if cell.data in BLOCKS:
-                top = bottom + 1 - CELL_HEIGHT * BLOCKS[cell.data]
-                pen.rectangle((x, top, right, bottom), fill=front)
+                top, end = (y + CELL_HEIGHT * part for part in BLOCKS[cell.data])
+                pen.rectangle((x, top, right, end - 1), fill=front)
             elif cell.data.strip():
                 pen.text((x, y), cell.data, font=fonts[cell.bold], fill=front)
             if cell.underscore:

@@ -9,7 +9,7 @@ from p2p_sequence.presenter.model import Hand, Line, Model
 from p2p_sequence.presenter.wording.aiming import describe_space
 from p2p_sequence.rules.view import View
 
-ENTER_ACTIONS = ("uncover", "take_back")
+ENTER_ACTIONS = ("uncover", "take_back", "take_seat")
 """What Enter does when there is no move to make."""
 
 
@@ -50,7 +50,9 @@ def keys(model: Model, entry: MoveEntry) -> list[KeyHelp]:
         first.append(("v", _in_sentence(vote.label)))
     if model.action("hint"):
         first.append(("!", "hint"))
-    return [*first, ("/", "chat"), ("?", "help"), ("Esc", "menu" if entry.idle else "back")]
+    if model.action("say"):
+        first.append(("/", "chat"))
+    return [*first, ("?", "help"), ("Esc", "menu" if entry.idle else "back")]
 
 
 def _aiming_keys(entry: MoveEntry, view: View) -> list[KeyHelp]:

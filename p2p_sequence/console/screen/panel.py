@@ -64,9 +64,13 @@ def paint_players(canvas: Canvas, area: Area, table: Table, spare_rows: int) -> 
             canvas.put(area.x + 4, y, seat.tag, "faint", area.width - 4)
         y += 1
     if table.watchers and spare_rows > y - area.y - 1 - len(table.seats):
-        canvas.put(area.x + 1, y, f"Watching: {', '.join(table.watchers)}", "faint", area.width - 1)
+        canvas.put(area.x + 1, y, watching(table), "faint", area.width - 1)
         y += 1
     return area.below(y)
+
+
+def watching(table: Table) -> str:
+    return f"Watching: {', '.join(table.watchers)}" if table.watchers else ""
 
 
 def _note(seat: Seat, roomy: bool) -> tuple[str, str]:

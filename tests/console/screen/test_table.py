@@ -112,6 +112,13 @@ async def test_a_key_shows_the_cards_under_the_chips(size):
         await terminal.until(lambda: "7♥" not in terminal.space("d6"))
 
 
+async def test_chat_does_not_push_the_words_to_compare_off_the_screen():
+    async with at_table() as (terminal, session):
+        for number in range(5):
+            session.tell(Said(1, f"hello {number}"))
+        await terminal.shows("hello 4", "Words to compare", "violin")
+
+
 def test_wrapping_counts_columns():
     assert wrapped("ab 山田太郎山田 c", 5) == ["ab", "山田", "太郎", "山田", "c"]
 

@@ -9,7 +9,7 @@ from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.widgets import KeyHelp
 from p2p_sequence.presenter.model import Ending, Line, Model, Table
 
-_COMMANDS = {"r": "rematch", "w": "replay", "tab": "lobby", "q": "leave"}
+_COMMANDS = {"r": "rematch", "w": "replay", "enter": "sit", "tab": "lobby", "q": "leave"}
 
 
 class ClosingPage(StagePage):
@@ -33,7 +33,7 @@ class ClosingPage(StagePage):
             side = _paint_account(canvas, side, table, ending)
             side = side.below(side.y + 1)
         else:
-            _paint_account(canvas, below.below(below.y + 1), table, ending)
+            _paint_account(canvas, below.below(below.y + (below.height > 8)), table, ending)
         panel.paint_feed(canvas, side, model.feed)
         self.paint_foot(canvas, footer, self._keys(model))
 
@@ -55,6 +55,7 @@ class ClosingPage(StagePage):
     def _keys(self, model: Model) -> list[KeyHelp]:
         keys = {
             "rematch": ("r", "rematch: accept" if _is_asked(model) else "rematch"),
+            "sit": ("Enter", "sit down"),
             "replay": ("w", "replay"),
             "lobby": ("Tab", "lobby"),
             "say": ("/", "chat"),

@@ -5,14 +5,15 @@ from functools import partial
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.menu import open_menu, open_seat
 from p2p_sequence.console.screen.pages.stage import StagePage
-from p2p_sequence.console.screen.panel import STATE_STYLES, paint_feed, paint_shape
+from p2p_sequence.console.screen.panel import STATE_STYLES, paint_feed, paint_shape, watching
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.qr import paint_qr, qr_size
 from p2p_sequence.console.screen.toolkit.widgets import KeyHelp, paint_title
 from p2p_sequence.presenter.model import Line, Model, Seat, Table
 
 _SEATS_WIDTH = 44
-_KEYED = ("begin", "ready", "bots", "team", "leave", "phones", "say")
+_ON_ENTER = ("begin", "ready", "sit")
+_KEYED = (*_ON_ENTER, "bots", "team", "leave", "phones", "say")
 """The actions that have a key here."""
 _FEED_ROWS = 3
 """Kept for chat and news, whatever else has to give way."""
@@ -58,7 +59,7 @@ class LobbyPage(StagePage):
         elif key == "t" and (team := model.action("team", marked) or model.action("team")):
             self.controls.start(team)
         else:
-            names = {"b": ("bots",), "q": ("leave",), "enter": ("begin", "ready")}
+            names = {"b": ("bots",), "q": ("leave",), "enter": _ON_ENTER}
             return self.start_first(*names.get(key, ()))
         return True
 
@@ -137,7 +138,13 @@ class LobbyPage(StagePage):
         warnings = [(note.text, note.tone) for note in table.notes if note.tone != "faint"]
         small = [(note.text, note.tone) for note in table.notes if note.tone == "faint"]
         kept = _FEED_ROWS * bool(model.feed) + 2 * bool(self.controls.chat)
-        for text, style in [(table.score, ""), (table.words, ""), *warnings, *small]:
+        for text, style in [
+            (table.score, ""),
+            (table.words, ""),
+            *warnings,
+            (watching(table), "faint"),
+            *small,
+        ]:
             if len(wrapped(text, area.width)) <= area.height - kept:
                 area = canvas.write(area, text, style)
         others = [a.label for a in model.actions if a.place != "seat" and a.name not in _KEYED]
@@ -163,7 +170,7 @@ class LobbyPage(StagePage):
 
     def _keys(self, model: Model) -> list[KeyHelp]:
         marked = self._mark_at(model)
-        enter = next(filter(model.action, ("begin", "ready")), "")
+        enter = next(filter(None, map(model.action, _ON_ENTER)), None)
         keys = [
             (("↑↓", "seat"), len(self._markable(model)) > 1),
             (("/", "chat"), model.action("say")),
@@ -171,7 +178,7 @@ class LobbyPage(StagePage):
             (("x", "remove"), marked is not None and model.action("remove", marked)),
             (("t", "change team"), model.action("team")),
             (("b", "add bots"), model.action("bots")),
-            (("Enter", enter), enter),
+            (("Enter", enter.label.lower() if enter else ""), enter),
         ]
         offered = [key for key, allowed in keys if allowed]
         return [*offered, *self.phones_key(), ("q", "leave"), ("Esc", "menu")]

@@ -1,6 +1,7 @@
 """Stepping through a recorded game with the hands open."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from p2p_sequence.console.columns import columns
@@ -14,6 +15,7 @@ from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import paint_keys, paint_title
 from p2p_sequence.presenter.model import Line, Model, Replay, Seat, Table
+from p2p_sequence.presenter.wording.review import COSTLIEST
 from p2p_sequence.rules.board import SPACE_NAMED
 from p2p_sequence.rules.moves import Move
 
@@ -50,8 +52,15 @@ class ReplayPage(Page):
         paint_board(canvas, layout, model.game.chips, marks)
         area = panel.paint_score(canvas, layout.panel, table)
         area = area.below(area.y + 1)
-        if replay.costliest:
-            self._paint_costliest(canvas, layout, area, replay)
+        under = Area(layout.footer.x, layout.hand.y, layout.board.width - 1, 0)
+        under = replace(under, height=layout.footer.y - under.y)
+        if replay.costliest and _rows(replay, under.width) > under.height:
+            # They need the room that the hands had.
+            wide = replace(under, width=layout.footer.width)
+            _paint_costliest(canvas, max(wide, area.indented(1), key=_size), replay)
+        elif replay.costliest:
+            _paint_seats(canvas, area, table.seats)
+            _paint_costliest(canvas, under, replay)
         else:
             area = self._paint_hands(canvas, layout, area, model, table, advised)
             panel.paint_piles(canvas, area.below(area.y + 1), board)
@@ -94,7 +103,9 @@ class ReplayPage(Page):
     ) -> Area:
         if layout.panel.width < 44 and len(table.seats) > 6:
             # Twelve names and hands do not fit beside the board, so half of them go under it.
-            under = Area(layout.board.x, layout.hand.y, layout.board.width, 6)
+            under = Area(
+                layout.board.x, layout.hand.y, layout.board.width, layout.footer.y - layout.hand.y
+            )
             _paint_seats(canvas, under, table.seats[:6])
             return _paint_seats(canvas, area, table.seats[6:])
         if model.hand:
@@ -102,19 +113,6 @@ class ReplayPage(Page):
             chosen = cards.index(advised.card) if advised and advised.card in cards else None
             paint_hand(canvas, layout.hand, model.hand.cards, chosen)
         return _paint_seats(canvas, area, table.seats)
-
-    def _paint_costliest(self, canvas: Canvas, layout: Layout, side: Area, replay: Replay) -> None:
-        """At the end they take the place of the hands, wherever there is more room."""
-        under = Area(layout.footer.x, layout.hand.y, layout.footer.width, 0)
-        under = Area(under.x, under.y, under.width, layout.footer.y - under.y)
-        side = side.indented(1)
-        area = max(under, side, key=lambda each: each.width * each.height)
-        area = canvas.write(area, "The costliest moves", "key")
-        for line in replay.costliest:
-            if len(wrapped(line, area.width)) >= area.height:
-                canvas.put(area.x, area.y, "Press ? for the rest.", "faint")
-                break
-            area = canvas.write(area, line)
 
     def _paint_footer(self, canvas: Canvas, area: Area, model: Model, replay: Replay) -> None:
         line = self._controls.remark if self._controls.remark.text else model.guidance
@@ -136,12 +134,32 @@ class ReplayPage(Page):
             canvas.on_click(Area(x, y, 1, 1), partial(self._send, "go", position))
 
 
+def _rows(replay: Replay, width: int) -> int:
+    return 1 + sum(len(wrapped(line, width)) for line in replay.costliest)
+
+
+def _size(area: Area) -> int:
+    return area.width * area.height
+
+
+def _paint_costliest(canvas: Canvas, area: Area, replay: Replay) -> None:
+    all_fit = _rows(replay, area.width) <= area.height
+    area = canvas.write(area, COSTLIEST, "key")
+    for line in replay.costliest:
+        if not all_fit and len(wrapped(line, area.width)) >= area.height:
+            canvas.put(area.x, area.y, "Press ? for the rest.", "faint")
+            break
+        area = canvas.write(area, line)
+
+
 def _paint_seats(canvas: Canvas, area: Area, seats: Sequence[Seat]) -> Area:
     longest = max(columns(seat.name) for seat in seats)
     most_cards = max(len(seat.shown or ()) for seat in seats)
     one_line = 4 + longest + 4 * most_cards <= area.width
     for seat in seats:
         cards = seat.shown or ()
+        if area.height < (1 if one_line else 2):
+            break
         canvas.put(area.x, area.y, "▸" if seat.moving else "", "key")
         panel.paint_shape(canvas, area.x + 1, area.y, seat.team)
         canvas.put(area.x + 3, area.y, seat.name, "strong" if seat.moving else "", area.width - 3)

@@ -70,7 +70,11 @@ class StagePage(Page):
         controls, model = self.controls, self.controls.model
         if controls.chat:
             say, lines = model.action("say"), area.below(area.bottom - 2)
-            about = say.consequence if say else "Nobody can hear you yet. Esc closes this line."
+            about = (
+                say.consequence
+                if say
+                else "Nobody can hear you at the moment. Esc closes this line."
+            )
             line = controls.remark if controls.remark.text else Line(about, "faint")
             canvas.fill(lines)
             canvas.put(lines.x, lines.y, line.text, line.tone, lines.width)

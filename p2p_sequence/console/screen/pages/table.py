@@ -69,7 +69,8 @@ class TablePage(StagePage):
             entry.press(key, view)
         else:
             entry.clear()
-            return key == "escape" or (key == "enter" and self._enter_without_a_hand())
+            if key == "enter":
+                self._enter_without_a_hand()
         return True
 
     def paste(self, text: str) -> None:
@@ -96,11 +97,10 @@ class TablePage(StagePage):
         """My hand, unless it is covered or a bot is playing it."""
         return None if model.me and model.me.bot_plays else model.view
 
-    def _enter_without_a_hand(self) -> bool:
+    def _enter_without_a_hand(self) -> None:
         # A second Enter from whoever has just moved must not turn up the next person's cards.
-        if self.controls.model.action("uncover") and not self._cover_painted:
-            return True
-        return self.start_first(*guidance.ENTER_ACTIONS)
+        if self._cover_painted or not self.controls.model.action("uncover"):
+            self.start_first(*guidance.ENTER_ACTIONS)
 
     def _click(self, act: Callable[[int, View], None], target: int) -> None:
         if view := self._aimable(self._follow()):
@@ -169,9 +169,16 @@ class TablePage(StagePage):
         if talk.height < 3:
             rows = max(area.height // 2, min(area.height, 4))
             talk, area = area.below(area.bottom - rows), area.first(area.height - rows - 1)
+        feed = list(model.feed)
+        # The words to compare should not scroll away before they have been read out.
+        words = next((news for news in feed if news.kind == "words"), None)
+        if words and len(wrapped(words.text, area.width)) <= area.height:
+            feed.remove(words)
+            area = canvas.write(area, words.text)
+            area = area.below(area.y + 1)
         if area.width >= 36:
             panel.paint_feed(canvas, area, [Line(move.text, "faint") for move in model.moves[:-1]])
-        panel.paint_feed(canvas, talk, model.feed)
+        panel.paint_feed(canvas, talk, feed)
         canvas.on_click(talk, partial(read_history, self.controls))
 
     def _paint_footer(self, canvas: Canvas, area: Area, model: Model) -> None:
