@@ -9,6 +9,7 @@ from p2p_sequence.presenter.model import Hand, Line, Model
 from p2p_sequence.presenter.wording.aiming import describe_space
 from p2p_sequence.rules.view import View
 
+UNDER_CHIPS = ("*", "under chips")
 ENTER_ACTIONS = ("uncover", "take_back", "take_seat")
 """What Enter does when there is no move to make."""
 
@@ -41,11 +42,11 @@ def instead_of_a_move(model: Model) -> str:
 def keys(model: Model, entry: MoveEntry) -> list[KeyHelp]:
     """The least needed come first, since those are left out of a narrow window."""
     if enter := _prominent(model, *ENTER_ACTIONS):
-        first = [("*", "under chips"), ("Enter", _in_sentence(enter.label))]
-    elif model.view:
+        first = [UNDER_CHIPS, ("Enter", _in_sentence(enter.label))]
+    elif model.view and not (model.me and model.me.bot_plays):
         first = _aiming_keys(entry, model.view)
     else:
-        first = [("*", "under chips")]
+        first = [UNDER_CHIPS]
     if not entry.field.text and (vote := _prominent(model, "vote", "unvote")):
         first.append(("v", _in_sentence(vote.label)))
     if model.action("hint"):
@@ -60,13 +61,13 @@ def _aiming_keys(entry: MoveEntry, view: View) -> list[KeyHelp]:
     if entry.field.text:
         return [("Enter", "play"), ("Tab", "complete")]
     if picker.cursor is not None:
-        moving = [("*", "under chips"), ("←↑↓→", "move"), ("Tab", "next move")]
+        moving = [UNDER_CHIPS, ("←↑↓→", "move"), ("Tab", "next move")]
         if picker.jack_move(view):
             return [*moving, ("j", "use jack")]
         return [*moving, ("Enter", "play")] if move else moving
     if move:
         return [("←→", "card"), ("Enter", "swap it" if move.kind == "dead" else "pass")]
-    return [("←→↑↓", "aim"), ("Tab", "next move"), ("*", "under chips")]
+    return [("←→↑↓", "aim"), ("Tab", "next move"), UNDER_CHIPS]
 
 
 def _about_the_aim(model: Model, hand: Hand, view: View, entry: MoveEntry) -> str:

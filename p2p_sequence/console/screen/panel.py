@@ -40,6 +40,7 @@ def paint_players(canvas: Canvas, area: Area, table: Table, spare_rows: int) -> 
     """In the order of play, each with their last move, or before any move with their cut.
 
     A tag that does not fit after its name goes under it, if `spare_rows` allow that for all.
+    Otherwise it is cut down to the computer that holds the seat.
     """
     canvas.put(area.x + 1, area.y, "Turns go down this list", "faint", area.width - 1)
     longest = max(columns(seat.name) for seat in table.seats)
@@ -62,6 +63,8 @@ def paint_players(canvas: Canvas, area: Area, table: Table, spare_rows: int) -> 
         elif seat.tag and len(long) <= spare_rows:
             y += 1
             canvas.put(area.x + 4, y, seat.tag, "faint", area.width - 4)
+        elif seat.computer != seat.name and not seat.mine:
+            canvas.put(x + 1, y, f"@{seat.computer}", "faint", end - len(note) - x - 2)
         y += 1
     if table.watchers and spare_rows > y - area.y - 1 - len(table.seats):
         canvas.put(area.x + 1, y, watching(table), "faint", area.width - 1)

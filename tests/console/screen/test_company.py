@@ -217,3 +217,9 @@ async def test_the_panel_says_which_computer_holds_a_seat_and_who_watches():
         others = (Player("cy", computer=1, kind="phone"), Player("Bolt", computer=1, kind="bot"))
         session.tell(players=(*session.table.players[:2], *others), watchers=("zed",))
         await terminal.shows("Watching: zed", "phone, via Wolfe", "Wolfeschlegel's bot")
+
+
+async def test_so_does_a_panel_that_twelve_seats_fill():
+    async with at_table(12) as (terminal, session):
+        session.tell(players=(*session.table.players[:11], Player("Pat", computer=1, kind="phone")))
+        await terminal.shows("Pat @bob")

@@ -49,6 +49,15 @@ async def test_the_closing_page_and_a_rematch_with_a_running_score():
     assert session.closed
 
 
+@pytest.mark.parametrize("size", [(80, 24), (110, 32), (160, 50)])
+async def test_the_closing_page_has_room_for_the_checks_and_for_chat(size):
+    async with at_table(2, size, chips=ONE_SHORT) as (terminal, _):
+        terminal.type("d6", ENTER)
+        await terminal.shows("YOU WIN")
+        terminal.type("gg", ENTER)
+        await terminal.shows("signatures checked", "ada says: gg")
+
+
 async def test_a_request_for_a_rematch_is_in_the_banner():
     async with at_table(guests=["W" * 20], chips=ONE_SHORT) as (terminal, session):
         terminal.type("d6", ENTER)

@@ -1,9 +1,9 @@
 """What the lobby says, and that words typed on any page command nothing grave."""
 
 import pytest
-from p2p_sequence.session.news import KeyChanged, Remarked
 
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.events import KeyChanged, Remarked
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import ComputerView, SeatView
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, RIGHT, YES, at_table, in_lobby

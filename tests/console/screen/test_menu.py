@@ -5,18 +5,18 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import pytest
-from p2p_sequence.session.news import Listening
 
 from p2p_sequence.network.causes import CodeNeeded
 from p2p_sequence.presenter import menu as presenters_menu
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.events import Listening
 from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.storage.store import Store
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, running
-from tests.presenter.fake_launcher import FakeNearby, fake_evening, listing, saved_game
+from tests.presenter.fake_launcher import FakeNearby, fake_evening, listing, saved_game, settle
 
 ADAS = listing("ada")
 BOBS = listing("bob", Settings.choose(4, rules="official"), 3, locked=True)
@@ -59,6 +59,20 @@ async def test_a_lone_table_is_joined_unasked(monkeypatch):
         await terminal.shows("Looking")
         launcher.around.show(tables=[ADAS])
         await terminal.until(lambda: launcher.calls == [("join", ADAS)])
+
+
+async def test_a_table_is_not_joined_while_an_address_is_being_typed(monkeypatch):
+    monkeypatch.setattr(presenters_menu, "SETTLE", 0)
+    evening, launcher = fake_evening("join")
+    async with running(evening) as terminal:
+        await terminal.shows("Join by address")
+        terminal.click_text("Join by address")
+        await terminal.shows("Type the address")
+        launcher.around.show(tables=[ADAS])
+        await settle()
+        terminal.type("192.0.2.9", ENTER)
+        await terminal.until(lambda: launcher.calls)
+        assert launcher.calls == [("join", "192.0.2.9")]
 
 
 async def test_the_mark_stays_on_its_table_as_others_come_and_go():

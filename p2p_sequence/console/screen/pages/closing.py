@@ -29,12 +29,10 @@ class ClosingPage(StagePage):
         below = Area(footer.x, top, footer.width, footer.bottom - top)
         cramped = below.height < 10
         below = self._paint_what_next(canvas, below, model)
-        if cramped:
-            side = _paint_account(canvas, side, table, ending)
-            side = side.below(side.y + 1)
-        else:
-            _paint_account(canvas, below.below(below.y + (below.height > 8)), table, ending)
-        panel.paint_feed(canvas, side, model.feed)
+        below = below.below(below.y + (below.height > 8))
+        account, talk = (side, below.first(below.height - 2)) if cramped else (below, side)
+        _paint_account(canvas, account, table, ending)
+        panel.paint_feed(canvas, talk, model.feed)
         self.paint_foot(canvas, footer, self._keys(model))
 
     def command(self, key: str) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.help import read_help
 from p2p_sequence.console.screen.menu import choice_for
-from p2p_sequence.console.screen.toolkit.canvas import Canvas, wrapped
+from p2p_sequence.console.screen.toolkit.canvas import Canvas, Handler, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys, paint_title
 from p2p_sequence.presenter.model import Line
@@ -42,9 +42,18 @@ class HomePage(Page):
 
     def press(self, key: str) -> None:
         self._controls.remark = Line()
+        self._browse()
+        self._chooser.press(key)
+
+    def _take(self, handler: Handler | None) -> None:
+        self._browse()
+        if handler:
+            handler()
+
+    def _browse(self) -> None:
+        """Somebody who touches the list is choosing, so no table is to be taken unasked."""
         if browse := self._controls.model.action("browse"):
             self._controls.send(browse)
-        self._chooser.press(key)
 
     def _message(self) -> Line:
         """Pages for phones start in the background, so a failure of theirs comes as news."""
@@ -72,5 +81,6 @@ class HomePage(Page):
             others.append(Choice("The QR code for phones", controls.invite_phones, key="+"))
         if model.sheet("rules"):
             others.append(Choice("How to play", partial(read_help, controls), key="?"))
+        others = [replace(each, handler=partial(self._take, each.handler)) for each in others]
         others.sort(key=lambda choice: choice.key == "q")
         return [Choice("Tables on this network"), *tables, *others]

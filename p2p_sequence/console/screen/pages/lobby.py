@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.menu import open_menu, open_seat
 from p2p_sequence.console.screen.pages.stage import StagePage
@@ -147,15 +148,24 @@ class LobbyPage(StagePage):
         ]:
             if len(wrapped(text, area.width)) <= area.height - kept:
                 area = canvas.write(area, text, style)
-        others = [a.label for a in model.actions if a.place != "seat" and a.name not in _KEYED]
-        if others and area.height > kept + 2:
+        if area.height > kept + 2:
             room = area.below(area.y + 1).first(min(2, area.height - kept - 2))
-            canvas.on_click(room, partial(open_menu, self.controls))
-            canvas.put(room.x, room.y, "Esc", "key")
-            area = area.below(
-                min(canvas.write(room.indented(4), " · ".join(others)).y, room.bottom)
-            )
+            area = area.below(self._paint_other_actions(canvas, room, model))
         return area.below(area.y + (area.height > kept + 1))
+
+    def _paint_other_actions(self, canvas: Canvas, area: Area, model: Model) -> int:
+        """A reminder of what the menu holds. Returns the row after it."""
+        lines = [""]
+        for action in model.actions:
+            if action.place in ("main", "menu") and action.name not in _KEYED:
+                if columns(lines[-1] + action.label) > area.width - 4:
+                    lines.append("")
+                lines[-1] += f"{action.label} · "
+        canvas.on_click(area, partial(open_menu, self.controls))
+        canvas.put(area.x, area.y, "Esc" if lines[0] else "", "key")
+        for y, line in enumerate(lines[: area.height], area.y):
+            canvas.put(area.x + 4, y, line.removesuffix(" · "))
+        return area.y + min(len(lines), area.height)
 
     def _status(self, model: Model) -> str:
         if self._held is not None and (swap := model.action("swap", self._held)):

@@ -51,7 +51,11 @@ class TablePage(StagePage):
         self._paint_hand(canvas, layout.hand, model)
         self._paint_panel(canvas, layout, model, table, board)
         self._paint_footer(canvas, layout.footer, model)
-        self.paint_foot(canvas, layout.footer, guidance.keys(model, self._entry))
+        keys = guidance.keys(model, self._entry)
+        if layout.cell_height > 2:
+            # Large spaces show both the chip and its card.
+            keys = [key for key in keys if key != guidance.UNDER_CHIPS]
+        self.paint_foot(canvas, layout.footer, keys)
 
     def command(self, key: str) -> bool:
         model, entry = self._follow(), self._entry
