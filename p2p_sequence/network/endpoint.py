@@ -7,6 +7,7 @@ from contextlib import suppress
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.adapters import own_addresses
 from p2p_sequence.network.credentials import Credentials
+from p2p_sequence.network.link import Link
 from p2p_sequence.network.listener import Listener
 from p2p_sequence.network.mdns import Mdns, Sighting
 from p2p_sequence.wire.fields import ADDRESS
@@ -30,6 +31,7 @@ class Endpoint:
         self._txt: bytes | None = None
         self._looking = False
         self._asked = asyncio.Event()
+        self._closing: set[asyncio.Task[None]] = set()
 
     @property
     def port(self) -> int:
@@ -51,6 +53,12 @@ class Endpoint:
         """Collect `sightings` from now on."""
         self._looking = True
 
+    def hang_up(self, link: Link) -> None:
+        """What was sent on it gets a moment to arrive, which `close` waits for."""
+        closing = asyncio.create_task(link.close())
+        self._closing.add(closing)
+        closing.add_done_callback(self._closing.discard)
+
     async def run(self) -> None:
         """Keep my addresses and my announcement up to date, until cancelled."""
         announced = None
@@ -71,6 +79,7 @@ class Endpoint:
 
     async def close(self) -> None:
         await self.listener.close()
+        await asyncio.gather(*self._closing)
         if self.mdns:
             await self.mdns.close()
 

@@ -67,7 +67,6 @@ class Mesh:
         self._spawn = spawn
         self._neighbours: dict[bytes, _Neighbour] = {}
         self._own = endpoint.addresses
-        self._closing: set[asyncio.Task[None]] = set()
         endpoint.observers.append(self._review)
 
     @property
@@ -138,20 +137,13 @@ class Mesh:
 
     def forget(self, key: bytes) -> None:
         if link := self.release(key):
-            closing = asyncio.create_task(link.close())
-            self._closing.add(closing)
-            closing.add_done_callback(self._closing.discard)
+            self._endpoint.hang_up(link)
 
     def stop(self) -> None:
-        """Forget everyone. What was sent gets a moment to arrive, which `close` waits for."""
         with suppress(ValueError):
             self._endpoint.observers.remove(self._review)
         for key in self.expected:
             self.forget(key)
-
-    async def close(self) -> None:
-        self.stop()
-        await asyncio.gather(*self._closing)
 
     async def _read(self, neighbour: _Neighbour, link: Link) -> None:
         with suppress(*BROKEN):

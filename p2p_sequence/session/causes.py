@@ -7,6 +7,7 @@ from typing import Literal
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.session.events import Feature
+from p2p_sequence.table.causes import BadCharter, BadLog
 
 # Refusals of one request. The session goes on.
 
@@ -124,7 +125,7 @@ class GameStillGoing(Failure):
 
 @dataclass(eq=False)
 class UntrustedCharter(Failure):
-    fault: Failure
+    fault: BadCharter
 
 
 class TableClosed(Failure):
@@ -158,4 +159,4 @@ class FalseFeed(Failure):
     """The computer that I watch through sent a log that no honest one could have."""
 
     name: str
-    fault: Failure
+    fault: BadLog

@@ -2,9 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from p2p_sequence.errors import Failure
+from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.link import Link
 from p2p_sequence.session.causes import LostSight, NeverBegan, TableClosed
 from p2p_sequence.session.events import Changed, Ended, HostChanged, Reopened
@@ -24,6 +26,7 @@ from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.store import game_id
 from p2p_sequence.table.log.charter import table_id
+from p2p_sequence.wire.rows import AnySeating
 from p2p_sequence.wire.signed import Computer
 
 
@@ -141,29 +144,29 @@ class Course:
 
     def _begin(self, gathered: Gathered) -> None:
         computer, (launch, links) = self._computer, gathered
-        for link in links.values():
-            computer.resources.callback(link.abort)
         if self.game:
             self.game.stop(leaving=False)
         self.lobby, self.game, self.began = None, None, True
         self._gone.clear()
         self._lobby_opened.clear()
         computer.carried.seated = dict(launch.players)
-        addresses = {number: list(known) for number, known in launch.addresses.items()}
-        if launch.seating:
-            notes = Notes(
-                time.time(), self.level, addresses=addresses, evening=computer.carried.to_json()
-            )
-            path = computer.store.journal_path(
-                game_id(table_id(launch.charter), launch.seating.computer)
-            )
-            game = self._play(Journal.create(path, launch.seating, notes), links)
-            for key in launch.watchers.keys() & links.keys():
-                if game.audience:
-                    game.audience.admit(links[key], launch.watchers[key])
-        elif computer.endpoint:
-            self.game = WatchLoop(computer, computer.endpoint, launch, links.values())
+        try:
+            if launch.seating:
+                game = self._play(self._save(launch.seating, launch.addresses), links)
+                game.admit_watchers(links, launch.watchers)
+            elif computer.endpoint:
+                self.game = WatchLoop(computer, computer.endpoint, launch, links.values())
+        except Failure:
+            for link in links.values():
+                link.abort()
+            raise
         computer.emit(Changed())
+
+    def _save(self, seating: AnySeating, addresses: Mapping[int, Sequence[Address]]) -> Journal:
+        notes = Notes(time.time(), self.level, evening=self._computer.carried.to_json())
+        notes.addresses = {computer: list(known) for computer, known in addresses.items()}
+        game = game_id(table_id(seating.charter), seating.computer)
+        return Journal.create(self._computer.store.journal_path(game), seating, notes)
 
     def _play(self, journal: Journal, links: Mapping[bytes, Link]) -> GameLoop:
         try:

@@ -98,7 +98,7 @@ class LiveLauncher:
                 computer.carried.seated = _seated_by_version_1(lineup, seating.computer, options)
             _follow_front_end(computer.carried.seated, options)
             computer.hold_name(lineup.computers[seating.computer], SigningKey(seating.keys[0]))
-            if len(lineup.computers) > 1 or notes.port:
+            if len(lineup.computers) > 1 or (notes.port and options.attended):
                 computer.listen([notes.port])
             for seat, player in computer.carried.seated.items():
                 computer.emit(Seated(seat, player.id))

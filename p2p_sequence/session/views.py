@@ -49,7 +49,7 @@ class LobbyView:
     unnamed: bool = False
     """My name is only that of my login."""
     connected: bool = True
-    """False for a guest whose link to the host is down. It is made again unaided."""
+    """False for a guest who cannot hear the host. The link is made again unaided."""
     undiscoverable: Failure | None = None
     """Why the host's table cannot be found by looking."""
 

@@ -20,7 +20,8 @@ from tests.session.company import hear, play, play_out, until
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
-    monkeypatch.setattr(guests, "GRACE", 0)
+    for module in (guests, joining):
+        monkeypatch.setattr(module, "AWAY", 0.3)
     monkeypatch.setattr(hosting, "PING", 0.05)
     monkeypatch.setattr(joining, "TICK", 0.05)
     monkeypatch.setattr(mesh, "BACK_OFF", (0.02, 0.1))
@@ -53,14 +54,15 @@ async def test_a_guest_who_is_cut_off_keeps_the_seat_and_misses_no_chat(company,
     [bob] = await company.seat(host, "bob", code="fox", attended=True)
     cable.add(bob.session.computer.key.public)
     cut(bob)
-    assert await host.hears(Away) == Away("bob", True)
+    await host.until(lambda: host.session.lobby.computers[1].away)
+    assert Away("bob", True) in host.events
     bob.session.say("owner", "from the kitchen")
     host.session.say("owner", "where is bob?")
     [cy] = await company.seat(host, "cy", code="fox")
     assert (host.names, host.session.table) == (["ada", "bob", "cy"], None)
     cable.clear()
     await play([host, bob, cy], 1)
-    assert host.heard(Away)[-1] == Away("bob", False)
+    assert Away("bob", False) in host.events
     for person in (host, bob):
         assert sorted(it.text for it in person.heard(Remarked)) == [
             "from the kitchen",
@@ -73,7 +75,9 @@ async def test_a_host_that_has_moved_calls_its_guests(company):
     [bob] = await company.seat(host, "bob", attended=True)
     bob.session.course.lobby.needs = lambda _: False
     cut(host)
-    await host.until(lambda: host.heard(Away) == [Away("bob", True), Away("bob", False)])
+    host.session.fill_with_bots()
+    await play([host, bob], 0)
+    assert host.game.links.links[1].dialled
 
 
 async def test_links_heal_between_games_with_the_wish_for_a_rematch(company, cable):

@@ -12,13 +12,14 @@ from p2p_sequence.session.lobby.charters import charter_of, start_of
 from p2p_sequence.session.lobby.common import Newcomer
 from p2p_sequence.session.lobby.hosting import HostLobby
 from p2p_sequence.session.lobby.joining import GuestLobby
+from p2p_sequence.session.lobby.seating_plan import SeatingPlan
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table.log.charter import check_charter, table_id
 from p2p_sequence.table.log.words import words_for
 from p2p_sequence.wire.codec import changed, decode, encode
 from p2p_sequence.wire.link import Join, Refuse
-from p2p_sequence.wire.lobby import Applicant, Party, Remark, Shortage, SwitchTeam
+from p2p_sequence.wire.lobby import Applicant, Occupant, Party, Remark, Shortage, SwitchTeam
 from tests.session.company import people
 
 WEAK_KEY = (1).to_bytes(32, "little")
@@ -122,6 +123,28 @@ def test_someone_removed_stays_out_and_all_their_seats_are_freed():
     room.host.remove(2)
     assert room.names == ["ada", None, None, None]
     assert room.knock(key_of("bob").public, party("bob")) == Refuse("removed")
+
+
+def test_a_guest_who_falls_silent_is_shown_as_away_and_if_removed_may_come_back():
+    room = Room()
+    room.join("bob")
+    room.deaf.add(key := key_of("bob").public)
+    room.settle(common.AWAY + 1)
+    assert room.heard[-1] == events.Away("bob", True)
+    room.host.remove(1)
+    assert room.knock(key, party("bob")) is None
+
+
+def test_seats_are_kept_under_distinct_names_with_the_host_in_the_first():
+    plan, host, other = SeatingPlan(Settings.choose(3), b"h"), b"h", b"g"
+    plan.reserve(
+        [Occupant(key, n, "ada", "phone", None) for n, key in enumerate((other, other, host))]
+    )
+    assert [(it.computer, it.name) for it in plan.seats] == [
+        (host, "ada 3"),
+        (other, "ada 2"),
+        (other, "ada"),
+    ]
 
 
 def test_the_first_seat_is_kept_for_the_host_even_when_its_owner_stands():

@@ -121,3 +121,10 @@ async def test_a_watcher_refuses_a_log_that_has_been_tampered_with(company, monk
         lambda feed, limit: [changed(it, signature=bytes(64)) for it in take(feed, limit)],
     )
     assert "does not pass the checks" in await company.watch(host).cause()
+
+
+async def test_a_watcher_with_a_name_that_shows_nothing_does_no_harm(company):
+    host, bob = await in_mid_game(company, "bob")
+    puppet = company.puppet(2)
+    await puppet.dial(host.port, puppet.party("\u0301", seats=0))
+    assert await bob.hears(WatchersChanged) == WatchersChanged(("?",), ())

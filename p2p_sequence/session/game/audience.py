@@ -7,7 +7,7 @@ from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
 from p2p_sequence.network.mesh import Mesh
 from p2p_sequence.session.causes import NoSuchWatcher
-from p2p_sequence.session.lobby.seating_plan import unused_name
+from p2p_sequence.session.lobby.seating_plan import tidy_name, unused_name
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.table.follower import Feed
 from p2p_sequence.table.peer import Peer
@@ -48,7 +48,8 @@ class Audience:
     def admit(self, link: Link, name: str) -> bool:
         """True if the link is now the audience's to close."""
         others = [each for key, each in self._names.items() if key != link.key]
-        self._names[link.key] = unused_name(name, [*others, *self._peer.lineup.computers.values()])
+        others += self._peer.lineup.computers.values()
+        self._names[link.key] = unused_name(tidy_name(name, "?"), others)
         self.mesh.expect(link.key, (), higher=True)
         return self.mesh.adopt(link)
 

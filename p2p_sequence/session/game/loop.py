@@ -45,7 +45,7 @@ class GameLoop(GameStage):
         self.audience: Audience | None = None
         self._sleep = SleepWatch()
         self._ending: Ending | None = None
-        self.stopped = False
+        self.stopped = self._must_sync = False
         self.seats = MySeats(computer, self.peer, journal.notes.level, self.stir, self.save_carried)
         self._pumping = computer.tasks.spawn(self._pump())
 
@@ -58,6 +58,12 @@ class GameLoop(GameStage):
             self.links.start(links, notes.addresses)
             self.audience = Audience(computer, endpoint, self.peer, self.stir)
             notes.port = endpoint.port
+
+    def admit_watchers(self, links: Mapping[bytes, Link], names: Mapping[bytes, str]) -> None:
+        """Those who waited in the lobby."""
+        for key in names:
+            if self.audience and key in links:
+                self.audience.admit(links[key], names[key])
 
     @property
     def keeps_watchers(self) -> bool:
@@ -80,9 +86,9 @@ class GameLoop(GameStage):
         return self._now()
 
     def save_carried(self) -> None:
-        """Have the next sync save what the evening carries, and have the listener look again."""
+        """Have the loop save what the evening carries, and have the listener look again."""
         self.journal.notes.evening = self._computer.carried.to_json()
-        self._revision = None
+        self._revision, self._must_sync = None, True
         self.stir()
 
     def abandon(self, names: tuple[str, ...]) -> None:
@@ -109,8 +115,6 @@ class GameLoop(GameStage):
                 link.send([Leave()] if link.protocol > 1 else [])
             self.links.stop()
             self.audience.stop(saved=saved)
-            for mesh in (self.links.mesh, self.audience.mesh):
-                self._computer.resources.push_async_callback(mesh.close)
         lineup = self.lineup
         self._computer.store.remember_keys(
             (name, lineup.keys[n]) for n, name in lineup.computers.items()
@@ -138,6 +142,9 @@ class GameLoop(GameStage):
                 self.seats.dispatch(event)
             self._note_revision(peer.revision)
             self._conclude()
+            if self._must_sync:
+                self._must_sync = False
+                self.journal.sync()
             if busy:
                 await asyncio.sleep(0)
                 continue

@@ -9,7 +9,7 @@ from dataclasses import replace
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.rules.view import View
 from p2p_sequence.session.causes import AlreadySeated, NeedsVersion2, NotMySeat, NotSeated
-from p2p_sequence.session.lobby.seating_plan import BOT_NAMES, unused_name
+from p2p_sequence.session.lobby.seating_plan import BOT_NAMES, tidy_name, unused_name
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.table.events import Replaced, TableEvent, TakenBack, TimeUp, Turn
@@ -115,8 +115,9 @@ class MySeats:
         if player := self.seated.get(seat):
             name, kind = player.name, "bot" if player.resting else player.kind
         else:
-            name = self._name_for(seat, first.name if first.kind == "bot" else BOT_NAMES[seat])
-            kind = "bot"
+            usual = BOT_NAMES[seat]
+            asked = tidy_name(first.name, usual) if first.kind == "bot" else usual
+            name, kind = self._name_for(seat, asked), "bot"
         if (name, kind) != (believed.name, believed.kind):
             self._peer.set_player(seat, name, kind)
         self._on_change()

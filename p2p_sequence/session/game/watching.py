@@ -65,7 +65,6 @@ class WatchLoop(GameStage):
         self._outcome.cancel()
         self._pumping.cancel()
         self._mesh.stop()
-        self._computer.resources.push_async_callback(self._mesh.close)
 
     def kinds(self, protocol: int) -> Sequence[type[Message]]:
         return *MESSAGES, Refuse

@@ -32,6 +32,8 @@ from p2p_sequence.wire.rows import AnySeating, Seating, Seating2
 from p2p_sequence.wire.signed import AnyCharter, Charter
 from p2p_sequence.wire.text import CHAT_LENGTH, check_name, check_text
 
+AWAY = 5.0
+"""Seconds of silence after which a computer is shown as away."""
 CHAT_RATE = (2, 12)
 """Lines a second from one computer, and in a burst."""
 CHAT_BACKLOG = 16
@@ -135,7 +137,7 @@ class Lobby(ABC):
 
     @abstractmethod
     def note_lingering(self, keys: Collection[bytes], now: float) -> None:
-        """These computers still have a link in the last game, so they are not away."""
+        """These computers have a link in the last game, so are not away if they have yet to come."""
 
     @abstractmethod
     def receive(self, key: bytes, message: Message, now: float) -> None: ...
@@ -247,6 +249,9 @@ class Lobby(ABC):
 
     def _words(self, plan: Plan) -> tuple[str, ...]:
         return roster_words(roster_of(plan))
+
+    def _has_waited_since(self, then: float, now: float) -> bool:
+        return self._me.wait is not None and now - then > self._me.wait
 
     def _applicants(self) -> tuple[Applicant, ...]:
         return tuple(Applicant(number, it.name, it.kind) for number, it in self.players.items())

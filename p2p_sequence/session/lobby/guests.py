@@ -1,11 +1,12 @@
 """What the host's lobby knows of its guests, and whom it lets in."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from p2p_sequence.crypto.signing import is_sound_key
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.session.events import Feature, TurnedAway
-from p2p_sequence.session.lobby.common import CHAT_RATE
+from p2p_sequence.session.lobby.common import AWAY, CHAT_RATE
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_form_of, unused_name
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.gossip.rate_limit import RateLimit
@@ -15,8 +16,6 @@ from p2p_sequence.wire.fields import ADDRESS, MOST_ADDRESSES, MOST_WATCHERS
 from p2p_sequence.wire.link import Join, Whereabouts
 from p2p_sequence.wire.lobby import Applicant, Member, Party, Plan
 
-GRACE = 3.0
-"""Seconds without a link after which a guest is shown as away."""
 CHANGE_RATE = (5, 16)
 """One guest's changes, each of which redraws every screen: a second, and in a burst."""
 
@@ -27,7 +26,7 @@ class Guest:
     name: str
     protocol: int
     seen: float
-    """When it last had a link."""
+    """When it was last heard from."""
     party: Party | None = None
     """The last that was accepted. One whose seats are kept from the last game has sent none."""
     pending: Party | None = None
@@ -63,15 +62,11 @@ class Guest:
 
     def member(self, now: float) -> Member:
         nonce = self.party.nonce if self.party else bytes(32)
-        away = self.away_for(now) > GRACE
+        away = now - self.seen > AWAY
         return Member(self.name, self.key, nonce, self.protocol, self.ready, away)
 
-    def away_for(self, now: float) -> float:
-        return 0 if self.present else now - self.seen
-
-    def change_link(self, now: float) -> None:
+    def change_link(self) -> None:
         """Nothing that was said on the old one counts."""
-        self.seen = now if self.present else self.seen
         self.present, self.pending, self.told = False, None, None
         self.pinged, self.answered, self.must_answer = 0, 0, None
 
@@ -100,6 +95,12 @@ class GuestList(dict[bytes, Guest]):
     def watchers(self) -> list[Guest]:
         return [guest for key, guest in self.items() if not self._seating.people_at(key)]
 
+    def expect(self, members: Iterable[Member], now: float) -> None:
+        """Those whose seats are kept from the last game."""
+        for member in members:
+            name = self._unused(member.name, member.key)
+            self[member.key] = Guest(member.key, name, member.protocol, now)
+
     def objection(self, key: bytes, party: Party, protocol: int, setup: Setup) -> TurnedAway | None:
         asked = len(party.players)
         if key in self.barred:
@@ -126,12 +127,15 @@ class GuestList(dict[bytes, Guest]):
 
     def accept(self, guest: Guest, party: Party) -> None:
         if not (guest.party and is_form_of(guest.name, party.name)):
-            others = (each.name for each in self.values() if each is not guest)
-            guest.name = unused_name(party.name, (self._host_name, *others))
+            guest.name = self._unused(party.name, guest.key)
         if guest.party and guest.party.nonce != party.nonce:
             guest.line = 0
         guest.party, guest.present = party, True
         self._seating.seat(guest.key, party.players)
+
+    def _unused(self, name: str, key: bytes) -> str:
+        others = (guest.name for guest in self.values() if guest.key != key)
+        return unused_name(name, (self._host_name, *others))
 
 
 def new_in_version_2(setup: Setup) -> Feature | None:

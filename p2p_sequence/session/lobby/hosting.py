@@ -70,9 +70,7 @@ class HostLobby(Lobby):
         if last:
             self._seating.seats = list(last.plan.seats)
             self.players = dict(list(self.players.items())[: self._seating.room_for(self._key)])
-            self._guests |= {
-                it.key: Guest(it.key, it.name, it.protocol, now) for it in last.plan.members[1:]
-            }
+            self._guests.expect(last.plan.members[1:], now)
         elif len(self.players) + bots > setup.settings.players:
             raise TooFewSeats(len(self.players), max(0, setup.settings.players - bots))
         self._seating.seat(self._key, self._applicants())
@@ -126,23 +124,25 @@ class HostLobby(Lobby):
 
     def link_up(self, key: bytes, protocol: int, remote: str, now: float) -> None:
         guest = self._guests[key]
-        guest.change_link(now)
+        guest.change_link()
         guest.protocol, guest.remote = protocol, remote
 
     def link_down(self, key: bytes, now: float) -> None:
         if guest := self._guests.get(key):
-            guest.change_link(now)
+            guest.change_link()
             # Version 1 does not come back, and a watcher has nothing to be kept for it.
             if guest.protocol == 1 or not self._seating.people_at(key):
                 self.gone(key)
 
     def note_lingering(self, keys: Collection[bytes], now: float) -> None:
         for key in self._guests.keys() & keys:
-            self._guests[key].seen = now
+            if self._guests[key].party is None:
+                self._guests[key].seen = now
 
     def receive(self, key: bytes, message: Message, now: float) -> None:
         if (guest := self._guests.get(key)) is None:
             return
+        guest.seen = now
         match message:
             case Ping():
                 guest.answered += 1
@@ -175,7 +175,7 @@ class HostLobby(Lobby):
         self._now = now
         for key, guest in list(self._guests.items()):
             self._take_pending(guest, now)
-            if self._me.wait is not None and guest.away_for(now) > self._me.wait:
+            if not guest.present and self._has_waited_since(guest.seen, now):
                 self.gone(key)
         self._publish()
         if now >= self._ping_at:
@@ -285,8 +285,10 @@ class HostLobby(Lobby):
 
     def _put_out(self, key: bytes) -> None:
         self._removed |= {it.name for it in self._seating.seats if it and it.computer == key}
-        self._guests.barred.add(key)
-        self._send(key, Refuse("removed"))
+        # A host who stops waiting for someone has no quarrel with them, so they may come back.
+        if self._guests[key].present and not self._guests[key].member(self._now).away:
+            self._guests.barred.add(key)
+            self._send(key, Refuse("removed"))
         self.gone(key)
         self._publish()
 

@@ -10,7 +10,7 @@ from p2p_sequence.session.causes import NeedsVersion2, TableClosed, TooFewSeats,
 from p2p_sequence.session.events import Remarked, TurnedAway
 from p2p_sequence.session.lobby.changes import outdated
 from p2p_sequence.session.lobby.charters import charter_of, check_plan, plan_of, roster_words
-from p2p_sequence.session.lobby.common import CHAT_BACKLOG, LastGame, Lobby, Newcomer
+from p2p_sequence.session.lobby.common import AWAY, CHAT_BACKLOG, LastGame, Lobby, Newcomer
 from p2p_sequence.session.lobby.seating_plan import places_of
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.causes import BadCharter
@@ -48,7 +48,7 @@ class GuestLobby(Lobby):
         """`host` is its key and its name."""
         super().__init__(me, last)
         self.host, self._host_name = host
-        self.connected = False
+        self.connected = True
         self._protocol: int | None = None
         self._now = self._seen = now
         self._sent: Party | None = None
@@ -76,7 +76,7 @@ class GuestLobby(Lobby):
         return protocol > 1 or self.is_ready
 
     def note_lingering(self, keys: Collection[bytes], now: float) -> None:
-        if self.host in keys:
+        if self.host in keys and self._heard is None:
             self._seen = now
 
     def link_up(self, key: bytes, protocol: int, remote: str, now: float) -> None:
@@ -108,9 +108,8 @@ class GuestLobby(Lobby):
 
     def work(self, now: float) -> None:
         self._now = now
-        self._seen = now if self._protocol and self._heard else self._seen
-        self.connected = now - self._seen < 2 * TICK
-        if self._me.wait is not None and not self._protocol and now - self._seen > self._me.wait:
+        self.connected = now - self._seen <= AWAY
+        if not self._protocol and self._has_waited_since(self._seen, now):
             raise TableClosed
         self._party_changed()
 

@@ -69,7 +69,6 @@ class LobbyLoop(Generic[_L]):
         finally:
             if self.mesh:
                 self.mesh.stop()
-                self._computer.resources.push_async_callback(self.mesh.close)
 
     def follow(self, lingering: Callable[[], Collection[bytes]]) -> None:
         """This lobby comes after a game, in which `lingering` gives the keys that have a link."""

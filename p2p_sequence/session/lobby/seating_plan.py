@@ -5,10 +5,9 @@ from itertools import count
 
 from p2p_sequence.rules.settings import MAX_PLAYERS, Settings
 from p2p_sequence.session.causes import HostsSeat, NoSuchSeat, TooManyPeople
-from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.lobby import Applicant, Occupant
-from p2p_sequence.wire.text import name_key, numbered
+from p2p_sequence.wire.text import BadText, check_name, name_key, numbered
 
 BOT_NAMES = (
     "Nib",
@@ -114,11 +113,10 @@ class SeatingPlan:
             self.seats[0], self.seats[place] = self.seats[place], None
 
     def reserve(self, seats: Sequence[Occupant | None]) -> None:
-        """Keep the seats of the last game. Its bots become the host's."""
-        self.seats = [
-            seat if seat is None or is_person(seat) else changed(seat, computer=self.host)
-            for seat in seats
-        ]
+        """Keep the seats of the last game, in which two players may have taken one name."""
+        for place, seat in enumerate(seats):
+            if seat:
+                self._put(place, seat.computer, Applicant(seat.number, seat.name, seat.kind))
         if not (self.seats[0] and self.seats[0].computer == self.host):
             mine = [*self.people_at(self.host).values(), *self.open_to(self.host)]
             self.seats[0], self.seats[mine[0]] = self.seats[mine[0]], self.seats[0]
@@ -151,6 +149,14 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
     readings = set(map(name_key, taken))
     forms = (numbered(name, number) for number in count(1))
     return next(form for form in forms if name_key(form) not in readings)
+
+
+def tidy_name(name: str, otherwise: str) -> str:
+    """The wire allows names that nobody could type, and my own statements must not repeat one."""
+    try:
+        return check_name(name)
+    except BadText:
+        return otherwise
 
 
 def is_form_of(name: str, asked: str) -> bool:

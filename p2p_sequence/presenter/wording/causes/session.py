@@ -3,6 +3,7 @@
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import join_address
 from p2p_sequence.presenter.wording.causes import Explanation, wording_of
+from p2p_sequence.presenter.wording.causes.table import charter_flaw, log_problem
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.session import causes
 
@@ -34,12 +35,12 @@ _PLAIN: dict[type[Failure], tuple[str, str]] = {
     ),
 }
 _LACKING = {
-    "seats": "Version 1 allows exactly one player at each computer.",
-    "watchers": "Version 1 has no watchers, so every computer needs a player.",
-    "stand-ins": "Version 1 has no stand-ins.",
-    "clock": "Version 1 has no clock.",
-    "no hints": "Version 1 cannot turn hints off.",
-    "lobby": "Version 1 has no chat or second thoughts in the lobby.",
+    "seats": "This table plays by version 1, which allows one fixed player at each computer.",
+    "watchers": "This table plays by version 1, in which every computer needs a player.",
+    "stand-ins": "This table plays by version 1, which has no stand-ins.",
+    "clock": "This table plays by version 1, which has no clock.",
+    "no hints": "This table plays by version 1, which cannot turn hints off.",
+    "lobby": "This table plays by version 1, whose lobby has no chat and no second thoughts.",
 }
 
 
@@ -99,13 +100,13 @@ def _needs_version_2(cause: causes.NeedsVersion2) -> Explanation:
         advice = f"Ask {', '.join(cause.names)} to upgrade p2p-sequence."
     else:
         advice = "It can be done once everyone here has upgraded p2p-sequence."
-    return Explanation(f"This table plays by protocol version 1. {_LACKING[cause.feature]}", advice)
+    return Explanation(_LACKING[cause.feature], advice)
 
 
 @wording_of.register
 def _too_few_seats(cause: causes.TooFewSeats) -> Explanation:
     if cause.free == 0:
-        return Explanation("That table is full.", "")
+        return Explanation("That table is full.", "The host can make it larger, or free a seat.")
     advice = "Ask for fewer with --seats, or ask the host for a larger table."
     if cause.free == 1:
         return Explanation(f"You asked for {cause.asked} seats, and only 1 is free.", advice)
@@ -134,7 +135,7 @@ def _game_still_going(cause: causes.GameStillGoing) -> Explanation:
 @wording_of.register
 def _untrusted_charter(cause: causes.UntrustedCharter) -> Explanation:
     return Explanation(
-        f"The host offered a game that cannot be trusted. {wording_of(cause.fault).cause}",
+        f"The host offered a game that cannot be trusted: {charter_flaw(cause.fault)}.",
         "Nothing was signed; ask someone else to host.",
     )
 
@@ -151,14 +152,16 @@ def _never_began(cause: causes.NeverBegan) -> Explanation:
 @wording_of.register
 def _gave_up(cause: causes.GaveUp) -> Explanation:
     if cause.solo:
-        return Explanation("You have resigned, so this game is over.", "")
+        return Explanation(
+            "You have resigned, so this game is over.", "Start another when you like."
+        )
     return Explanation("You have resigned, so this game is over for you.", _NEXT)
 
 
 @wording_of.register
 def _false_feed(cause: causes.FalseFeed) -> Explanation:
     return Explanation(
-        f"What {cause.name}'s computer sent of the game does not pass the checks. "
-        f"{wording_of(cause.fault).cause}",
+        f"What {cause.name}'s computer sent of the game does not pass the checks: "
+        f"{log_problem(cause.fault)}.",
         "Ask a player for the record afterwards, and check it with `p2p-sequence verify`.",
     )
