@@ -17,7 +17,7 @@ from p2p_sequence.session.game.watching import WatchLoop
 from p2p_sequence.session.lobby.guest_loop import GuestLoop
 from p2p_sequence.session.lobby.host_loop import HostLoop
 from p2p_sequence.session.lobby.hosting import HostLobby
-from p2p_sequence.session.lobby.joining import GuestLobby
+from p2p_sequence.session.lobby.joining import GuestLobby, NotHosting
 from p2p_sequence.session.lobby.loop import Gathered, LobbyLoop
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.players import LocalPlayer
@@ -82,16 +82,25 @@ class Course:
         computer, lineup, snapshot = self._computer, game.lineup, game.snapshot()
         players: Mapping[int, LocalPlayer] = computer.carried.seated
         news: list[Ended | HostChanged] = [game.ended] if game.ended else []
-        while here := [n for n in stayers(lineup, snapshot) if lineup.keys[n] not in self._gone]:
+        everyone, tried = stayers(lineup, snapshot), set[int]()
+        while True:
+            here = [n for n in everyone if n not in tried and lineup.keys[n] not in self._gone]
+            if not here and tried:
+                # Someone is still playing, so those who seemed to have gone may yet come back.
+                here, tried, self._gone = everyone, set(), set()
+            if not here:
+                break
             host = here[0]
-            if host:
+            if host and snapshot.computer is not None:
                 news.append(HostChanged(lineup.computers[host], me=host == snapshot.computer))
             lobby = self._lobby_after(game, here, players)
             try:
                 return await self._gather(lobby, *news)
+            except NotHosting:
+                tried.add(host)
             except TableClosed:
                 self._gone.add(lineup.keys[host])
-                players, news = lobby.lobby.players, []
+            players, news = lobby.lobby.players, []
         for event in news:
             computer.emit(event)
         raise TableClosed

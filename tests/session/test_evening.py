@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from p2p_sequence.bots import levels
 from p2p_sequence.network.link import Link
 from p2p_sequence.rules.settings import Settings
@@ -19,8 +21,8 @@ from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import Outcome, Score, Tally
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.storage.store import Store
-from p2p_sequence.table import peer as peers
-from p2p_sequence.table.events import Started
+from p2p_sequence.table import aftermath
+from p2p_sequence.table.events import Decided, Started
 from tests.session.company import people, play, play_out, until
 
 ATTENDED = {"attended": True}
@@ -62,6 +64,7 @@ async def test_a_rematch_seats_the_same_people_and_bots_once_all_have_asked(comp
     assert host.session.ended is None
 
 
+@pytest.mark.slow
 async def test_the_company_and_the_terms_change_between_games_and_the_score_survives(company):
     host, bob, cy = await after_a_game(company, "bob", "cy", code="fox")
     host.session.keep("web", "8052")
@@ -88,6 +91,7 @@ async def test_the_company_and_the_terms_change_between_games_and_the_score_surv
     assert "locked" in await company.watch(host).cause()
 
 
+@pytest.mark.slow
 async def test_when_the_host_goes_home_the_next_computer_takes_over(company):
     host, bob, cy = await after_a_game(company, "bob", "cy")
     await host.quit()
@@ -121,6 +125,7 @@ async def test_a_rematch_is_not_played_with_a_stranger_on_the_hosts_old_port(com
     assert (stranger.names, bob.names) == (["eve", None], ["bob", None])
 
 
+@pytest.mark.slow
 async def test_a_program_that_ends_with_the_game_leaves_its_seat_free(company):
     host = await company.host(**ATTENDED)
     guest = company.join(host, auto="easy")
@@ -131,11 +136,10 @@ async def test_a_program_that_ends_with_the_game_leaves_its_seat_free(company):
     assert set(host.heard(Departed)) <= {Departed("bob")}
 
 
-async def test_a_played_out_ending_is_handed_over_by_resume_and_replaces_a_claim(
-    company, monkeypatch
-):
-    monkeypatch.setattr(peers, "CLOSE_TIMEOUT", 0)
-    monkeypatch.setattr(peers, "LINGER", 0.5)
+async def claim_against_a_win(company, monkeypatch):
+    """The loser, who has missed the winning move and claimed; the winner's name and game."""
+    monkeypatch.setattr(aftermath, "CLOSE_TIMEOUT", 0)
+    monkeypatch.setattr(aftermath, "LINGER", 0.1)
     host = await company.host(wait=0, **ATTENDED)
     pair = [host, company.join(host, wait=0, **ATTENDED)]
     await play(pair, 0)
@@ -151,19 +155,36 @@ async def test_a_played_out_ending_is_handed_over_by_resume_and_replaces_a_claim
         cut.setattr(Link, "send", lambda *_: None)
         winner.session.play(view.seat, move)
         await winner.finishes()
-        name, game = winner.session.computer.name, winner.session.game_id
         await winner.crash()
     await loser.until(lambda: loser.session.table.droppable)
     loser.session.vote(True)
     assert (await loser.finishes()).verdict.is_claim
-    assert max(tally.claims for tally in loser.session.score.tallies) == 1
+    return loser, winner.session.computer.name, winner.session.game_id
 
+
+@pytest.mark.slow
+async def test_a_played_out_ending_is_handed_over_by_resume_and_replaces_a_claim(
+    company, monkeypatch
+):
+    loser, name, game = await claim_against_a_win(company, monkeypatch)
+    assert max(tally.claims for tally in loser.session.score.tallies) == 1
     company.resume(name, game, wait=0, **ATTENDED)
     verdict = (await loser.hears(Amended)).ended.verdict
     assert (verdict.result.reason, verdict.is_claim) == ("sequences", False)
     assert loser.session.score.tallies[0] == Tally(name, wins=1, claims=0, games=1)
     assert loser.session.computer.store.games()[0].verdict.result == verdict.result
     await until(lambda: Store(company.folder / name).games()[0].notes.heard_by_all)
+
+
+@pytest.mark.slow
+async def test_a_program_that_resumes_its_claim_waits_for_the_ending(company, monkeypatch):
+    loser, name, game = await claim_against_a_win(company, monkeypatch)
+    await loser.quit()
+    loser = company.resume(loser.session.computer.name, loser.session.game_id)
+    await loser.hears(Decided)
+    winner = company.resume(name, game)
+    for person in (loser, winner):
+        assert (await person.ended()).verdict.result.reason == "sequences"
 
 
 def test_the_score_goes_by_person_and_counts_claims_apart():

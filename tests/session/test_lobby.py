@@ -240,7 +240,8 @@ def test_no_game_starts_until_a_guest_who_may_be_offline_has_answered():
     assert room.host.launch is None
     room.host.link_down(key, room.now)
     room.settle(600)
-    assert (room.host.launch, room.heard[-1]) == (None, events.Away("bob", True))
+    assert room.host.launch is None
+    assert [computer.away for computer in room.host.view.computers] == [False, True, False]
     room.deaf.clear()
     bob.link_up(room.key, 2, "", room.now)
     room.knock(key, bob.output().messages[0][1])

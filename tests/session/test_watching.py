@@ -48,6 +48,7 @@ async def test_a_watcher_comes_in_mid_game_checks_it_all_and_sits_down_for_the_n
     assert wendy.heard(Started)[1].hands.keys() == {1}
 
 
+@pytest.mark.slow
 async def test_a_watcher_in_the_lobby_holds_nothing_up_and_follows_a_table_of_programs(company):
     host = await company.host(auto="normal")
     wendy = company.watch(host)
@@ -79,6 +80,7 @@ async def test_a_watcher_who_is_sent_away_stays_away(company):
     assert [type(message) for message in await last_words(link)] == [Going]
 
 
+@pytest.mark.slow
 async def test_a_watcher_follows_the_game_to_the_next_computer_when_the_host_leaves(company):
     host, bob, cy = await in_mid_game(company, "bob", "cy", wait=NEVER)
     wendy = company.watch(host, wait=NEVER)
@@ -91,6 +93,7 @@ async def test_a_watcher_follows_the_game_to_the_next_computer_when_the_host_lea
     assert bob.session.table.watchers == ("wendy",)
 
 
+@pytest.mark.slow
 async def test_a_watcher_that_never_reads_is_sent_no_more_and_the_game_goes_on(
     company, monkeypatch
 ):

@@ -76,4 +76,4 @@ def table_after(
     protocol = min(each.protocol for each in members)
     terms = terms_of(lineup.settings)
     after = Plan(protocol, terms, lineup.customs, members, watchers, tuple(plan.seats))
-    return LastGame(lineup.table, after, played=snapshot.verdict is not None)
+    return LastGame(lineup.table, after, snapshot.verdict is not None, snapshot.computer is None)

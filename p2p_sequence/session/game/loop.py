@@ -43,6 +43,10 @@ class GameLoop(GameStage):
         self.journal = journal
         self.links: GameLinks | None = None
         self.audience: Audience | None = None
+        self._others = self.lineup.computers.keys() - {self.peer.computer}
+        # A program that resumes a decided game does so to hand over its ending or to fetch one.
+        settling = journal.notes.verdict and not options.attended
+        self._settle_by = time.monotonic() + options.wait if settling else -math.inf
         self._sleep = SleepWatch()
         self._ending: Ending | None = None
         self.stopped = self._must_sync = False
@@ -164,6 +168,8 @@ class GameLoop(GameStage):
 
     def _conclude(self) -> None:
         ending, before = self.peer.ending, self._ending
+        if time.monotonic() < self._settle_by and any(map(self.peer.seeks, self._others)):
+            return
         self._ending = ending
         if ending is None or ending == before:
             return

@@ -67,6 +67,8 @@ class LastGame:
     """With the next host first, and nobody ready."""
     played: bool = True
     """False if it never began, so that nobody need ask for another."""
+    watched: bool = False
+    """I had no seat in it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +139,7 @@ class Lobby(ABC):
 
     @abstractmethod
     def note_lingering(self, keys: Collection[bytes], now: float) -> None:
-        """These computers have a link in the last game, so are not away if they have yet to come."""
+        """These have a link in the last game, so they are not away if they have yet to come."""
 
     @abstractmethod
     def receive(self, key: bytes, message: Message, now: float) -> None: ...

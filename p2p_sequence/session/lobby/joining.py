@@ -31,12 +31,18 @@ from p2p_sequence.wire.lobby import (
 from p2p_sequence.wire.signed import AnyCharter, Charter, Computer
 
 TICK = 1.0
+LOOK_ELSEWHERE = 10.0
+"""Seconds after a game for which a watcher tries one computer before it tries the next."""
 
 FROM_HOST = {
     1: (Roster, Ping, Start, Refuse, Going),
     2: (Plan, Ping, Start, Start2, Refuse, Shortage, Going, Overheard, Leave),
 }
 """What belongs on a link of each version."""
+
+
+class NotHosting(TableClosed):
+    """The computer that a watcher is calling has no lobby for it, though another may."""
 
 
 class GuestLobby(Lobby):
@@ -50,7 +56,7 @@ class GuestLobby(Lobby):
         self.host, self._host_name = host
         self.connected = True
         self._protocol: int | None = None
-        self._now = self._seen = now
+        self._now = self._seen = self._since = now
         self._sent: Party | None = None
         self._asked: set[Applicant] = set()
         self._was_ready = False
@@ -111,6 +117,8 @@ class GuestLobby(Lobby):
         self.connected = now - self._seen <= AWAY
         if not self._protocol and self._has_waited_since(self._seen, now):
             raise TableClosed
+        if self._is_seeking and now - self._since > LOOK_ELSEWHERE:
+            raise NotHosting
         self._party_changed()
 
     def leave(self) -> None:
@@ -125,6 +133,11 @@ class GuestLobby(Lobby):
         if not ready:
             self._require_version_2()
         super().ready(ready)
+
+    @property
+    def _is_seeking(self) -> bool:
+        """I watched the last game, and cannot know who has the table now or what they are doing."""
+        return bool(self._last and self._last.watched and self._heard is None)
 
     def _require_version_2(self) -> None:
         if self._protocol == 1:
@@ -171,7 +184,7 @@ class GuestLobby(Lobby):
                 self._follow(plan_of(message, self._key, number, player.kind), message)
             case Start() | Start2():
                 self._start(message)
-            case Going() if self._last and message.table == self._last.table:
+            case Going() if self._is_seeking or (self._last and message.table == self._last.table):
                 raise Malformed("the host has not yet opened the next lobby")
             case Going():
                 raise refusal("started")
