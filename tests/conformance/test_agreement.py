@@ -9,7 +9,7 @@ import pytest
 import p2p_sequence
 from p2p_sequence.network import credentials, handshake, link, listener, mdns, mesh
 from p2p_sequence.session.game import audience, watching
-from p2p_sequence.session.lobby import code, common, guests, hosting, loop
+from p2p_sequence.session.lobby import code, common, guests, hosting, joining, loop
 from p2p_sequence.table import aftermath, company, peer, voice
 from p2p_sequence.table.causes import FoulCode, Rejection
 from p2p_sequence.table.gossip import heartbeat, inbox, intake, presence
@@ -135,7 +135,7 @@ TIMEOUTS = {
     "Two links cross": [mesh.CROSSING],
     "Silence until a link is closed": [link.SILENCE],
     "Between a host's": [hosting.PING, max(audience.PING, watching.PING)],
-    "No link until": [guests.GRACE],
+    "Silence in a lobby": [common.AWAY],
     "A port that refuses": [loop.GONE[2], loop.GONE[1]],
     "Between presences": [heartbeat.HEARTBEAT, heartbeat.NEWS_DELAY],
     "Between two sendings": [voice.REPEAT],
@@ -150,6 +150,7 @@ TIMEOUTS = {
     "After resuming": [holdup.PAUSE_PATIENCE],
     "After the result:": [aftermath.CLOSE_TIMEOUT, aftermath.LINGER],
     "After the result, a watcher": [watching.LAST_WORDS],
+    "A watcher's wait for one": [joining.LOOK_ELSEWHERE],
 }
 
 
