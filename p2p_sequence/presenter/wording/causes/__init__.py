@@ -19,4 +19,5 @@ class Explanation(NamedTuple):
 @singledispatch
 def wording_of(failure: Failure) -> Explanation:
     """A module that words a cause registers a function for its class here."""
-    return Explanation(failure.cause, failure.advice)
+    cause = f"p2p-sequence has no words for what went wrong ({type(failure).__name__})."
+    return Explanation(cause, "Please report that as a fault.")
