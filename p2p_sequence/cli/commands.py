@@ -1,19 +1,25 @@
-"""Each command as a typed value, checked as far as it can be before anything is opened."""
+"""Each command as a typed value, checked as far as it can be before anything is opened.
+
+What only a table needs is imported where it is used, so that `bot` starts without it.
+"""
+
+from __future__ import annotations
 
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from p2p_sequence.cli.arguments import LEVELS, PROGRAM, Given, misuse
 from p2p_sequence.cli.exits import UsageError
 from p2p_sequence.cli.streams import has_screen, shows_suits
-from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.verbatim import usual_data_dir
 from p2p_sequence.rules.settings import BadSettings, Settings
-from p2p_sequence.session.options import Options
-from p2p_sequence.storage.files import path_of
+
+if TYPE_CHECKING:
+    from p2p_sequence.presenter.opening import Opening
+    from p2p_sequence.session.options import Options
 
 FrontEnd: TypeAlias = Literal["screen", "plain", "json"]
 
@@ -116,10 +122,14 @@ def _front_end(given: Given) -> FrontEnd:
 
 
 def _data_dir(given: Given) -> Path:
+    from p2p_sequence.storage.files import path_of
+
     return path_of(given["data_dir"]) if given.get("data_dir") else usual_data_dir()
 
 
 def _options(given: Given) -> Options:
+    from p2p_sequence.session.options import Options
+
     code = given.get("code")
     return Options(
         data_dir=_data_dir(given),
@@ -136,6 +146,8 @@ def _options(given: Given) -> Options:
 
 
 def _opening(given: Given) -> Opening:
+    from p2p_sequence.presenter.opening import Opening
+
     name = given.get("command", "menu")
     opening = Opening(
         name,

@@ -28,7 +28,7 @@ class Notes:
     left: bool = False
     """The table went on without me."""
     heard_by_all: bool | None = None
-    """Whether every other computer is known to have the ending. Version 1 did not note it."""
+    """Whether every other computer is known to have the ending. None if none was sought."""
     undone: bool = False
     """A turn has been taken back."""
     evening: dict[str, Any] = field(default_factory=dict)

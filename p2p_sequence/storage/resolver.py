@@ -70,11 +70,7 @@ def _to_settle(games: list[SavedGame], named: bool) -> list[SavedGame]:
     """A decided game is resumed to hand its ending over, or to hear the true end of a claim."""
     if named:
         return [game for game in games if game.open_ended]
-    return [
-        game
-        for game in games[:1]
-        if game.open_ended and game.notes.heard_by_all is False and not game.claimed
-    ]
+    return [game for game in games[:1] if game.open_ended and not game.claimed]
 
 
 def _audit_saved(store: Store, game: SavedGame) -> Audit:

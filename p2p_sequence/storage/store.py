@@ -87,7 +87,7 @@ class SavedGame:
     @property
     def open_ended(self) -> bool:
         """It is decided here, but another computer may lack the ending or have a better one."""
-        if self.verdict is None or self.left or self.notes.port == 0:
+        if self.verdict is None or self.left or self.notes.heard_by_all is None:
             return False
         # Those whom a claim left out are not among the computers that have heard it.
         return self.claimed or not self.notes.heard_by_all

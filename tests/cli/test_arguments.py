@@ -65,6 +65,15 @@ def test_help_imports_nothing_heavy():
     assert not loaded & {"asyncio", "dataclasses", "typing", "json", "shutil", "p2p_sequence.rules"}
 
 
+def test_a_bot_starts_without_the_table():
+    loaded = modules_loaded_by(
+        "import io; sys.stdin = io.TextIOWrapper(io.BytesIO())\n"
+        "from p2p_sequence.cli.main import main; main(['bot'])"
+    )
+    assert "p2p_sequence.cli.bot" in loaded
+    assert not loaded & {"asyncio", "cryptography", "p2p_sequence.table"}
+
+
 def test_the_choices_match_the_game():
     assert tuple(LEVELS) == arguments.LEVELS
     assert RULE_SETS == arguments.RULE_SETS

@@ -14,7 +14,9 @@ from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.resolver import choose_saved
 from p2p_sequence.storage.store import Store
+from tests.console.screen.driver import DOWN, ENTER, ESCAPE, running
 from tests.console.typists import piped
+from tests.presenter.fake_launcher import fake_evening, saved_game, until
 from tests.storage.saving import save, seating_of
 
 
@@ -53,6 +55,17 @@ def resume(store, monkeypatch):
 
     monkeypatch.setattr(LiveLauncher, "resume", open_it)
     return run
+
+
+@pytest.mark.parametrize(("keys", "taken"), [(ENTER, ["-0"]), (DOWN + ENTER, ["-1"]), (ESCAPE, [])])
+async def test_the_screen_asks(keys, taken):
+    evening, launcher = fake_evening("resume")
+    launcher.store.saved = [saved_game(1), saved_game(0)]
+    async with running(evening) as terminal:
+        await terminal.shows("Which one are you?", "ada (Blue), who hosted", "bob (Green)")
+        terminal.type(keys)
+        await until(lambda: launcher.calls or terminal.task.done())
+    assert [game[-2:] for _, game in launcher.calls] == taken
 
 
 async def test_a_person_is_asked(resume, capsys):

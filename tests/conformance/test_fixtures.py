@@ -4,7 +4,8 @@ The keys in them were made for these tests, and belong to nobody.
 """
 
 import json
-import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -15,13 +16,14 @@ from p2p_sequence.storage.store import MEMORY_VERSION, Store
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.record import RECORD_VERSION, write_record
 from tests.cli.test_processes import events, run
+from tests.storage.saving import copied
 
 VERSIONS = sorted((Path(__file__).parents[1] / "fixtures").glob("version-*"))
 
 
 @pytest.fixture(params=VERSIONS, ids=lambda path: path.name)
 def saved(request, tmp_path):
-    folder = shutil.copytree(request.param / "data", tmp_path / "data")
+    folder = copied(request.param / "data", tmp_path / "data")
     return folder, json.loads((request.param / "expected.json").read_bytes())
 
 
@@ -55,3 +57,11 @@ def test_the_key_and_the_memory_are_kept(saved):
     identity.lock.release()
     assert [game.keys[game.seat] for game in store.games()] == [identity.key.public] * 2
     assert (store.last_name(), store.has_another_key("bob", bytes(32))) == ("ada", True)
+
+
+def test_playing_on_leaves_a_journal_in_its_own_format(saved, request):
+    folder, _ = saved
+    assert run(folder, "resume", "--json")[0] == 1
+    with closing(sqlite3.connect(Store(folder).journals()[0])) as db:
+        [(version,)] = db.execute("PRAGMA user_version")
+    assert f"version-{version}" == request.node.callspec.id

@@ -48,7 +48,12 @@ def save(store, game, started=1, seating=None, **notes):
 def released(folder):
     """A copy of a data folder that version 1 wrote."""
     source = Path(__file__).parents[1] / "fixtures" / "version-1" / "data"
-    return Store(shutil.copytree(source, folder / "my games"))
+    return Store(copied(source, folder / "my games"))
+
+
+def copied(source, folder):
+    # The usual way of copying calls a function that Wine lacks.
+    return shutil.copytree(source, folder, copy_function=shutil.copyfile)
 
 
 def verdict(winner, reason="sequences", claimed_by=()):

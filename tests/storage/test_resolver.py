@@ -98,14 +98,19 @@ def test_without_the_order_of_play_the_journal_changed_last_is_taken(tmp_path, l
     assert choose_saved(store, None) == first
 
 
+def test_a_finished_game_of_version_1_is_over(store):
+    with refused("That game is over"):
+        choose_saved(store, FINISHED[:5])
+
+
 def test_a_decided_game_is_resumed_only_while_someone_may_lack_its_ending(tmp_path):
     store = Store(tmp_path)
     save(store, "solo-0", verdict=verdict(0))
-    save(store, "heard-0", verdict=verdict(0), port=1, heard_by_all=True)
+    save(store, "heard-0", verdict=verdict(0), heard_by_all=True)
     claim = verdict(0, "forfeit", claimed_by=(0,))
-    claimed = save(store, "claim-0", verdict=claim, port=1, heard_by_all=True)
+    claimed = save(store, "claim-0", verdict=claim, heard_by_all=True)
     for typed, told in (("solo", "is over"), ("heard", "is over"), (None, "no unfinished")):
         with refused(told):
             choose_saved(store, typed)
-    won = save(store, "won-0", verdict=verdict(0), port=1, heard_by_all=False)
+    won = save(store, "won-0", verdict=verdict(0), heard_by_all=False)
     assert [choose_saved(store, typed) for typed in ("claim", "won", None)] == [claimed, won, won]
