@@ -10,6 +10,7 @@ from p2p_sequence.wire.codec import changed, decode, encode
 from p2p_sequence.wire.fields import FRAME_SIZE
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.rows import Rewound
+from p2p_sequence.wire.signed import Note
 from tests.table.cheats import Liar
 from tests.table.tables import Table, drops_at, entry_at, signed
 
@@ -125,3 +126,15 @@ def test_a_watcher_believes_nothing_that_it_has_not_checked(code):
     with pytest.raises(BadLog, match=code):
         watcher.follower.receive(LIES[code](table.state), 0)
     assert watcher.follower.head == table.state.head
+
+
+def test_a_watcher_takes_a_note_once_and_no_vote_after_a_cheat():
+    table = Table(3).pause(mover=1)
+    watcher, state = Watcher(table), table.state
+    watcher.catch_up()
+    note = signed(Note(state.table, 1, 0, 1, "chat", 1, 0, "hello"))
+    for item in (note, note, signed(entry_at(state, 1, bodies.Close()))):
+        watcher.follower.receive(item, 0)
+    assert [type(event) for event in watcher.follower.events()] == [Said, Decided]
+    with pytest.raises(BadLog, match="vote"):
+        watcher.follower.receive(Step(tuple(map(signed, drops_at(state, [1])))), 0)

@@ -7,10 +7,12 @@ import pytest
 from p2p_sequence.rules.game import Result
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Caught, Decided, Left, TakenBack
+from p2p_sequence.table.gossip.inbox import WINDOW
 from p2p_sequence.table.gossip.presence import QUIET
 from p2p_sequence.table.log.audit import audit
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
+from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Aside, write_record
 from p2p_sequence.wire.signed import Drop, Entry, Presence, Resign, Stance
 from tests.table.tables import Table, audited, drops_at, entry_at, presence_at, says, signed
@@ -229,6 +231,7 @@ def test_a_finished_game_is_not_taken_away_by_a_late_vote():
     verdict, last_move = table[0].verdict(), table[0].chain.states[-4]
     for state in (table.state, last_move):
         vote(table, [0], state=state)
+        vote(table, [0, 1, 2], state=state)
     assert (fate(table[0]), table[0].verdict()) == ("ignores it", verdict)
 
 
@@ -270,6 +273,87 @@ def test_one_signer_cannot_fill_my_record():
     for ballot in range(1, 10):
         vote(table, [0, 1, 2], ballot=ballot)
     assert len(table[0].chain.asides) == 1
+
+
+def test_a_majority_counts_though_each_of_them_has_signed_a_smaller_vote():
+    table = Table(6).pause()
+    vote(table, [0, 1, 2])
+    vote(table, [0, 1, 3, 4, 5])
+    vote(table, [0, 1])
+    assert table[0].ousted
+
+
+def test_a_dispute_stays_one_if_its_signers_play_on():
+    table = Table(4).pause(mover=1)
+    state = table.state
+    table.tamper = lambda _, __, message: None if says(message, Drop) else message
+    vote(table, [0, 2])
+    table[1].play(1, table[1].view.legal[0])
+    assert (fate(table.wait(1)[0]), table[0].chain.state) == ("disputed", state)
+
+
+def test_a_vote_against_me_is_repeated_to_one_who_missed_it():
+    table = Table(4).pause()
+    votes = vote(table, [0, 1, 2], state=table[0].chain.states[-2])
+    table[0].link_up(1, table.now)
+    assert (1, votes[0]) in table[0].output().messages
+
+
+def test_i_ask_for_the_steps_before_a_vote_once_for_each_link():
+    table = Table(2).pause()
+    [ahead] = map(signed, drops_at(table.state, [0], step=2**32 - 1))
+    asked = (1, Want(table.state.step, ()))
+    assert table.inject(1, 0, ahead).count(asked) == 1
+    assert asked not in table.inject(1, 0, ahead)
+    table.link(0, 1)
+    assert asked in table.inject(1, 0)
+
+
+def dropped_while_moving(table, leaver):
+    """The leaver's move reaches nobody. Returns it, with the states before and after it."""
+    before = table.pause(mover=leaver).state
+    for other in set(table.peers) - {leaver}:
+        table.cut(leaver, other)
+    table[leaver].play(before.game.mover, table[leaver].view.legal[0])
+    [move], after = table[leaver].chain.steps[-1].items, table[leaver].chain.state
+    table.kill(leaver)
+    table.run(lambda: table[0].chain.drops)
+    return move, before, after
+
+
+@pytest.mark.parametrize("on_branch", [False, True], ids=["at that step", "on the leaver's branch"])
+def test_one_who_then_voted_with_me_is_not_counted_against_me(on_branch):
+    table = Table(3, wait=WAIT)
+    move, before, after = dropped_while_moving(table, 2)
+    table.inject(2, 0, move, *map(signed, drops_at(after if on_branch else before, [0])))
+    assert (fate(table[0]), table[0].chain.asides) == ("ignores it", [])
+
+
+@pytest.mark.parametrize("on_branch", [False, True], ids=["at that step", "on the leaver's branch"])
+def test_one_whom_a_majority_dropped_cannot_dispute_it(on_branch):
+    table = Table(4, wait=WAIT, holders=(0, 1, 2, 1))
+    move, before, after = dropped_while_moving(table, 1)
+    table.inject(1, 0, move, *map(signed, drops_at(after if on_branch else before, [0, 2])))
+    assert (table[0].verdict().result, table[0].verdict().is_claim) == (Result(0, "forfeit"), True)
+
+
+def test_a_resignation_is_not_disputed_by_an_earlier_deserter():
+    table = Table(3).pause()
+    table.kill(2)
+    vote(table, [0, 1], to=(0, 1))
+    table.reach("tag").resign(1)
+    assert table.finish()[0].verdict().result == Result(0, "forfeit")
+
+
+def test_a_leaver_cannot_fill_my_memory_with_entries_for_its_branch():
+    table = Table(3, wait=WAIT)
+    move, before, _ = dropped_while_moving(table, 2)
+    for step in (before.step - 1, before.step):
+        for version in range(5):
+            junk = changed(move.read(), step=step, parent=bytes([version]) * 32)
+            table.inject(2, 0, signed(junk))
+    strays = table[0]._rivals._strays
+    assert sum(len(strays.peek(step)) for step in range(before.step + WINDOW)) == 2
 
 
 def missed_ending(players, wait=WAIT):
@@ -314,6 +398,14 @@ def test_an_ending_reaches_a_whole_table_that_had_played_on():
     table.wait(3)
     assert {peer.verdict().result for peer in table.peers.values()} == {result}
     assert not any(peer.verdict().claimed_by for peer in table.peers.values())
+
+
+def test_an_ending_is_handed_over_once_for_each_link():
+    table, winner, _ = missed_ending(2)
+    [claim] = table.finish()[1 - winner].chain.drops.values()
+    table.resume(winner)
+    sent = [table.inject(1 - winner, winner, *claim.votes) for _ in range(2)]
+    assert [any(says(message, Entry) for _, message in each) for each in sent] == [True, False]
 
 
 def test_a_late_move_that_does_not_end_the_game_replaces_nothing():

@@ -270,3 +270,12 @@ def test_a_liar_who_splits_a_vote_and_falls_silent_holds_nobody_up_for_ever():
     table.moving = True
     table.finish()
     assert all(table[n].verdict().is_claim or table[n].chain.disputed for n in (1, 2))
+
+
+@pytest.mark.parametrize("strayed", [False, True])
+def test_a_stayer_who_lacks_my_drop_is_away_only_if_it_went_on_without_it(strayed):
+    voting = Voting().signs(FIRST)
+    voting.table.inject(1, 0, *voting.votes(FIRST))
+    if strayed:
+        voting.moves_on(2)
+    assert voting.peer.snapshot().unreachable == ((2,) if strayed else ())

@@ -27,7 +27,7 @@ class Carried(NamedTuple):
         resigned = {each.writer: each for each in said[count:] if confirms(each, drop)}
         expected: list[Statement] = [changed(drop, seat=writer) for writer in drop.stayers]
         expected += [resigned[writer] for writer in drop.leavers if writer in resigned]
-        if not count or list(said) != expected:
+        if list(said) != expected:
             return None
         return Carried(drop, tuple(items[:count]), tuple(items[count:]))
 

@@ -46,7 +46,7 @@ class Rivals:
         chain = self._chain
         if chain.accusation or not (self._inbox.complete or chain.drops):
             return False
-        against = [drop for drop in self._inbox.complete if self._leaves_me_out(drop)]
+        against = [drop for drop in self._inbox.complete if self._me in drop.leavers]
         beyond_dispute = chain.state.game.result and not chain.claims
         for drop in against:
             if chain.can_place(drop) and not beyond_dispute:
@@ -64,10 +64,6 @@ class Rivals:
         self._voter.deserters = {writer for vote in asides for writer in vote.drop.stayers}
         return busy
 
-    def _leaves_me_out(self, drop: Drop) -> bool:
-        signers = self._chain.lineup.computers_of(drop.stayers)
-        return self._me in drop.leavers and self._me not in signers
-
     def _votes(self, drop: Drop) -> Carried:
         return self._inbox.carried(drop)._replace(resignations=())
 
@@ -80,8 +76,8 @@ class Rivals:
 
     def _follow(self, start: int, unplaced: list[Drop]) -> bool:
         chain, branch = self._chain, self._branches[start]
-        # A claim on the branch could have been made afterwards, so it outranks nothing.
-        if branch.played_out and start in chain.drops and all(n < start for n in branch.claims):
+        # It rests on no later claim: after a Drop, play could not have gone on without my entries.
+        if branch.played_out and start in chain.drops:
             self._adopt(start, branch)
             return True
         for drop in unplaced:
