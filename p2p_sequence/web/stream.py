@@ -16,7 +16,6 @@ from p2p_sequence.presenter.viewer import Viewer
 
 HEARTBEAT_SECONDS = 2
 HEARTBEAT = b":\n\n"
-CLOSED = b"event:closed\n\n"
 
 _FIELDS = tuple(each.name for each in fields(Model) if each.metadata.get("json", True))
 
@@ -29,7 +28,7 @@ class ModelStream:
         self._closing = False
 
     def close(self) -> None:
-        """The page is sent its last model, and is told that this is no accident."""
+        """Ends the events, after one more with the latest model."""
         self._closing = True
         self._changed.set()
 
@@ -46,7 +45,6 @@ class ModelStream:
                     silent_until = asyncio.get_running_loop().time() + HEARTBEAT_SECONDS
                 sent = model
                 if last:
-                    yield CLOSED
                     return
                 while not await self._changes_by(silent_until):
                     yield HEARTBEAT

@@ -128,8 +128,23 @@ export function actionButton(action, className = "") {
  */
 export function actionRow(action) {
   const chosen = action.options.find((option) => option.value === action.value)?.label;
-  const detail = chosen ?? (action.takes === "text" ? action.value : action.consequence);
+  const detail = chosen ?? (action.takes === "text" ? "" : action.consequence);
   const button = html("button", { type: "button", click: () => perform(action) }, action.label);
   if (detail) button.append(html("small", {}, ...withCards(detail)));
   return button;
+}
+
+/**
+ * A list to choose from, for as long as it has anything in it.
+ * @param {string} title
+ * @param {(action: Action) => boolean} wanted
+ */
+export function showActions(title, wanted) {
+  openDialog({
+    title,
+    source: ({ actions }) => (actions.some(wanted) ? actions.filter(wanted) : undefined),
+    body: ({ actions }) => [
+      html("div", { class: "list" }, ...actions.filter(wanted).map(actionRow)),
+    ],
+  });
 }

@@ -1,6 +1,6 @@
 // The bar at the top: whose turn it is, my team, and the clock or the progress of a shuffle.
 
-import { chip } from "./cards.js";
+import { asText, chip } from "./cards.js";
 import { art, fill, part, redraw, set, write } from "./dom.js";
 import { words } from "./given.js";
 import { showMenu } from "./menu.js";
@@ -17,12 +17,12 @@ export class Bar {
   }
 
   /** @param {Model} model */
-  update({ status, title, me, table, clock, progress }) {
-    write(part("status"), status.text || title || words("title"));
+  update({ status, title, me, table, clock, progress, replay }) {
+    write(part("status"), asText(status.text || title || words("title")));
     set(part("bar"), { "data-tone": status.tone, "data-urgent": Boolean(clock?.urgent) });
     set(part("open-menu"), { hidden: !table && !title });
     document.title = words(me?.my_turn ? "title_my_turn" : "title");
-    const team = me?.team ?? table?.seats.find((seat) => seat.moving)?.team;
+    const team = me?.team ?? table?.seats.find((seat) => seat.moving && !replay)?.team;
     redraw(part("my-chip"), [team], () => [team !== undefined && chip(team)]);
 
     if (clock && clock !== this.clock) this.deadline = performance.now() + clock.left * 1000;

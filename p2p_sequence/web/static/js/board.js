@@ -35,6 +35,20 @@ export function describeSpace({ board, table }, space) {
   return words(key, { space, card, team });
 }
 
+/**
+ * As large as the room allows, with spaces no more oblong than a playing card.
+ * @param {DOMRectReadOnly} room
+ */
+function fit(room) {
+  const rail = Math.max(11, Math.min(room.width, room.height) / 38);
+  const [across, down] = [room.width, room.height].map((side) => (side - 1.3 * rail) / SIZE);
+  const [w, h] = [Math.min(across, 1.4 * down), Math.min(down, 1.4 * across)];
+  const board = set(part("board"), { "data-wide": w > 1.05 * h });
+  for (const [name, size] of Object.entries({ rail, w, h, least: Math.min(w, h) })) {
+    board.style.setProperty(`--${name}`, `${size}px`);
+  }
+}
+
 export class BoardView {
   /** @param {(space: string) => void} onTap */
   constructor(onTap) {
@@ -65,6 +79,8 @@ export class BoardView {
     const spaces = html("div", { class: "spaces" }, ...this.buttons, this.lines);
     set(part("board"), { "aria-label": words("board") });
     part("board").append(rail("columns", columns), rail("rows", rows), spaces);
+
+    new ResizeObserver(([felt]) => fit(felt.contentRect)).observe(part("felt"));
 
     this.buttons.forEach((button, number) => {
       button.addEventListener("click", () => onTap(names[number]));

@@ -81,13 +81,18 @@ export function cardFace(card) {
 }
 
 /**
+ * Without a variation selector, a phone draws a suit as an emoji.
+ * @param {string} text
+ */
+export const asText = (text) => text.replace(/[♠♥♦♣]/g, "$&\ufe0e");
+
+/**
  * A card small enough for a line of text.
  * @param {string} card
  */
 export function cardTag(card) {
   const suit = suitOf(card);
-  // Without the variation selector, a phone draws a suit as an emoji.
-  return html("span", { class: "tag", "data-suit": suit }, `${rankOf(card)}${GLYPHS[suit]}\ufe0e`);
+  return html("span", { class: "tag", "data-suit": suit }, asText(rankOf(card) + GLYPHS[suit]));
 }
 
 /**
@@ -97,7 +102,7 @@ export function cardTag(card) {
 export function withCards(text) {
   return text.split(/\b((?:10|[2-9JQKA])[♠♥♦♣])/).map((piece, index) => {
     const suit = Object.keys(GLYPHS).find((letter) => piece.endsWith(GLYPHS[letter]));
-    return index % 2 ? cardTag(rankOf(piece) + suit) : piece;
+    return index % 2 ? cardTag(rankOf(piece) + suit) : asText(piece);
   });
 }
 

@@ -8,7 +8,7 @@ const SILENCE_MS = 5000;
 const RETRY_MS = [200, 500, 1000, 2000];
 
 /** @import { Model } from "./model.js" */
-/** @typedef {"live" | "cut-off" | "refused" | "closed"} State */
+/** @typedef {"live" | "cut-off" | "refused"} State */
 
 export class Connection {
   /**
@@ -21,7 +21,6 @@ export class Connection {
     this.attempt = new AbortController();
     this.timer = 0;
     this.failures = 0;
-    this.closed = false;
     // A phone that was locked may have lost its socket and been told nothing.
     document.addEventListener("visibilitychange", () => document.hidden || this.open());
     addEventListener("online", () => this.open());
@@ -62,11 +61,9 @@ export class Connection {
       if (changes.length) {
         model = Object.assign({}, model, ...changes.map((event) => JSON.parse(event.slice(5))));
         this.failures = 0;
-        this.closed = false;
         this.onState("live");
         this.onModel(model);
       }
-      this.closed ||= events.includes("event:closed");
     }
   }
 
@@ -78,7 +75,7 @@ export class Connection {
   /** Also after the laptop has closed the table, since `resume` may open it again. */
   retry() {
     this.stop();
-    this.onState(this.closed ? "closed" : "cut-off");
+    this.onState("cut-off");
     const delay = RETRY_MS[Math.min(this.failures++, RETRY_MS.length - 1)];
     this.timer = setTimeout(() => this.open(), delay);
   }

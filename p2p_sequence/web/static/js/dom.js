@@ -98,3 +98,29 @@ export function redraw(node, source, build) {
   if (focused >= 0) (buttons()[focused] ?? buttons().pop())?.focus();
   return true;
 }
+
+/** @type {WeakMap<Element, string>} */
+const builtFor = new WeakMap();
+
+/**
+ * Gives the node one child for each item, and builds only those that it does not have already.
+ * @template Item
+ * @param {Element} node
+ * @param {Item[]} items
+ * @param {(item: Item) => Element} build
+ */
+export function list(node, items, build) {
+  const spare = [...node.children];
+  const children = items.map((item) => {
+    const key = JSON.stringify(item);
+    const index = spare.findIndex((child) => builtFor.get(child) === key);
+    const child = index < 0 ? build(item) : spare.splice(index, 1)[0];
+    builtFor.set(child, key);
+    return child;
+  });
+  for (const child of spare) child.remove();
+  children.forEach((child, index) => {
+    if (node.children[index] !== child) node.insertBefore(child, node.children[index] ?? null);
+  });
+  return children;
+}

@@ -3,7 +3,7 @@
 import { send } from "./actions.js";
 import { chip, withCards } from "./cards.js";
 import { isShowing, openDialog } from "./dialog.js";
-import { art, fill, html, part, redraw, set } from "./dom.js";
+import { art, fill, html, list, part, set } from "./dom.js";
 import { textForm } from "./form.js";
 import { words } from "./given.js";
 import { actionNamed, blankModel } from "./model.js";
@@ -56,14 +56,13 @@ export class Feed {
     const before = this.model;
     this.model = model;
     set(part("open-chat"), { hidden: !model.table });
-    const recent = model.feed.slice(-LINES_IN_VIEW);
-    redraw(part("feed"), recent, () => recent.map(line));
-    const moves = model.moves.slice(-LINES_IN_VIEW);
-    redraw(part("moves"), moves, () =>
-      moves.map(({ seat, text }) => {
-        const team = model.table?.seats[seat]?.team ?? 0;
-        return html("p", {}, chip(team), html("span", {}, ...withCards(text)));
-      }),
+    list(part("feed"), model.feed.slice(-LINES_IN_VIEW), line);
+    const moves = model.moves.slice(-LINES_IN_VIEW).map(({ seat, text }) => ({
+      team: model.table?.seats[seat]?.team ?? 0,
+      text,
+    }));
+    list(part("moves"), moves, ({ team, text }) =>
+      html("p", {}, chip(team), html("span", {}, ...withCards(text))),
     );
     if (before.table) this.announce(before, model);
   }

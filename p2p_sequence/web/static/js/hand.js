@@ -1,40 +1,31 @@
 // My cards. Each keeps its button for as long as it is held, so only a new one is dealt in.
 
 import { cardFace } from "./cards.js";
-import { html, part, set, write } from "./dom.js";
+import { html, list, part, set, write } from "./dom.js";
 import { cardName, words } from "./given.js";
 
 /** @import { Aim } from "./aim.js" */
+
+/** As the model writes a card that a replay cannot show. */
+const FACE_DOWN = "?";
 
 export class HandView {
   /** @param {(index: number) => void} onTap */
   constructor(onTap) {
     this.onTap = onTap;
-    /** @type {HTMLElement[]} */
-    this.buttons = [];
     this.node = set(part("hand"), { "aria-label": words("hand") });
   }
 
   /** @param {Aim} aim */
   draw(aim) {
     const { cards, covered } = aim.hand;
-    const spare = this.buttons;
-    /** @type {(card: string | undefined) => HTMLElement} */
-    const buttonFor = (card) => {
-      const index = spare.findIndex((button) => button.dataset.card === card);
-      return index < 0 ? this.make(card) : spare.splice(index, 1)[0];
-    };
-    const faces = [...cards.map((held) => held.card), ...Array(covered)];
-    this.buttons = faces.map(buttonFor);
-    for (const button of spare) button.remove();
-    this.buttons.forEach((button, index) => {
-      const there = this.node.children[index] ?? null;
-      if (there !== button) this.node.insertBefore(button, there);
-    });
+    const faces = [...cards.map((held) => held.card), ...Array(covered).fill(FACE_DOWN)];
+    const buttons = list(this.node, faces, (card) => this.make(card));
     cards.forEach((held, index) => {
+      if (held.card === FACE_DOWN) return;
       const card = cardName(held.card);
       const name = held.new ? words("card_new", { card }) : card;
-      const button = set(this.buttons[index], {
+      const button = set(buttons[index], {
         "aria-label": held.tag ? `${name}, ${held.tag}` : name,
         "aria-pressed": String(index === aim.index),
         "data-dead": held.dead,
@@ -44,15 +35,17 @@ export class HandView {
     });
   }
 
-  /** @param {string | undefined} card */
+  /** @param {string} card */
   make(card) {
-    if (!card) return html("span", { class: "card back", role: "img", title: words("face_down") });
+    if (card === FACE_DOWN) {
+      return html("span", { class: "card back", role: "img", title: words("face_down") });
+    }
     const button = html(
       "button",
       { type: "button", class: "card", "data-card": card },
       cardFace(card),
       html("span", { class: "ribbon" }),
     );
-    return set(button, { click: () => this.onTap(this.buttons.indexOf(button)) });
+    return set(button, { click: () => this.onTap([...this.node.children].indexOf(button)) });
   }
 }

@@ -27,6 +27,7 @@ let call = 0;
 function draw(model) {
   set(document.body, {
     "data-role": role,
+    "data-inviting": Boolean(model.invitation),
     "data-stage": model.stage,
     "data-view": model.board ? "table" : "room",
     "data-playing": Boolean(model.board && model.me) && !model.ending && !model.replay,
@@ -41,8 +42,9 @@ function draw(model) {
 
 /** @param {State} state */
 function showState(state) {
-  const lost = state === "cut-off" || state === "closed";
-  write(part("trouble"), lost ? words(state) : "");
+  // A laptop that leaves on purpose has said so in its last model.
+  const lost = state === "cut-off" && play.model.stage !== "over";
+  write(part("trouble"), lost ? words("cut_off") : "");
   set(document.body, { "data-connection": state });
   if (state !== "live") play.forgetSent();
   if (state === "refused") askForCode();
@@ -73,6 +75,7 @@ function start() {
   connection.open();
 }
 
+set(document.documentElement, { "data-shared": role === "board" });
 draw(blankModel(words("connecting")));
 addEventListener("click", allowAlerts, { once: true });
 // Scanning a new QR code while this tab is open changes only what follows the `#`.

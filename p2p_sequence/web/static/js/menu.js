@@ -19,10 +19,19 @@ export const OWN_CONTROLS = ["say", "hint", "move", "go", "step", "turning"];
 const actions = (model) =>
   actionsIn(model, "menu").filter((action) => !OWN_CONTROLS.includes(action.name));
 
+/**
+ * In a game, its goal and the piles. Before one, what kind of table this is.
+ * @param {Model} model
+ */
+export function facts({ table, board }) {
+  const piles = board && words("piles", { pile: board.pile, discards: board.discards.length });
+  return (board ? [table?.goal, piles] : [table?.description, table?.score]).filter(Boolean);
+}
+
 export function showMenu() {
   openDialog({
     title: words("menu"),
-    source: (model) => [actions(model), model.sheets.map((sheet) => sheet.title), model.trust],
+    source: (model) => [actions(model), model.sheets.map((sheet) => sheet.title), facts(model)],
     body,
   });
 }
@@ -37,6 +46,7 @@ function body(model) {
     alerts.textContent = alertsLabel();
   });
   return [
+    html("p", { "data-tone": "faint" }, facts(model).join(" · ")),
     html(
       "div",
       { class: "tiles" },

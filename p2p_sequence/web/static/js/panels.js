@@ -1,19 +1,21 @@
 // The smaller parts of the page: the welcome, the questions, the main actions and the notes.
 
-import { actionButton, actionForm, actionRow } from "./actions.js";
+import { actionButton, actionForm, actionRow, showActions } from "./actions.js";
 import { cardFace, chip } from "./cards.js";
 import { openDialog } from "./dialog.js";
-import { html, part, redraw } from "./dom.js";
+import { html, part, redraw, write } from "./dom.js";
 import { words } from "./given.js";
 import { invitationCard } from "./invitation.js";
-import { OWN_CONTROLS } from "./menu.js";
+import { facts, OWN_CONTROLS } from "./menu.js";
 import { actionsIn } from "./model.js";
 import { role } from "./pass.js";
-import { showPeople } from "./people.js";
 import { sectionOf, showSheet } from "./sheets.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Action, Model } from "./model.js" */
+
+/** These are never the button that stands out. */
+const QUIET = ["leave", "back", "withdraw", "team", "advise"];
 
 /** @param {Model} model */
 export function drawPanels(model) {
@@ -21,13 +23,11 @@ export function drawPanels(model) {
   // With no board to make room for, a question is asked on the page itself.
   const question = model.board ? undefined : main.find((action) => action.takes === "text");
   drawQuestion(model, question);
-  drawActions(
-    model,
-    main.filter((action) => action !== question),
-  );
+  drawActions(main.filter((action) => action !== question));
+  write(part("title"), model.status.text ? model.title : "");
   drawPrompts(model);
   drawOutcome(model);
-  drawNotes(model);
+  drawNotes(model, question ? "" : model.trust);
   const { invitation } = model;
   redraw(part("invitation"), invitation, () => [invitation && invitationCard(invitation)]);
 }
@@ -53,22 +53,30 @@ function drawQuestion(model, question) {
     redraw(part("welcome"), null, () => []);
     return;
   }
-  drawWelcome([question, rows], () => [
+  drawWelcome([question, rows, model.trust], () => [
     question && actionForm(question),
+    question && html("p", { class: "trust" }, model.trust),
     rows.length > 0 && html("div", { class: "list" }, ...rows.map(actionRow)),
   ]);
 }
 
 /**
- * @param {Model} model
+ * There can be eleven seats to take, so they share one button.
  * @param {Action[]} actions
  */
-function drawActions(model, actions) {
-  const seats = Boolean(model.board) && !model.me && actionsIn(model, "seat").length > 0;
-  const label = words(role === "phone" ? "find_a_seat" : "players");
-  redraw(part("actions"), [actions, seats], () => [
-    ...actions.map((action, index) => actionButton(action, index ? "" : "primary")),
-    seats && html("button", { type: "button", click: showPeople }, label),
+function drawActions(actions) {
+  /** @param {Action} action */
+  const takesSeat = (action) => action.name === "take_seat";
+  const click = () => showActions(words("find_a_seat"), takesSeat);
+  redraw(part("actions"), actions, () => [
+    actions.some(takesSeat) &&
+      html("button", { type: "button", class: "primary", click }, words("find_a_seat")),
+    ...actions
+      .filter((action) => !takesSeat(action))
+      .map((action) => {
+        const first = action === actions[0] && !QUIET.includes(action.name);
+        return actionButton(action, first ? "primary" : "");
+      }),
   ]);
 }
 
@@ -118,14 +126,16 @@ function link(label, click) {
   return html("button", { type: "button", class: "link", click }, label);
 }
 
-/** @param {Model} model */
-function drawNotes({ table, trust, joining, me, board }) {
-  const piles = board && words("piles", { pile: board.pile, discards: board.discards.length });
-  const facts = (board ? [table?.goal, piles] : [table?.description, table?.score]).filter(Boolean);
+/**
+ * @param {Model} model
+ * @param {string} trust
+ */
+function drawNotes(model, trust) {
+  const { table, joining, me, board } = model;
   const notes = board ? [] : (table?.notes ?? []);
   const offerBoard = role === "phone" && Boolean(table) && !me && !board;
-  redraw(part("notes"), [facts, notes, joining, trust, offerBoard], () => [
-    html("div", { class: "facts" }, ...facts.map((text) => html("p", {}, text))),
+  redraw(part("notes"), [facts(model), notes, joining, trust, offerBoard], () => [
+    html("div", { class: "facts" }, ...facts(model).map((text) => html("p", {}, text))),
     ...notes.map(({ text, tone }) => html("p", { "data-tone": tone }, text)),
     ...joining.map(sectionOf),
     trust && html("p", { class: "trust" }, trust),

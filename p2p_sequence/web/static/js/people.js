@@ -1,13 +1,13 @@
 // The teams with their scores, and who sits in each seat.
 
-import { actionButton, actionRow } from "./actions.js";
+import { actionButton, showActions } from "./actions.js";
 import { cardTag, chip } from "./cards.js";
 import { openDialog } from "./dialog.js";
-import { art, html, part, redraw } from "./dom.js";
+import { art, html, list, part, redraw, set, write } from "./dom.js";
 import { words } from "./given.js";
 import { actionsIn } from "./model.js";
 
-/** @import { Action, Model, Seat, Table, Team } from "./model.js" */
+/** @import { Action, Model, Seat, Team } from "./model.js" */
 
 /** @param {Model} model */
 const source = (model) =>
@@ -17,32 +17,32 @@ export function showPeople() {
   openDialog({ title: words("players"), source, body: people });
 }
 
+/** For a small screen: one line for all the teams, which opens the full list. */
+const strip = html("button", { type: "button", title: words("players"), click: showPeople });
+part("scores").append(strip);
+
 /** @param {Model} model */
 export function drawPeople(model) {
-  const { table } = model;
   redraw(part("people"), source(model) ?? null, () => people(model));
-  const movers = table?.seats.map((seat) => [seat.name, seat.moving, seat.state]);
-  redraw(part("scores"), [table?.teams, table?.target, movers], () => [table && strip(table)]);
-}
-
-/**
- * For a small screen: one line for all the teams, which opens the full list.
- * @param {Table} table
- */
-function strip(table) {
-  const teams = table.teams.map((team) => {
-    const seats = table.seats.filter((seat) => seat.team === team.number);
-    const mover = seats.find((seat) => seat.moving);
-    const names = (mover ? [mover] : seats).map((seat) => seat.name).join(", ");
-    return html(
-      "span",
-      { "data-team": team.number, "data-moving": Boolean(mover), "data-out": team.out },
-      chip(team.number),
-      html("bdi", {}, names),
-      score(team, table.target),
-    );
+  const { teams = [], seats = [], target = 0 } = model.table ?? {};
+  const pills = list(
+    strip,
+    teams.map((team) => ({ team, target })),
+    ({ team }) =>
+      html(
+        "span",
+        { "data-team": team.number, "data-out": team.out },
+        chip(team.number),
+        html("bdi"),
+        score(team, target),
+      ),
+  );
+  pills.forEach((pill, team) => {
+    const own = seats.filter((seat) => seat.team === team);
+    const mover = own.find((seat) => seat.moving);
+    set(pill, { "data-moving": Boolean(mover) });
+    write(pill.children[1], (mover ? [mover] : own).map((seat) => seat.name).join(", "));
   });
-  return html("button", { type: "button", title: words("players"), click: showPeople }, ...teams);
 }
 
 /**
@@ -107,14 +107,8 @@ function row(seat, actions) {
  * @param {string} name
  */
 function moreButton(seat, name) {
-  /** @param {Model} model */
-  const actions = (model) => actionsIn(model, "seat").filter((action) => action.seat === seat);
   const click = () =>
-    openDialog({
-      title: name,
-      source: (model) => (actions(model).length ? actions(model) : undefined),
-      body: (model) => [html("div", { class: "list" }, ...actions(model).map(actionRow))],
-    });
+    showActions(name, (action) => action.place === "seat" && action.seat === seat);
   const label = words("seat_actions", { name });
   return html(
     "button",

@@ -101,7 +101,8 @@ export class Play {
     const label = mayMove ? (aim.move?.label ?? next) : words("not_my_turn");
     redraw(this.confirm, label, () => withCards(label));
     set(this.confirm, { disabled: !(mayMove && aim.move) });
-    set(this.hint, { disabled: !actionNamed(model, "hint") && !model.hint });
+    const hint = actionNamed(model, "hint");
+    set(this.hint, { disabled: !hint && !model.hint, title: hint?.consequence });
 
     const { text, tone } = this.caption();
     redraw(set(part("caption"), { "data-tone": tone }), text, () => withCards(text));
@@ -117,7 +118,7 @@ export class Play {
     }
     if (aim.held) return { text: aim.held.text, tone: "plain" };
     if (aim.space) return { text: describeSpace(model, aim.space), tone: "plain" };
-    if (model.replay) return { text: model.replay.line, tone: "plain" };
+    if (model.replay && !model.guidance.text) return { text: model.replay.line, tone: "plain" };
     return model.notice.text ? model.notice : model.guidance;
   }
 }

@@ -10,10 +10,15 @@ import { toast } from "./toast.js";
 
 /** @param {Section} section */
 export function sectionOf({ heading, lines, verbatim }) {
-  const text = verbatim
-    ? [html("pre", {}, ...withCards(lines.join("\n")))]
-    : lines.map((line) => html("p", {}, ...withCards(line)));
+  const text = verbatim ? [columns(lines)] : lines.map((line) => html("p", {}, ...withCards(line)));
   return html("section", { class: "prose" }, heading && html("h3", {}, heading), ...text);
+}
+
+/** @param {string[]} lines */
+function columns(lines) {
+  const node = html("pre", {}, ...withCards(lines.join("\n")));
+  node.style.setProperty("--letters", String(Math.max(1, ...lines.map((line) => line.length))));
+  return node;
 }
 
 /** @param {Sheet} sheet */
