@@ -50,3 +50,61 @@ async def new_device(browser, size=PHONE, **options):
     )
     context.set_default_timeout(LIMIT_MS)
     return await context.new_page()
+
+
+async def sit_down(page, link, name):
+    await page.goto(link)
+    await page.get_by_label("Your name").fill(name)
+    await page.get_by_role("button", name="Sit down").tap()
+    await page.get_by_label("Your name").wait_for(state="detached")
+
+
+# A player of sorts, who sees only the page: the card and the space that best lengthen a line.
+_CHOOSE = """() => {
+  const spaces = [...document.querySelectorAll("[data-space]")];
+  const team = document.querySelector("#my-chip [data-team]").dataset.team;
+  const worth = (space) => {
+    const at = spaces.indexOf(space);
+    let total = 0;
+    for (const [down, right] of [[0, 1], [1, 0], [1, 1], [1, -1]]) {
+      for (let start = -4; start <= 0; start++) {
+        const five = [0, 1, 2, 3, 4].map((step) => {
+          const row = Math.floor(at / 10) + down * (start + step);
+          const column = (at % 10) + right * (start + step);
+          return column >= 0 && column < 10 && spaces[row * 10 + column];
+        });
+        if (five.some((each) => !each || (each.dataset.team ?? team) !== team)) continue;
+        const held = five.filter(({ dataset }) => dataset.team || dataset.suit === "corner");
+        total += 6 ** held.length;
+      }
+    }
+    return total;
+  };
+  const moves = [];
+  for (const button of document.querySelectorAll("[data-card]")) {
+    button.click();
+    const { card } = button.dataset;
+    const lit = [...document.querySelectorAll("[data-lit]")];
+    moves.push(...lit.map((space) => [worth(space), card, space.dataset.space]));
+    const ready = !document.querySelector("[data-confirm]").disabled;
+    if (ready && !lit.length) moves.push([9, card, null]);
+  }
+  dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+  return moves.sort((a, b) => b[0] - a[0])[0].slice(1);
+}"""
+
+
+async def aim(page):
+    """Waits for this phone's turn, and taps a card and its space. Returns both."""
+    await page.locator("[data-my-turn]").wait_for()
+    card, space = await page.evaluate(_CHOOSE)
+    await page.locator(f"[data-card='{card}']").first.tap()
+    if space:
+        await page.tap(f"[data-space='{space}']")
+    return card, space
+
+
+async def take_turn(page):
+    aimed = await aim(page)
+    await page.tap("[data-confirm]")
+    return aimed

@@ -1,9 +1,10 @@
-"""Make the README's picture from the running program.
+"""Make the README's pictures from the running program.
 
-    python scripts/picture.py [--size 124x41] [--light] [FILE]
+    python -m scripts.picture [--size 124x41] [--light] [FILE]
 
 It plays `solo` in a pseudo-terminal by following the hints, and draws what the terminal then
 shows. It needs pillow, pyte and the DejaVu Sans Mono font, and does not run on Windows.
+Without a FILE it also takes the pictures of a phone and the shared screen, which need Chromium.
 """
 
 import argparse
@@ -17,10 +18,11 @@ import sys
 import tempfile
 import termios
 import time
-from pathlib import Path
 
 import pyte
 from PIL import Image, ImageDraw, ImageFont
+
+from scripts import web_pictures
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 10, 20, 12
 DARK, LIGHT = ("#d8d8d8", "#1c1c22"), ("#202020", "#fafafa")
@@ -96,8 +98,8 @@ class Terminal:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Make the README's picture of a game.")
-    parser.add_argument("file", nargs="?", default=Path(__file__).parents[1] / "docs/game.png")
+    parser = argparse.ArgumentParser(description="Make the README's pictures of a game.")
+    parser.add_argument("file", nargs="?", help="where to put the terminal's picture alone")
     parser.add_argument("--size", default="124x41", help="the terminal's columns and rows")
     parser.add_argument("--light", action="store_true", help="a light terminal")
     arguments = parser.parse_args()
@@ -118,7 +120,10 @@ def main() -> None:
             image = draw(terminal.screen, arguments.light)
         finally:
             terminal.close()
-    image.quantize(256, dither=Image.Dither.NONE).save(arguments.file, optimize=True)
+    file = arguments.file or web_pictures.DOCS / "game.png"
+    image.quantize(256, dither=Image.Dither.NONE).save(file, optimize=True)
+    if not arguments.file:
+        web_pictures.main()
 
 
 if __name__ == "__main__":
