@@ -5,7 +5,10 @@ import signal
 import socket
 import time
 
-from tests.e2e.namespaces import lone_computer
+import pytest
+
+from tests.e2e.namespaces import Lan, lone_computer
+from tests.e2e.people import Person, to_win
 from tests.e2e.players import AUTO, PATIENT, SHORT, finish, play, play_to, posix_only
 
 
@@ -122,3 +125,41 @@ def test_a_full_disk_stops_a_player_who_can_then_resume(evening):
     play_to([host, back], len(told) + 4)
     assert host.expect("move", n=len(told) + 1)["move"] == turn["legal"][-1]
     assert (host.stderr, back.stderr) == ("", "")
+
+
+@pytest.mark.slow
+def test_a_table_heals_in_its_lobby_and_between_games(evening):
+    lan = Lan(evening)
+    computers = {name: lan.computer(number) for number, name in enumerate(("ada", "bob"), 1)}
+
+    def move_both(old, new):
+        for number, computer in enumerate(computers.values(), 1):
+            computer.set_up(
+                f"ip address del 10.7.0.{old + number}/24 dev eth0\n"
+                f"ip address add 10.7.0.{new + number}/24 dev eth0"
+            )
+
+    def start(name, *arguments):
+        person = Person(evening, name, computers[name].enter, *arguments, "--name", name)
+        person.move_like = to_win
+        return person
+
+    ada, bob = start("ada", "host", "--players", 3, *SHORT), start("bob", "join")
+    ada.hears("bob has sat down")
+    move_both(0, 10)
+    ada.type("bots")
+    for person in (ada, bob):
+        person.hears("Type rematch")
+        person.move_like = None
+
+    lan.switch.set_up("ip link set dev port2 nomaster")
+    for line in ("say good game", *["say once more"] * 5, "rematch"):
+        bob.type(line)
+    ada.hears("bob is away")
+    move_both(10, 20)
+    lan.switch.set_up("ip link set dev port2 master lan")
+    ada.hears("bob.*good game")
+    ada.type("rematch")
+    for person in (ada, bob):
+        person.hears("You were dealt")
+        person.quit()

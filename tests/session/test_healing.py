@@ -31,14 +31,19 @@ def brisk(monkeypatch):
 @pytest.fixture
 def cable(monkeypatch):
     """The keys in it can neither call nor be called."""
-    unplugged, dial = set(), mesh.handshake.dial
+    unplugged, dial, adopt = set(), mesh.handshake.dial, mesh.Mesh.adopt
 
     async def dial_unless_unplugged(addresses, mine, key):
         if {mine.public, key} & unplugged:
             raise TimeoutError
         return await dial(addresses, mine, key)
 
+    def adopt_unless_unplugged(net, link):
+        """For a call that was already on its way."""
+        return not {net._endpoint.credentials.public, link.key} & unplugged and adopt(net, link)
+
     monkeypatch.setattr(mesh.handshake, "dial", dial_unless_unplugged)
+    monkeypatch.setattr(mesh.Mesh, "adopt", adopt_unless_unplugged)
     return unplugged
 
 
