@@ -45,12 +45,10 @@ class Course:
         self._lobby_opened = asyncio.Event()
 
     async def from_lobby(self, lobby: LobbyLoop[Any]) -> Ended:
-        self._begin(await self._gather(lobby))
-        return await self._go_on()
+        return await self._go_on(self._begin(await self._gather(lobby)))
 
     async def from_journal(self, journal: Journal) -> Ended:
-        self._play(journal, {})
-        return await self._go_on()
+        return await self._go_on(self._play(journal, {}))
 
     async def next_lobby(self) -> None:
         await self._lobby_opened.wait()
@@ -59,9 +57,9 @@ class Course:
         if self.game:
             self.game.stop(leaving=True)
 
-    async def _go_on(self) -> Ended:
+    async def _go_on(self, game: GameStage) -> Ended:
         computer = self._computer
-        while game := self.game:
+        while True:
             try:
                 ended = await game.outcome()
             except (NeverBegan, LostSight) as failure:
@@ -74,8 +72,7 @@ class Course:
                 if not computer.options.attended:
                     computer.emit(ended)
                     return ended
-            self._begin(await self._regroup(game))
-        raise AssertionError("there is always a game after the first lobby")
+            game = self._begin(await self._regroup(game))
 
     async def _regroup(self, game: GameStage) -> Gathered:
         """Open the next lobby or go to it. If its host leaves, the next computer takes over."""
@@ -94,6 +91,7 @@ class Course:
             if host and snapshot.computer is not None:
                 news.append(HostChanged(lineup.computers[host], me=host == snapshot.computer))
             lobby = self._lobby_after(game, here, players)
+            lobby.follow(game.linked)
             try:
                 return await self._gather(lobby, *news)
             except NotHosting:
@@ -108,39 +106,21 @@ class Course:
     def _lobby_after(
         self, game: GameStage, here: list[int], players: Mapping[int, LocalPlayer]
     ) -> LobbyLoop[Any]:
-        computer, lineup, snapshot, now = (
-            self._computer,
-            game.lineup,
-            game.snapshot(),
-            time.monotonic(),
-        )
-        me, endpoint, host = computer.newcomer(players), computer.endpoint, here[0]
+        computer, lineup, snapshot = self._computer, game.lineup, game.snapshot()
+        me, endpoint, now = computer.newcomer(players), computer.endpoint, time.monotonic()
         myself = Computer(computer.name, computer.key.public, me.nonce)
         last = table_after(lineup, snapshot, here, game.protocols, myself)
         addresses = {lineup.keys[n]: known for n, known in game.addresses().items()}
-        loop: LobbyLoop[Any]
-        if endpoint and host != snapshot.computer:
-            key, name = lineup.keys[host], lineup.computers[host]
-            guest, known = (
-                GuestLobby(me, (key, name), now, last=last),
-                snapshot.computer is not None,
-            )
-            loop = GuestLoop(computer, endpoint, guest, addresses.get(key, ()), known_to_host=known)
-        else:
-            lobby = HostLobby(
-                me,
-                self._setup or setup_after(lineup),
-                now,
-                last=last,
-                barred=computer.carried.barred,
-            )
-            loop = (
-                HostLoop(computer, endpoint, lobby, addresses)
-                if endpoint
-                else LobbyLoop(computer, lobby)
-            )
-        loop.follow(game.linked)
-        return loop
+        if endpoint and here[0] != snapshot.computer:
+            host = last.plan.members[0]
+            guest = GuestLobby(me, (host.key, host.name), now, last=last)
+            where = addresses.get(host.key, ())
+            return GuestLoop(computer, endpoint, guest, where, known_to_host=not last.watched)
+        setup = self._setup or setup_after(lineup)
+        lobby = HostLobby(me, setup, now, last=last, barred=computer.carried.barred)
+        if endpoint:
+            return HostLoop(computer, endpoint, lobby, addresses)
+        return LobbyLoop(computer, lobby)
 
     async def _gather(self, lobby: LobbyLoop[Any], *news: Ended | HostChanged) -> Gathered:
         self.lobby = lobby
@@ -151,7 +131,7 @@ class Course:
         self._setup = lobby.lobby.setup if isinstance(lobby.lobby, HostLobby) else None
         return gathered
 
-    def _begin(self, gathered: Gathered) -> None:
+    def _begin(self, gathered: Gathered) -> GameStage:
         computer, (launch, links) = self._computer, gathered
         if self.game:
             self.game.stop(leaving=False)
@@ -159,17 +139,20 @@ class Course:
         self._gone.clear()
         self._lobby_opened.clear()
         computer.carried.seated = dict(launch.players)
+        game: GameStage
         try:
             if launch.seating:
                 game = self._play(self._save(launch.seating, launch.addresses), links)
                 game.admit_watchers(links, launch.watchers)
-            elif computer.endpoint:
-                self.game = WatchLoop(computer, computer.endpoint, launch, links.values())
+            else:
+                assert computer.endpoint, "only a guest can be without a seat"
+                game = self.game = WatchLoop(computer, computer.endpoint, launch, links.values())
         except Failure:
             for link in links.values():
                 link.abort()
             raise
         computer.emit(Changed())
+        return game
 
     def _save(self, seating: AnySeating, addresses: Mapping[int, Sequence[Address]]) -> Journal:
         notes = Notes(time.time(), self.level, evening=self._computer.carried.to_json())

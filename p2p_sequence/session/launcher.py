@@ -135,11 +135,9 @@ def _recall_unfinished(computer: ThisComputer) -> None:
 
 def _seated_by_version_1(lineup: Lineup, seat: int, options: Options) -> dict[int, LocalPlayer]:
     """A journal of the first release names no local players. It had one, in the computer's seat."""
-    return (
-        {seat: replace(options.players[0], name=lineup.players[seat].name)}
-        if options.players
-        else {}
-    )
+    if not options.players:
+        return {}
+    return {seat: replace(options.players[0], name=lineup.players[seat].name)}
 
 
 def _follow_front_end(seated: dict[int, LocalPlayer], options: Options) -> None:

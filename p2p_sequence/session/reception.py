@@ -81,15 +81,10 @@ class Reception:
                 self._computer.emit(TurnedAway(request.name, "code"))
                 raise Refused("locked")
             return lobby.admit(link, request)
-        if (
-            game
-            and not lobby
-            and isinstance(request, Party)
-            and self._comes_to_watch(game, link, request)
-        ):
+        if game and not lobby and _comes_to_watch(game, link, request):
             if not vouched:
                 raise Refused("locked")
-            return self._let_watch(game, link, request)
+            return self._let_watch(game, link, request.name)
         return self._decline(link, request)
 
     def _is_open_to(self, link: Link) -> bool:
@@ -127,19 +122,13 @@ class Reception:
         lobby = self._course.lobby
         return isinstance(lobby, HostLoop) and lobby.admit(link, request)
 
-    def _comes_to_watch(self, game: GameLoop, link: Link, party: Party) -> bool:
-        """One who has left the game, or was put out of it, may watch the rest."""
-        playing = {game.lineup.keys[n] for n in (game.peer.computer, *game.peer.others)}
-        wants_to = not party.players and party.after != game.lineup.table
-        return game.keeps_watchers and wants_to and link.key not in playing
-
-    def _let_watch(self, game: GameLoop, link: Link, party: Party) -> bool:
+    def _let_watch(self, game: GameLoop, link: Link, name: str) -> bool:
         if game.audience is None:
             return False
         if reason := game.audience.objection(link.key):
             raise Refused(reason)
         link.send([self._start_of(game)])
-        return game.audience.admit(link, party.name)
+        return game.audience.admit(link, name)
 
     def _decline(self, link: Link, request: Join | Party | Pake) -> bool:
         if (game := self._course.game) is None:
@@ -152,17 +141,24 @@ class Reception:
         return False
 
     def _start_of(self, game: GameLoop) -> Start | Start2:
-        charter, endpoint = game.journal.seating.charter, self._computer.endpoint
-        peers = (
-            [Whereabouts(game.peer.computer, endpoint.addresses, endpoint.port)] if endpoint else []
-        )
+        peers = []
+        if endpoint := self._computer.endpoint:
+            peers.append(Whereabouts(game.peer.computer, endpoint.addresses, endpoint.port))
         for computer, known in game.addresses().items():
             if known:
                 hosts = tuple(host for host, port in known if port == known[0][1])
                 peers.append(Whereabouts(computer, hosts[:MOST_ADDRESSES], known[0][1]))
-        return start_of(charter, peers)
+        return start_of(game.journal.seating.charter, peers)
 
 
 def _awaits(game: GameLoop, link: Link) -> bool:
     """Whether I have started a game that this guest may not have heard of."""
     return game.peer.computer == 0 and not game.peer.begun and link.key in game.lineup.keys
+
+
+def _comes_to_watch(game: GameLoop, link: Link, request: Join | Party) -> bool:
+    """One who has left the game, or was put out of it, may watch the rest."""
+    playing = {game.lineup.keys[n] for n in (game.peer.computer, *game.peer.others)}
+    party = as_party(request)
+    wants_to = not party.players and party.after != game.lineup.table
+    return game.keeps_watchers and wants_to and link.key not in playing

@@ -1,4 +1,4 @@
-"""Runs the bots for one host, without holding up its event loop.
+"""Runs the bots of this computer, without holding up its event loop.
 
 `hard` searches in another process: a busy thread would fight every curve multiplication for the
 GIL. That process is a plain child on two pipes. It inherits nothing else, and it ends when its

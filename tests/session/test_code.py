@@ -7,6 +7,7 @@ from p2p_sequence.network.causes import CodeNeeded
 from p2p_sequence.network.handshake import dial
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session import this_computer
 from p2p_sequence.session.events import Listening, TurnedAway
 from p2p_sequence.session.lobby import code, guest_loop
 from p2p_sequence.session.options import Setup
@@ -143,3 +144,11 @@ async def test_a_host_who_stalls_over_the_code_is_given_up_on(company, monkeypat
     monkeypatch.setattr(guest_loop, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05))
     guest = company.join(company.puppet(), code="red")
     assert "No table answered" in await guest.cause()
+
+
+async def test_a_stranger_cannot_fill_the_hosts_screen_by_knocking(company, monkeypatch):
+    monkeypatch.setattr(this_computer, "REFUSALS_TOLD", (0, 2))
+    host, puppet = await company.host(code="red"), company.puppet()
+    for _ in range(4):
+        assert await last_words(await puppet.dial(host.port, puppet.join())) == [Refuse("locked")]
+    assert host.heard(TurnedAway) == [TurnedAway("mal", "code")] * 2

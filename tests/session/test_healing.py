@@ -13,9 +13,9 @@ from p2p_sequence.table.events import Said, Started
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.link import Ping
-from p2p_sequence.wire.lobby import Plan, Start2
+from p2p_sequence.wire.lobby import Plan, Recall, Start2
 from p2p_sequence.wire.signed import Signed
-from tests.session.company import hear, play, play_out, until
+from tests.session.company import hear, last_words, play, play_out, until
 
 
 @pytest.fixture(autouse=True)
@@ -167,3 +167,22 @@ async def test_a_sleep_is_noticed_although_the_monotonic_clock_stood_still(compa
     host.session.say("owner", "good morning")
     await until(lambda: len(woken) == 2)
     assert sorted(woken) == [0, 1]
+
+
+async def test_only_the_host_can_call_a_guest_back_or_end_a_game_that_has_not_begun(company):
+    host = await company.host(3, attended=True)
+    [bob] = await company.seat(host, "bob", attended=True)
+    assert await last_words(await company.puppet(2).dial(bob.port, Recall())) == []
+    puppet, _ = await called_to_start(company, host)
+    await bob.until(lambda: bob.session.table)
+    assert await last_words(await puppet.dial(bob.port, Recall())) == []
+    assert (bob.heard(Reopened), bob.session.lobby) == ([], None)
+
+
+async def test_a_game_that_has_begun_is_not_given_up_for_a_guest_who_joins_afresh(company):
+    host = await company.host(attended=True)
+    bob = company.join(host)
+    await play([host, bob], 1)
+    await bob.crash()
+    assert "already started" in await company.join(host).cause()
+    assert (host.heard(Reopened), host.session.lobby) == ([], None)

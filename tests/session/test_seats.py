@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from p2p_sequence.session import causes
+from p2p_sequence.network.credentials import Credentials
+from p2p_sequence.session import causes, this_computer
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.table import events
@@ -166,3 +167,14 @@ async def test_people_who_share_a_solo_table_may_choose_their_teams_first(compan
     assert pair.session.seated.keys() == {0, 2}
     pair.session.resign()
     assert await pair.cause() == "You have resigned, so this game is over."
+
+
+async def test_at_a_version_1_table_nobody_takes_a_seat_unseen(company, monkeypatch):
+    monkeypatch.setattr(this_computer, "Credentials", lambda key: Credentials(key, 1))
+    host = await company.host(3, bots=1)
+    await play([host, company.join(host)], 1)
+    for request in (lambda: host.session.hand_over(2, PHONE), lambda: host.session.stand("owner")):
+        with pytest.raises(causes.NeedsVersion2):
+            request()
+    host.session.hand_over(0, replace(PHONE, name=""))
+    assert host.session.seated == {0: replace(PHONE, name="ada")}
