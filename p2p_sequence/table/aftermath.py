@@ -8,6 +8,8 @@ CLOSE_TIMEOUT = 5.0
 """Seconds after the result for the optional Close and Show steps."""
 LINGER = 8.0
 """Seconds after the result for which I stay for a computer that may not have seen it."""
+DISPUTE_LINGER = 1.0
+"""Seconds for a winning move to arrive that the losers have raced with a vote."""
 
 
 class Aftermath:
@@ -36,7 +38,7 @@ class Aftermath:
         if not self.is_done(now):
             return False
         others = (self._presences.presence(c) for c in self._voter.others if c != self.cheat)
-        waited = self._chain.disputed or self._has_lasted(LINGER, now)
+        waited = self._has_lasted(DISPUTE_LINGER if self._chain.disputed else LINGER, now)
         return waited or all(each and each.done for each in others)
 
     def has_result(self, computer: int) -> bool:

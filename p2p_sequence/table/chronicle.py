@@ -76,13 +76,14 @@ class Chronicle:
 
     def rewind(self, step: int) -> None:
         chain = self._chain
-        whole_steps, claim = step < chain.state.step, step in chain.drops
+        whole_steps, claim = step < chain.state.step, step in chain.drops or chain.disputed
         chain.rewind(step)
         if whole_steps:
+            self.rows.append(Rewound(step))
+        if whole_steps or claim:
             del self.moves[chain.state.moves :]
             self.company.seat_players()
             self._announced = None
-            self.rows.append(Rewound(step))
             self.events.append(TakenBack(chain.state.moves, "claim gave way" if claim else "undo"))
 
     def announce_result(self) -> bool:

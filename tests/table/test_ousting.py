@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from p2p_sequence.rules.game import Result
+from p2p_sequence.table.aftermath import DISPUTE_LINGER
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Caught, Decided, Left, TakenBack
 from p2p_sequence.table.gossip.inbox import WINDOW
@@ -118,6 +119,7 @@ def test_one_who_slept_and_was_voted_out_by_a_host_and_its_bot_claims_nothing(cl
         sleeper.receive(0, message, table.now - slept)
     while sleeper.work(table.now - slept):
         pass
+    sleeper.work(table.now - slept + DISPUTE_LINGER)
     verdict = sleeper.ending.verdict
     assert (verdict.result, verdict.claimed_by, verdict.disputed_by) == (DISPUTED, (), (0, 2))
 
@@ -523,3 +525,23 @@ def test_i_write_nothing_on_the_branch_where_i_was_put_out():
     table.run(lambda: table[0].ousted)
     mine = [m.read() for s, _, m in table.sent[start:] if s == 0 and says(m, Entry)]
     assert [(e.step - step, e.body[:6]) for e in mine if e.writer == 0] == []
+
+
+@pytest.mark.parametrize("late", [False, True], ids=["at once", "on a later link"])
+def test_losers_who_race_the_winning_move_with_a_vote_hide_the_win_from_nobody(late):
+    last = Table(4).finish()[0].moves[-1]
+    table = Table(4).pause(mover=last.seat, moves=last.n - 1)
+    state, winner, teammate = table.state, last.seat, (last.seat + 2) % 4
+    table.kill((winner + 1) % 4, (winner + 3) % 4)
+    if late:
+        table.cut(winner, teammate)
+    table[winner].play(winner, last.move)
+    vote(table, sorted([winner, teammate]), to=[teammate], state=state)
+    assert (fate(table[teammate]), table[teammate].ending) == ("disputed", None)
+    if late:
+        table.wait(20).link(winner, teammate)
+    table.wait(1).finish()
+    assert len(table.told(teammate, TakenBack)) == 1
+    for peer in (table[teammate], restarted(table, teammate)):
+        verdict = audited(peer).verdict
+        assert (verdict.result, verdict.is_claim) == (Result(winner % 2, "sequences"), False)

@@ -2,8 +2,9 @@
 
 A complete vote that leaves me out counts only once it is placed on steps that I have checked. Then
 the chain decides what it means, and no timer or link has a say. Usually those steps are my own. But
-my chain stands still while I have a live ballot, and has turned aside wherever I made a claim. From
-each such point I check the others' steps on a separate branch, in which I never write.
+my chain stands still while I have a live ballot or the game is disputed, and has turned aside
+wherever I made a claim. From each such point I check the others' steps on a separate branch, in
+which I never write. A game that was played out there replaces my claim or dispute.
 """
 
 from p2p_sequence.table.chronicle import Chronicle
@@ -54,12 +55,15 @@ class Rivals:
             if chain.played_out:
                 self._courier.hand_over_ending(drop.stayers, now)
         unplaced = [drop for drop in against if not chain.can_place(drop)]
-        self._open_branches(ahead=bool(unplaced) and self._voter.frozen)
+        self._open_branches(ahead=chain.disputed or (bool(unplaced) and self._voter.frozen))
         busy = any(self._follow(start, unplaced) for start in list(self._branches))
         for line in () if busy else (chain, *self._branches.values()):
             for drop in unplaced:
                 if drop.step > line.state.step:
                     self._courier.ask_once(drop.stayers, line.state.step)
+        if chain.disputed and not busy:
+            # I send no more presence, so nobody would notice that I lack the winning move.
+            self._courier.ask_once(chain.lineup.computers, min(self._branches))
         asides = (vote for line in (chain, *self._branches.values()) for vote in line.asides)
         self._voter.deserters = {writer for vote in asides for writer in vote.drop.stayers}
         return busy
@@ -77,7 +81,7 @@ class Rivals:
     def _follow(self, start: int, unplaced: list[Drop]) -> bool:
         chain, branch = self._chain, self._branches[start]
         # It rests on no later claim: after a Drop, play could not have gone on without my entries.
-        if branch.played_out and start in chain.drops:
+        if branch.played_out and (start in chain.drops or chain.disputed):
             self._adopt(start, branch)
             return True
         for drop in unplaced:
@@ -101,7 +105,7 @@ class Rivals:
 
     def _extend(self, start: int, branch: Chain) -> bool:
         state = branch.state
-        if branch.decided:
+        if state.game.result or branch.accusation:
             return False
         held = (*self._strays.peek(state.step), *self._inbox.peek(state.step))
         # What is in my own open step is known already, and so never reaches the inbox again.
