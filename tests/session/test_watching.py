@@ -6,6 +6,7 @@ from p2p_sequence.network.finder import knock
 from p2p_sequence.session import causes
 from p2p_sequence.session.events import Onlooker
 from p2p_sequence.session.game import audience
+from p2p_sequence.storage.journal import peek
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.table.events import Moved, Started, WatchersChanged
 from p2p_sequence.table.follower import Feed
@@ -131,3 +132,19 @@ async def test_a_watcher_with_a_name_that_shows_nothing_does_no_harm(company):
     puppet = company.puppet(2)
     await puppet.dial(host.port, puppet.party("\u0301", seats=0))
     assert await bob.hears(WatchersChanged) == WatchersChanged(("?",), ())
+
+
+async def test_a_watcher_is_sent_no_move_that_a_crash_could_make_me_sign_again(company):
+    """With a link only to a leaver, nothing goes to the table that would have the move saved."""
+    host = await company.host(3, bots=1, target=4, wait=NEVER)
+    [bob] = await company.seat(host, "bob", wait=NEVER)
+    await play([host, bob], 1)
+    wendy = company.watch(host, wait=NEVER)
+    bob.session.resign()
+    await bob.failure()
+    await play([host], 3)
+    await host.until(lambda: host.session.table.view and host.game.linked())
+    made = len(host.session.table.moves)
+    host.move()
+    await wendy.until(lambda: len(wendy.heard(Moved)) > made)
+    assert peek(host.game.journal.path)[1].moves > made

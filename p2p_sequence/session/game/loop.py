@@ -162,9 +162,12 @@ class GameLoop(GameStage):
             notes.addresses = self.links.addresses()
             if notes.verdict and not notes.left:
                 notes.heard_by_all = notes.heard_by_all or self.peer.heard_by_all
-        return save_then_send(
-            self.peer.output(), self.journal, self.links.links if self.links else {}
-        )
+        links = self.links.links if self.links else {}
+        events = save_then_send(self.peer.output(), self.journal, links)
+        # With links to leavers alone, my entries are sent to no computer, but watchers get them.
+        if links and links.keys().isdisjoint(self.peer.others):
+            self.journal.sync()
+        return events
 
     def _conclude(self) -> None:
         ending, before = self.peer.ending, self._ending
