@@ -18,8 +18,10 @@ from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table.log.charter import check_charter, table_id
 from p2p_sequence.table.log.words import words_for
 from p2p_sequence.wire.codec import changed, decode, encode
+from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Join, Refuse
 from p2p_sequence.wire.lobby import Applicant, Occupant, Party, Remark, Shortage, SwitchTeam
+from p2p_sequence.wire.signed import VERSION_1_CUSTOMS
 from tests.session.company import people
 
 WEAK_KEY = (1).to_bytes(32, "little")
@@ -188,6 +190,29 @@ def test_a_guest_cannot_move_or_speak_for_anyone_elses_player():
     assert room.heard[-1] == events.Remarked("mal", "I am bea", mine=False)
 
 
+def test_a_computer_that_is_named_like_anothers_player_does_not_chat_as_them():
+    room = Room()
+    room.join("bob", ("bob", "bea"))
+    room.knock(key_of("mal").public, party("bea", seats=0))
+    room.host.receive(key_of("mal").public, Remark(1, None, "I am bea"), 0)
+    room.settle()
+    assert events.Remarked("bea 2", "I am bea", mine=False) in room.heard
+
+
+def test_asking_for_too_many_seats_is_no_way_past_the_limit_on_watchers():
+    """A plan with one watcher too many is malformed, and would break every guest's link."""
+    room, mal = Room(), key_of("mal").public
+    room.join("bob")
+    room.knock(mal, party("mal"))
+    for number in range(MOST_WATCHERS):
+        room.knock(key_of(f"w{number}").public, party(f"w{number}", seats=0))
+    greedy = party("mal", seats=6)
+    room.host.receive(mal, changed(greedy, players=greedy.players[1:]), 0)
+    room.settle()
+    assert len(room.host.plan.watchers) == MOST_WATCHERS
+    assert (mal, Refuse("crowded")) in room.sent
+
+
 def test_a_guest_brings_no_bot_and_no_player_twice():
     room, asked = Room(), party("mal", kind="bot")
     room.knock(key_of("mal").public, changed(asked, players=asked.players * 2))
@@ -326,7 +351,14 @@ def swapped(items):
 NOT_MINE = "not seated as asked"
 BAD_PLANS = {
     "a later version": (lambda p: changed(p, protocol=3), "another version"),
-    "version 1 with a clock": (lambda p: changed(p, protocol=1), "another version"),
+    "version 1 with a clock": (
+        lambda p: changed(member(p, 2, protocol=1), protocol=1),
+        "another version",
+    ),
+    "version 1 for nobody's sake": (
+        lambda p: changed(p, protocol=1, customs=VERSION_1_CUSTOMS),
+        "another version",
+    ),
     "no such rules": (lambda p: changed(p, terms=changed(p.terms, teams=5)), "no such table"),
     "too few seats": (lambda p: changed(p, seats=p.seats[:3]), "wrong number of seats"),
     "one key twice": (lambda p: changed(p, watchers=p.members[2:]), "one key twice"),

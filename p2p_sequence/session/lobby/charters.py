@@ -91,7 +91,9 @@ def check_plan(plan: Plan, host: bytes, me: Computer, asked: Collection[Applican
         raise BadCharter("guest runs a bot")
     for named in (seats, everyone(plan)):
         _check_readings(named)
-    if plan.protocol == 1 and plan.customs != VERSION_1_CUSTOMS:
+    # Version 1 protects less, so the players must be shown for whose sake the table falls back.
+    needed = any(member.protocol == 1 for member in plan.members)
+    if plan.protocol == 1 and not (needed and plan.customs == VERSION_1_CUSTOMS):
         raise BadCharter("another version")
 
 

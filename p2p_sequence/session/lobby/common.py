@@ -20,7 +20,7 @@ from p2p_sequence.session.causes import (
 from p2p_sequence.session.events import LobbyEvent, Remarked, Seated
 from p2p_sequence.session.lobby.changes import changes, outdated, setup_of
 from p2p_sequence.session.lobby.charters import everyone, roster_of, roster_words
-from p2p_sequence.session.lobby.seating_plan import place_on_next_team, places_of
+from p2p_sequence.session.lobby.seating_plan import place_on_next_team, places_of, unused_name
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import ComputerView, LobbyView, SeatView
 from p2p_sequence.table.gossip.rate_limit import RateLimit
@@ -286,12 +286,13 @@ class Lobby(ABC):
         raise NotSeated
 
     def _speaker(self, key: bytes, number: int | None) -> str:
-        """The name of that computer's player, or else its own."""
+        """The name of that computer's player, or else its own, told apart from others' players."""
         plan = self._open_plan()
         place = None if number is None else places_of(plan.seats, key).get(number)
         if place is not None and (seat := plan.seats[place]):
             return seat.name
-        return next(member.name for member in everyone(plan) if member.key == key)
+        name = next(member.name for member in everyone(plan) if member.key == key)
+        return unused_name(name, (it.name for it in plan.seats if it and it.computer != key))
 
     def _launch(
         self, charter: AnyCharter, peers: Sequence[Whereabouts], bots: Sequence[SigningKey] = ()

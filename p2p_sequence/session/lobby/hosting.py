@@ -270,18 +270,21 @@ class HostLobby(Lobby):
         if guest.pending is None or not (guest.party is None or guest.changes.spend(now)):
             return
         party, guest.pending = guest.pending, None
-        match self._refusal(guest.key, party, guest.protocol):
-            case None:
-                self._guests.accept(guest, party)
-            case refusal if isinstance(refusal, Shortage) and guest.present:
-                seated = self._seating.people_at(guest.key)
-                kept = tuple(each for each in party.players if each.number in seated)
-                self._guests.accept(guest, changed(party, players=kept))
-                self._publish()
-                self._send(guest.key, refusal)
-            case refusal:
-                self._send(guest.key, refusal)
-                self.gone(guest.key)
+        refusal, shortage = self._refusal(guest.key, party, guest.protocol), None
+        if isinstance(refusal, Shortage) and guest.present:
+            seated = self._seating.people_at(guest.key)
+            kept = tuple(each for each in party.players if each.number in seated)
+            # What is left is weighed too, since with nobody left it asks to watch.
+            party, shortage = changed(party, players=kept), refusal
+            refusal = self._refusal(guest.key, party, guest.protocol)
+        if refusal:
+            self._send(guest.key, refusal)
+            self.gone(guest.key)
+            return
+        self._guests.accept(guest, party)
+        if shortage:
+            self._publish()
+            self._send(guest.key, shortage)
 
     def _put_out(self, key: bytes) -> None:
         self._removed |= {it.name for it in self._seating.seats if it and it.computer == key}
