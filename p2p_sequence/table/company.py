@@ -3,7 +3,7 @@
 None of it can change the game. A computer is believed only about the seats that it holds.
 """
 
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
@@ -21,6 +21,7 @@ from p2p_sequence.table.events import (
     TableEvent,
     WatchersChanged,
 )
+from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.charter import kind_of
 from p2p_sequence.wire.rows import Kept, Row
@@ -29,6 +30,10 @@ from p2p_sequence.wire.text import name_key, numbered
 
 REMEMBERED = 120
 """Notes, from the whole table, for a neighbour that has missed them."""
+MOST_SAVED = 200
+"""Statuses from one other computer, so that it cannot fill my disk. A new link brings its last."""
+NUDGES = (0.2, 2)
+"""Those heeded from one seat: a second, and in a burst. It is above what an honest one sends."""
 
 
 class Spoken(NamedTuple):
@@ -51,6 +56,8 @@ class Company:
         self._rows = rows
         self._events = events
         self._latest: dict[tuple[str, int], tuple[int, int]] = {}
+        self._saved: Counter[int] = Counter()
+        self._nudges: dict[int, RateLimit] = defaultdict(lambda: RateLimit(*NUDGES))
 
     @property
     def watchers(self) -> tuple[str, ...]:
@@ -80,10 +87,11 @@ class Company:
         if isinstance(said, Status):
             if self._is_worth_saving(said):
                 self._rows.append(Kept(item))
+                self._saved[said.writer] += 1
             self._events += self._changes(item, said)
         else:
             self.notes.append(Spoken(item, said.writer, now))
-            self._events += self._meaning(said)
+            self._events += self._meaning(said, now)
         self._latest[said.tag, said.writer] = said.boot, said.line
         self.heard += 1
 
@@ -106,8 +114,8 @@ class Company:
         players = [self._player(seat) for seat in range(len(first))]
         renamed = [seat for seat, player in enumerate(players) if player.name != first[seat].name]
         taken = {name_key(each.name) for seat, each in enumerate(players) if seat not in renamed}
-        # Nobody may pass for another player by taking their name.
-        for seat in renamed:
+        # Nobody may pass for another player by taking their name: whoever has it keeps it.
+        for seat in sorted(renamed, key=lambda seat: players[seat].name != self.players[seat].name):
             names = (numbered(players[seat].name, number) for number in count(1))
             name = next(each for each in names if name_key(each) not in taken)
             players[seat] = replace(players[seat], name=name)
@@ -118,7 +126,8 @@ class Company:
         """Watchers come and go too often. A journal of version 1 has no place for any of it."""
         last = self.status(status.writer)
         changes = last is None or (last.players, last.stopped) != (status.players, status.stopped)
-        return changes and self._chain.lineup.version > 1
+        has_room = status.writer == self._me or self._saved[status.writer] < MOST_SAVED
+        return changes and has_room and self._chain.lineup.version > 1
 
     def _player(self, seat: int) -> Player:
         lineup = self._chain.lineup
@@ -143,18 +152,20 @@ class Company:
         if status.stopped != stopped and status.writer != self._me:
             yield Stopped(status.writer) if status.stopped else Returned(status.writer)
 
-    def _meaning(self, note: Chat | Note) -> Iterator[TableEvent]:
+    def _meaning(self, note: Chat | Note, now: float) -> Iterator[TableEvent]:
         """A kind of note that a later release has added means nothing here."""
         state = self._chain.state
         if isinstance(note, Chat):
             yield Said(note.seat, note.text)
-        elif note.seat not in state.seats_of([note.writer]):
             return
-        elif note.kind == "chat" and note.text:
+        if note.seat not in state.seats_of([note.writer]):
+            return
+        current = state.phase == "move" and note.moves == state.moves
+        if note.kind == "chat" and note.text:
             yield Said(note.seat, note.text)
         elif note.kind == "hint":
             yield HintTaken(note.seat)
         elif note.kind == "clock":
             yield ClockMoved(note.seat)
-        elif note.kind == "nudge" and state.phase == "move" and note.moves == state.moves:
+        elif note.kind == "nudge" and current and self._nudges[note.seat].spend(now):
             yield Nudged(state.game.mover, note.seat)

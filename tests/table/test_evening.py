@@ -67,6 +67,35 @@ def test_a_computer_is_believed_only_about_its_own_seats_and_cannot_take_a_name(
     ]
 
 
+def test_a_name_that_was_taken_in_mid_game_stays_with_the_first_to_take_it():
+    table = Table(3).pause()
+    table.inject(2, 1, status_from(table, 2, Playing(2, "pat", "phone")))
+    table.inject(0, 1, status_from(table, 0, Playing(0, "pat", "phone")))
+    for _ in range(2):
+        assert [name for name, _ in who(table[1])] == ["pat 2", "player 1", "pat"]
+        table.kill(1)
+        table.resume(1, links=())
+
+
+def test_a_computer_cannot_fill_my_journal_by_changing_its_players(monkeypatch):
+    monkeypatch.setattr("p2p_sequence.table.company.MOST_SAVED", 3)
+    table = Table(2).pause()
+    for line in range(1, 7):
+        table[0].set_player(0, f"ada {line}", "keyboard")
+        table.inject(1, 0, status_from(table, 1, Playing(1, f"mal {line}", "bot"), line=line))
+    saved = [row.item for row in table.rows[0] if isinstance(row, Kept)]
+    writers = sorted(item.read().writer for item in saved if says(item, Status))
+    assert (writers, who(table[0])[1]) == ([0] * 6 + [1] * 3, ("mal 6", "bot"))
+
+
+def test_a_flood_of_nudges_does_not_ring_the_movers_bell_each_time():
+    table = Table(2).pause(mover=0)
+    state = table.state
+    notes = (Note(state.table, 1, 0, line, "nudge", 1, state.moves, None) for line in range(1, 20))
+    table.inject(1, 0, *map(signed, notes))
+    assert table.told(0, Nudged) == [Nudged(0, by=1)] * 2
+
+
 def test_a_table_of_version_1_is_sent_and_saves_nothing_that_it_would_not_know():
     table = Table(2, version=1).pause(mover=0)
     peer = table[0]
