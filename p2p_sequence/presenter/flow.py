@@ -13,7 +13,7 @@ from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import keyboard_id
 from p2p_sequence.presenter.wording import menus
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.presenter.wording.phrases import describe_result
+from p2p_sequence.presenter.wording.phrases import describe_ending
 from p2p_sequence.session.api import Session
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.session.players import LocalPlayer
@@ -199,5 +199,5 @@ class Flow:
             return Parting()
         verdict = ended.verdict
         cheated = verdict.result is not None and verdict.result.reason == "cheat"
-        result = describe_result(verdict, table.players, table.game.settings)
+        result = describe_ending(verdict, table)
         return Parting(result, ended.record, cheated)

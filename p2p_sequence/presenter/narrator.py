@@ -126,8 +126,7 @@ class Narrator:
             case told.Ended():
                 self._ended(event, table)
             case told.Amended(ended):
-                result = phrases.describe_result(ended.verdict, players, table.game.settings)
-                feed.warn(telling.amended(result))
+                feed.warn(telling.amended(phrases.describe_ending(ended.verdict, table)))
 
     def _person_at(self, seat: int) -> str | None:
         player = self._sitting.session.seated.get(seat)
@@ -234,11 +233,11 @@ class Narrator:
 
     def _ended(self, ended: told.Ended, table: Snapshot) -> None:
         verdict, result = ended.verdict, ended.verdict.result
-        text = phrases.describe_result(verdict, table.players, table.game.settings)
+        text = phrases.describe_ending(verdict, table)
         more = []
         if result and result.winner is not None:
             more += moves.describe_sequences(table.game.chips, result.winner)
-        more += phrases.what_was_verified(verdict, table.players)
+        more += phrases.what_was_verified(verdict, table.first_players)
         more.append(where_the_record_is(ended.record))
         score = self._sitting.session.score
         if len(score.games) > 1:

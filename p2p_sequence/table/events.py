@@ -261,6 +261,7 @@ class Departure:
 
     leavers: tuple[int, ...]
     signers: tuple[int, ...]
+    """Both are the seats that the charter gives them, and none that they have inherited."""
     moves: int
     """How many moves had been made."""
     resigned: bool
@@ -318,6 +319,8 @@ class Snapshot:
     """A mover who is connected, and whom someone has voted against for not moving."""
     warning_ends: float | None = None
     """Set once all the others agree: when their vote will go ahead."""
+    first_players: tuple[Player, ...] = ()
+    """As the charter has them. They answer for what was signed, whoever has the seats since."""
     can_undo: tuple[int, ...] = ()
     """The seats that have a turn to take back, where one computer holds the whole table."""
 

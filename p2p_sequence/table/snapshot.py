@@ -49,6 +49,7 @@ def snapshot_of(chain: Chain, chronicle: Chronicle) -> Snapshot:
             for seat, hand in sorted(state.hands.items())
             if hand and hand[0].position in shown
         },
+        first_players=lineup.players,
         cut=state.cut,
         watchers=company.watchers,
         paused=() if chain.decided else state.seats_of(company.stopped),

@@ -140,9 +140,9 @@ def _heirs(playing, stand_in):
     yield "a leaver who moves again", extended(stand_in, [stand_in.entry(2, move)]), "not due"
     table = stand_in.branch().drop(1)
     yield (
-        "a claim names the seats that its signers inherited",
+        "a claim names no seat that its signers inherited",
         table.record,
-        (verdict_of(table, claimed_by=(0, 1, 2, 3, 4, 5))),
+        (verdict_of(table, claimed_by=(0, 1, 4, 5))),
     )
     table = playing.branch().drop(0, 2)
     yield (

@@ -99,6 +99,7 @@ class FakeSession:
         snapshot = Snapshot(
             words=WORDS,
             players=self._players,
+            first_players=self._players,
             game=game,
             dealt=True,
             moves=tuple(self.moves),

@@ -202,7 +202,7 @@ def test_a_seat_can_pass_twice_and_one_computer_plays_on_with_them_all():
     table.kill(2)
     verdict = audited(table.finish()[0]).verdict
     assert (table[0].seats, verdict.result.reason) == (tuple(range(6)), "sequences")
-    assert verdict.claimed_by == (0, 1, 2, 4)
+    assert verdict.claimed_by == (0, 1)
     assert table[0].snapshot().can_undo == ()
 
 

@@ -10,7 +10,7 @@ from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer, person_of
 from p2p_sequence.presenter.wording import headings, menus, moves, seating, status, votes
 from p2p_sequence.presenter.wording.phrases import (
-    describe_result,
+    describe_ending,
     what_was_verified,
     words_to_compare,
 )
@@ -220,8 +220,8 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
     teams = {settings.team(seat) for seat in sitting.seats_of(viewer)}
     my_team = teams.pop() if len(teams) == 1 else None
     ending = Ending(
-        describe_result(verdict, table.players, settings),
-        tuple(what_was_verified(verdict, table.players)),
+        describe_ending(verdict, table),
+        tuple(what_was_verified(verdict, table.first_players)),
         headings.CHECKED,
         verdict.is_claim,
         "" if ended else status.SAVING,

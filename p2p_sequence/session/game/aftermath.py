@@ -32,7 +32,7 @@ def stayers(lineup: Lineup, snapshot: Snapshot) -> list[int]:
     cheat = None if cheater is None else lineup.players[cheater].computer
     staying = {snapshot.players[seat].computer for seat in snapshot.game.seats} - {cheat}
     if snapshot.verdict and snapshot.verdict.disputed_by:
-        staying -= {snapshot.players[seat].computer for seat in snapshot.verdict.disputed_by}
+        staying -= {lineup.players[seat].computer for seat in snapshot.verdict.disputed_by}
     return sorted(staying if snapshot.computer is None else staying | {snapshot.computer})
 
 

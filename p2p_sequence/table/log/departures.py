@@ -42,9 +42,10 @@ class Carried(NamedTuple):
 
     def describe(self, lineup: Lineup, state: State, *, followed: bool) -> Departure:
         """`state` is the one at this vote's parent."""
+        holders = list(enumerate(lineup.holders))
         return Departure(
-            leavers=state.seats_of(self.drop.leavers),
-            signers=state.seats_of(self.drop.stayers),
+            leavers=tuple(seat for seat, writer in holders if writer in self.drop.leavers),
+            signers=tuple(seat for seat, writer in holders if writer in self.drop.stayers),
             moves=state.moves,
             resigned=not self.is_claim,
             majority=self.is_by_majority(lineup),

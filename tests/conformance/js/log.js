@@ -117,8 +117,8 @@ export class Log {
   }
 
   #present() {
-    const { phase, game, stayers, holders } = this.#table;
-    return { mayDrop: phase !== "agree" && !game.result, stayers, holders, inPlay: game.stayers };
+    const { phase, game, stayers } = this.#table;
+    return { mayDrop: phase !== "agree" && !game.result, stayers };
   }
 
   #authenticate({ payload, signature }) {
@@ -184,7 +184,7 @@ export class Log {
     return {
       step,
       signers: stayers,
-      seats: then.inPlay.filter((seat) => stayers.includes(then.holders[seat])),
+      seats: this.#firstHolders.flatMap((writer, seat) => (stayers.includes(writer) ? [seat] : [])),
       resigned: seatsOf(resigns),
       claim: resigns.length < leavers.length,
       majority: stayers.length > leavers.length,
