@@ -272,6 +272,7 @@ def _start_facts(event: events.Started, mine: list[int]) -> Mapping[str, object]
         "seats": mine,
         "hands": [event.hands[seat] for seat in mine],
         "clock": event.customs.clock,
+        "hints": event.customs.hints,
     }
 
 

@@ -6,7 +6,7 @@
 | `seated` | `seat` |
 | `web` | `join`, `board`, `mine` |
 | `start` | `table`, `seat`, `names`, `players`, `teams`, `rules`, `target`, `dealer`, `hand`, |
-| | `runners`, `protocol`, `computers`, `seats`, `hands`, `clock` |
+| | `runners`, `protocol`, `computers`, `seats`, `hands`, `clock`, `hints` |
 | `turn` | `seat`; and `view`, unless the hand is covered |
 | `move` | `n`, `seat`, `move` |
 | `drew` | `seat`, `card` |

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -145,3 +146,21 @@ def test_verify_takes_the_id_that_games_prints(finished):
 def test_help_is_a_command_too(tmp_path):
     status, out, _ = run(tmp_path, "help", "host")
     assert (status, "--bots" in out) == (0, True)
+
+
+def test_a_resumed_game_serves_the_same_pages_unasked(start, tmp_path):
+    first = start(tmp_path, "solo", "--json", "--https", "--web", "0", "--bind", "127.0.0.1")
+    links = await_event(first, "web")
+    await_event(first, "turn")
+    first.kill()
+    first.wait(30)
+    assert links["join"].startswith("https://127.0.0.1:")
+    assert await_event(start(tmp_path, "resume", "--json", *LOCAL), "web") == links
+
+
+@posix_only
+def test_the_printed_command_resumes_the_game(tmp_path):
+    folder, typed = tmp_path / "my games", b"hand\nquit\n"
+    words = shlex.split(run(folder, "solo", typed=typed)[2].partition("run: ")[2])
+    assert words[:2] + words[3:] == ["p2p-sequence", "resume", "--data-dir", str(folder)]
+    assert "Your hand" in run(words[4], *words[1:3], typed=typed)[1]

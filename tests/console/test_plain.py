@@ -1,5 +1,8 @@
 """Plain mode as a person at a terminal has it."""
 
+import re
+import time
+
 from p2p_sequence.presenter.viewer import OWNER_IN_LINES, phone
 from p2p_sequence.table.events import Said
 from tests.presenter.fake_launcher import first_legal_moves
@@ -189,3 +192,16 @@ async def test_a_latecomers_phone_gets_a_bots_seat_when_the_owner_approves(sit):
     assert "Say which: `unseat 2`" in await ask("unseat")
     await ask("unseat 2 yes")
     assert list(launcher.session.seated) == [0]
+
+
+async def test_no_hint_is_offered_at_a_table_without_them(sit):
+    ask, _ = await sit(hints=False)
+    told = ask.opening_lines + await ask("help")
+    assert re.findall(r"\bhint\b", told) == []
+    assert await ask("hint") == "There are no hints at this table.\n"
+
+
+async def test_anyone_can_ask_how_long_the_turn_has_left(sit):
+    ask, launcher = await sit(clock=600, dealer=0)
+    launcher.session.tell(turn_ends=time.monotonic() + 599)
+    assert re.search(r"The turn has 5\d\d seconds left", await ask("who"))

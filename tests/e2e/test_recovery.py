@@ -115,6 +115,7 @@ def test_a_full_disk_stops_a_player_who_can_then_resume(evening):
     assert b"No space left" in computer.run(f"LC_ALL=C cat /dev/zero > {path}/filler").stderr
     guest.type(turn["legal"][0])
     assert "disk is full" in guest.error()
+    assert "is saved" not in guest.stderr
     still_full = evening.start("bob", "resume", on=computer.enter, fails=True)
     assert "Free some disk space" in still_full.error()
     computer.set_up(f"rm {path}/filler")

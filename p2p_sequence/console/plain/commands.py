@@ -1,5 +1,7 @@
 """What each line typed at a table does: it reads out part of the model, or sends an action."""
 
+import math
+
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.plain import typed_actions
 from p2p_sequence.console.plain.help import help_lines, present
@@ -7,10 +9,22 @@ from p2p_sequence.console.plain.printer import Printer, sheet_lines
 from p2p_sequence.console.plain.typed_actions import ON_MY_TURN, READ_OUT, SHEETS, TypedCommand
 from p2p_sequence.presenter import parser
 from p2p_sequence.presenter.actions import Action, Refused
+from p2p_sequence.presenter.model import Model
 from p2p_sequence.presenter.wording import moves, readout, refusals
+from p2p_sequence.presenter.wording.phrases import counted
 from p2p_sequence.presenter.wording.verbatim import Verbatim
 
 _TALK = "That is neither a move, such as 7H d6, nor a command. Type help for the list."
+
+
+def _how_things_stand(model: Model) -> list[str]:
+    """What a screen keeps in view."""
+    lines = [model.status.text] if model.status.text else []
+    if clock := model.clock:
+        lines.append(f"The turn has {counted(math.ceil(clock.left), 'second')} left. {clock.text}")
+    if way_in := model.invitation:
+        lines.insert(0, f"A phone can open {way_in.address} and give the code {way_in.code}")
+    return lines
 
 
 class Commands:
@@ -28,7 +42,7 @@ class Commands:
         if attachment.offers("uncover") and (hand_needed or not (name or rest)):
             attachment.act("uncover")
         if name == "help":
-            say(*help_lines(attachment.model))
+            say(*help_lines(attachment.model, self._printer.hints))
         elif name in SHEETS:
             self._read_sheet(SHEETS[name])
         elif name in READ_OUT:
@@ -50,8 +64,8 @@ class Commands:
         if sheet is None:
             raise Refused(refusals.NOT_NOW if attachment.model.table else refusals.NOT_AT_A_TABLE)
         say(*sheet_lines(sheet))
-        if name == "table" and attachment.model.status.text:
-            say(attachment.model.status.text)
+        if name == "table":
+            say(*_how_things_stand(attachment.model))
 
     def _read_out(self, name: str, which: str) -> list[str]:
         model = self._attachment.model

@@ -5,9 +5,10 @@ from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.model import Model
 from p2p_sequence.presenter.wording import readout
 
+_HOW_TO_MOVE = "To move, type a card and a space (7H d6), or only the space, or dead 7H."
+_WITH_HINTS = "hand: your cards. options: what each can do. hint: a good move, and why."
+_WITHOUT_HINTS = "hand: your cards. options: what each can do."
 _IN_A_GAME = (
-    "To move, type a card and a space (7H d6), or only the space, or dead 7H.",
-    "hand: your cards. options: what each can do. hint: a good move, and why.",
     *readout.BOARD_HELP,
     "last: the latest moves. history: all so far. who: the seats, and whose turn it is.",
     "rules: the rules at this table. say TEXT: chat to everyone.",
@@ -39,14 +40,24 @@ _TOLD_ABOVE = frozenset(
 )
 
 
-def help_lines(model: Model) -> list[str]:
+def help_lines(model: Model, hints: bool) -> list[str]:
     if model.stage == "setup":
         return action_lines(model.actions)
-    usual = _IN_THE_LOBBY if model.stage == "lobby" else _IN_A_GAME
+    hand = _WITH_HINTS if hints else _WITHOUT_HINTS
+    usual = _IN_THE_LOBBY if model.stage == "lobby" else (_HOW_TO_MOVE, hand, *_IN_A_GAME)
     # With several people at the keyboard, each has a `team` of their own to list.
     alone = sum(action.name == "team" for action in model.actions) == 1
     told = _TOLD_ABOVE | {"team"} if alone else _TOLD_ABOVE
     return [*usual, *action_lines(model.actions, but=told)]
+
+
+def first_advice(model: Model, hints: bool) -> str:
+    """What is said unasked when a game begins."""
+    if model.me is None:
+        return "Type board, score, who or help at any time."
+    if hints:
+        return "Move by typing a card and a space. Type board, hint, rules or help at any time."
+    return "Move by typing a card and a space. Type board, rules or help at any time."
 
 
 def action_lines(actions: tuple[Action, ...], but: frozenset[str] = frozenset()) -> list[str]:

@@ -7,7 +7,7 @@ from p2p_sequence.console.attachment import Attachment
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import Lines
 from p2p_sequence.console.plain import replay
-from p2p_sequence.console.plain.help import action_lines
+from p2p_sequence.console.plain.help import action_lines, first_advice
 from p2p_sequence.console.plain.questions import question_lines
 from p2p_sequence.console.plain.typed_actions import spelled
 from p2p_sequence.presenter.evening import Evening
@@ -15,7 +15,6 @@ from p2p_sequence.presenter.model import Sheet
 from p2p_sequence.presenter.news import News
 from p2p_sequence.presenter.wording.verbatim import joined
 
-_HOW_TO_MOVE = "Move by typing a card and a space. Type board, hint, rules or help at any time."
 _WHILE_OFFERED = {
     "begin": "Type begin to start the game.",
     "ready": "Type ready when you are.",
@@ -39,6 +38,7 @@ class Printer:
         self.attachment = Attachment(evening, self._print, self._look)
         self.moves: list[str] = []
         """This game's, as they were told."""
+        self.hints = True
         self.warnings = 0
         self.offered_tables = False
         self._prompts = lines is not None
@@ -53,6 +53,8 @@ class Printer:
         if item.kind == "warning":
             self.warnings += 1
             text = joined("Warning:", text)
+        elif item.kind == "start":
+            self.hints = bool(item.facts["hints"])
         elif item.kind == "move":
             self.moves[int(str(item.facts["n"])) - 1 :] = [text]
         elif item.kind == "table" and self._prompts:
@@ -76,10 +78,8 @@ class Printer:
                 return "Type team to change teams, or help."
             case "lobby" if item.facts.get("first") and self.attachment.stage == "lobby":
                 return "Type help for what you can do here."
-            case "rules" if self.attachment.model.me:
-                return _HOW_TO_MOVE
             case "rules":
-                return "Type board, score, who or help at any time."
+                return first_advice(self.attachment.model, self.hints)
             case "turn" if item.view is None:
                 return "Press Enter to see the hand."
             case "prompt":
