@@ -119,6 +119,8 @@ LIMITS = {
     "`drop`s held": f"{inbox.DROPS} for each",
     "Notes kept": f"{company.REMEMBERED} from the whole table. A new link gets those from "
     f"{peer.UNNOTICED:g} seconds",
+    "Nudges": f"1 every {1 / company.NUDGES[0]:g} seconds, after a burst of {company.NUDGES[1]}",
+    "Another computer's statuses": f"{company.MOST_SAVED} ",
     "Bytes waiting": f"{link.BACKLOG >> 20} MiB",
     "Connections": f"{listener.PENDING}.",
     "Addresses kept": f"{mesh.KNOWN_ADDRESSES}; {mdns.MOST_SIGHTINGS} ",
@@ -148,6 +150,7 @@ TIMEOUTS = {
     "Any wait": [holdup.MOVE_PATIENCE],
     "The warning": [warning.WARNING],
     "After resuming": [holdup.PAUSE_PATIENCE],
+    "After a dispute": [aftermath.DISPUTE_LINGER],
     "After the result:": [aftermath.CLOSE_TIMEOUT, aftermath.LINGER],
     "After the result, a watcher": [watching.LAST_WORDS],
     "A watcher's wait for one": [joining.LOOK_ELSEWHERE],
