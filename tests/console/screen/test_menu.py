@@ -191,7 +191,7 @@ async def test_an_address_that_failed_is_offered_for_mending(options):
         terminal.type("a")
         await terminal.shows("Type the address")
         terminal.type("127.0.0.1:99999", ENTER)
-        await terminal.shows("Host a table")
+        await terminal.shows("Host a table", "The port in that address")
         terminal.type("a")
         await terminal.shows("▸ 127.0.0.1:99999")
 
