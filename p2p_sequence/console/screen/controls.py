@@ -24,6 +24,8 @@ class Controls:
         """Whether the board shows the cards under its chips."""
         self.awaits_invitation = True
         """Whether to show the QR code as soon as there is one."""
+        self.awaits_hint = False
+        """Set from when a hint is asked for until it has been on the screen."""
         self._evening = evening
 
     @property
@@ -76,6 +78,10 @@ class Controls:
 
     def toggle_beneath(self) -> None:
         self.shows_beneath = not self.shows_beneath
+
+    def ask_hint(self) -> None:
+        self.start_named("hint")
+        self.awaits_hint = not self.remark.text
 
     def invite_phones(self) -> None:
         self.awaits_invitation = True

@@ -47,7 +47,9 @@ def at_seat(model: Model, seat: int) -> list[Action]:
 
 
 def choice_for(controls: Controls, action: Action, key: str = "") -> Choice:
-    start = controls.invite_phones if action.name == "phones" else partial(controls.start, action)
+    # The screen shows the answer to these only if it knows that it asked.
+    awaited = {"phones": controls.invite_phones, "hint": controls.ask_hint}
+    start = awaited.get(action.name) or partial(controls.start, action)
     # What is said of an action that takes text is the question, which is put when it starts.
     detail = action.value if action.takes == "text" else action.consequence
     return Choice(action.label, start, detail, key)

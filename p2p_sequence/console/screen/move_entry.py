@@ -32,8 +32,6 @@ class MoveEntry:
         self._controls = controls
         self._ring: list[str] = []
         """The completions that Tab is going round."""
-        self._awaits_hint = False
-        """Set from when a hint is asked for until it has been on the screen."""
         self._early_enter: float | None = None
 
     @property
@@ -48,18 +46,17 @@ class MoveEntry:
 
     def ask_hint(self) -> None:
         self.clear()
-        self._awaits_hint = True
-        self._controls.start_named("hint")
-        self._awaits_hint = not self._controls.remark.text
+        self._controls.ask_hint()
 
     def show_hint(self, hint: Hint | None, view: View) -> None:
         """Called only when painting, so that no Enter can play a hint that was never shown."""
-        if hint is None or not self._awaits_hint:
+        if hint is None or not self._controls.awaits_hint:
             return
         if hint.move is None:
             self._controls.remark = Line(hint.text, "faint")
             return
-        self._awaits_hint = False
+        self._controls.awaits_hint = False
+        self.field.text, self._ring = "", []
         self.picker.aim(Move.read(hint.move), view)
         self._controls.remark = Line(f"{hint.text} Enter does it.", "good")
 
@@ -132,13 +129,13 @@ class MoveEntry:
         """A hint that came late would move the aim from under a finger that is on Enter."""
         self._controls.remark = Line()
         self._early_enter = None
-        self._awaits_hint = False
+        self._controls.awaits_hint = False
 
     def _too_early(self) -> bool:
         """Whether this Enter would play a hint that the player cannot have read."""
         now = time.monotonic()
         tapping = self._early_enter is not None and now - self._early_enter < ENTER_PAUSE
-        thinking = self._awaits_hint and self._controls.model.hint is not None
+        thinking = self._controls.awaits_hint and self._controls.model.hint is not None
         self._early_enter = now if thinking or tapping else None
         return self._early_enter is not None
 

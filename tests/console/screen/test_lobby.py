@@ -182,6 +182,7 @@ async def test_the_host_needs_no_letter_to_add_a_person_remove_another_and_chang
         await terminal.until(lambda: names(session) == ["ada", None, "Жанна", None])
         terminal.type(ESCAPE)
         await terminal.choose("Change the table")
+        await terminal.shows("Enter apply")
         terminal.type(DOWN, RIGHT, ENTER)
         await terminal.shows("6 players in 2 teams")
         assert session.setup == Setup(Settings.choose(6))

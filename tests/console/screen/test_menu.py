@@ -10,6 +10,7 @@ from p2p_sequence.network.causes import CodeNeeded
 from p2p_sequence.presenter import menu as presenters_menu
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.opening import Opening
+from p2p_sequence.presenter.viewer import OWNER
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.events import Listening
 from p2p_sequence.session.launcher import LiveLauncher
@@ -213,3 +214,17 @@ async def test_a_failure_is_shown_in_the_menu_with_its_advice(options, tmp_path)
             await terminal.shows("Open the table")
             terminal.type(ENTER)
             await terminal.shows("Tables on this network", port, "--port")
+
+
+@pytest.mark.parametrize(
+    ("keys", "name"), [("Zoë", "Zoë"), (f"{RIGHT}m", "adam"), ("\x7fi", "adi"), ("", "ada")]
+)
+async def test_a_name_is_typed_over_the_old_one_unless_that_is_edited(keys, name):
+    evening, _ = fake_evening("menu")
+    async with running(evening) as terminal:
+        await terminal.shows("Play against bots")
+        terminal.type("n")
+        await terminal.shows("call you", "▸ ada")
+        terminal.type(keys, ENTER)
+        await terminal.shows("Play against bots")
+        assert evening.model(OWNER).action("name").value == name

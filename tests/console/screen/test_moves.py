@@ -137,6 +137,16 @@ async def test_a_hint_aims_but_does_not_play(keys):
     assert session.played == []
 
 
+async def test_a_hint_from_the_menu_is_shown_and_enter_plays_it():
+    async with at_table() as (terminal, session):
+        terminal.type(ESCAPE)
+        await terminal.choose("Hint")
+        await terminal.shows("Hint: play 7♥ on i5", "Enter does it")
+        terminal.type(ENTER)
+        await terminal.shows("You played")
+    assert session.played == ["7H i5"]
+
+
 def slow_to_hint(session):
     """Hints wait until the event that is returned is set."""
     thought, hint = asyncio.Event(), session.hint

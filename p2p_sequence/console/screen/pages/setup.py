@@ -38,7 +38,9 @@ class SetupPage(Page):
                 area = canvas.write(area, heading, "strong")
             for line in lines:
                 area = canvas.write(area, line, "faint")
-        keys = [("Enter", "start"), ("↑↓", "choose"), ("←→", "change"), ("Esc", "back")]
+        start = model.action("start")
+        enter = [("Enter", start.label.lower())] if start else []
+        keys = [*enter, ("↑↓", "choose"), ("←→", "change"), ("Esc", "back")]
         paint_keys(canvas, self.press, keys)
 
     def press(self, key: str) -> None:

@@ -128,7 +128,8 @@ class TextDialog(Page):
         self._back = back
         self._earlier = earlier
         self._problem = problem
-        self._field = Field(typed)
+        # A suggestion is there to be typed over, and an answer that was refused to be put right.
+        self._field = Field(typed, selected=not problem)
 
     def paint(self, canvas: Canvas) -> None:
         area = canvas.write(paint_title(canvas, self._title), self._text)

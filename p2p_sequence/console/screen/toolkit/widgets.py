@@ -56,8 +56,10 @@ def paint_progress(canvas: Canvas, area: Area, fraction: float) -> None:
 class Field:
     """One line of typing. The caret stays at its end unless the page spares keys for `move`."""
 
-    def __init__(self, text: str = "", limit: int = 200) -> None:
+    def __init__(self, text: str = "", limit: int = 200, selected: bool = False) -> None:
+        """Typing replaces text that is `selected`, unless it has been edited or moved in first."""
         self.text = text
+        self._selected = selected
         self._limit = limit
         self._back = 0
         """How many characters come after the caret."""
@@ -77,15 +79,19 @@ class Field:
             self.paste(key)
         else:
             return False
+        self._selected = False
         return True
 
     def move(self, key: str) -> bool:
         """Whether the key was one that moves the caret."""
         places = {"left": self._back + 1, "right": self._back - 1, "home": len(self.text), "end": 0}
         self._back = max(0, min(places.get(key, self._back), len(self.text)))
+        self._selected &= key not in places
         return key in places
 
     def paste(self, text: str) -> None:
+        if self._selected:
+            self.text, self._selected = "", False
         before, after = self._halves()
         before += "".join(map(_typed, text[: 2 * self._limit]))
         self.text = before[: self._limit - len(after)] + after
@@ -97,7 +103,7 @@ class Field:
         before = before[-area.width :]
         while columns(before) >= area.right - x:
             before = before[1:]
-        x = canvas.put(x, area.y, before, "strong")
+        x = canvas.put(x, area.y, before, "selected" if self._selected else "strong")
         canvas.caret = (x, area.y)
         return canvas.put(x, area.y, after, "strong", area.right - x)
 
