@@ -219,6 +219,24 @@ async def test_a_slow_mover_is_warned_and_shown_the_time_left(begin):
     assert model.call == evening.news(OWNER)[-1].number
 
 
+async def test_a_slow_mover_is_awaited_to_move_and_the_rest_to_vote(begin):
+    evening, launcher = await begin(players=3, guests=["bob", "cy"], dealer=0)
+    mover = launcher.session.table.game.mover
+    slow, other = (launcher.session.table.players[seat].name for seat in (mover, 3 - mover))
+    launcher.session.tell(activity="voting", warned=mover, droppable=(mover,), willing=(0,))
+    assert evening.model(OWNER).status.text == f"Waiting for {slow} to move."
+    launcher.session.tell(awaited=(3 - mover,))
+    assert evening.model(OWNER).status.text == f"Waiting for {other} to vote."
+
+
+async def test_a_watcher_does_not_blame_everyone_for_a_share_that_is_missing(begin):
+    evening, launcher = await begin("watch", where="bob")
+    launcher.session.tell(activity="drawing", awaited=(0, 1))
+    assert evening.model(OWNER).status.text == "Dealing."
+    launcher.session.tell(awaited=(0,))
+    assert evening.model(OWNER).status.text == "Waiting for bob to deal."
+
+
 async def test_a_nudge_calls_only_the_mover(begin):
     evening, launcher = await begin(dealer=0)
     do(evening, OWNER, "nudge")

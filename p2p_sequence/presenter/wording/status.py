@@ -111,7 +111,8 @@ def waiting_for(table: Snapshot) -> str:
         if len(lost) == 1:
             return f"You are cut off from {table.computers[lost.pop()]}. Trying to reconnect."
         return "You are cut off from the table. Trying to reconnect."
-    moving = table.activity == "moving"
+    # While the vote is against a slow mover, what is awaited of them is still a move.
+    moving = table.activity == "moving" or table.warned in table.awaited
     others = [seat for seat in table.awaited if moving or seat not in table.seats]
     if away := [seat for seat in others if seat in table.unreachable]:
         return f"Waiting for {few_names(away, players)}, who cannot be reached."
@@ -121,6 +122,9 @@ def waiting_for(table: Snapshot) -> str:
         return _WAITING_TO["moving"].format(few_names(others, players))
     # The rest is the work of computers, however many people sit at each.
     computers = dict.fromkeys(players[seat].computer for seat in others)
+    # A watcher is sent a step only when it is whole, so it cannot tell whose part is missing.
+    if table.computer is None and len(computers) > 1:
+        return _BUSY.get(table.activity, "Dealing.")
     return _WAITING_TO[table.activity].format(few([table.computers[n] for n in computers]))
 
 
