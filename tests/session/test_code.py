@@ -14,7 +14,8 @@ from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import Started
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.link import Confirm, Pake, Refuse
-from tests.session.company import hear, last_words
+from p2p_sequence.wire.lobby import Plan
+from tests.session.company import hear, last_words, play
 
 
 @pytest.fixture
@@ -152,3 +153,14 @@ async def test_a_stranger_cannot_fill_the_hosts_screen_by_knocking(company, monk
     for _ in range(4):
         assert await last_words(await puppet.dial(host.port, puppet.join())) == [Refuse("locked")]
     assert host.heard(TurnedAway) == [TurnedAway("mal", "code")] * 2
+
+
+async def test_between_games_a_stranger_still_needs_the_code(company):
+    host = await company.host(code="fox", attended=True)
+    [bob] = await company.seat(host, "bob", code="fox", attended=True)
+    await play([host, bob], 0)
+    bob.session.resign()
+    await host.until(lambda: host.session.ended and host.session.lobby)
+    puppet = company.puppet(2)
+    link = await puppet.dial(host.port, puppet.party())
+    assert await hear(link, Refuse, Plan) == Refuse("locked")

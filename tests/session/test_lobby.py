@@ -10,6 +10,7 @@ from p2p_sequence.session import causes, events
 from p2p_sequence.session.lobby import common
 from p2p_sequence.session.lobby.charters import charter_of, start_of
 from p2p_sequence.session.lobby.common import Newcomer
+from p2p_sequence.session.lobby.guests import CHANGE_RATE
 from p2p_sequence.session.lobby.hosting import HostLobby
 from p2p_sequence.session.lobby.joining import GuestLobby
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan
@@ -20,7 +21,16 @@ from p2p_sequence.table.log.words import words_for
 from p2p_sequence.wire.codec import changed, decode, encode
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Join, Refuse
-from p2p_sequence.wire.lobby import Applicant, Occupant, Party, Remark, Shortage, SwitchTeam
+from p2p_sequence.wire.lobby import (
+    Applicant,
+    Occupant,
+    Overheard,
+    Party,
+    Plan,
+    Remark,
+    Shortage,
+    SwitchTeam,
+)
 from p2p_sequence.wire.signed import VERSION_1_CUSTOMS
 from tests.session.company import people
 
@@ -236,6 +246,43 @@ def test_a_flood_of_changes_or_of_chat_is_slowed_and_the_last_change_stands():
     assert room.names[1] == "mal 199x"
 
 
+def test_a_flood_of_changes_of_team_is_cut_short():
+    room, mal = Room(), key_of("mal").public
+    room.join("mal")
+    for _ in range(100):
+        room.host.receive(mal, SwitchTeam(0), 0)
+        room.settle()
+    plans = [message for _, message in room.sent if isinstance(message, Plan)]
+    assert len(plans) == 1 + CHANGE_RATE[1]
+
+
+def test_no_game_starts_while_a_guests_change_of_mind_waits_its_turn():
+    room, mal = Room(2), key_of("mal").public
+    room.host.ready(False)
+    room.join("mal")
+    nonce = room.host.plan.members[1].nonce
+    for ready in [True] * CHANGE_RATE[1] + [False]:
+        room.host.receive(mal, changed(party("mal"), nonce=nonce, ready=ready), 0)
+    room.host.ready(True)
+    room.settle()
+    assert room.host.launch is None
+
+
+def test_nobody_is_let_in_once_the_game_has_started():
+    room = Room(2)
+    room.join("bob")
+    assert room.knock(key_of("wendy").public, party("wendy", seats=0)) == Refuse("started")
+
+
+def test_a_guest_hears_each_line_once_and_none_in_its_own_name():
+    room = Room()
+    bob = room.join("bob")
+    line = Overheard(1, room.key, "ada", "hello")
+    for message in (line, line, Overheard(2, key_of("bob").public, "bob", "I am a fool")):
+        bob.receive(room.key, message, 0)
+    assert bob.output().events == [events.Remarked("ada", "hello", mine=False)]
+
+
 def test_the_last_seat_goes_to_one_of_two_who_reach_for_it():
     room = Room(arranges=True)
     bob, cy = room.join("bob"), room.join("cy")
@@ -438,3 +485,11 @@ def test_a_watcher_follows_only_a_game_of_the_computer_that_it_called(waiting):
     wendy = GuestLobby(newcomer("wendy", ()), (key_of("eve").public, "eve"), 0)
     with pytest.raises(causes.UntrustedCharter):
         wendy.receive(wendy.host, start_of(charter_of(room.host.plan), ()), 0)
+
+
+def test_a_watcher_follows_no_game_of_version_1():
+    room = Room(2)
+    room.join("bob", protocol=1)
+    wendy = GuestLobby(newcomer("wendy", ()), (room.key, "ada"), 0)
+    with pytest.raises(causes.UntrustedCharter):
+        wendy.receive(room.key, start_of(room.host.launch.charter, ()), 0)

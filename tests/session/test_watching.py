@@ -2,7 +2,9 @@
 
 import pytest
 
+from p2p_sequence.network import handshake
 from p2p_sequence.network.finder import knock
+from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import causes
 from p2p_sequence.session.events import Onlooker
 from p2p_sequence.session.game import audience
@@ -15,6 +17,7 @@ from p2p_sequence.wire.link import Going, Refuse
 from p2p_sequence.wire.lobby import Follow, Start2
 from p2p_sequence.wire.signed import Signed
 from tests.session.company import HERE, NEVER, hear, last_words, play, play_out
+from tests.table.seating import charter2_for
 
 
 async def in_mid_game(company, *guests, **changes):
@@ -148,3 +151,43 @@ async def test_a_watcher_is_sent_no_move_that_a_crash_could_make_me_sign_again(c
     host.move()
     await wendy.until(lambda: len(wendy.heard(Moved)) > made)
     assert peek(host.game.journal.path)[1].moves > made
+
+
+async def test_one_who_is_playing_cannot_also_watch(company):
+    host, bob = await in_mid_game(company, "bob")
+    link = await handshake.dial(
+        [(HERE, host.port)], bob.session.computer.endpoint.credentials, None
+    )
+    company.resources.callback(link.abort)
+    link.send([company.puppet(2).party("bob", seats=0)])
+    assert isinstance(await hear(link, Going, Start2), Going)
+
+
+async def test_a_watcher_cannot_have_the_log_sent_again_on_one_link(company):
+    host, _ = await in_mid_game(company, "bob")
+    puppet = company.puppet(2)
+    link = await puppet.dial(host.port, puppet.party(seats=0), Follow(0, b""))
+    first = await hear(link, Signed)
+    link.send([Follow(0, b"")])
+    for text in ("one", "two"):
+        host.session.say("owner", text)
+        while getattr((item := await hear(link, Signed)).read(), "text", None) != text:
+            assert item != first
+
+
+async def test_a_watcher_who_is_offered_another_game_knows_that_this_one_is_over(company):
+    host, _ = await in_mid_game(company, "bob")
+    wendy, puppet = company.watch(host, wait=NEVER), company.puppet(2)
+    await wendy.hears(Moved)
+    link = await company.puppet(2).dial(puppet.port)
+    (await puppet.caller()).send([Start2(charter2_for(Settings.choose(2)), ())])
+    assert not await wendy.game.greet(link)
+    assert isinstance(await wendy.failure(), causes.LostSight)
+
+
+async def test_no_turn_is_taken_back_where_a_watcher_could_hold_it(company):
+    """Even against bots alone, a second version of the move would be a fork."""
+    host = await company.host(bots=1, target=4)
+    await play([host], 3)
+    with pytest.raises(causes.CannotUndo):
+        host.session.undo()

@@ -59,7 +59,7 @@ def test_an_older_statement_is_not_news_but_one_after_a_restart_is(table, kind):
     assert passed_on(table, newer, older, restarted) == [newer, restarted]
 
 
-@pytest.mark.parametrize("kind", RATES)
+@pytest.mark.parametrize("kind", ["presence", "drop", "chat", "note", "status"])
 def test_a_flood_stops_at_the_first_honest_peer(table, kind):
     make, (per_second, burst) = statements(table.state)[kind], RATES[kind]
     table.now += 4
