@@ -4,7 +4,9 @@ import shutil
 from contextlib import asynccontextmanager
 from importlib.util import find_spec
 
-# Without these it calls its maker's servers at every start. The last lets it look up no name.
+REACHABLE = "127.0.0.1", "10.7.0.*", "192.168.1.20"
+"""Loopback, and the networks that the tests and the pictures make for themselves."""
+# Without these it calls its maker's servers at every start.
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -13,7 +15,7 @@ FLAGS = [
     "--disable-sync",
     "--no-first-run",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 10.7.0.*",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE " + ", EXCLUDE ".join(REACHABLE),
 ]
 PHONE = 360, 640
 TELEVISION = 1920, 1080

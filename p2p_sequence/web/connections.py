@@ -55,9 +55,11 @@ class Connections:
                     # The caller gave up, or the process has run out of files for the moment.
                     await asyncio.sleep(0.1)
                     continue
-                if self.rate.spend(address):
-                    self._admit(self._others, (address, port))
+                self._forget_the_closed()
+                # A second call from one port, to another of my addresses, could not be told apart.
+                if self.rate.spend(address) and (address, port) not in self._sockets:
                     self._sockets[address, port] = connection
+                    self._admit(self._others, (address, port))
                     handshakes.create_task(self._start(protocol, connection))
                 else:
                     connection.close()
@@ -65,20 +67,24 @@ class Connections:
                 await asyncio.sleep(0)
 
     def count_as_stream(self, caller: Caller) -> None:
-        self._others.discard(caller)
-        self._admit(self._streams, caller)
+        self._forget_the_closed()
+        if caller in self._sockets:
+            self._others.discard(caller)
+            self._admit(self._streams, caller)
 
     def hang_up_on_all(self) -> None:
         for connection in self._sockets.values():
             _hang_up(connection)
 
     def _admit(self, pool: Pool[Caller], caller: Caller) -> None:
-        for closed in [each for each, sock in self._sockets.items() if sock.fileno() < 0]:
-            del self._sockets[closed]
-            self._others.discard(closed)
-            self._streams.discard(closed)
-        if (displaced := pool.admit(caller, caller[0])) in self._sockets:
+        if displaced := pool.admit(caller, caller[0]):
             _hang_up(self._sockets[displaced])
+
+    def _forget_the_closed(self) -> None:
+        for caller in [each for each, sock in self._sockets.items() if sock.fileno() < 0]:
+            del self._sockets[caller]
+            self._others.discard(caller)
+            self._streams.discard(caller)
 
     async def _start(
         self, protocol: Callable[[], asyncio.Protocol], connection: socket.socket

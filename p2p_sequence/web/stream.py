@@ -6,6 +6,7 @@ page that connects late, or again, needs no history, and a slow one simply skips
 
 import asyncio
 import json
+import time
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from dataclasses import fields
@@ -15,6 +16,7 @@ from p2p_sequence.presenter.model import Model, as_json
 from p2p_sequence.presenter.viewer import Viewer
 
 HEARTBEAT_SECONDS = 2
+"""The longest silence, so that a page can tell a quiet table from a lost connection."""
 HEARTBEAT = b":\n\n"
 
 _FIELDS = tuple(each.name for each in fields(Model) if each.metadata.get("json", True))
@@ -26,6 +28,7 @@ class ModelStream:
         self._viewer = viewer
         self._changed = asyncio.Event()
         self._closing = False
+        self._heartbeat_due = 0.0
 
     def close(self) -> None:
         """Ends the events, after one more with the latest model."""
@@ -40,23 +43,17 @@ class ModelStream:
                 self._changed.clear()
                 last = self._closing
                 model = self._evening.model(self._viewer)
-                if event := changes(sent, model):
-                    yield event
-                    silent_until = asyncio.get_running_loop().time() + HEARTBEAT_SECONDS
-                sent = model
+                event, sent = changes(sent, model), model
+                if event or time.monotonic() >= self._heartbeat_due:
+                    self._heartbeat_due = time.monotonic() + HEARTBEAT_SECONDS
+                    yield event or HEARTBEAT
                 if last:
                     return
-                while not await self._changes_by(silent_until):
-                    yield HEARTBEAT
-                    silent_until = asyncio.get_running_loop().time() + HEARTBEAT_SECONDS
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(self._heartbeat_due - time.monotonic()):
+                        await self._changed.wait()
         finally:
             detach()
-
-    async def _changes_by(self, deadline: float) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout_at(deadline):
-                await self._changed.wait()
-        return self._changed.is_set()
 
 
 def changes(sent: Model | None, model: Model) -> bytes:

@@ -49,8 +49,8 @@ class Table:
         self._stack = stack
         self._folder = folder
 
-    async def launch(self, *arguments, name=None):
-        name = name or f"player{len(self.players)}"
+    async def launch(self, *arguments):
+        name = f"player{len(self.players)}"
         common = "--json", "--bind", "127.0.0.1", "--port", "0", "--name", name
         process = await asyncio.create_subprocess_exec(
             *(*PROGRAM, *map(str, arguments), *common, "--data-dir", f"{self._folder}/{name}"),

@@ -12,9 +12,10 @@ import pytest
 
 from p2p_sequence.presenter.serving import CannotServe
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.web import limits, server
+from p2p_sequence.web import limits, server, stream
 from scripts.web_client import WebClient
-from tests.web.laptop import LIMIT, laptop, on_loopback
+from tests.presenter.fake_launcher import until
+from tests.web.laptop import LIMIT, laptop, on_loopback, scripted_laptop
 
 ACTION = {"name": "sit", "subject": "", "value": "Eve", "confirmed": False}
 
@@ -211,3 +212,17 @@ async def test_the_longest_link_fits_a_qr_code_that_fits_a_terminal(ada):
     rows = ada.server.links("192.168.100.100").qr
     assert {len(rows), *map(len, rows)} == {29}
     assert rows[0].startswith("11111110") and rows[0].endswith("01111111")
+
+
+async def test_a_quiet_stream_has_a_heartbeat_and_one_that_is_not_read_is_dropped(monkeypatch):
+    monkeypatch.setattr(stream, "HEARTBEAT_SECONDS", 0.01)
+    monkeypatch.setattr(limits, "WRITE_SECONDS", 0.1)
+    async with scripted_laptop() as ada, AsyncExitStack() as stack:
+        reader, writer = await connect(ada, stack)
+        shown = WebClient(ada.board).headers["Authorization"]
+        request = f"GET /api/models HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: {shown}\r\n\r\n"
+        writer.write(request.encode())
+        async with asyncio.timeout(LIMIT):
+            await reader.readuntil(b"\r\n:\n\n")
+        monkeypatch.setattr(stream, "HEARTBEAT", b":" * 1_000_000)
+        await until(lambda: not ada.server._routes.streams)

@@ -22,7 +22,7 @@ def allowed(sitting: "Sitting", table: Snapshot, viewer: Viewer) -> Iterator[All
         yield say(sitting, session.seated[seat].id)
     # Among several people, one should not take back another's turn unasked.
     alone = seat is not None and len(session.seated) == 1
-    if session.can_undo and (alone or viewer.role == "owner"):
+    if session.solo and session.can_undo and (alone or viewer.role == "owner"):
         yield allow("undo", labels.UNDO, session.undo, subject=sitting.turns.position(table))
     if viewer.role == "owner":
         yield from _for_this_computer(sitting, table)

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from p2p_sequence.presenter.viewer import OWNER
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.options import Setup
 from scripts.chromium import PHONE, TELEVISION, aim, sit_down
 from tests.web.browser.room import IN_THE_ROOM, button, from_menu, shows
 
@@ -12,6 +14,8 @@ pytestmark = IN_THE_ROOM
 
 AXE = Path(__file__).parents[1] / "js/node_modules/axe-core/axe.min.js"
 SIZES = [PHONE, (390, 844), (844, 390), (820, 1180), TELEVISION]
+
+TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 # What is off the screen, has no size, or is covered at its middle by something else.
 OUT_OF_VIEW = """(selector) => [...document.querySelectorAll(selector)].filter((it) => {
@@ -22,11 +26,19 @@ OUT_OF_VIEW = """(selector) => [...document.querySelectorAll(selector)].filter((
 }).map((it) => it.outerHTML.slice(0, 80))"""
 
 
+BROKEN_WORDS = """(headings) => headings.filter((heading) => {
+  const name = document.createRange();
+  name.selectNode(heading.childNodes[1]);
+  return name.getClientRects().length !== 1;
+}).map((heading) => heading.textContent)"""
+
+
 async def test_the_board_the_hand_and_the_turn_are_in_view_at_every_size(room, phone):
     async with room.game(phone):
         assert await phone.locator("[data-card]").count() == 8
         for width, height in SIZES:
             await phone.set_viewport_size({"width": width, "height": height})
+            await phone.evaluate(TWO_FRAMES)
             wanted = "[data-space], [data-card], [data-confirm], [data-my-turn]"
             assert await phone.evaluate(OUT_OF_VIEW, wanted) == [], (width, height)
             space = await phone.locator("[data-space=b1]").bounding_box()
@@ -35,20 +47,22 @@ async def test_the_board_the_hand_and_the_turn_are_in_view_at_every_size(room, p
             assert size >= 14
 
 
-@pytest.mark.parametrize("players", [9, 12])
-async def test_the_shared_screen_fits_a_full_table_with_long_names(room, device, players):
-    television = await device(TELEVISION)
+@pytest.mark.parametrize(("players", "size"), [(9, (1280, 720)), (12, TELEVISION)])
+async def test_the_shared_screen_fits_a_full_table_with_long_names(room, device, players, size):
+    television = await device(size)
     guests = [f"{letter}{'w' * 14}" for letter in "ABCDEFGHIJK"[: players - 1]]
     wanted = "#status, .team li, .qr, .invitation b"
     async with room.laptop(players=players, guests=guests) as ada:
         await television.goto(ada.board)
         await shows(television, guests[-1])
         assert await television.evaluate(OUT_OF_VIEW, wanted) == []
+        ada.session.setup = Setup(Settings.choose(players, target=4))
         ada.evening.act(OWNER, "begin")
         for _ in range(players):
             ada.session.advance()
         await shows(television, f"{guests[-1]} played")
         wanted += ", [data-space]"
+        assert await television.locator(".team h2").evaluate_all(BROKEN_WORDS) == []
         assert await television.evaluate(OUT_OF_VIEW, f"{wanted}, #moves p:last-child") == []
         ada.session.play_out()
         await shows(television, ada.screen().ending.result)
@@ -106,4 +120,4 @@ async def test_axe_finds_nothing_serious(room, device, theme):
         await button(phone, "Watch it again").tap()
         await phone.get_by_role("slider").wait_for()
         await check(phone, "replay")
-    assert found == []
+    assert not found, "\n".join(map(str, found))

@@ -82,8 +82,7 @@ async def test_a_double_tap_makes_one_move_and_a_space_that_was_taken_is_let_go(
 async def test_the_keyboard_alone_makes_a_move_which_is_then_announced(room, phone):
     async with room.game(phone, hand=HAND) as ada:
         await phone.focus("[data-card='7H']")
-        to_d6 = ["Shift+Tab", "ArrowDown", *["ArrowLeft"] * 5]
-        for key in ("Enter", *to_d6, "Space", *["Tab"] * (len(HAND) + 2), "Enter"):
+        for key in ("Enter", "ArrowDown", *["ArrowLeft"] * 5, "Space", "Enter"):
             await phone.keyboard.press(key)
         assert await until(lambda: ada.session.played) == ["7H d6"]
         await phone.get_by_role("log").get_by_text("You played 7♥ on d6").wait_for(state="attached")

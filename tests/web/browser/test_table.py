@@ -1,5 +1,6 @@
 """Getting in, staying in, and all that is done at a table besides moving."""
 
+import re
 from functools import partial
 
 import pytest
@@ -117,7 +118,7 @@ async def test_sheets_chat_a_bot_for_a_while_the_result_the_replay_and_a_rematch
         await shows(phone, ada.screen().ending.result)
         await button(phone, "Watch it again").tap()
         await button(phone, "One move on").tap()
-        await shows(phone, "Move 1:")
+        await shows(phone, f"1/{len(ada.session.moves)}")
         assert await phone.locator("[data-space][data-team]").count() == 1
         await phone.get_by_role("slider").fill(str(len(ada.session.moves)))
         await phone.locator("[data-winning]").first.wait_for()
@@ -195,7 +196,8 @@ async def test_solo_is_a_whole_game_in_a_browser(room, phone, tmp_path):
             await take_turn(phone)
         await button(phone, "Watch it again").tap()
         await button(phone, "What would hard play").tap()
-        await phone.locator("[data-aimed]").wait_for()
+        await shows(phone, re.compile("hard bot (agrees|would)"))
+        assert await phone.locator("[data-aimed], [data-card][aria-pressed=true]").count() == 2
         await phone.get_by_role("slider").fill(
             await phone.get_by_role("slider").get_attribute("max")
         )

@@ -1,4 +1,4 @@
-// The card and the space that have been tapped. It only ever picks from the model's legal moves.
+// The card and the space that have been tapped. A move is always one that the model lists.
 
 /** @import { Hand, Legal } from "./model.js" */
 
@@ -10,6 +10,8 @@ export class Aim {
     this.index = -1;
     /** @type {string | null} */
     this.space = null;
+    /** Whether a hint chose them, and not a tap. */
+    this.suggested = false;
   }
 
   get held() {
@@ -41,6 +43,7 @@ export class Aim {
   /** @param {number} index */
   pickCard(index) {
     this.index = index;
+    this.suggested = false;
     if (!this.move) this.space = this.choices.length === 1 ? this.choices[0].space : null;
   }
 
@@ -50,16 +53,22 @@ export class Aim {
    */
   pickSpace(space) {
     this.space = space;
+    this.suggested = false;
     if (this.move) return;
     const legal = this.hand.legal.find((each) => each.space === space && !each.jack);
     this.index = this.indexOf(legal?.card);
   }
 
-  /** @param {string} move */
-  pickMove(move) {
-    const legal = this.hand.legal.find((each) => each.move === move);
-    this.index = this.indexOf(legal?.card);
-    this.space = legal?.space ?? null;
+  /**
+   * It need not be one of my own moves: in a replay it is advice for whoever moves next.
+   * @param {string} move such as `7H d6` or `dead 7H`
+   */
+  suggest(move) {
+    const [first, second] = move.split(" ");
+    const onASpace = this.indexOf(first) >= 0;
+    this.index = this.indexOf(onASpace ? first : second);
+    this.space = onASpace ? second : null;
+    this.suggested = true;
   }
 
   clear() {

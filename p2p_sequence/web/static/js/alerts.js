@@ -15,8 +15,8 @@ export function toggleAlerts() {
 /** A browser lets a page make a sound or a buzz only once it has been touched. */
 export function allowAlerts() {
   if (!window.AudioContext) return;
-  audio ??= new AudioContext();
-  audio.suspend();
+  audio = new AudioContext();
+  audio.resume().then(() => audio?.suspend());
 }
 
 export function alertMe() {

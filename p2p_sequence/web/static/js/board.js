@@ -58,7 +58,11 @@ export class BoardView {
       return html(
         "button",
         { type: "button", tabindex: -1, "data-space": name, "data-suit": corner ? "corner" : suit },
-        !corner && html("span", { class: "index" }, rankOf(card), art(suit, "suit")),
+        html(
+          "span",
+          { class: "index", role: "img" },
+          ...(corner ? [] : [rankOf(card), art(suit, "suit")]),
+        ),
         art(corner ? "star" : suit, "pip"),
       );
     });
@@ -87,6 +91,11 @@ export class BoardView {
       button.addEventListener("focus", () => this.moveTabStop(names[number]));
       button.addEventListener("keydown", (event) => this.step(event, names[number]));
     });
+  }
+
+  /** Puts the keyboard's focus on a space, or else where it last was on the board. */
+  focus(space = this.tabStop.dataset.space ?? "") {
+    this.buttons[NUMBERS.get(space) ?? 0].focus();
   }
 
   /**
@@ -148,7 +157,8 @@ export class BoardView {
       const description = describeSpace(model, space);
       const note = lit.has(space) ? "space_lit" : space === board.last && "space_last";
       const label = note ? words(note, { description }) : description;
-      set(button, { ...marks, "aria-label": label, "aria-current": aim.space === space && "true" });
+      set(button.children[0], { "aria-label": label });
+      set(button, { ...marks, "aria-current": aim.space === space && "true" });
     });
     this.drawSequences(board.sequences);
     this.fresh = false;

@@ -26,11 +26,11 @@ export class HandView {
       const card = cardName(held.card);
       const name = held.new ? words("card_new", { card }) : card;
       const button = set(buttons[index], {
-        "aria-label": held.tag ? `${name}, ${held.tag}` : name,
         "aria-pressed": String(index === aim.index),
         "data-dead": held.dead,
         "data-new": held.new,
       });
+      set(button.children[0], { "aria-label": held.tag ? `${name}, ${held.tag}` : name });
       write(button.children[1], held.tag || (held.new ? words("new") : ""));
     });
   }
@@ -43,8 +43,8 @@ export class HandView {
     const button = html(
       "button",
       { type: "button", class: "card", "data-card": card },
-      cardFace(card),
-      html("span", { class: "ribbon" }),
+      set(cardFace(card), { role: "img", "aria-hidden": null }),
+      html("span", { class: "ribbon", "aria-hidden": "true" }),
     );
     return set(button, { click: () => this.onTap([...this.node.children].indexOf(button)) });
   }

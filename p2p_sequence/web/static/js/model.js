@@ -72,7 +72,6 @@
  * @typedef {object} Replay
  * @property {number} at
  * @property {number} last
- * @property {string} line
  * @property {Hint | null} advice
  * @property {string[]} costliest
  */

@@ -21,11 +21,13 @@ export class Play {
      * @type {string | undefined}
      */
     this.sent = undefined;
-    this.board = new BoardView((space) => this.aimed(() => this.aim.pickSpace(space)));
-    this.hand = new HandView((index) => this.aimed(() => this.pickCard(index)));
+    this.board = new BoardView((space) => this.picked(() => this.aim.pickSpace(space)));
+    this.hand = new HandView((index) => this.picked(() => this.aim.pickCard(index)));
 
     this.confirm = html("button", { type: "button", class: "primary", "data-confirm": true });
     this.confirm.addEventListener("click", () => this.move());
+    // Enter held down would otherwise run on from a card to its space, and to the move.
+    this.confirm.addEventListener("keydown", (event) => event.repeat && event.preventDefault());
     this.hint = html("button", { type: "button", "aria-label": words("hint") }, art("hint"));
     this.hint.addEventListener("click", () => this.askForHint());
     const peek = html("button", { type: "button", "aria-label": words("peek") }, art("peek"));
@@ -48,7 +50,7 @@ export class Play {
     if (moved) this.aim.clear();
     this.aim.follow(model.hand);
     const suggested = suggestion(model);
-    if (suggested && suggested !== before) this.aim.pickMove(suggested);
+    if (suggested && suggested !== before) this.aim.suggest(suggested);
     this.draw();
   }
 
@@ -63,17 +65,22 @@ export class Play {
     this.draw();
   }
 
-  /** @param {number} index */
-  pickCard(index) {
-    this.aim.pickCard(index);
-    const first = this.aim.space ?? this.aim.choices[0]?.space;
-    if (first) this.board.moveTabStop(first);
+  /**
+   * With a keyboard, the focus then goes on to the next step: a lit space, or the confirm button.
+   * @param {() => void} pick
+   */
+  picked(pick) {
+    this.aimed(pick);
+    if (!document.activeElement?.matches(":focus-visible:is([data-card], [data-space])")) return;
+    const lit = this.aim.choices[0]?.space;
+    if (this.aim.move) this.confirm.focus();
+    else if (lit) this.board.focus(lit);
   }
 
   askForHint() {
     const suggested = suggestion(this.model);
     const action = actionNamed(this.model, "hint");
-    if (suggested) this.aimed(() => this.aim.pickMove(suggested));
+    if (suggested) this.aimed(() => this.aim.suggest(suggested));
     else if (action) perform(action);
   }
 
@@ -83,6 +90,7 @@ export class Play {
     if (!action || !move || this.sent !== undefined) return;
     this.sent = action.subject;
     const answer = send(action, move.move);
+    if (this.confirm.matches(":focus-visible")) this.board.focus();
     this.aimed(() => this.aim.clear());
     const refusal = await answer;
     if (!refusal) return;
@@ -113,12 +121,11 @@ export class Play {
     const { model, aim } = this;
     const hint = model.hint ?? model.replay?.advice;
     if (model.clock?.urgent && model.me?.my_turn) return { text: model.clock.text, tone: "alert" };
-    if (hint && (!hint.move || hint.move === aim.move?.move || !(aim.held || aim.space))) {
+    if (hint && (!hint.move || aim.suggested || !(aim.held || aim.space))) {
       return { text: hint.text, tone: "good" };
     }
     if (aim.held) return { text: aim.held.text, tone: "plain" };
     if (aim.space) return { text: describeSpace(model, aim.space), tone: "plain" };
-    if (model.replay && !model.guidance.text) return { text: model.replay.line, tone: "plain" };
     return model.notice.text ? model.notice : model.guidance;
   }
 }
