@@ -44,7 +44,7 @@ class Nearby:
         """Why no table can be joined, if more is known than that none was found."""
         if (version := self.finder.other_version) is not None:
             return ForeignVersion(None, version)
-        return refusal("started") if self.finder.going else None
+        return refusal("started") if self.finder.going else self.trouble
 
     async def __aenter__(self) -> Self:
         await self.finder.__aenter__()

@@ -133,8 +133,10 @@ def test_the_lobby_follows_the_computer_from_no_network_to_one_and_to_another(ev
     next_said(lobby, r"172\.20\.10\.3")
 
 
-def test_the_lobby_says_when_it_cannot_be_discovered(evening):
+def test_the_lobby_a_guest_and_the_doctor_say_when_tables_cannot_be_discovered(evening):
     laptop = lone_computer(evening)
     laptop.hold_mdns_port()
+    guest = evening.start("bob", "join", "--wait", 1, on=laptop.enter, fails=True)
+    assert guest.error().startswith("Tables cannot be discovered")
     next_said(open_lobby(evening, laptop), "cannot be discovered")
     assert "another program holds UDP port 5353" in doctor(evening, laptop)
