@@ -39,8 +39,11 @@ class FormValues(NamedTuple):
 
 def first_plan(context: Context) -> FormValues:
     """As the last table was."""
+    launcher = context.launcher
+    level = launcher.store.last_level()
     return FormValues(
-        context.launcher.last_setup() or Setup(Settings.choose()), context.options.level
+        launcher.last_setup() or Setup(Settings.choose()),
+        level if level and level in LEVELS else context.options.level,
     )
 
 

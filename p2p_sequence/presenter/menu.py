@@ -192,7 +192,11 @@ class Menu(_TableList):
         yield allow("host", menus.HOST, partial(self.answer, MenuChoice("host")))
         yield self._by_address()
         unfinished = [game for game in self._games.values() if game.unfinished]
-        yield self._pick("resume", menus.resume(len(unfinished)), unfinished)
+        between = [game for game in self._games.values() if game.lobby_is_recent]
+        tables = [game for game in between if game.table == between[0].table]
+        words = menus.resume(len(unfinished), bool(tables))
+        resumable = [game for game in self._games.values() if game in (*unfinished, *tables)]
+        yield self._pick("resume", words, resumable)
         finished = [game for game in self._games.values() if game.record or game.verdict]
         yield self._pick("replay", menus.replay(len(finished)), finished)
         yield allow("name", menus.NAME, self._rename, takes="text", value=self._name)

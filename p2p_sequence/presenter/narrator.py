@@ -73,8 +73,8 @@ class Narrator:
                 feed.add("upgrade", seating.should_upgrade(names), "warning")
             case told.Onlooker(name, watching):
                 feed.note("watcher", telling.onlooker(name, watching))
-            case told.HostChanged(name, me):
-                feed.add("host", telling.host_changed(name, me), "warning", "passing")
+            case told.HostChanged(name, me, found):
+                feed.add("host", telling.host_changed(name, me, found), "warning", "passing")
             case told.Reopened(names):
                 feed.add("reopened", telling.reopened(names), "warning", "passing")
             case told.UnfinishedGame():

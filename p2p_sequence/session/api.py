@@ -63,7 +63,7 @@ class Session(Protocol):
         """What `keep` was given. After `resume`, it is there by the first event."""
 
     def keep(self, key: str, value: str) -> None:
-        """Save this with every game of the evening."""
+        """Save this with every game of the evening, and between them."""
 
     async def run(self, listener: Callable[[Event], None]) -> Ended:
         """Raises `Failure` if the evening cannot go on. Cancelling it saves the game and leaves.
@@ -163,7 +163,8 @@ class Launcher(Protocol):
     def audit(self, wanted: str) -> Audit:
         """Check the record that this id or path names."""
 
-    def seats_to_resume(self, wanted: str | None) -> list[SavedGame]: ...
+    def seats_to_resume(self, wanted: str | None) -> list[SavedGame]:
+        """For a person, to whom a finished game is the way back to its table's next lobby."""
 
     def host(self, options: Options, setup: Setup, bots: int) -> Session: ...
 

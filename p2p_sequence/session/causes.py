@@ -132,6 +132,10 @@ class TableClosed(Failure):
     """The host closed the table before the game began, or could not be reached again."""
 
 
+class TableWentOn(Failure):
+    """While I was away between games, the others began the next."""
+
+
 @dataclass(eq=False)
 class NeverBegan(Failure):
     """These computers went away before they had signed the charter."""

@@ -130,6 +130,8 @@ class HostChanged:
 
     name: str
     me: bool
+    found: bool = False
+    """Rather, that computer turns out to have the table already, and I go to it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,11 +27,9 @@ from p2p_sequence.session.setup import check_setup, recall_setup, remember_setup
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.storage import resolver
 from p2p_sequence.storage.journal import Journal
-from p2p_sequence.storage.store import SavedGame, Store
+from p2p_sequence.storage.store import AN_EVENING, SavedGame, Store
 from p2p_sequence.table.events import Audit
 from p2p_sequence.table.log.charter import Lineup, lineup_of
-
-AN_EVENING = 6 * 3600
 
 
 class LiveLauncher:
@@ -48,7 +46,7 @@ class LiveLauncher:
         return resolver.open_record(self.store, wanted)
 
     def seats_to_resume(self, wanted: str | None) -> list[SavedGame]:
-        return resolver.seats_to_resume(self.store, wanted)
+        return resolver.seats_to_resume(self.store, wanted, attended=True)
 
     def host(self, options: Options, setup: Setup, bots: int) -> LiveSession:
         async def opening(computer: ThisComputer, course: Course) -> Ended:
@@ -88,19 +86,26 @@ class LiveLauncher:
 
     def resume(self, options: Options, game: str | None) -> LiveSession:
         async def opening(computer: ThisComputer, course: Course) -> Ended:
-            journal = Journal(resolver.choose_saved(computer.store, game))
+            journal = Journal(
+                resolver.choose_saved(computer.store, game, attended=options.attended)
+            )
             computer.resources.callback(journal.close)
             seating, notes = journal.seating, journal.notes
             lineup, kept = lineup_of(seating.charter), computer.carried.kept
-            computer.carried, course.level = Carried.from_json(notes.evening), notes.level
-            computer.carried.kept |= kept
+            carried = computer.carried = Carried.from_json(notes.evening)
+            carried.kept |= kept
+            course.level = notes.level
             if not notes.evening:
-                computer.carried.seated = _seated_by_version_1(lineup, seating.computer, options)
-            _follow_front_end(computer.carried.seated, options)
+                carried.seated = _seated_by_version_1(lineup, seating.computer, options)
+            if not notes.evening and (len(lineup.computers) > 1 or notes.port):
+                # That release saved no code, and let only the same keys into a rematch.
+                carried.code, carried.code_is_shared = make_code(), False
+            for players in (carried.seated, carried.waiting or {}):
+                _follow_front_end(players, options)
             computer.hold_name(lineup.computers[seating.computer], SigningKey(seating.keys[0]))
             if len(lineup.computers) > 1 or (notes.port and options.attended):
                 computer.listen([notes.port])
-            for seat, player in computer.carried.seated.items():
+            for seat, player in carried.seated.items():
                 computer.emit(Seated(seat, player.id))
             return await course.from_journal(journal)
 
@@ -113,6 +118,7 @@ def _lay_table(computer: ThisComputer, setup: Setup, bots: int) -> HostLobby:
     computer.claim_name()
     if options.attended:
         remember_setup(computer.store, setup)
+        computer.store.remember_level(options.level)
     me = computer.newcomer(dict(enumerate(options.players)))
     return HostLobby(
         me,

@@ -82,8 +82,7 @@ class LiveSession:
 
     def keep(self, key: str, value: str) -> None:
         self.computer.carried.kept[key] = value
-        if self._played:
-            self._played.save_carried()
+        self.course.save()
 
     async def run(self, listener: Callable[[Event], None]) -> Ended:
         self.computer.listener = listener

@@ -15,7 +15,7 @@ from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.table.log.charter import terms_of
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 from p2p_sequence.wire.link import Attend, Going, Join, Offer, Pake, Refuse, Start, Whereabouts
-from p2p_sequence.wire.lobby import Party, Recall, Start2
+from p2p_sequence.wire.lobby import Party, Recall, Referral, Start2
 from p2p_sequence.wire.signed import Charter
 
 REQUESTS: dict[int, type[Join | Party]] = {1: Join, 2: Party}
@@ -43,7 +43,7 @@ class Reception:
     async def welcome(self, link: Link) -> bool:
         opening = await link.receive(Attend, Pake, Recall, REQUESTS[link.protocol])
         if isinstance(opening, Recall):
-            return await self._recalled(link)
+            return await self._recalled(link, opening)
         if isinstance(opening, Join | Party | Pake):
             try:
                 return await self._seat(link, opening)
@@ -60,13 +60,27 @@ class Reception:
         game = self._course.game
         return game if isinstance(game, GameLoop) and not game.stopped else None
 
-    async def _recalled(self, link: Link) -> bool:
+    async def _recalled(self, link: Link, recall: Recall) -> bool:
         game = self._game
         if game and not game.peer.begun and link.key == game.lineup.keys[0]:
             game.abandon(())
             await self._course.next_lobby()
         lobby = self._course.lobby
-        return isinstance(lobby, GuestLoop) and lobby.recalled(link)
+        if isinstance(lobby, GuestLoop) and link.key == lobby.lobby.host:
+            return lobby.recalled(link)
+        if not self._course.give_way(Referral(link.key, (), 0), has_guests=recall.has_guests):
+            self._refer(link, recall.after)
+        return False
+
+    def _refer(self, link: Link, after: bytes | None) -> bool:
+        """Say where the table is, to someone who comes from one of its games."""
+        lobby, game = self._course.lobby, self._course.game
+        tables = {bytes.fromhex(each.table) for each in self._computer.carried.score.games}
+        known = after in tables or (game is not None and after == game.lineup.table)
+        referral = lobby.referral() if lobby and known and not lobby.closed else None
+        if referral:
+            link.send([referral])
+        return referral is not None
 
     async def _seat(self, link: Link, opening: Join | Party | Pake) -> bool:
         if not self._is_open_to(link):
@@ -131,6 +145,8 @@ class Reception:
         return game.audience.admit(link, name)
 
     def _decline(self, link: Link, request: Join | Party | Pake) -> bool:
+        if isinstance(request, Party) and self._refer(link, request.after):
+            return False
         if (game := self._course.game) is None:
             raise Refused("unknown")
         hosting = isinstance(game, GameLoop) and game.peer.computer == 0 and not game.ended

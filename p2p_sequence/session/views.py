@@ -1,11 +1,14 @@
 """What a session shows of its lobby and of the evening so far."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import PlayerKind
+
+MOST_GAMES = 100
+"""The longest running score that a host can tell."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +93,8 @@ class Outcome:
     winner: int | None
     claimed: bool = False
     """The win rests on somebody's word that the others left."""
+    verified: bool = field(default=True, compare=False)
+    """False if this computer did not see the game, and has only a host's word for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,3 +127,10 @@ class Score:
     def with_game(self, outcome: Outcome) -> "Score":
         """A game counts once, so a played-out ending replaces a claim."""
         return Score((*(game for game in self.games if game.table != outcome.table), outcome))
+
+    def with_hearsay(self, told: Outcome) -> "Score":
+        """What I verified stands, but takes its place in the host's order."""
+        known = next((game for game in self.games if game.table == told.table), None)
+        if known is None and len(self.games) >= MOST_GAMES:
+            return self
+        return self.with_game(known if known and known.verified else told)

@@ -31,6 +31,8 @@ class Notes:
     """Whether every other computer is known to have the ending. None if none was sought."""
     undone: bool = False
     """A turn has been taken back."""
+    between_games: float | None = None
+    """When a person was last in the lobby that follows this game. None once another has begun."""
     evening: dict[str, Any] = field(default_factory=dict)
     """What the session keeps from game to game. It may hold secrets."""
 

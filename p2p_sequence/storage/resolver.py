@@ -17,28 +17,36 @@ _QUOTES = ("''", '""', "‘’", "“”")
 _SUFFIXES = (".record", ".sqlite")
 
 
-def choose_saved(store: Store, wanted: str | None) -> Path:
+def choose_saved(store: Store, wanted: str | None, *, attended: bool = False) -> Path:
     """The journal to resume. By default it is the unfinished one that was played last."""
-    return store.journal_path(seats_to_resume(store, wanted)[0].id)
+    return store.journal_path(seats_to_resume(store, wanted, attended=attended)[0].id)
 
 
-def seats_to_resume(store: Store, wanted: str | None) -> list[SavedGame]:
-    """That game's free seats, latest first, or else one that is in use. Never empty."""
+def seats_to_resume(store: Store, wanted: str | None, *, attended: bool = False) -> list[SavedGame]:
+    """That game's free seats, latest first, or else one that is in use. Never empty.
+
+    If a person attends, a finished game will do, as the way back to the lobby that follows it.
+    """
     start = _start_of_id(Path(_unquoted(wanted or "")).name)
     if not start and (wanted or "").strip():
         raise NoSuchGame("unknown", store.data_dir)
     games = _named(store, start)
-    unfinished = [game for game in games if game.unfinished] or _to_settle(games, bool(start))
-    if not unfinished:
+    unfinished = [game for game in games if game.unfinished]
+    lobbies = _to_return_to(games, bool(start)) if attended else []
+    chosen = unfinished or lobbies or _to_settle(games, bool(start))
+    # Others may be waiting at the table that I was last at, so it comes before an older game.
+    if lobbies and not start and lobbies[0].notes.port:
+        chosen = lobbies
+    if not chosen:
         if not start:
             raise NoSuchGame("none unfinished", store.data_dir)
         if not games:
             raise NoSuchGame("unknown", store.data_dir)
         raise NoSuchGame("left" if games[0].left else "over", store.data_dir)
     if start:
-        _require_one_table(store, unfinished)
+        _require_one_table(store, chosen)
     # Two terminals that share a data folder may each have a seat at one table.
-    seats = [game for game in unfinished if game.table == unfinished[0].table]
+    seats = [game for game in chosen if game.table == chosen[0].table]
     return [game for game in seats if not store.is_open(game.id)] or seats[:1]
 
 
@@ -64,6 +72,16 @@ def open_record(store: Store, wanted: str | None) -> Audit:
         raise NoSuchGame("unfinished", store.data_dir)
     _require_one_table(store, ended)
     return _audit_saved(store, ended[0])
+
+
+def _to_return_to(games: list[SavedGame], named: bool) -> list[SavedGame]:
+    """Unless it is named, only the table of the game that was played last, and lately."""
+    if named:
+        return [game for game in games if game.leads_to_lobby]
+    seats = [game for game in games if game.table == games[0].table]
+    if not any(game.lobby_is_recent for game in seats):
+        return []
+    return [game for game in seats if game.leads_to_lobby or game.unfinished]
 
 
 def _to_settle(games: list[SavedGame], named: bool) -> list[SavedGame]:

@@ -4,6 +4,7 @@ import getpass
 import json
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ from p2p_sequence.wire.text import NAME_LENGTH, check_name, name_key
 
 MEMORY_VERSION = 1
 REMEMBERED_ADDRESSES = 8
+AN_EVENING = 6 * 3600
+"""Seconds for which a table may be supposed to be still there."""
 TABLE_DIGITS = 12
 """How much of a table's id begins a game's id."""
 
@@ -79,6 +82,16 @@ class SavedGame:
     @property
     def unfinished(self) -> bool:
         return not (self.left or (self.verdict and self.verdict.result))
+
+    @property
+    def leads_to_lobby(self) -> bool:
+        """It is the last game of a table that a person can go back to."""
+        return self.notes.between_games is not None
+
+    @property
+    def lobby_is_recent(self) -> bool:
+        then = self.notes.between_games
+        return then is not None and abs(time.time() - then) < AN_EVENING
 
     @property
     def claimed(self) -> bool:
@@ -162,6 +175,13 @@ class Store:
 
     def remember_setup(self, choices: Mapping[str, object]) -> None:
         self._remember([("setup", "", json.dumps(dict(choices), sort_keys=True))])
+
+    def last_level(self) -> str | None:
+        """That of the bots at the last new table. Whoever uses it must check it."""
+        return next(iter(self._recall("level")), None)
+
+    def remember_level(self, level: str) -> None:
+        self._remember([("level", "", level)])
 
     def _summary(self, path: Path) -> SavedGame | None:
         try:

@@ -12,6 +12,7 @@ from p2p_sequence.wire.fields import (
     HASH,
     MOST_WATCHERS,
     NUMBER,
+    SEAT,
     Addresses,
     Bytes32,
     Flag,
@@ -22,7 +23,7 @@ from p2p_sequence.wire.fields import (
 )
 from p2p_sequence.wire.link import Whereabouts
 from p2p_sequence.wire.signed import Charter2, Customs, Terms
-from p2p_sequence.wire.text import CHAT_LENGTH
+from p2p_sequence.wire.text import CHAT_LENGTH, NAME_LENGTH
 
 
 class Applicant(Message, tag="applicant"):
@@ -108,7 +109,30 @@ class Overheard(Message, tag="overheard"):
 
 
 class Recall(Message, tag="recall"):
-    """Opens a host's call to a guest that is away, which answers with `Party`."""
+    """Opens a host's call to a guest that is away, which answers with `Party` or `Referral`."""
+
+    after: Annotated[bytes | None, Maybe(HASH)]
+    """The game that my lobby follows."""
+    has_guests: Flag
+
+
+class Referral(Message, tag="referral"):
+    """The table's lobby is at this computer."""
+
+    host: Bytes32
+    addresses: Addresses
+    port: Port
+
+
+class Played(Message, tag="played"):
+    """One game of the running score, on the host's word."""
+
+    table: Bytes32
+    teams: Annotated[
+        tuple[tuple[str, ...], ...], Array(Array(Text(NAME_LENGTH), MAX_PLAYERS), MAX_PLAYERS)
+    ]
+    winner: Annotated[int | None, Maybe(SEAT)]
+    claimed: Flag
 
 
 class Leave(Message, tag="leave"):

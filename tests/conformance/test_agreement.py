@@ -9,7 +9,8 @@ import pytest
 import p2p_sequence
 from p2p_sequence.network import credentials, handshake, link, listener, mdns, mesh
 from p2p_sequence.session.game import audience, watching
-from p2p_sequence.session.lobby import code, common, guests, hosting, joining, loop
+from p2p_sequence.session.lobby import code, common, guests, joining, loop, roll_call
+from p2p_sequence.session.views import MOST_GAMES
 from p2p_sequence.table import aftermath, company, peer, voice
 from p2p_sequence.table.causes import FoulCode, Rejection
 from p2p_sequence.table.gossip import heartbeat, inbox, intake, presence
@@ -126,6 +127,7 @@ LIMITS = {
     "Addresses kept": f"{mesh.KNOWN_ADDRESSES}; {mdns.MOST_SIGHTINGS} ",
     "One guest's changes": rate(guests.CHANGE_RATE),
     "One guest's `remark`s": rate((common.CHAT_RATE[0], 2 * common.CHAT_RATE[1])),
+    "Games in a running score": f"{MOST_GAMES},",
     "Code exchanges": rate(code.ATTEMPTS),
     "Wrong codes": f"{code.GUESSES_FROM_ONE_ADDRESS[1]} from one address",
 }
@@ -136,7 +138,7 @@ TIMEOUTS = {
     "The head start": [mesh.HEAD_START],
     "Two links cross": [mesh.CROSSING],
     "Silence until a link is closed": [link.SILENCE],
-    "Between a host's": [hosting.PING, max(audience.PING, watching.PING)],
+    "Between a host's": [roll_call.PING, max(audience.PING, watching.PING)],
     "Silence in a lobby": [common.AWAY],
     "A port that refuses": [loop.GONE[2], loop.GONE[1]],
     "Between presences": [heartbeat.HEARTBEAT, heartbeat.NEWS_DELAY],

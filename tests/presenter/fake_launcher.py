@@ -46,7 +46,7 @@ class FakeNearby:
 class FakeStore:
     def __init__(self, sessions):
         self.saved, self.typed_addresses, self.name = [], [], "ada"
-        self._sessions = sessions
+        self._sessions, self.level = sessions, None
 
     def games(self):
         played = [each for each in reversed(self._sessions) if each.game_id]
@@ -54,6 +54,9 @@ class FakeStore:
 
     def addresses(self):
         return self.typed_addresses
+
+    def last_level(self):
+        return self.level
 
     def last_name(self):
         return self.name

@@ -1,6 +1,7 @@
 """From a command or the menu to a table, and away again."""
 
 import asyncio
+import time
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from p2p_sequence.session.options import Setup
 from p2p_sequence.storage.causes import NotWritten
 from tests.presenter.fake_launcher import listing, saved_game, settle, until
 from tests.presenter.looking import awake, do, facts, names, refusal, seat_names, told
+from tests.storage.saving import verdict
 
 
 @pytest.fixture(autouse=True)
@@ -185,6 +187,27 @@ async def test_a_game_left_from_the_menu_can_be_resumed_there(begin):
     evening.act(OWNER, "resume", value=game.value)
     await settle()
     assert launcher.calls[-1] == ("resume", game.value)
+
+
+async def test_the_menu_leads_back_to_a_recent_table(begin):
+    recent, old = (saved_game(table=bytes([n]) * 32, verdict=verdict(0)) for n in (1, 2))
+    recent.notes.between_games, old.notes.between_games = time.time(), 1e9
+    evening, launcher = await begin("menu", saved=[old, recent])
+    resume = evening.model(OWNER).action("resume")
+    assert [option.value for option in resume.options] == [recent.id]
+    assert resume.consequence == "your last table"
+    evening.act(OWNER, "resume", value=recent.id)
+    await settle()
+    assert launcher.calls == [("resume", recent.id)]
+
+
+@pytest.mark.parametrize(("remembered", "offered"), [("hard", "hard"), ("junk", "normal")])
+async def test_the_form_starts_from_the_level_of_an_earlier_run(begin, remembered, offered):
+    evening, launcher = await begin("menu")
+    launcher.store.level = remembered
+    evening.act(OWNER, "solo")
+    await settle()
+    assert form(evening)["level"] == offered
 
 
 async def test_people_who_share_a_keyboard_are_named_and_choose_teams_first(begin):

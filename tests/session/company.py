@@ -32,6 +32,7 @@ NEVER = 3600
 _ANY = (wire.Roster, wire.Ping, wire.Start, wire.Refuse, wire.Going, wire.Attend, wire.Want)
 _ANY += (wire.Join, wire.Pake, wire.Confirm, Signed)
 _ANY += (wire2.Plan, wire2.Party, wire2.Start2, wire2.Shortage, wire2.Leave, wire2.Recall)
+_ANY += (wire2.Referral, wire2.Played)
 
 
 def people(*names, kind="keyboard"):
@@ -74,6 +75,16 @@ async def drain(sock):
     return data
 
 
+def say_no_goodbye(session):
+    """Have it stop as a killed process does, and save nothing more of its lobby."""
+    course = session.course
+    course.save = lambda: None
+    if course.lobby:
+        course.lobby.lobby.leave = lambda onward: None
+    if course.game:
+        course.game.stop(leaving=False)
+
+
 class Person:
     def __init__(self, session):
         self.session = session
@@ -111,12 +122,7 @@ class Person:
         return self.heard(Ended)[games - 1]
 
     async def crash(self):
-        """Stop with no goodbye, as a killed process does."""
-        course = self.session.course
-        if course.lobby:
-            course.lobby.lobby.leave = lambda: None
-        if course.game:
-            course.game.stop(leaving=False)
+        say_no_goodbye(self.session)
         await self.quit()
 
     def plays(self, seat):

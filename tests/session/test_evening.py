@@ -38,6 +38,17 @@ async def after_a_game(company, *guests, size=None, **changes):
     return everyone
 
 
+async def at_one_table(everyone):
+    """Returns its host."""
+
+    def plans():
+        loops = [person.session.course.lobby for person in everyone]
+        return {each and each.lobby.plan for each in loops}
+
+    await until(lambda: len(plans()) == 1 and len(plans().pop().members) == len(everyone))
+    return next(person for person in everyone if person.session.lobby.hosting)
+
+
 async def next_game(everyone):
     for person in everyone:
         person.session.ready(True)
@@ -168,12 +179,15 @@ async def test_a_played_out_ending_is_handed_over_by_resume_and_replaces_a_claim
 ):
     loser, name, game = await claim_against_a_win(company, monkeypatch)
     assert max(tally.claims for tally in loser.session.score.tallies) == 1
-    company.resume(name, game, wait=0, **ATTENDED)
+    winner = company.resume(name, game, wait=0, **ATTENDED)
     verdict = (await loser.hears(Amended)).ended.verdict
     assert (verdict.result.reason, verdict.is_claim) == ("sequences", False)
     assert loser.session.score.tallies[0] == Tally(name, wins=1, claims=0, games=1)
     assert loser.session.computer.store.games()[0].verdict.result == verdict.result
     await until(lambda: Store(company.folder / name).games()[0].notes.heard_by_all)
+    await at_one_table([winner, loser])
+    assert winner.session.score == loser.session.score
+    await next_game([winner, loser])
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ import pytest
 from p2p_sequence.network import mesh
 from p2p_sequence.session import tasks
 from p2p_sequence.session.events import Away, Remarked, Reopened
-from p2p_sequence.session.lobby import guests, hosting, joining, loop
+from p2p_sequence.session.lobby import guests, joining, loop, roll_call
 from p2p_sequence.table.events import Said, Started
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.peer import Peer
@@ -22,7 +22,7 @@ from tests.session.company import hear, last_words, play, play_out, until
 def brisk(monkeypatch):
     for module in (guests, joining):
         monkeypatch.setattr(module, "AWAY", 0.3)
-    monkeypatch.setattr(hosting, "PING", 0.05)
+    monkeypatch.setattr(roll_call, "PING", 0.05)
     monkeypatch.setattr(joining, "TICK", 0.05)
     monkeypatch.setattr(mesh, "BACK_OFF", (0.02, 0.1))
     monkeypatch.setattr(mesh, "HEAD_START", 0.05)
@@ -172,10 +172,10 @@ async def test_a_sleep_is_noticed_although_the_monotonic_clock_stood_still(compa
 async def test_only_the_host_can_call_a_guest_back_or_end_a_game_that_has_not_begun(company):
     host = await company.host(3, attended=True)
     [bob] = await company.seat(host, "bob", attended=True)
-    assert await last_words(await company.puppet(2).dial(bob.port, Recall())) == []
+    assert await last_words(await company.puppet(2).dial(bob.port, Recall(None, False))) == []
     puppet, _ = await called_to_start(company, host)
     await bob.until(lambda: bob.session.table)
-    assert await last_words(await puppet.dial(bob.port, Recall())) == []
+    assert await last_words(await puppet.dial(bob.port, Recall(None, False))) == []
     assert (bob.heard(Reopened), bob.session.lobby) == ([], None)
 
 

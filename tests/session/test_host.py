@@ -21,7 +21,7 @@ from p2p_sequence.session.events import (
     Seated,
     TurnedAway,
 )
-from p2p_sequence.session.lobby import guests, hosting
+from p2p_sequence.session.lobby import guests, roll_call
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import Started
 from p2p_sequence.wire.fields import FRAME_SIZE, MOST_ADDRESSES
@@ -43,7 +43,7 @@ async def test_someone_who_leaves_the_lobby_frees_the_seat(company):
 
 
 async def test_a_version_1_guest_who_falls_silent_loses_the_seat(company, monkeypatch):
-    monkeypatch.setattr(hosting, "PING", 0.02)
+    monkeypatch.setattr(roll_call, "PING", 0.02)
     host, puppet = await company.host(3), company.puppet()
     link = await puppet.dial(host.port, puppet.join())
     await hear(link, Ping)

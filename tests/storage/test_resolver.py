@@ -1,6 +1,7 @@
 """What `resume`, `replay` and `verify` make of the word that follows them."""
 
 import os
+import time
 from contextlib import closing
 from functools import cache
 
@@ -114,3 +115,26 @@ def test_a_decided_game_is_resumed_only_while_someone_may_lack_its_ending(tmp_pa
             choose_saved(store, typed)
     won = save(store, "won-0", verdict=verdict(0), heard_by_all=False)
     assert [choose_saved(store, typed) for typed in ("claim", "won", None)] == [claimed, won, won]
+
+
+def test_a_person_resumes_a_finished_game_to_go_back_to_its_table(tmp_path):
+    store, now = Store(tmp_path), time.time()
+    over = {"verdict": verdict(0), "heard_by_all": True}
+    old = save(store, "old-0", port=1, between_games=now - EIGHT_HOURS, **over)
+    with refused("no unfinished"):
+        choose_saved(store, None, attended=True)
+    assert choose_saved(store, "old", attended=True) == old
+
+    unfinished = save(store, "unfinished-0")
+    save(store, "solo-0", between_games=now, **over)
+    assert choose_saved(store, None, attended=True) == unfinished
+    shared = save(store, "shared-0", port=1, between_games=now, **over)
+    assert choose_saved(store, None, attended=True) == shared
+    assert choose_saved(store, None) == unfinished
+    with refused("is over"):
+        choose_saved(store, "shared")
+
+    save(store, "no lobby-0", port=1, **over)
+    assert choose_saved(store, None, attended=True) == unfinished
+    with refused("is over"):
+        choose_saved(store, "no lobby", attended=True)

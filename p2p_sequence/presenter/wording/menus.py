@@ -61,7 +61,13 @@ FIELDS: dict[str, tuple[str, Callable[[Any], str]]] = {
 """Each field of the form: its label, and how to say one of its values."""
 
 
-def resume(unfinished: int) -> Words:
+def resume(unfinished: int, table: bool) -> Words:
+    """`table` says that there is one to go back to, between games."""
+    if table:
+        games = counted(unfinished, "unfinished game")
+        return Words(
+            "Resume a game", f"your last table, or {games}" if unfinished else "your last table"
+        )
     detail = counted(unfinished, "unfinished game") if unfinished else "no game is unfinished"
     return Words("Resume a game", detail)
 

@@ -89,7 +89,9 @@ def onlooker(name: str, watching: bool) -> str:
     return f"{name} is watching." if watching else f"{name} has stopped watching."
 
 
-def host_changed(name: str, me: bool) -> str:
+def host_changed(name: str, me: bool, found: bool) -> str:
+    if found:
+        return "The table is yours again." if me else f"{name} has the table, so you join it there."
     if me:
         return "The host has gone, so the table is yours now."
     return f"The host has gone, so the table is {name}'s now."

@@ -1,6 +1,6 @@
 """What a finished game leaves behind: a line of the score, and the seats of the next lobby."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 
 from p2p_sequence.session.lobby.common import LastGame
 from p2p_sequence.session.lobby.seating_plan import BOT_NAMES, SeatingPlan, is_form_of, is_person
@@ -46,13 +46,13 @@ def setup_after(lineup: Lineup) -> Setup:
 def table_after(
     lineup: Lineup,
     snapshot: Snapshot,
-    here: Collection[int],
+    here: Sequence[int],
     protocols: Mapping[bytes, int],
     me: Computer,
 ) -> LastGame:
-    """The same seats, kept for the computers that are still `here`. The lowest of them hosts."""
-    keys = {computer: lineup.keys[computer] for computer in sorted(here)}
-    host = keys[min(here)]
+    """The same seats, kept for the computers that are still `here`. The first of them hosts."""
+    keys = {computer: lineup.keys[computer] for computer in here}
+    host = keys[here[0]]
     seats: list[Occupant | None] = []
     for seat, player in enumerate(snapshot.players):
         # A person for whom a bot is playing keeps their own name.

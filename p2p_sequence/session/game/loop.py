@@ -48,6 +48,7 @@ class GameLoop(GameStage):
         settling = journal.notes.verdict and not options.attended
         self._settle_by = time.monotonic() + options.wait if settling else -math.inf
         self._sleep = SleepWatch()
+        self.returning = options.attended and bool(journal.notes.verdict) and not journal.notes.left
         self._ending: Ending | None = None
         self.stopped = self._must_sync = False
         self.seats = MySeats(computer, self.peer, journal.notes.level, self.stir, self.save_carried)
@@ -145,7 +146,7 @@ class GameLoop(GameStage):
             for event in events:
                 self.seats.dispatch(event)
             self._note_revision(peer.revision)
-            self._conclude()
+            self._conclude(busy)
             if self._must_sync:
                 self._must_sync = False
                 self.journal.sync()
@@ -169,13 +170,16 @@ class GameLoop(GameStage):
             self.journal.sync()
         return events
 
-    def _conclude(self) -> None:
+    def _conclude(self, busy: bool) -> None:
         ending, before = self.peer.ending, self._ending
+        if self.returning and not (ending or before or busy):
+            # It has lingered for the others once already, and goes on serving them from the lobby.
+            ending = Ending("finished", self.peer.verdict())
         if time.monotonic() < self._settle_by and any(map(self.peer.seeks, self._others)):
             return
-        self._ending = ending
         if ending is None or ending == before:
             return
+        self._ending = ending
         notes, verdict = self.journal.notes, ending.verdict
         if ending.kind == "never began":
             computers = {self.lineup.players[seat].computer for seat in ending.seats}
@@ -190,6 +194,9 @@ class GameLoop(GameStage):
             notes.heard_by_all = notes.heard_by_all or self.peer.heard_by_all
         if not notes.left:
             self._count(ended)
+            if self._computer.options.attended:
+                self._computer.carried.last_game = self.journal.path.stem
+                notes.between_games = time.time()
             self.save_carried()
         self.journal.sync()
         if ending.kind == "finished":

@@ -19,6 +19,8 @@ class GameStage(ABC):
     def __init__(self, computer: ThisComputer, lineup: Lineup) -> None:
         self.lineup = lineup
         self.ended: Ended | None = None
+        self.returning = False
+        """It had ended here before a person resumed it, so the table may have moved since."""
         self.protocols: Mapping[bytes, int] = {}
         """The version that each key is known to speak."""
         self._computer = computer

@@ -27,7 +27,7 @@ from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.charter import kind_of, lineup_of
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Whereabouts
-from p2p_sequence.wire.lobby import Applicant, Plan
+from p2p_sequence.wire.lobby import Applicant, Plan, Referral
 from p2p_sequence.wire.rows import AnySeating, Seating, Seating2
 from p2p_sequence.wire.signed import AnyCharter, Charter
 from p2p_sequence.wire.text import CHAT_LENGTH, check_name, check_text
@@ -69,6 +69,8 @@ class LastGame:
     """False if it never began, so that nobody need ask for another."""
     watched: bool = False
     """I had no seat in it."""
+    returning: bool = False
+    """I have been away since it ended."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,8 +154,8 @@ class Lobby(ABC):
     def work(self, now: float) -> None: ...
 
     @abstractmethod
-    def leave(self) -> None:
-        """Say goodbye."""
+    def leave(self, onward: Referral | None = None) -> None:
+        """Say goodbye. A host that gives way to another sends its guests `onward`."""
 
     def output(self) -> LobbyOutput:
         output, self._output = self._output, LobbyOutput([], [])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from p2p_sequence.crypto.signing import is_sound_key
 from p2p_sequence.network.addresses import Address
@@ -9,6 +10,7 @@ from p2p_sequence.session.events import Feature, TurnedAway
 from p2p_sequence.session.lobby.common import AWAY, CHAT_RATE
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_form_of, unused_name
 from p2p_sequence.session.options import Setup
+from p2p_sequence.session.views import Score
 from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.charter import kind_of
 from p2p_sequence.wire.codec import changed
@@ -18,6 +20,9 @@ from p2p_sequence.wire.lobby import Applicant, Member, Party, Plan
 
 CHANGE_RATE = (5, 16)
 """One guest's changes, each of which redraws every screen: a second, and in a burst."""
+
+Company: TypeAlias = Literal["nobody", "old hands", "newcomers"]
+"""Who has come to a lobby. Old hands saw the last game, and so can follow the table elsewhere."""
 
 
 @dataclass
@@ -35,6 +40,7 @@ class Guest:
     remote: str = ""
     told: Plan | None = None
     """The last plan sent on this link."""
+    told_score: Score | None = None
     pinged: int = 0
     answered: int = 0
     must_answer: int | None = None
@@ -67,7 +73,7 @@ class Guest:
 
     def change_link(self) -> None:
         """Nothing that was said on the old one counts."""
-        self.present, self.pending, self.told = False, None, None
+        self.present, self.pending, self.told, self.told_score = False, None, None, None
         self.pinged, self.answered, self.must_answer = 0, 0, None
 
 
@@ -94,6 +100,12 @@ class GuestList(dict[bytes, Guest]):
     @property
     def watchers(self) -> list[Guest]:
         return [guest for key, guest in self.items() if not self._seating.people_at(key)]
+
+    def company(self, last_game: bytes | None) -> Company:
+        come_from = {guest.party.after for guest in self.values() if guest.party}
+        if come_from - {last_game}:
+            return "newcomers"
+        return "old hands" if come_from else "nobody"
 
     def expect(self, members: Iterable[Member], now: float) -> None:
         """Those whose seats are kept from the last game."""

@@ -8,13 +8,14 @@ from p2p_sequence.network.addresses import Address, join_address
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
 from p2p_sequence.network.mesh import Mesh
+from p2p_sequence.session.lobby.common import Launch
 from p2p_sequence.session.lobby.hosting import FROM_GUESTS, HostLobby
 from p2p_sequence.session.lobby.loop import LobbyLoop
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Join, Refuse
-from p2p_sequence.wire.lobby import Party, Recall
+from p2p_sequence.wire.lobby import Party, Referral
 from p2p_sequence.wire.txt import Place, write_txt
 
 
@@ -30,6 +31,8 @@ class HostLoop(LobbyLoop[HostLobby]):
         super().__init__(computer, lobby)
         self.mesh = self._mesh = Mesh(endpoint, self, computer.tasks.spawn)
         self._endpoint = endpoint
+        self.on_referral = lambda _: None
+        lobby.score = computer.carried.score
         for key in lobby.neighbours:
             self._mesh.expect(key, addresses.get(key, ()), higher=True)
         if not lobby.can_start:
@@ -63,6 +66,9 @@ class HostLoop(LobbyLoop[HostLobby]):
             self.lobby.work(now)
         return kept
 
+    def referral(self) -> Referral | None:
+        return Referral(self._computer.key.public, self._endpoint.addresses, self._endpoint.port)
+
     def kinds(self, protocol: int) -> Sequence[type[Message]]:
         return FROM_GUESTS[protocol]
 
@@ -76,8 +82,12 @@ class HostLoop(LobbyLoop[HostLobby]):
     async def greet(self, link: Link) -> bool:
         if link.protocol == 1 or link.key not in self.lobby.neighbours:
             return False
-        link.send([Recall()])
+        link.send([self.lobby.recall()])
         return True
+
+    def _step(self) -> Launch | None:
+        self.lobby.score = self._computer.carried.score
+        return super()._step()
 
     def _tend_links(self) -> None:
         neighbours = self.lobby.neighbours

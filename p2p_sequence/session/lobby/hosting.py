@@ -1,11 +1,8 @@
 """The host's lobby: seats the guests, keeps them up to date, and starts the game."""
 
-from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from p2p_sequence.crypto.hashing import digest
-from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.session.causes import (
     EmptySeat,
@@ -16,33 +13,34 @@ from p2p_sequence.session.causes import (
     TooFewSeats,
 )
 from p2p_sequence.session.events import Remarked
+from p2p_sequence.session.lobby.bulletin import Bulletin
 from p2p_sequence.session.lobby.changes import outdated
-from p2p_sequence.session.lobby.charters import charter_of, everyone, roster_of, start_of
-from p2p_sequence.session.lobby.common import CHAT_BACKLOG, LastGame, Lobby, Newcomer
-from p2p_sequence.session.lobby.guests import Guest, GuestList, as_party, new_in_version_2
+from p2p_sequence.session.lobby.charters import charter_of, everyone, start_of
+from p2p_sequence.session.lobby.common import LastGame, Lobby, Newcomer
+from p2p_sequence.session.lobby.drafting import bot_keys, draft_plan
+from p2p_sequence.session.lobby.guests import Company, Guest, GuestList, as_party, new_in_version_2
+from p2p_sequence.session.lobby.roll_call import RollCall
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_person
 from p2p_sequence.session.options import Setup
-from p2p_sequence.session.views import LobbyView
+from p2p_sequence.session.views import LobbyView, Score
 from p2p_sequence.table.log.charter import lineup_of, terms_of
 from p2p_sequence.wire.codec import Message, changed
 from p2p_sequence.wire.link import ChangeTeam, Join, Offer, Ping, Refuse, Whereabouts
 from p2p_sequence.wire.lobby import (
     Leave,
-    Member,
-    Overheard,
     Party,
     Plan,
+    Recall,
+    Referral,
     Remark,
     Shortage,
     SwitchTeam,
 )
-from p2p_sequence.wire.signed import VERSION_1_CUSTOMS, Customs
 
-PING = 2.0
 RETRY = 0.1
 """Seconds until a `Party` that came too fast is looked at again."""
 
-FROM_GUESTS = {1: (Ping, ChangeTeam), 2: (Party, Ping, SwitchTeam, Remark, Leave)}
+FROM_GUESTS = {1: (Ping, ChangeTeam), 2: (Party, Ping, SwitchTeam, Remark, Leave, Referral)}
 """What belongs on a link of each version, once it has been opened."""
 
 
@@ -61,12 +59,14 @@ class HostLobby(Lobby):
         """`barred` are the keys that have been put out for the evening. I add to it."""
         super().__init__(me, last)
         self.setup = setup
+        self.score = Score()
+        """Told to every guest, for those who have missed a game."""
         self._seating = SeatingPlan(setup.settings, self._key)
         self._arranges_teams = arranges_teams and last is None
         self._guests = GuestList(me.name, self._seating, set() if barred is None else barred)
-        self._chat: deque[Overheard] = deque(maxlen=CHAT_BACKLOG)
-        self._now, self._ping_at = now, now + PING
-        self._called = False
+        self._bulletin = Bulletin(self._guests, self._send)
+        self._roll = RollCall(self._send, now)
+        self._now = now
         if last:
             self._seating.seats = list(last.plan.seats)
             self.players = dict(list(self.players.items())[: self._seating.room_for(self._key)])
@@ -87,7 +87,7 @@ class HostLobby(Lobby):
     @property
     def deadline(self) -> float:
         waiting = any(guest.pending for guest in self._guests.values())
-        return min(self._ping_at, self._now + RETRY) if waiting else self._ping_at
+        return min(self._roll.next_ping, self._now + RETRY) if waiting else self._roll.next_ping
 
     @property
     def can_start(self) -> bool:
@@ -99,6 +99,14 @@ class HostLobby(Lobby):
             )
             and not self._guests.clash(b"", 1, 2, self.setup)
         )
+
+    @property
+    def company(self) -> Company:
+        return self._guests.company(self._last.table if self._last else None)
+
+    def recall(self) -> Recall:
+        """What opens my call to a guest."""
+        return Recall(self._last.table if self._last else None, self.company != "nobody")
 
     def offer(self, *, locked: bool) -> Offer:
         """A table that only bots have filled still has room."""
@@ -178,15 +186,16 @@ class HostLobby(Lobby):
             if not guest.present and self._has_waited_since(guest.seen, now):
                 self.gone(key)
         self._publish()
-        if now >= self._ping_at:
-            self._ping_at = now + PING
-            self._ping(list(self._guests.values()))
-        self._call_the_roll()
+        self._roll.keep_in_touch(self._guests.values(), now)
+        if not self.can_start:
+            self._roll.cancel()
+        elif self._roll.is_answered_by(self._guests.seated):
+            self._start(self._open_plan())
 
-    def leave(self) -> None:
+    def leave(self, onward: Referral | None = None) -> None:
         for key, guest in self._guests.items():
             if guest.protocol > 1:
-                self._send(key, Leave())
+                self._send(key, onward or Leave())
 
     # For the host.
 
@@ -196,7 +205,7 @@ class HostLobby(Lobby):
         return view and replace(view, waits_for_host=self._waits_for_host)
 
     def swap(self, first: int, second: int) -> None:
-        self._open_plan()
+        self._require_version_2_to_move(first, second)
         self._seating.swap(first, second)
         self._publish()
 
@@ -247,8 +256,15 @@ class HostLobby(Lobby):
         self._publish()
 
     def _change_team(self, number: int) -> None:
-        self._seating.change_team(self._seating.people_at(self._key)[number])
+        place = self._seating.people_at(self._key)[number]
+        self._require_version_2_to_move(place)
+        self._seating.change_team(place)
         self._publish()
+
+    def _require_version_2_to_move(self, *places: int) -> None:
+        """A version 1 guest leaves a table whose first seat is not the host's own."""
+        if (plan := self._open_plan()).protocol == 1 and 0 in places:
+            raise NeedsVersion2("lobby", outdated(plan))
 
     def _say(self, number: int | None, text: str) -> None:
         self._pass_on(self._key, number, text)
@@ -297,10 +313,7 @@ class HostLobby(Lobby):
 
     def _pass_on(self, key: bytes, number: int | None, text: str) -> str:
         name = self._speaker(key, number)
-        self._chat.append(Overheard(self._chat[-1].line + 1 if self._chat else 1, key, name, text))
-        for guest in self._guests.values():
-            if guest.told and guest.protocol > 1:
-                self._send(guest.key, self._chat[-1])
+        self._bulletin.pass_on(key, name, text)
         return name
 
     # The plan, and the start.
@@ -310,72 +323,21 @@ class HostLobby(Lobby):
         settings, people = self.setup.settings, sum(map(is_person, self._seating.seats))
         return self._arranges_teams and settings.players > settings.teams and people > 1
 
-    def _bot_keys(self) -> dict[int, SigningKey]:
-        """Version 1 gives each bot a key."""
-        return {
-            place: SigningKey(digest("secret", self._me.secret, b"bot", bytes([place])))
-            for place, seat in enumerate(self._seating.seats)
-            if seat and not is_person(seat)
-        }
-
-    def _make_plan(self) -> Plan:
-        setup, protocol = self.setup, self._guests.protocol
-        stand_ins = self._me.wait is None if setup.stand_ins is None else setup.stand_ins
-        bots = self._bot_keys() if protocol == 1 else {}
-        me = Member(self._me.name, self._key, self._me.nonce, 2, self.is_ready, False)
-        return Plan(
-            protocol,
-            terms_of(setup.settings),
-            VERSION_1_CUSTOMS if protocol == 1 else Customs(stand_ins, setup.clock, setup.hints),
-            (me, *(guest.member(self._now) for guest in self._guests.seated)),
-            tuple(guest.member(self._now) for guest in self._guests.watchers),
-            tuple(
-                changed(seat, key=bots[place].public) if seat and place in bots else seat
-                for place, seat in enumerate(self._seating.seats)
-            ),
-        )
-
     def _publish(self) -> None:
-        plan = self._make_plan()
-        self._called &= plan == self.plan
+        plan = draft_plan(
+            self._me, self.setup, self._seating, self._guests, self._now, ready=self.is_ready
+        )
+        if plan != self.plan:
+            self._roll.cancel()
         self._show(plan)
-        for guest in self._guests.values():
-            if guest.present and guest.told != plan:
-                self._send(guest.key, roster_of(plan) if guest.protocol == 1 else plan)
-                if guest.told is None and guest.protocol > 1:
-                    self._send(guest.key, *self._chat)
-                guest.told = plan
-
-    def _ping(self, guests: Sequence[Guest]) -> None:
-        for guest in guests:
-            if guest.present:
-                guest.pinged += 1
-                self._send(guest.key, Ping())
-
-    def _call_the_roll(self) -> None:
-        """Start only once each guest has answered a ping that followed the final plan.
-
-        So one that has gone offline unnoticed is waited for here, where its seat can be given up.
-        """
-        plan = self._open_plan()
-        if not self.can_start:
-            self._called = False
-            return
-        asked = [guest for guest in self._guests.seated if guest.protocol > 1]
-        if not self._called or any(guest.must_answer is None for guest in asked):
-            self._called = True
-            self._ping(asked)
-            for guest in asked:
-                guest.must_answer = guest.pinged
-        if all(guest.answered >= (guest.must_answer or 0) for guest in asked):
-            self._start(plan)
+        self._bulletin.publish(plan, self.score)
 
     def _start(self, plan: Plan) -> None:
         charter = charter_of(plan)
         lineup = lineup_of(charter)
         peers = [Whereabouts(0, self.addresses, self.port)]
         peers += [self._guests[lineup.keys[n]].whereabouts(n) for n in lineup.computers if n]
-        bots = list(self._bot_keys().values()) if plan.protocol == 1 else []
+        bots = list(bot_keys(self._me, self._seating).values()) if plan.protocol == 1 else []
         watchers = {it.key: it.name for it in plan.watchers}
         self.launch = replace(self._launch(charter, peers[1:], bots), watchers=watchers)
         for member in everyone(plan)[1:]:

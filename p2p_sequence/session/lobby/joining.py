@@ -6,7 +6,13 @@ from dataclasses import replace
 
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.causes import refusal
-from p2p_sequence.session.causes import NeedsVersion2, TableClosed, TooFewSeats, UntrustedCharter
+from p2p_sequence.session.causes import (
+    NeedsVersion2,
+    TableClosed,
+    TableWentOn,
+    TooFewSeats,
+    UntrustedCharter,
+)
 from p2p_sequence.session.events import Remarked, TurnedAway
 from p2p_sequence.session.lobby.changes import outdated
 from p2p_sequence.session.lobby.charters import charter_of, check_plan, plan_of, roster_words
@@ -23,6 +29,8 @@ from p2p_sequence.wire.lobby import (
     Overheard,
     Party,
     Plan,
+    Played,
+    Referral,
     Remark,
     Shortage,
     Start2,
@@ -32,17 +40,17 @@ from p2p_sequence.wire.signed import AnyCharter, Charter, Computer
 
 TICK = 1.0
 LOOK_ELSEWHERE = 10.0
-"""Seconds after a game for which a watcher tries one computer before it tries the next."""
+"""Seconds after a game for which one who cannot know the host tries each computer in turn."""
 
 FROM_HOST = {
     1: (Roster, Ping, Start, Refuse, Going),
-    2: (Plan, Ping, Start, Start2, Refuse, Shortage, Going, Overheard, Leave),
+    2: (Plan, Ping, Start, Start2, Refuse, Shortage, Going, Overheard, Leave, Played, Referral),
 }
 """What belongs on a link of each version."""
 
 
 class NotHosting(TableClosed):
-    """The computer that a watcher is calling has no lobby for it, though another may."""
+    """The computer that I am calling has no lobby for me, though another may."""
 
 
 class GuestLobby(Lobby):
@@ -76,6 +84,10 @@ class GuestLobby(Lobby):
     def view(self) -> LobbyView | None:
         view = super().view
         return view and replace(view, connected=self.connected)
+
+    @property
+    def is_with_host(self) -> bool:
+        return self._protocol is not None and self._heard is not None and self.connected
 
     def accepts(self, protocol: int) -> bool:
         """A version 1 host takes the asking for a seat as readiness, and has no watchers."""
@@ -121,7 +133,7 @@ class GuestLobby(Lobby):
             raise NotHosting
         self._party_changed()
 
-    def leave(self) -> None:
+    def leave(self, onward: Referral | None = None) -> None:
         if self._protocol == 2:
             self._send(self.host, Leave())
 
@@ -136,8 +148,14 @@ class GuestLobby(Lobby):
 
     @property
     def _is_seeking(self) -> bool:
-        """I watched the last game, and cannot know who has the table now or what they are doing."""
-        return bool(self._last and self._last.watched and self._heard is None)
+        """I only watched the last game or have been away, and cannot know who has the table."""
+        last = self._last
+        return bool(last and (last.watched or last.returning) and self._heard is None)
+
+    def _may_open_later(self, table: bytes) -> bool:
+        """Whether a computer that is still at this game could yet have a lobby for me."""
+        last = self._last
+        return last is not None and (table == last.table or (last.watched and not self._heard))
 
     def _require_version_2(self) -> None:
         if self._protocol == 1:
@@ -184,10 +202,10 @@ class GuestLobby(Lobby):
                 self._follow(plan_of(message, self._key, number, player.kind), message)
             case Start() | Start2():
                 self._start(message)
-            case Going() if self._is_seeking or (self._last and message.table == self._last.table):
+            case Going() if self._may_open_later(message.table):
                 raise Malformed("the host has not yet opened the next lobby")
             case Going():
-                raise refusal("started")
+                raise TableWentOn if self._last else refusal("started")
             case Refuse():
                 raise refusal(message.reason)
             case Plan():

@@ -3,12 +3,13 @@
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, TypeVar
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.link import Link
 from p2p_sequence.network.mesh import Mesh
+from p2p_sequence.session.causes import TableClosed
 from p2p_sequence.session.events import Changed, KeyChanged
 from p2p_sequence.session.lobby.charters import everyone
 from p2p_sequence.session.lobby.common import Launch, Lobby
@@ -17,6 +18,7 @@ from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.log.deck import warm_up
 from p2p_sequence.wire.codec import Message
+from p2p_sequence.wire.lobby import Referral
 
 GONE = {1: 8.0, 2: 2.0}
 """Seconds for which a computer's port must refuse calls before it is taken to have left.
@@ -25,6 +27,13 @@ Version 1 closes its port for a moment between two games.
 """
 
 _L = TypeVar("_L", bound=Lobby)
+
+
+@dataclass(eq=False)
+class Referred(TableClosed):
+    """This lobby ends because the table's is elsewhere."""
+
+    to: Referral
 
 
 class Gathered(NamedTuple):
@@ -41,6 +50,8 @@ class LobbyLoop(Generic[_L]):
         self._lingering: Callable[[], Collection[bytes]] = tuple
         self.closed = False
         """It has ended with no game."""
+        self.on_referral: Callable[[Referral], object] = self.move
+        self.on_change: Callable[[], None] = lambda: None
         self._computer = computer
         self._alarm = Alarm()
         self._failure: Failure | None = None
@@ -61,9 +72,9 @@ class LobbyLoop(Generic[_L]):
                 if launch := self._step():
                     return Gathered(launch, self._release_links())
                 await self._alarm.rest(self.lobby.deadline)
-        except BaseException:
+        except BaseException as error:
             self.closed = True
-            self.lobby.leave()
+            self.lobby.leave(error.to if isinstance(error, Referred) else None)
             self._send()
             raise
         finally:
@@ -76,6 +87,14 @@ class LobbyLoop(Generic[_L]):
 
     def wake(self) -> None:
         self._alarm.ring()
+
+    def move(self, to: Referral) -> None:
+        with self._input():
+            raise Referred(to)
+
+    def referral(self) -> Referral | None:
+        """Where the table is, if I know."""
+        return None
 
     def gone(self, key: bytes) -> None:
         if key in self.lobby.neighbours and not self.lobby.launch:
@@ -92,7 +111,9 @@ class LobbyLoop(Generic[_L]):
                 self.lobby.link_down(key, time.monotonic())
 
     def receive(self, key: bytes, message: Message) -> None:
-        if not self.lobby.launch:
+        if isinstance(message, Referral) and not self.lobby.launch:
+            self.on_referral(message)
+        elif not self.lobby.launch:
             with self._input():
                 self.lobby.receive(key, message, time.monotonic())
         if self.lobby.launch and self.mesh:
@@ -121,6 +142,7 @@ class LobbyLoop(Generic[_L]):
         self._meet()
         if (view := self.view) != self._shown and not lobby.launch:
             self._shown = view
+            self.on_change()
             self._computer.emit(Changed())
             warm_up()
         return lobby.launch

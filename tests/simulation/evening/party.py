@@ -25,6 +25,7 @@ from tests.table.memo import shared_verifications
 
 TIME_TO_FINISH = 900.0
 MOST_MISHAPS = 8
+MISHAPS = ("sleeps", "sleeps", "goes offline", "goes offline", "moves", "stops", "crashes")
 PORT = 47474
 
 
@@ -36,6 +37,8 @@ class Party:
         self.seed = seed
         self.tally: Counter[str] = Counter()
         self.diary: list[str] = []
+        self.lobby_was_left = False
+        """A lobby's chat is not saved, so from then on a line may be lost or repeated."""
         self.settings = Settings.choose(rng.choice((2, 3, 3, 4, 4)), target=1)
         computers = rng.randint(2, self.settings.players)
         spare = self.settings.players - computers
@@ -75,9 +78,7 @@ class Party:
         rng = self._rng
         if len(self.diary) < MOST_MISHAPS and rng.random() < self._spite:
             victim = rng.choice((person, rng.choice(self.people)))
-            kind = rng.choice(
-                ("sleeps", "sleeps", "goes offline", "goes offline", "moves", "stops")
-            )
+            kind = rng.choice(MISHAPS)
             seconds = rng.choice((1, 4, 15, 15, 30, 75))
             self.diary.append(f"{victim.name} {kind} for {seconds} s at {person.name}'s {stage}")
             self.tally[f"mishaps at the {stage} stage"] += 1
@@ -89,8 +90,8 @@ class Party:
         machine = person.machine
         if kind == "sleeps":
             self.loop.put_to_sleep(machine, seconds, clock_stops=self._rng.random() < 0.7)
-        elif kind == "stops":
-            person.stop_and_resume(seconds)
+        elif kind in ("stops", "crashes"):
+            person.stop_and_resume(seconds, crashes=kind == "crashes")
         else:
             machine.offline_until = max(machine.offline_until, self.loop.now + seconds)
             machine.address = next(self._addresses) if kind == "moves" else machine.address
@@ -102,7 +103,7 @@ class Party:
             for person in self.people:
                 tasks.append(asyncio.create_task(person.attend(), context=person.machine.context()))
                 await asyncio.sleep(self._rng.uniform(0.01, 3))
-            while not all(map(self._has_had_enough, self.people)):
+            while not (all(map(self._has_had_enough, self.people)) and self._are_at_one_table()):
                 self._check_all_are_there(tasks)
                 await asyncio.sleep(1)
             self._check_outcome()
@@ -127,10 +128,16 @@ class Party:
         return Person(self, Machine(next(self._addresses)), options, join if number else host)
 
     def _has_had_enough(self, person: Person) -> bool:
-        """A watcher may have missed a game, but must be back with the others."""
+        """A watcher may have missed a game, but must be back with the others and know of it."""
         lobby = person.session.lobby
-        together = lobby and lobby.connected and len(lobby.computers) == len(self.people)
-        return bool(together) and (person.stage[1] == self.games or not person.options.players)
+        together = not person.is_stopped and lobby and lobby.connected and lobby.full
+        together = together and len(lobby.computers) == len(self.people)
+        return bool(together) and person.stage[1] == self.games
+
+    def _are_at_one_table(self) -> bool:
+        """Until a guest hears from its host, it shows only the lobby that it expects."""
+        lobbies = [person.session.course.lobby.lobby for person in self.people]
+        return len({lobby.plan for lobby in lobbies}) == 1
 
     def _check_all_are_there(self, tasks: list[asyncio.Task]) -> None:
         for person, task in zip(self.people, tasks, strict=True):
@@ -144,12 +151,12 @@ class Party:
 
     def _check_outcome(self) -> None:
         players = [person for person in self.people if person.options.players]
-        scores = {person.session.score for person in players}
+        scores = {person.session.score for person in self.people}
         require(len(scores) == 1, "the running scores differ")
         require(not any(game.claimed for game in scores.pop().games), "a game ended in a claim")
         seats = {tuple(it and it.name for it in p.session.lobby.seats) for p in self.people}
         require(len(seats) == 1 and None not in seats.pop(), "the seats were not all kept")
-        for person in players:
+        for person in () if self.lobby_was_left else players:
             for line in (line for each in players for line in each.said):
                 heard = person.heard[line]
                 require(heard == 1, f"{person.name} heard {line!r} {heard} times")

@@ -11,6 +11,7 @@ from p2p_sequence.session.causes import ChatTooFast
 from p2p_sequence.session.events import Remarked
 from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options
+from tests.session.company import say_no_goodbye
 from tests.simulation.evening.machines import Machine
 from tests.table.seating import greedy
 
@@ -19,6 +20,7 @@ class Person:
     def __init__(self, party, machine: Machine, options: Options, opening) -> None:
         self.name, self.machine, self.options = options.name, machine, options
         self.session = None
+        self.is_stopped = False
         self.heard: Counter[str] = Counter()
         self.said: list[str] = []
         """On a closing screen, and so owed to everyone before the next game."""
@@ -28,10 +30,11 @@ class Person:
         self._rng = Random(f"{party.seed} {self.name}")
         self._launcher = LiveLauncher(options.data_dir)
         self._stop_for: float | None = None
+        self._crashes = False
 
-    def stop_and_resume(self, seconds: float) -> None:
-        """Only during a game, since a lobby is not saved."""
-        self._stop_for = seconds
+    def stop_and_resume(self, seconds: float, *, crashes: bool) -> None:
+        """During a game or between two. Nothing is saved before the first."""
+        self._stop_for, self._crashes = seconds, crashes
 
     async def attend(self) -> None:
         opening = self._opening
@@ -45,15 +48,26 @@ class Person:
                 if running.done():
                     self._forgive(running)
                 else:
-                    session.stop_for_now()
+                    self._stop()
                     opening = lambda launcher, options: launcher.resume(options, None)  # noqa: E731
-                    self._party.tally["stops and resumes"] += 1
             finally:
                 running.cancel()
                 await asyncio.gather(running, return_exceptions=True)
                 await session.close()
             pause, self._stop_for = self._stop_for or 1, None
+            self.is_stopped = True
             await asyncio.sleep(pause)
+            self.is_stopped = False
+
+    def _stop(self) -> None:
+        session, party = self.session, self._party
+        how = "crashes" if self._crashes else "stops"
+        party.tally[f"{how} {'between games' if session.lobby else 'in a game'}"] += 1
+        party.lobby_was_left |= session.lobby is not None
+        if self._crashes:
+            say_no_goodbye(session)
+        elif not session.lobby:
+            session.stop_for_now()
 
     def _forgive(self, running: asyncio.Task) -> None:
         """Someone who has not yet been given a seat tries again. Any other failure is a fault."""
@@ -66,7 +80,8 @@ class Person:
     def _is_stopping(self) -> bool:
         table, lobby = self.session.table, self.session.lobby
         playing = table and table.dealt and not table.verdict and not lobby
-        return bool(self._stop_for and playing and self.options.players)
+        between_games = lobby and self.session.computer.carried.last_game
+        return bool(self._stop_for and (playing or between_games) and self.options.players)
 
     def _hear(self, event) -> None:
         if isinstance(event, Remarked):

@@ -25,6 +25,10 @@ _PLAIN: dict[type[Failure], tuple[str, str]] = {
         "The host closed the table, or the link to it was lost, before the game began.",
         "Join again once the table is open.",
     ),
+    causes.TableWentOn: (
+        "The others have begun the next game without you.",
+        "`p2p-sequence watch` follows it, and offers you a seat at the one after.",
+    ),
     causes.VotedOut: (
         "The others voted to go on without you, so this game is over for you.",
         _NEXT,
