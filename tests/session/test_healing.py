@@ -120,6 +120,9 @@ async def called_to_start(company, host):
     await hear(link, Ping)
     assert host.session.table is None
     link.send([Ping()])
+    # One of the host's regular pings may have come before the roll call's.
+    while isinstance(await hear(link, Ping, Start2), Ping):
+        link.send([Ping()])
     await host.until(lambda: host.session.table)
     link.abort()
     return puppet, party
