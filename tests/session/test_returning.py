@@ -137,6 +137,15 @@ async def test_a_latecomer_gets_the_score_and_one_who_was_there_takes_nothing_on
     assert cy.session.score == score
 
 
+async def test_a_game_with_more_players_than_a_table_has_is_not_taken_into_the_score(company):
+    host = await company.host(3)
+    [bob] = await company.seat(host, "bob")
+    link, links = link_from(host, bob), host.session.course.lobby.mesh.links.values()
+    link.send([Played(bytes(32), (("ada",) * 12, ("bob",)), 0, False)])
+    await until(lambda: bob.session.score.games or link not in links)
+    assert bob.session.score.games == ()
+
+
 def test_hearsay_never_replaces_a_verified_result_and_cannot_grow_for_ever():
     mine = Outcome("01", (("ada",), ("bob",)), 1)
     told = replace(mine, table="00", verified=False)

@@ -11,6 +11,7 @@ from p2p_sequence.network.causes import NotAdmitted, unreachable
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import BROKEN, Link
 from p2p_sequence.network.mesh import Mesh
+from p2p_sequence.rules.settings import MAX_PLAYERS
 from p2p_sequence.session.events import Changed
 from p2p_sequence.session.lobby.code import show_code
 from p2p_sequence.session.lobby.joining import FROM_HOST, GuestLobby
@@ -127,6 +128,8 @@ class GuestLoop(LobbyLoop[GuestLobby]):
     def _hear_of(self, game: Played) -> None:
         if game.winner is not None and game.winner >= len(game.teams):
             raise Malformed("no such team")
+        if sum(map(len, game.teams)) > MAX_PLAYERS:
+            raise Malformed("too many players")
         if self._missed_games:
             carried = self._computer.carried
             told = Outcome(game.table.hex(), game.teams, game.winner, game.claimed, verified=False)
