@@ -91,7 +91,7 @@ class Evening:
             model = replace(
                 self._scene(viewer).picture(viewer),
                 actions=self.actions(viewer),
-                feed=feed.shown(viewer),
+                feed=feed.shown(viewer, in_lobby=self.stage(viewer) == "lobby"),
                 call=feed.last_call(viewer),
                 invitation=self._phones.invitation(viewer),
                 trust=self._phones.trust(viewer),

@@ -8,9 +8,10 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from p2p_sequence.presenter.news import News, Tone
 from p2p_sequence.presenter.viewer import Viewer
 
-Life: TypeAlias = Literal["lasting", "passing", "unshown"]
-"""How long a screen shows an item. Comings and goings pass, chat and warnings last, and what the
-picture itself shows, such as a move, is only for front ends that print lines."""
+Life: TypeAlias = Literal["lasting", "game", "passing", "unshown"]
+"""How long a screen shows an item. Comings and goings pass, chat and warnings last, and news of who
+plays a seat holds for its game. What the picture itself shows, such as a move, is only for front
+ends that print lines."""
 
 _MOST_KEPT = 5000
 """Several times what the longest game makes, which `resume` tells again all at once."""
@@ -40,6 +41,7 @@ class NewsFeed:
         self._count = 0
         self._calls: dict[str, int] = {}
         self._passed: dict[str | None, int] = {}
+        self._game_began = 0
 
     def add(
         self,
@@ -74,6 +76,10 @@ class NewsFeed:
         """The passing news so far has grown stale, for one person or for all."""
         self._passed[person] = self._count
 
+    def begin_game(self) -> None:
+        self._game_began = self._count
+        self.let_pass()
+
     def clear_screens(self) -> None:
         self._on_screens.clear()
 
@@ -82,13 +88,15 @@ class NewsFeed:
         readers = (None, viewer.person)
         return [item.as_seen_by(viewer) for item in self._items[start:] if item.to in readers]
 
-    def shown(self, viewer: Viewer) -> tuple[News, ...]:
-        stale = max(self._passed.get(None, 0), self._passed.get(viewer.person, 0))
+    def shown(self, viewer: Viewer, in_lobby: bool) -> tuple[News, ...]:
+        stale = {
+            "passing": max(self._passed.get(None, 0), self._passed.get(viewer.person, 0)),
+            "game": self._count if in_lobby else self._game_began,
+        }
         fresh = [
             item
             for item in self._on_screens
-            if item.to in (None, viewer.person)
-            and (item.life == "lasting" or item.news.number > stale)
+            if item.to in (None, viewer.person) and item.news.number > stale.get(item.life, 0)
         ]
         return tuple(item.as_seen_by(viewer) for item in fresh[-_MOST_SHOWN:])
 

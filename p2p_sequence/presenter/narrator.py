@@ -94,7 +94,7 @@ class Narrator:
                 self._warned(seat, players[seat].name)
             case events.Resigned(seat):
                 text, facts = telling.resigned(players[seat].name), {"seats": (seat,)}
-                feed.add("resigned", text, "warning", "lasting", facts=facts)
+                feed.add("resigned", text, "warning", "game", facts=facts)
             case events.Left(seats):
                 self._left(seats, table)
             case events.Replaced():
@@ -105,9 +105,9 @@ class Narrator:
                 text = telling.nudged(players[by].name, players[seat].name)
                 feed.note("nudge", text, calls=self._person_at(seat), facts={"seat": seat})
             case events.ClockMoved(seat):
-                feed.add("clock", telling.clock_moved(players[seat].name), "warning", "lasting")
+                feed.add("clock", telling.clock_moved(players[seat].name), "warning", "game")
             case events.PlayerChanged(_, before, after):
-                feed.add("player", telling.player_changed(before, after), "plain", "lasting")
+                feed.add("player", telling.player_changed(before, after), "plain", "game")
             case events.Stopped(computer):
                 feed.add(
                     "stopped", telling.stopped(table.computers[computer]), "warning", "passing"
@@ -138,7 +138,7 @@ class Narrator:
 
     def _started(self, event: events.Started, table: Snapshot) -> None:
         feed, mine = self._feed, self._sitting.seats_of(OWNER)
-        feed.let_pass()
+        feed.begin_game()
         sitters = seating.sitters_in_game(table, event.players, mine, owner=True)
         first, *more = seating.describe_seats(event.settings, sitters)
         facts = _start_facts(event, [seat for seat in mine if seat in event.hands])
@@ -223,13 +223,13 @@ class Narrator:
             self._feed.add("left", facts={"seats": seats})
         else:
             text = telling.goes_on_without(names_of(seats, table.players))
-            self._feed.add("left", text, "warning", "lasting", facts={"seats": seats})
+            self._feed.add("left", text, "warning", "game", facts={"seats": seats})
 
     def _replaced(self, event: events.Replaced, table: Snapshot) -> None:
         gone = (event.players[seat] for seat in event.seats)
         text = " ".join(telling.stood_in(p.name, table.computers[p.computer]) for p in gone)
         facts = {"seats": event.seats, "computers": [each.computer for each in event.players]}
-        self._feed.add("replaced", text, "warning", "lasting", facts=facts)
+        self._feed.add("replaced", text, "warning", "game", facts=facts)
 
     def _ended(self, ended: told.Ended, table: Snapshot) -> None:
         verdict, result = ended.verdict, ended.verdict.result

@@ -209,3 +209,19 @@ async def test_a_replay_gives_turning_points_advice_and_the_costliest_moves(begi
     assert set(evening.model(OWNER).table.seats[1].shown) == {None}
     do(evening, OWNER, "back")
     await launcher.task
+
+
+async def test_news_of_who_plays_a_seat_is_not_shown_beyond_its_game(begin):
+    def shown():
+        return [news.kind for news in evening.model(OWNER).feed if news.kind in ("player", "chat")]
+
+    evening, launcher = await begin()
+    do(evening, OWNER, "say", "back soon")
+    do(evening, OWNER, "play_for_me")
+    launcher.session.play_out()
+    assert shown() == ["chat", "player"]
+    do(evening, OWNER, "lobby")
+    assert shown() == ["chat"]
+    launcher.session.others_ready()
+    do(evening, OWNER, "begin")
+    assert (evening.stage(OWNER), shown()) == ("game", ["chat"])

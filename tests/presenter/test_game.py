@@ -287,3 +287,10 @@ async def test_the_host_can_send_a_watcher_away(begin):
     assert evening.model(SHARED_SCREEN).table.watchers == ("eve",)
     do(evening, OWNER, "send_away")
     assert launcher.session.calls == [("send_away", "eve")]
+
+
+@pytest.mark.parametrize(("moves", "board"), [(0, "empty again"), (3, "as it was after move 3")])
+async def test_undo_says_where_the_game_stands(begin, moves, board):
+    evening, launcher = await begin("solo")
+    launcher.session.tell(events.TakenBack(moves, "undo"))
+    assert told(evening, kind="undone") == f"The turn is taken back. The board is {board}."

@@ -137,3 +137,13 @@ async def test_the_tables_code_and_who_was_turned_away_are_for_the_owner(begin):
     for viewer in (cy, SHARED_SCREEN):
         seen = repr(evening.model(viewer)) + told(evening, viewer)
         assert "tulip" not in seen and "turned away" not in seen
+
+
+async def test_a_guest_who_has_yet_to_be_asked_the_code_is_not_said_to_have_got_it_wrong(begin):
+    evening, launcher = await begin(guests=[], options={"code": ""})
+    launcher.session.tell(TurnedAway("cy", "code"))
+    launcher.session.tell(TurnedAway(None, "code"))
+    assert told(evening, kind="turned_away").splitlines() == [
+        "cy would like to join, and needs the table's code.",
+        "Someone was turned away for giving a wrong code.",
+    ]

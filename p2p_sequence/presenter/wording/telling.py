@@ -81,6 +81,9 @@ def key_changed(name: str) -> str:
 
 
 def turned_away(event: TurnedAway) -> str:
+    # A wrong code fails before any name is sent, so whoever has a name has not tried one yet.
+    if event.reason == "code" and event.name:
+        return f"{event.name} would like to join, and needs the table's code."
     text = _TURNED_AWAY[event.reason].format(name=event.name or "Someone")
     return f"{text} {_LACKING.get(event.lacking or '', '')}".rstrip()
 
@@ -195,7 +198,9 @@ def caught(name: str) -> str:
 
 
 def undone(moves: int) -> str:
-    return f"The turn is taken back, to where {counted(moves, 'move')} had been made."
+    if moves == 0:
+        return "The turn is taken back. The board is empty again."
+    return f"The turn is taken back. The board is as it was after move {moves}."
 
 
 def amended(result: str) -> str:
