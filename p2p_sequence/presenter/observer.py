@@ -41,17 +41,18 @@ class Observer:
         self._sitting.context.feed.add(kind, text, to=OWNER.person, more=more, facts=facts)
 
     def _in_the_lobby(self, lobby: LobbyView) -> None:
-        before = self._lobby
+        sitting, before = self._sitting, self._lobby
         # A game that is about to start lists its own seats.
         if lobby.full and not _may_wait(lobby):
             return
         self._lobby = lobby
         setup, standing = lobby.setup, status.lobby_status(lobby, owner=True)[0]
-        mine = list(self._sitting.places_of(OWNER))
+        mine = list(sitting.places_of(OWNER))
         seats = seating.describe_seats(setup.settings, seating.sitters_in_lobby(lobby, mine, True))
         if before is None or before.setup != setup:
             about = [seating.how_rules_differ(setup.settings)]
             about += seating.terms(setup.clock, setup.hints, stand_ins=False)
+            about.append(seating.running_score(sitting.session.score))
             lines = [*filter(None, about), *seating.how_to_join(lobby), *seats, standing]
             self._tell("lobby", seating.a_table_of(setup.settings), *lines, first=before is None)
         elif before.seats != lobby.seats:

@@ -28,7 +28,7 @@ def play(link, name):
         if line.startswith(b"data:"):
             model |= json.loads(line.removeprefix(b"data:"))
             for action in model["actions"]:
-                if action["name"] == "take_seat":
+                if action["name"] in ("sit", "take_seat"):
                     act(action, name)
                 elif action["name"] == "move":
                     act(action, model["hand"]["legal"][0]["move"])

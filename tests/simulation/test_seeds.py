@@ -54,14 +54,22 @@ def test_the_command_prints_each_failing_seed(monkeypatch, capsys):
     assert re.search(r"^seed [12] \(flapping", capsys.readouterr().out, re.MULTILINE)
 
 
-@pytest.mark.parametrize("seed", [5, 12, 22, 49])
+@pytest.mark.parametrize("seed", [5, 22, 31, 49])
 def test_an_evening_heals_at_every_stage(seed):
     party = Party(seed).run()
     assert party.diary
     assert party.tally["games"] == 2
 
 
+@pytest.mark.parametrize("seed", [25, 44])
+def test_an_evening_survives_stops_and_crashes_between_games(seed, monkeypatch):
+    monkeypatch.setattr("tests.simulation.evening.party.MISHAPS", ("stops", "crashes"))
+    party = Party(seed).run()
+    assert party.lobby_was_left
+    assert party.tally["games"] == 2
+
+
 def test_a_line_of_chat_that_is_lost_between_games_is_noticed(monkeypatch):
     monkeypatch.setattr(GuestLobby, "_say", lambda *_: None)
     with pytest.raises(Broken, match=r"heard .* 0 times"):
-        Party(12).run()
+        Party(11).run()

@@ -22,12 +22,14 @@ from p2p_sequence.storage.causes import Damaged
 from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.records import save_record
 from p2p_sequence.table.causes import BadLog
-from p2p_sequence.table.events import Ending, Snapshot, TableEvent
+from p2p_sequence.table.events import ClockMoved, Ending, HintTaken, Nudged, Snapshot, TableEvent
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.lobby import Leave
 
 SLICE = 0.004
 """Seconds of work before the console and the links get their turn. Short steps share a sync."""
+PASSING = (ClockMoved, HintTaken, Nudged)
+"""Notes that a new link is sent again, and that are no news once the game is long over."""
 
 
 class GameLoop(GameStage):
@@ -144,7 +146,8 @@ class GameLoop(GameStage):
             if self.audience and not busy:
                 self.audience.serve(now)
             for event in events:
-                self.seats.dispatch(event)
+                if not (self.returning and isinstance(event, PASSING)):
+                    self.seats.dispatch(event)
             self._note_revision(peer.revision)
             self._conclude(busy)
             if self._must_sync:
