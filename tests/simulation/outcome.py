@@ -72,12 +72,19 @@ def _check_agreement(world, one, other, finished: bool) -> None:
         require(not finished or stopped or len(results) == 1, "one chain has two results")
         return
     parted = other.computer in _leavers(ours, step) or one.computer in _leavers(theirs, step)
+    parted = parted or _was_overtaken(ours, theirs, step) or _was_overtaken(theirs, ours, step)
     forked = step not in ours.drops and step not in theirs.drops and world.has_forked
     require(parted or forked, f"{one.computer} and {other.computer} disagree about step {step}")
     if finished and forked and world.plan.temper == "patient":
         require(ours.accusation and theirs.accusation, "a fork went unnoticed")
     if finished and parted:
         world.tally["split tables"] = 1
+
+
+def _was_overtaken(chain: Chain, other: Chain, step: int) -> bool:
+    """It was waiting on a minority's Drop when the majority played on, and then put it out."""
+    vote, rival = chain.outvoted_by, other.drops.get(step)
+    return bool(vote and rival and vote.drop.step > step and not rival.is_by_majority(other.lineup))
 
 
 def _leavers(chain: Chain, step: int) -> tuple[int, ...]:
