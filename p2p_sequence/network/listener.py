@@ -51,6 +51,9 @@ class Listener:
 
     async def close(self) -> None:
         tasks = [*self._pending, *filter(None, [self._accepting])]
+        # A caller who arrives in this very instant must not be handed to a cancelled task.
+        with suppress(NotImplementedError, ValueError):
+            asyncio.get_running_loop().remove_reader(self._socket.fileno())
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
