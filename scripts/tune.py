@@ -17,7 +17,7 @@ from pathlib import Path
 
 from p2p_sequence.bots import weights as weights_module
 from p2p_sequence.bots.appraisal import Option, options
-from p2p_sequence.bots.model import TABLES, Model, chance, weights_for
+from p2p_sequence.bots.model import TABLES, OddsModel, chance, weights_for
 from p2p_sequence.bots.position import Position
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
@@ -70,7 +70,7 @@ def first_guess() -> Weights:
     return weights
 
 
-def self_play(model: Model, settings: Settings, rng: random.Random, fit: Fit) -> None:
+def self_play(model: OddsModel, settings: Settings, rng: random.Random, fit: Fit) -> None:
     table = OpenGame(settings, 0, rng.shuffle)
     position = Position(table.game)
     seats: list[list[Turn]] = [[] for _ in table.hands]
@@ -141,7 +141,7 @@ def tune(kind: str, weights: Weights, rounds: int, games: int, rate: float, seed
     # The arena names its decks by numbers alone, so no match can meet these.
     rng = random.Random(f"tune {kind} {seed}")
     for number in range(1, rounds + 1):
-        model = Model(weights)
+        model = OddsModel(weights)
         fit = Fit(model, rng)
         for _ in range(games):
             self_play(model, rng.choice(SEATINGS[kind]), rng, fit)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from p2p_sequence.bots.features import Stage, Standing, stage_of, standing_features, window_features
 from p2p_sequence.bots.lines import LIVE_WINDOWS, Line
 from p2p_sequence.bots.memo import Memo
-from p2p_sequence.bots.model import FLOOR, Model
+from p2p_sequence.bots.model import FLOOR, OddsModel
 from p2p_sequence.bots.windows import Window
 
 Weights: TypeAlias = dict[str, float]
@@ -31,7 +31,7 @@ class Slopes(NamedTuple):
 
 
 class Fit:
-    def __init__(self, model: Model, rng: random.Random) -> None:
+    def __init__(self, model: OddsModel, rng: random.Random) -> None:
         self._model, self._rng = model, rng
         self._terms = Memo(self._window_terms, limit=1_000_000)
         self._windows: dict[Stage, dict[Window, complex]] = defaultdict(

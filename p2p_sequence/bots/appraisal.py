@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from p2p_sequence.bots.lines import LINES, LIVE_WINDOWS, Line
 from p2p_sequence.bots.memo import Memo
-from p2p_sequence.bots.model import SCORES, Model, log_odds
+from p2p_sequence.bots.model import SCORES, OddsModel, log_odds
 from p2p_sequence.bots.pairs import CHANGES, CHOICES, FIELD, Changes, Pair, chip_on
 from p2p_sequence.bots.position import Position
 from p2p_sequence.bots.windows import CHIP, Window, progress
@@ -21,7 +21,7 @@ Option: TypeAlias = tuple[float, Card, Space]
 Candidates: TypeAlias = list[tuple[Card, Space, Changes]]
 
 
-def rank(model: Model, position: Position, view: View) -> list[tuple[float, Move]]:
+def rank(model: OddsModel, position: Position, view: View) -> list[tuple[float, Move]]:
     """The legal moves that touch the board, best first, with their log-odds.
 
     Of two jacks that do the same, only one is listed.
@@ -31,7 +31,7 @@ def rank(model: Model, position: Position, view: View) -> list[tuple[float, Move
     return [(odds, legal[card, space]) for odds, card, space in found if (card, space) in legal]
 
 
-def evaluate(model: Model, position: Position, team: int, hand: Sequence[Card]) -> float:
+def evaluate(model: OddsModel, position: Position, team: int, hand: Sequence[Card]) -> float:
     """The log-odds of a player who has just moved and is left with this hand."""
     if not position.empty:
         return 0.0 if position.leader is None else inf if position.leader == team else -inf
@@ -40,7 +40,7 @@ def evaluate(model: Model, position: Position, team: int, hand: Sequence[Card]) 
 
 
 def options(
-    model: Model, position: Position, team: int, hand: Sequence[Card], thorough: bool = False
+    model: OddsModel, position: Position, team: int, hand: Sequence[Card], thorough: bool = False
 ) -> list[Option]:
     """Unless `thorough`, jacks are tried only where a sequence is one chip away."""
     held, lines = position.held_pairs(team, hand), position.lines[team][:]
@@ -135,7 +135,7 @@ def _urgent_spaces(lines: list[Line]) -> set[Space]:
 
 
 def odds_after(
-    model: Model, position: Position, team: int, hand: Sequence[Card], card: Card, space: Space
+    model: OddsModel, position: Position, team: int, hand: Sequence[Card], card: Card, space: Space
 ) -> float:
     """The log-odds after one move, found the slow way: by making it."""
     after, rest = position.copy(), list(hand)

@@ -34,7 +34,7 @@ _FULL = 1e9
 _LINES_KEPT = 15_000
 
 
-class Model:
+class OddsModel:
     def __init__(self, weights: Mapping[str, float]) -> None:
         self._weights = weights
         self.squares = Memo[Stage, Mapping[Window, complex]](
@@ -92,15 +92,15 @@ def weights_for(kind: str) -> dict[str, float]:
     return {name: row[TABLES.index(kind)] for name, row in WEIGHTS.items()}
 
 
-def model_for(settings: Settings) -> Model:
+def model_for(settings: Settings) -> OddsModel:
     if settings.teams == 3:
         return _tuned("three")
     return _tuned("duel" if settings.players == 2 else "partners")
 
 
 @cache
-def _tuned(kind: str) -> Model:
-    return Model(weights_for(kind))
+def _tuned(kind: str) -> OddsModel:
+    return OddsModel(weights_for(kind))
 
 
 def log_odds(prospects: complex, terms: float) -> float:

@@ -12,7 +12,7 @@ from math import inf, sqrt
 
 from p2p_sequence.bots.appraisal import options
 from p2p_sequence.bots.deals import Deal, Dealer
-from p2p_sequence.bots.model import Model, chance
+from p2p_sequence.bots.model import OddsModel, chance
 from p2p_sequence.bots.pairs import CHOICES
 from p2p_sequence.bots.position import Position
 from p2p_sequence.rules.cards import JACKS, ONE_EYED
@@ -57,7 +57,7 @@ class Candidate:
 
 
 def search(
-    model: Model,
+    model: OddsModel,
     position: Position,
     view: View,
     ranked: list[tuple[float, Move]],
@@ -112,7 +112,7 @@ def turn_order(view: View) -> list[int]:
     return order
 
 
-def play_on(model: Model, start: Candidate, view: View, deal: Deal, order: list[int]) -> float:
+def play_on(model: OddsModel, start: Candidate, view: View, deal: Deal, order: list[int]) -> float:
     """My team's chance once everyone in `order` has made the move that looks best to them."""
     position, teams, me = start.after.copy(), view.settings.teams, view.team
     hands, pile = [*map(list.copy, deal.hands)], deal.pile[:]

@@ -25,7 +25,7 @@ FrontEnd: TypeAlias = Literal["screen", "plain", "json"]
 
 
 @dataclass(frozen=True, slots=True)
-class Play:
+class PlayCommand:
     """The menu, `host`, `join`, `watch`, `solo`, `resume` or `replay`: all that is an evening."""
 
     opening: Opening
@@ -79,7 +79,7 @@ class Arena:
     jobs: int | None
 
 
-Command: TypeAlias = Play | PlainMenu | Games | Verify | Doctor | Bot | Arena
+Command: TypeAlias = PlayCommand | PlainMenu | Games | Verify | Doctor | Bot | Arena
 
 
 def command_of(given: Given) -> Command:
@@ -105,7 +105,7 @@ def command_of(given: Given) -> Command:
             if not ("plain" in given or sys.stdin.isatty()):
                 raise misuse("a command is needed when there is no terminal, such as solo", PROGRAM)
             return PlainMenu(_options(given), given)
-    return Play(
+    return PlayCommand(
         _opening(given),
         _options(given),
         _front_end(given),

@@ -8,7 +8,7 @@ from p2p_sequence.cli.commands import (
     Doctor,
     Games,
     PlainMenu,
-    Play,
+    PlayCommand,
     Verify,
     command_of,
 )
@@ -23,7 +23,7 @@ def execute(given: Given) -> int:
 
 def _run(command: Command) -> int:
     match command:
-        case Play():
+        case PlayCommand():
             from p2p_sequence.cli.play import play
 
             return run_until_stopped(play(command))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from p2p_sequence.cli.commands import Play
+from p2p_sequence.cli.commands import PlayCommand
 from p2p_sequence.cli.exits import DONE, tell
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import standard_input
@@ -15,7 +15,7 @@ from p2p_sequence.storage.resolver import open_record
 from p2p_sequence.storage.store import Store
 
 
-async def play(command: Play) -> int:
+async def play(command: PlayCommand) -> int:
     opening, data_dir = command.opening, command.options.data_dir
     if opening.command == "replay":
         opening = opening._replace(audit=open_record(Store(data_dir), opening.where))
@@ -34,7 +34,7 @@ async def play(command: Play) -> int:
     return DONE
 
 
-async def _attend(evening: Evening, command: Play) -> None:
+async def _attend(evening: Evening, command: PlayCommand) -> None:
     if command.front_end == "screen":
         from p2p_sequence.console.screen.app import show
 
@@ -51,7 +51,7 @@ async def _attend(evening: Evening, command: Play) -> None:
         await plain.play(evening, lines)
 
 
-async def _serve(command: Play, evening: Evening, kept: Mapping[str, str]) -> Serving:
+async def _serve(command: PlayCommand, evening: Evening, kept: Mapping[str, str]) -> Serving:
     from p2p_sequence.web.server import serve
 
     # The phones of a resumed game still hold links that begin with https.

@@ -130,7 +130,7 @@ async def _check_table_port(bind: str | None, port: int) -> Finding:
     with suppress(Failure):
         table = await knock(bind or LOOPBACK, port, watching=True)
         return findings.TableHere(table.name, port)
-    return findings.PortInUse(port)
+    return findings.PortTaken(port)
 
 
 def _check_web_port(bind: str | None, port: int) -> Finding | None:

@@ -16,7 +16,7 @@ class Fine(Finding):
     level = "fine"
 
 
-class Note(Finding):
+class Caution(Finding):
     level = "note"
 
 
@@ -35,19 +35,19 @@ class Connected(OfAdapter, Fine):
     pass
 
 
-class InnerNetwork(OfAdapter, Note):
+class InnerNetwork(OfAdapter, Caution):
     """This computer is that network's router."""
 
 
-class VpnOn(OfAdapter, Note):
+class VpnOn(OfAdapter, Caution):
     pass
 
 
-class NoRouter(OfAdapter, Note):
+class NoRouter(OfAdapter, Caution):
     pass
 
 
-class AdapterDown(OfAdapter, Note):
+class AdapterDown(OfAdapter, Caution):
     pass
 
 
@@ -55,12 +55,12 @@ class NoNetwork(Problem):
     pass
 
 
-class LoopbackChosen(Note):
+class LoopbackChosen(Caution):
     pass
 
 
 @dataclass(frozen=True)
-class BindUnknown(Note):
+class BindUnknown(Caution):
     bind: str
 
 
@@ -70,7 +70,7 @@ class PortFree(Fine):
 
 
 @dataclass(frozen=True)
-class PortInUse(Note):
+class PortTaken(Caution):
     port: int
 
 
@@ -88,7 +88,7 @@ class TableHere(Fine):
 
 
 @dataclass(frozen=True)
-class PagesServed(Note):
+class PagesServed(Caution):
     """Something listens on the port for phones. Only a phone can tell whether it gets through."""
 
     host: str
@@ -101,7 +101,7 @@ class PagesNotServed(Fine):
 
 
 @dataclass(frozen=True)
-class Firewall(Note):
+class Firewall(Caution):
     """A firewall cannot be tested from behind it, so this only says where to look."""
 
     kind: Literal["windows", "macos", "ufw", "firewalld"]
@@ -119,7 +119,7 @@ class MulticastWorks(Fine):
 
 
 @dataclass(frozen=True)
-class MulticastDropped(Note):
+class MulticastDropped(Caution):
     adapter: str
 
 
@@ -141,7 +141,7 @@ class GamesFound(Fine):
 
 
 @dataclass(frozen=True)
-class NothingFound(Note):
+class NothingFound(Caution):
     vpn: bool
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TypeVar
 
-from p2p_sequence.table.gossip.rate_limit import RateLimit
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.wire.codec import Malformed, Message, UnknownTag, decode, encode
 from p2p_sequence.wire.fields import FRAME_SIZE
 

@@ -64,7 +64,7 @@ class Played:
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class ShownSeat:
     number: int
     team: int
     name: str = ""
@@ -103,7 +103,7 @@ class Table:
     goal: str
     """Such as "First to 2 sequences"."""
     clockwise: bool
-    seats: tuple[Seat, ...]
+    seats: tuple[ShownSeat, ...]
     teams: tuple[Team, ...]
     watchers: tuple[str, ...] = ()
     words: str = ""
@@ -186,7 +186,7 @@ class Clock:
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class Summary:
     result: str
     checked: tuple[str, ...]
     """What this computer verified, under the heading `checked_title`."""
@@ -278,7 +278,7 @@ class Model:
     progress: float | None = None
     """How much of a shuffle is done, from 0 to 1, while there is one."""
     clock: Clock | None = None
-    ending: Ending | None = None
+    ending: Summary | None = None
     replay: Replay | None = None
     joining: tuple[Section, ...] = ()
     """In the lobby, how other computers sit down: the command, the addresses and the code."""

@@ -112,7 +112,7 @@ class Replaying(Scene):
             parts.played(moved, audit.players[moved.seat].name, suits)
             for moved in history[-parts.LATEST_MOVES :]
         )
-        ending = model.Ending(
+        ending = model.Summary(
             describe_result(audit.verdict, audit.players, audit.settings),
             tuple(what_was_verified(audit.verdict, audit.players)),
             headings.CHECKED,
@@ -206,7 +206,7 @@ class Replaying(Scene):
             cards.append(Held(card or UNSHOWN, text, moves.card_tag(card or "", dead), dead))
         return Hand(tuple(cards))
 
-    def _about_the_record(self, ending: model.Ending, replay: model.Replay) -> Sheet:
+    def _about_the_record(self, ending: model.Summary, replay: model.Replay) -> Sheet:
         sections = [Section(review.THIS_RECORD, (*ending.checked, review.UNSHOWN_CARDS))]
         if replay.costliest:
             sections.insert(0, Section(review.COSTLIEST, replay.costliest))

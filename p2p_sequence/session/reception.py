@@ -7,7 +7,7 @@ from p2p_sequence.session.course import Course
 from p2p_sequence.session.events import TurnedAway
 from p2p_sequence.session.game.loop import GameLoop
 from p2p_sequence.session.lobby.charters import start_of
-from p2p_sequence.session.lobby.code import Guard, Refused
+from p2p_sequence.session.lobby.code import Guard, TurnAway
 from p2p_sequence.session.lobby.guest_loop import GuestLoop
 from p2p_sequence.session.lobby.guests import as_party
 from p2p_sequence.session.lobby.host_loop import HostLoop
@@ -47,7 +47,7 @@ class Reception:
         if isinstance(opening, Join | Party | Pake):
             try:
                 return await self._seat(link, opening)
-            except Refused as refusal:
+            except TurnAway as refusal:
                 link.send([Refuse(refusal.reason)])
                 return False
         if isinstance(opening, Attend) and (game := self._game) and game.links:
@@ -93,11 +93,11 @@ class Reception:
         if isinstance(lobby, HostLoop):
             if not vouched:
                 self._computer.emit(TurnedAway(request.name, "code"))
-                raise Refused("locked")
+                raise TurnAway("locked")
             return lobby.admit(link, request)
         if game and not lobby and _comes_to_watch(game, link, request):
             if not vouched:
-                raise Refused("locked")
+                raise TurnAway("locked")
             return self._let_watch(game, link, request.name)
         return self._decline(link, request)
 
@@ -113,11 +113,11 @@ class Reception:
 
     async def _check_code(self, link: Link, opening: Pake) -> Join | Party:
         if (code := self._computer.carried.code) is None:
-            raise Refused("no code")
+            raise TurnAway("no code")
         self._guard = self._guard or Guard(code, self._computer.key.public)
         try:
             await self._guard.check(link, opening)
-        except Refused:
+        except TurnAway:
             self._computer.emit(TurnedAway(None, "code"))
             raise
         return await link.receive(REQUESTS[link.protocol])
@@ -140,7 +140,7 @@ class Reception:
         if game.audience is None:
             return False
         if reason := game.audience.objection(link.key):
-            raise Refused(reason)
+            raise TurnAway(reason)
         link.send([self._start_of(game)])
         return game.audience.admit(link, name)
 
@@ -148,7 +148,7 @@ class Reception:
         if isinstance(request, Party) and self._refer(link, request.after):
             return False
         if (game := self._course.game) is None:
-            raise Refused("unknown")
+            raise TurnAway("unknown")
         hosting = isinstance(game, GameLoop) and game.peer.computer == 0 and not game.ended
         stranger = hosting and link.key not in game.lineup.keys
         if stranger and not isinstance(request, Pake) and as_party(request).players:

@@ -9,6 +9,7 @@ from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.listener import Answerer
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.session.carried import Carried
 from p2p_sequence.session.events import Event, Listening, TurnedAway
 from p2p_sequence.session.lobby.common import Newcomer
@@ -18,7 +19,6 @@ from p2p_sequence.session.tasks import Tasks
 from p2p_sequence.session.thinker import Thinker
 from p2p_sequence.storage.keys import claim_identity, hold_name
 from p2p_sequence.storage.store import Store, login_name
-from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.wire.text import check_name
 
 REFUSALS_TOLD = (0.2, 8)

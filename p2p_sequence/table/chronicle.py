@@ -19,7 +19,7 @@ from p2p_sequence.table.events import (
 )
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
-from p2p_sequence.table.log.departures import Carried
+from p2p_sequence.table.log.departures import CarriedVote
 from p2p_sequence.table.log.state import State
 from p2p_sequence.wire.record import End, Step
 from p2p_sequence.wire.rows import Kept, Rewound, Row
@@ -65,12 +65,12 @@ class Chronicle:
         if self._chain.state is not before:
             self._stepped(before)
 
-    def complete_drop(self, vote: Carried) -> None:
+    def complete_drop(self, vote: CarriedVote) -> None:
         before = self._chain.state
         self._chain.complete_drop(vote)
         self._stepped(before)
 
-    def set_aside(self, vote: Carried) -> None:
+    def set_aside(self, vote: CarriedVote) -> None:
         if self._chain.set_aside(vote):
             self.rows += map(Kept, vote.votes)
 

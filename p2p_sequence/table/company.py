@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.events import (
     ClockMoved,
     HintTaken,
@@ -21,7 +22,6 @@ from p2p_sequence.table.events import (
     TableEvent,
     WatchersChanged,
 )
-from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.charter import kind_of
 from p2p_sequence.wire.rows import Kept, Row

@@ -14,7 +14,7 @@ import time
 from collections.abc import Mapping
 
 from p2p_sequence.presenter.viewer import OWNER_IN_BROWSER, SHARED_SCREEN, Viewer, phone
-from p2p_sequence.table.gossip.rate_limit import RateLimit
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.web import limits
 
 CODE_DIGITS = 6

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from typing import Generic, NamedTuple, TypeVar
 
-from p2p_sequence.table.gossip.rate_limit import RateLimit
+from p2p_sequence.rate_limit import RateLimit
 
 T = TypeVar("T")
 

@@ -38,12 +38,12 @@ class Draw(Message, tag="draw"):
     proof: Bytes64
 
 
-class Position(Message, tag="position"):
+class DeckPosition(Message, tag="position"):
     shuffle: Number
     index: Annotated[int, Int(len(DECK) - 1)]
 
 
-Positions = Annotated[tuple[Position, ...], Array(Nested(Position), LARGEST_HAND)]
+Positions = Annotated[tuple[DeckPosition, ...], Array(Nested(DeckPosition), LARGEST_HAND)]
 
 
 class Play(Message, tag="move"):

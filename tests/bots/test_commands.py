@@ -11,7 +11,7 @@ import pytest
 from p2p_sequence.cli import bot
 from p2p_sequence.cli.arena import command as arena
 from p2p_sequence.cli.arena import player as arena_player
-from p2p_sequence.cli.arena.match import Tally, play
+from p2p_sequence.cli.arena.match import MatchResults, play
 from p2p_sequence.console.json.turn_event import turn_event
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.settings import Settings
@@ -98,9 +98,9 @@ def test_a_silent_bot_is_given_up(monkeypatch):
 
 
 def test_the_interval_is_wilsons():
-    tally = Tally(2, {number: float(number < 81) for number in range(263)})
+    tally = MatchResults(2, {number: float(number < 81) for number in range(263)})
     assert tally.interval == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert Tally(2, {0: None, 1: 1.0}).score == 0.75
+    assert MatchResults(2, {0: None, 1: 1.0}).score == 0.75
 
 
 def test_the_example_bot_plays_at_a_real_table(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from examples import window_counter
 from p2p_sequence.bots.appraisal import evaluate
-from p2p_sequence.bots.model import Model, weights_for
+from p2p_sequence.bots.model import OddsModel, weights_for
 from p2p_sequence.bots.position import Position
 from p2p_sequence.bots.weights import WEIGHTS
 from p2p_sequence.rules.settings import Settings
@@ -18,13 +18,13 @@ from tests.bots.positions import played
 def test_the_gradient_matches_a_small_nudge():
     view = next(islice(played(Settings.choose(3), 1), 40, None)).view
     position, weights = Position(view), weights_for("three")
-    fit = Fit(Model(weights), random.Random(1))
+    fit = Fit(OddsModel(weights), random.Random(1))
     seen = position.standing(view.team, view.hand), position.seen_by(view.team, view.hand)
     fit.add([(fit.slopes(seen), 1)], error=1, spread=0.25)
-    before = evaluate(Model(weights), position, view.team, view.hand)
+    before = evaluate(OddsModel(weights), position, view.team, view.hand)
     slopes = sorted(fit.gradient().items(), key=lambda item: item[1])
     for name, slope in slopes[:4] + slopes[-4:]:
-        nudged = Model(weights | {name: weights.get(name, 0) + 1e-6})
+        nudged = OddsModel(weights | {name: weights.get(name, 0) + 1e-6})
         after = evaluate(nudged, position, view.team, view.hand)
         assert (after - before) / 1e-6 == pytest.approx(slope, rel=1e-3)
 

@@ -136,7 +136,7 @@ async def test_only_so_many_callers_addresses_are_remembered(monkeypatch):
     monkeypatch.setattr(code, "ATTEMPTS", (0, 0))
     guard = code.Guard("red", bytes(32))
     for number in range(code.MOST_ADDRESSES_TRACKED + 5):
-        with pytest.raises(code.Refused):
+        with pytest.raises(code.TurnAway):
             await guard.check(SimpleNamespace(remote=f"fd00::{number}"), Pake(bytes(33)))
     assert len(guard._callers) == code.MOST_ADDRESSES_TRACKED
 

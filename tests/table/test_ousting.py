@@ -11,7 +11,7 @@ from p2p_sequence.table.events import Caught, Decided, Left, TakenBack
 from p2p_sequence.table.gossip.inbox import WINDOW
 from p2p_sequence.table.gossip.presence import QUIET
 from p2p_sequence.table.log.audit import audit
-from p2p_sequence.table.log.departures import Carried
+from p2p_sequence.table.log.departures import CarriedVote
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.link import Want
@@ -566,7 +566,7 @@ def test_a_win_on_the_board_counts_only_if_the_losers_agreed_to_the_vote(
     drop, lineup = drops_at(table.state, leavers)[0], table[0].lineup
     teams = range(lineup.settings.teams)
     assert {
-        team for team in teams if Carried(drop, ()).spares_the_losers(lineup, team)
+        team for team in teams if CarriedVote(drop, ()).spares_the_losers(lineup, team)
     } == counts_for
 
 

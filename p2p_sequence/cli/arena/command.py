@@ -6,8 +6,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 
-from p2p_sequence.cli.arena.match import Tally, play
-from p2p_sequence.cli.arena.player import Player
+from p2p_sequence.cli.arena.match import MatchResults, play
+from p2p_sequence.cli.arena.player import BotProcess
 from p2p_sequence.presenter.wording.causes.cli import Explained
 from p2p_sequence.rules.settings import Settings
 
@@ -21,7 +21,7 @@ def run(
         raise Explained("A match needs a game and a job.", "Give --games and --jobs as 1 or more.")
     # Round up, so that every deck is played from every side.
     games += -games % settings.teams
-    tally = Tally(settings.teams)
+    tally = MatchResults(settings.teams)
     try:
         _play_all(first, second, settings, games, seed, min(jobs or _cores(), games), tally)
     finally:
@@ -36,10 +36,16 @@ def run(
 
 
 def _play_all(
-    first: str, second: str, settings: Settings, games: int, seed: int, jobs: int, tally: Tally
+    first: str,
+    second: str,
+    settings: Settings,
+    games: int,
+    seed: int,
+    jobs: int,
+    tally: MatchResults,
 ) -> None:
     """The bots' processes do the thinking, so threads are enough to fill every core."""
-    idle: queue.Queue[tuple[Player, Player]] = queue.Queue()
+    idle: queue.Queue[tuple[BotProcess, BotProcess]] = queue.Queue()
 
     def play_one(number: int) -> float | None:
         pair = idle.get()
@@ -50,7 +56,7 @@ def _play_all(
 
     with ThreadPoolExecutor(jobs) as pool, ExitStack() as stack:
         for _ in range(jobs):
-            one, other = (stack.enter_context(closing(Player(bot))) for bot in (first, second))
+            one, other = (stack.enter_context(closing(BotProcess(bot))) for bot in (first, second))
             idle.put((one, other))
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         numbers = {pool.submit(play_one, number): number for number in range(games)}
@@ -59,7 +65,7 @@ def _play_all(
             _show_progress(tally, games)
 
 
-def _show_progress(tally: Tally, games: int) -> None:
+def _show_progress(tally: MatchResults, games: int) -> None:
     done = len(tally.results)
     on_terminal = sys.stderr.isatty()
     # A log gets a line at each tenth instead of a bar that redraws.

@@ -29,7 +29,7 @@ def play(first: Bot, second: Bot, settings: Settings, seed: int, number: int) ->
 
 
 @dataclass
-class Tally:
+class MatchResults:
     """The first bot's results. A draw is worth an equal share of the game."""
 
     teams: int

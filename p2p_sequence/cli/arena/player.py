@@ -23,7 +23,7 @@ _LONGEST_LINE = 1000
 _ADVICE = "A bot must answer each turn event with one line from its legal list, and flush it."
 
 
-class Player:
+class BotProcess:
     def __init__(self, command: str) -> None:
         self._name = f"The bot {command!r}"
         self._answers: queue.Queue[bytes] = queue.Queue()

@@ -8,7 +8,7 @@ from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.cards import label, paint_row
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, clipped, wrapped
 from p2p_sequence.console.screen.toolkit.theme import SHAPES
-from p2p_sequence.presenter.model import Board, Played, Seat, Table
+from p2p_sequence.presenter.model import Board, Played, ShownSeat, Table
 
 RING_ROWS = 7
 STATE_STYLES = {"ready": "good", "away": "warning", "paused": "warning", "left": "warning"}
@@ -76,7 +76,7 @@ def watching(table: Table) -> str:
     return f"Watching: {', '.join(table.watchers)}" if table.watchers else ""
 
 
-def _note(seat: Seat, roomy: bool) -> tuple[str, str]:
+def _note(seat: ShownSeat, roomy: bool) -> tuple[str, str]:
     if seat.state:
         return seat.state, STATE_STYLES[seat.state]
     if seat.cut:

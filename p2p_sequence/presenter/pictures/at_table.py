@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from p2p_sequence.presenter.allowed.lobby import has_seat_on_offer
-from p2p_sequence.presenter.model import Clock, Ending, Hand, Hint, Line, Me, Model, Prompt, Table
+from p2p_sequence.presenter.model import Clock, Hand, Hint, Line, Me, Model, Prompt, Summary, Table
 from p2p_sequence.presenter.pictures import in_lobby, parts, sheets
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer, person_of
@@ -219,7 +219,7 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
     verdict = ended.verdict if ended else first
     teams = {settings.team(seat) for seat in sitting.seats_of(viewer)}
     my_team = teams.pop() if len(teams) == 1 else None
-    ending = Ending(
+    ending = Summary(
         describe_ending(verdict, table),
         tuple(what_was_verified(verdict, table.first_players)),
         headings.CHECKED,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
-from p2p_sequence.presenter.model import Board, Hand, Held, Legal, Played, Seat, Table, Team
+from p2p_sequence.presenter.model import Board, Hand, Held, Legal, Played, ShownSeat, Table, Team
 from p2p_sequence.presenter.wording import moves, seating
 from p2p_sequence.presenter.wording.phrases import describe_table, team_name
 from p2p_sequence.presenter.wording.seating import Sitter
@@ -86,11 +86,11 @@ def _space(move: Move) -> str | None:
 
 def seat(
     number: int, settings: Settings, sitter: Sitter | None, shared_keyboard: bool, **fields: Any
-) -> Seat:
+) -> ShownSeat:
     description = seating.describe_seat(number, settings, sitter, fields.get("state", ""))
     if sitter is None:
-        return Seat(number, settings.team(number), description=description)
-    return Seat(
+        return ShownSeat(number, settings.team(number), description=description)
+    return ShownSeat(
         number,
         settings.team(number),
         sitter.name,
@@ -103,7 +103,9 @@ def seat(
     )
 
 
-def table(settings: Settings, seats: Sequence[Seat], game: Game | None, **fields: Any) -> Table:
+def table(
+    settings: Settings, seats: Sequence[ShownSeat], game: Game | None, **fields: Any
+) -> Table:
     teams = tuple(
         Team(n, team_name(n), game.scores[n], n not in game.teams_in)
         if game

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from p2p_sequence.presenter.model import Ending, Section, Sheet, Table
+from p2p_sequence.presenter.model import Section, Sheet, Summary, Table
 from p2p_sequence.presenter.news import News
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import headings, moves, seating
@@ -83,7 +83,7 @@ def discards(cards: tuple[Card, ...], suits: bool) -> Sheet:
     return Sheet("discards", headings.DISCARDS, sections)
 
 
-def result(ending: Ending, score: str, record: Path | None) -> Sheet:
+def result(ending: Summary, score: str, record: Path | None) -> Sheet:
     sections = [
         Section(headings.RESULT, (ending.result, score) if score else (ending.result,)),
         Section(ending.checked_title, ending.checked),

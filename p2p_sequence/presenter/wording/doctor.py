@@ -45,7 +45,7 @@ _WORDS: dict[type[findings.Finding], tuple[str, str]] = {
         "Discovery needs one: run `p2p-sequence doctor` without --bind to list them.",
     ),
     findings.PortFree: ("TCP port {port} is free for a table.", ""),
-    findings.PortInUse: (
+    findings.PortTaken: (
         "TCP port {port} is in use, by a game in progress or another program.",
         "A new table needs another port, which guests who type its address must include.",
     ),

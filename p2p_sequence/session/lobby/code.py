@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.network.causes import refusal
 from p2p_sequence.network.link import Link
-from p2p_sequence.table.gossip.rate_limit import RateLimit
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.log.words import WORDS
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.link import Confirm, Going, Pake, Refuse
@@ -25,7 +25,7 @@ MOST_ADDRESSES_TRACKED = 1024
 
 
 @dataclass(eq=False)
-class Refused(Exception):
+class TurnAway(Exception):
     """The caller is to be sent away."""
 
     reason: str
@@ -103,14 +103,14 @@ class Guard:
         self._callers: dict[str, tuple[RateLimit, RateLimit]] = {}
 
     async def check(self, link: Link, opening: Pake) -> None:
-        """Raises `Refused` unless the caller knows the code."""
+        """Raises `TurnAway` unless the caller knows the code."""
         if len(self._callers) >= MOST_ADDRESSES_TRACKED:
             del self._callers[next(iter(self._callers))]
         attempts, guesses = self._callers.setdefault(
             link.remote, (RateLimit(*ATTEMPTS), RateLimit(*GUESSES_FROM_ONE_ADDRESS))
         )
         if not attempts.spend(time.monotonic()):
-            raise Refused("guesses")
+            raise TurnAway("guesses")
         exchange = _Exchange(self._code, link.key, self._key, hosting=True)
         expected, mine = exchange.confirmations(opening)
         link.send([exchange.opening])
@@ -118,9 +118,9 @@ class Guard:
         answer = await link.receive(Confirm)
         now = time.monotonic()
         if not (guesses.spend(now) and self._everyone.spend(now)):
-            raise Refused("guesses")
+            raise TurnAway("guesses")
         if not hmac.compare_digest(answer.mac, expected.mac):
-            raise Refused("code")
+            raise TurnAway("code")
         guesses.refund()
         self._everyone.refund()
         link.send([mine])

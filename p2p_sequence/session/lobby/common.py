@@ -8,6 +8,7 @@ from typing import NamedTuple
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.network.addresses import Address
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.session.causes import (
     AlreadySeated,
     ChatTooFast,
@@ -23,7 +24,6 @@ from p2p_sequence.session.lobby.charters import everyone, roster_of, roster_word
 from p2p_sequence.session.lobby.seating_plan import place_on_next_team, places_of, unused_name
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import ComputerView, LobbyView, SeatView
-from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.charter import kind_of, lineup_of
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Whereabouts

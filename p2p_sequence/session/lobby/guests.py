@@ -6,12 +6,12 @@ from typing import Literal, TypeAlias
 
 from p2p_sequence.crypto.signing import is_sound_key
 from p2p_sequence.network.addresses import Address
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.session.events import Feature, TurnedAway
 from p2p_sequence.session.lobby.common import AWAY, CHAT_RATE
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_form_of, unused_name
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import Score
-from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.charter import kind_of
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.fields import ADDRESS, MOST_ADDRESSES, MOST_WATCHERS

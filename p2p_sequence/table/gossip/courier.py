@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.gossip.inbox import WINDOW, Inbox
 from p2p_sequence.table.gossip.presence import Presences
-from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.signed import Presence, Signed

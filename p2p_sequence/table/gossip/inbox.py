@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from p2p_sequence.table.log.departures import Carried, confirms
+from p2p_sequence.table.log.departures import CarriedVote, confirms
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.signed import Drop, Entry, Signed
 
@@ -70,12 +70,12 @@ class Inbox:
     def unsigned(self, drop: Drop) -> list[int]:
         return [writer for writer in drop.stayers if not self.has_drop(changed(drop, seat=writer))]
 
-    def carried(self, drop: Drop) -> Carried:
+    def carried(self, drop: Drop) -> CarriedVote:
         """A Drop that lacks no signature, with the resignations that confirm it."""
         votes = (self._drops[writer][changed(drop, seat=writer)] for writer in drop.stayers)
         resigned = filter(None, map(self.resignations.get, drop.leavers))
         confirming = (item for item in resigned if confirms(item.read(), drop))
-        return Carried(drop, tuple(votes), tuple(confirming))
+        return CarriedVote(drop, tuple(votes), tuple(confirming))
 
     @cached_property
     def complete(self) -> list[Drop]:

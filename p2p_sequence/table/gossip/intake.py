@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.company import Company
 from p2p_sequence.table.gossip.courier import Courier
 from p2p_sequence.table.gossip.inbox import Inbox
 from p2p_sequence.table.gossip.presence import Heard, Presences
-from p2p_sequence.table.gossip.rate_limit import RateLimit
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.wire.codec import UnknownTag
 from p2p_sequence.wire.signed import (

@@ -9,7 +9,7 @@ from p2p_sequence.table.events import Audit, Frame, Moved
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.deck import Unplayable
 from p2p_sequence.table.log.state import State
-from p2p_sequence.wire.bodies import Position
+from p2p_sequence.wire.bodies import DeckPosition
 from p2p_sequence.wire.record import BadRecord, Record, read_record
 
 
@@ -63,7 +63,7 @@ def _describe(chain: Chain) -> Audit:
     )
 
 
-def _frame(state: State, moved: Moved | None, opened: Mapping[Position, int]) -> Frame:
+def _frame(state: State, moved: Moved | None, opened: Mapping[DeckPosition, int]) -> Frame:
     hands = tuple(
         tuple(DECK[opened[at]] if at in opened else None for at, _ in state.hand(seat))
         for seat in range(state.game.settings.players)

@@ -14,9 +14,9 @@ from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Departure, Verdict
 from p2p_sequence.table.log import referee
 from p2p_sequence.table.log.charter import lineup_of
-from p2p_sequence.table.log.departures import Carried, fits
+from p2p_sequence.table.log.departures import CarriedVote, fits
 from p2p_sequence.table.log.state import Foul
-from p2p_sequence.wire.bodies import Position
+from p2p_sequence.wire.bodies import DeckPosition
 from p2p_sequence.wire.codec import Malformed, changed
 from p2p_sequence.wire.record import Aside, Record, Step
 from p2p_sequence.wire.signed import AnyCharter, Drop, Entry, Signed, Statement
@@ -36,9 +36,9 @@ class Chain:
         self.states = [self.state]
         """By step, the open one included."""
         self.steps: list[Step] = []
-        self.drops: dict[int, Carried] = {}
+        self.drops: dict[int, CarriedVote] = {}
         """The steps that are Drops."""
-        self.asides: list[Carried] = []
+        self.asides: list[CarriedVote] = []
         """The votes that left this chain's keeper out, and that still stand."""
         self.accusation: Accusation | None = None
         self.forks: dict[int, Accusation] = {}
@@ -69,7 +69,7 @@ class Chain:
         return [step for step, vote in self.drops.items() if vote.is_claim]
 
     @property
-    def shown(self) -> Mapping[Position, int]:
+    def shown(self) -> Mapping[DeckPosition, int]:
         """The cards that have been shown after the result."""
         if self.state.phase != "show":
             return self.state.opened if self.state.phase == "done" else {}
@@ -103,13 +103,13 @@ class Chain:
         return self.result is not None and self.result.reason == "disputed"
 
     @property
-    def forfeit_claimed(self) -> Carried | None:
+    def forfeit_claimed(self) -> CarriedVote | None:
         """The last step's vote, if the game ended with it and on its signers' word alone."""
         last = self.drops[max(self.drops)] if self.drops and self.state.game.result else None
         return last if last and last.is_claim and not self.played_out else None
 
     @property
-    def outvoted_by(self) -> Carried | None:
+    def outvoted_by(self) -> CarriedVote | None:
         """A majority's vote that puts this chain's keeper out of the game."""
         majorities = (vote for vote in self.asides if vote.is_by_majority(self.lineup))
         return None if self.decided else next(majorities, None)
@@ -168,7 +168,7 @@ class Chain:
             self._settle()
         return True
 
-    def complete_drop(self, vote: Carried) -> None:
+    def complete_drop(self, vote: CarriedVote) -> None:
         self.state = referee.drop(self.state, vote.drop.leavers, vote.votes)
         self.drops[vote.drop.step] = vote
         self._entries[-1] = {}
@@ -177,7 +177,7 @@ class Chain:
     def can_place(self, drop: Drop) -> bool:
         return drop.step < len(self.states) and fits(drop, self.states[drop.step])
 
-    def set_aside(self, vote: Carried) -> bool:
+    def set_aside(self, vote: CarriedVote) -> bool:
         """Keep a vote that leaves this chain's keeper out, if it stands and says something new."""
         if not self.can_place(vote.drop) or not self._stands(vote):
             return False
@@ -212,7 +212,7 @@ class Chain:
         number = self.state.step
         statements = [self._load_item(item) for item in step.items]
         if statements and isinstance(statements[0], Drop):
-            vote = Carried.read(step.items, statements)
+            vote = CarriedVote.read(step.items, statements)
             if vote is None or self.accusation or not fits(vote.drop, self.state):
                 raise BadLog("vote", number)
             self.complete_drop(vote)
@@ -236,7 +236,7 @@ class Chain:
                 raise BadLog("aside")
             self._accuse(fork)
             return
-        vote = Carried.read(aside.items, said) if said else None
+        vote = CarriedVote.read(aside.items, said) if said else None
         if vote is None or vote.resignations or not self.set_aside(vote):
             raise BadLog("aside")
 
@@ -310,7 +310,7 @@ class Chain:
                 result = Result(None, "disputed")
         self.result = result or (Result(None, "cheat") if self.accusation else None)
 
-    def _stands(self, vote: Carried) -> bool:
+    def _stands(self, vote: CarriedVote) -> bool:
         """A vote is void once a signer has resigned here, or has played on here after it.
 
         A cheat can hold its own signature back until the others have given the ballot up. One

@@ -17,7 +17,7 @@ from p2p_sequence.rules.game import Game
 from p2p_sequence.table.log.deck import Sealed, Unplayable, bases, face_up, unmask
 from p2p_sequence.table.log.state import Foul, Mix, State
 from p2p_sequence.table.log.words import words_for
-from p2p_sequence.wire.bodies import Commit, Draw, Position, Prove, Reveal, Shuffle
+from p2p_sequence.wire.bodies import Commit, DeckPosition, Draw, Prove, Reveal, Shuffle
 
 
 def after_agree(state: State, _: Mapping[int, None]) -> State:
@@ -83,7 +83,7 @@ def judge_prove(state: State, writer: int, body: Prove) -> None:
 
 
 def after_prove(state: State, proofs: Mapping[int, None]) -> State:
-    pile = tuple(Sealed(Position(state.shuffles, n), card) for n, card in enumerate(state.deck))
+    pile = tuple(Sealed(DeckPosition(state.shuffles, n), card) for n, card in enumerate(state.deck))
     state = replace(
         state, pile=pile, mixes={}, shuffles=state.shuffles + 1, proofs=state.proofs + len(proofs)
     )
@@ -100,7 +100,7 @@ def due_from(state: State, writer: int) -> list[Sealed]:
     return [card for card, seat in drawn if state.holders[seat] != writer]
 
 
-def judge_draw(state: State, writer: int, body: Draw) -> dict[Position, Point]:
+def judge_draw(state: State, writer: int, body: Draw) -> dict[DeckPosition, Point]:
     cards = due_from(state, writer)
     shares = check_shares(state, writer, "draw", bases(cards), body.shares, body.proof)
     return {card.position: share for card, share in zip(cards, shares, strict=True)}
@@ -115,7 +115,7 @@ def check_shares(
     return shares
 
 
-def after_draw(state: State, shares: Mapping[int, Mapping[Position, Point]]) -> State:
+def after_draw(state: State, shares: Mapping[int, Mapping[DeckPosition, Point]]) -> State:
     hands, draws = dict(state.hands), state.game.draws
     for (position, card), to in zip(state.pile, draws, strict=False):
         others = (

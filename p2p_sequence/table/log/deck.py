@@ -8,7 +8,7 @@ from p2p_sequence.crypto.elgamal import Ciphertext, plain
 from p2p_sequence.crypto.group import Point, hash_to_point, minus, total
 from p2p_sequence.crypto.shuffle import generator
 from p2p_sequence.rules.cards import DECK
-from p2p_sequence.wire.bodies import Position
+from p2p_sequence.wire.bodies import DeckPosition
 
 
 class Unplayable(Exception):
@@ -18,7 +18,7 @@ class Unplayable(Exception):
 class Sealed(NamedTuple):
     """In the pile, a card is under the joint key; in a hand, under its holder's key alone."""
 
-    position: Position
+    position: DeckPosition
     ciphertext: Ciphertext
 
 

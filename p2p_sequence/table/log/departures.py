@@ -10,7 +10,7 @@ from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.signed import Drop, Resign, Signed, Statement
 
 
-class Carried(NamedTuple):
+class CarriedVote(NamedTuple):
     """A Drop that all of its stayers have signed."""
 
     drop: Drop
@@ -18,7 +18,7 @@ class Carried(NamedTuple):
     resignations: tuple[Signed, ...] = ()
 
     @staticmethod
-    def read(items: Sequence[Signed], said: Sequence[Statement]) -> "Carried | None":
+    def read(items: Sequence[Signed], said: Sequence[Statement]) -> "CarriedVote | None":
         """None unless these are the votes in order, and then any resignations in order."""
         drop = said[0]
         if not isinstance(drop, Drop):
@@ -29,7 +29,7 @@ class Carried(NamedTuple):
         expected += [resigned[writer] for writer in drop.leavers if writer in resigned]
         if list(said) != expected:
             return None
-        return Carried(drop, tuple(items[:count]), tuple(items[count:]))
+        return CarriedVote(drop, tuple(items[:count]), tuple(items[count:]))
 
     @property
     def is_claim(self) -> bool:

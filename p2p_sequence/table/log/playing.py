@@ -11,17 +11,17 @@ from p2p_sequence.table.events import Moved
 from p2p_sequence.table.log.dealing import check_shares, play_on
 from p2p_sequence.table.log.deck import Sealed, bases, card_number, unmask
 from p2p_sequence.table.log.state import Foul, State
-from p2p_sequence.wire.bodies import Play, Position, Show
+from p2p_sequence.wire.bodies import DeckPosition, Play, Show
 
 
-class Played(NamedTuple):
+class JudgedMove(NamedTuple):
     move: Move
     game: Game
-    opened: dict[Position, int]
+    opened: dict[DeckPosition, int]
     """The card that leaves the hand comes first."""
 
 
-def judge_move(state: State, writer: int, body: Play) -> Played:
+def judge_move(state: State, writer: int, body: Play) -> JudgedMove:
     try:
         move = Move.read(body.move)
     except MoveError:
@@ -37,12 +37,12 @@ def judge_move(state: State, writer: int, body: Play) -> Played:
     if faces[0] != move.card:
         raise Foul("wrong card", faces[0], move.card)
     try:
-        return Played(move, state.game.play(move, faces), opened)
+        return JudgedMove(move, state.game.play(move, faces), opened)
     except MoveError:
         raise Foul("illegal move", str(move)) from None
 
 
-def after_move(state: State, plays: Mapping[int, Played]) -> State:
+def after_move(state: State, plays: Mapping[int, JudgedMove]) -> State:
     [(move, game, opened)] = plays.values()
     seat = state.game.mover
     position, number = next(iter(opened.items()))
@@ -63,18 +63,18 @@ def after_close(state: State, _: Mapping[int, None]) -> State:
     return replace(state, phase="show" if holders else "done", due=holders)
 
 
-def judge_show(state: State, writer: int, body: Show) -> dict[Position, int]:
+def judge_show(state: State, writer: int, body: Show) -> dict[DeckPosition, int]:
     return _open(state, writer, state.held_by(writer), body)
 
 
-def after_show(state: State, hands: Mapping[int, Mapping[Position, int]]) -> State:
+def after_show(state: State, hands: Mapping[int, Mapping[DeckPosition, int]]) -> State:
     opened = {position: number for hand in hands.values() for position, number in hand.items()}
     return replace(state, phase="done", due=(), opened=opened)
 
 
 def _open(
     state: State, writer: int, cards: Sequence[Sealed], body: Play | Show
-) -> dict[Position, int]:
+) -> dict[DeckPosition, int]:
     shares = check_shares(state, writer, "open", bases(cards), body.shares, body.proof)
     return {
         card.position: card_number(unmask(card.ciphertext, [share]))

@@ -13,7 +13,7 @@ from p2p_sequence.rules.game import Game
 from p2p_sequence.table.causes import FoulCode, Offence
 from p2p_sequence.table.events import Moved
 from p2p_sequence.table.log.deck import Sealed
-from p2p_sequence.wire.bodies import Position
+from p2p_sequence.wire.bodies import DeckPosition
 
 Phase: TypeAlias = Literal[
     "agree",
@@ -86,7 +86,7 @@ class State:
     hands: Mapping[int, tuple[Sealed, ...]] = field(default_factory=dict)
     """By seat, so that a writer cannot move a card from one of its hands to another."""
     discards: tuple[int, ...] = ()
-    opened: Mapping[Position, int] = field(default_factory=dict)
+    opened: Mapping[DeckPosition, int] = field(default_factory=dict)
     """The cards that the last step showed to everyone."""
     last_move: Moved | None = None
 

@@ -11,7 +11,7 @@ from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.gossip.courier import Courier
 from p2p_sequence.table.gossip.inbox import WINDOW, Inbox
 from p2p_sequence.table.log.chain import Chain
-from p2p_sequence.table.log.departures import Carried, fits
+from p2p_sequence.table.log.departures import CarriedVote, fits
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.wire.signed import Drop, Entry, Signed
 
@@ -68,7 +68,7 @@ class Rivals:
         self._voter.deserters = {writer for vote in asides for writer in vote.drop.stayers}
         return busy
 
-    def _votes(self, drop: Drop) -> Carried:
+    def _votes(self, drop: Drop) -> CarriedVote:
         return self._inbox.carried(drop)._replace(resignations=())
 
     def _open_branches(self, *, ahead: bool) -> None:

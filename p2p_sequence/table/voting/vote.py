@@ -10,7 +10,7 @@ is dead.
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from p2p_sequence.table.gossip.rate_limit import RateLimit
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.wire.rows import Voted
 from p2p_sequence.wire.signed import Stance
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from p2p_sequence.table.gossip.inbox import Inbox
 from p2p_sequence.table.gossip.presence import Presences
 from p2p_sequence.table.log.chain import Chain
-from p2p_sequence.table.log.departures import Carried
+from p2p_sequence.table.log.departures import CarriedVote
 from p2p_sequence.table.log.referee import step_hash
 from p2p_sequence.table.voting.vote import Ballot, Vote
 from p2p_sequence.wire.codec import changed, encode
@@ -95,7 +95,7 @@ class Voter:
         theirs = (stances.get(computer) for computer in self._lineup.computers_of(awaited))
         return self.frozen or bool(self.quitters) or any(each and each.leavers for each in theirs)
 
-    def carried(self) -> Carried | None:
+    def carried(self) -> CarriedVote | None:
         """Only my largest counts: the stayers of that one may complete it, whatever I do."""
         if not self.frozen or self.unsigned():
             return None

@@ -7,7 +7,7 @@ from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.pages.stage import StagePage, bar_style, headline
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.widgets import KeyHelp
-from p2p_sequence.presenter.model import Ending, Line, Model, Table
+from p2p_sequence.presenter.model import Line, Model, Summary, Table
 
 _COMMANDS = {"r": "rematch", "w": "replay", "enter": "sit", "tab": "lobby", "q": "leave"}
 
@@ -77,7 +77,7 @@ def _banner(model: Model) -> str:
     return f"{text} Press r for a rematch." if model.action("rematch") else text
 
 
-def _paint_account(canvas: Canvas, area: Area, table: Table, ending: Ending) -> Area:
+def _paint_account(canvas: Canvas, area: Area, table: Table, ending: Summary) -> Area:
     area = canvas.write(area, ending.result, "strong")
     area = area.below(min(canvas.write(area.first(2), table.score).y, area.y + 2))
     area = canvas.write(area.below(area.y + 1), ending.checked_title, "key")

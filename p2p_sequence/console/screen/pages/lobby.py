@@ -10,7 +10,7 @@ from p2p_sequence.console.screen.panel import STATE_STYLES, paint_feed, paint_sh
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.qr import paint_qr, qr_size
 from p2p_sequence.console.screen.toolkit.widgets import KeyHelp, paint_title
-from p2p_sequence.presenter.model import Line, Model, Seat, Table
+from p2p_sequence.presenter.model import Line, Model, ShownSeat, Table
 
 _SEATS_WIDTH = 44
 _ON_ENTER = ("begin", "ready", "sit")
@@ -105,7 +105,7 @@ class LobbyPage(StagePage):
         paint_qr(canvas, x + column.width + 3, column.y, model.invitation.qr)
         return Area(x, column.y, column.width, column.height)
 
-    def _paint_seat(self, canvas: Canvas, line: Area, seat: Seat) -> None:
+    def _paint_seat(self, canvas: Canvas, line: Area, seat: ShownSeat) -> None:
         model = self.controls.model
         if seat.number in self._markable(model):
             canvas.put(line.x, line.y, "▸" if seat.number == self._mark_at(model) else "", "key")

@@ -14,7 +14,7 @@ from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import paint_keys, paint_title
-from p2p_sequence.presenter.model import Line, Model, Replay, Seat, Table
+from p2p_sequence.presenter.model import Line, Model, Replay, ShownSeat, Table
 from p2p_sequence.presenter.wording.review import COSTLIEST
 from p2p_sequence.rules.board import SPACE_NAMED
 from p2p_sequence.rules.moves import Move
@@ -152,7 +152,7 @@ def _paint_costliest(canvas: Canvas, area: Area, replay: Replay) -> None:
         area = canvas.write(area, line)
 
 
-def _paint_seats(canvas: Canvas, area: Area, seats: Sequence[Seat]) -> Area:
+def _paint_seats(canvas: Canvas, area: Area, seats: Sequence[ShownSeat]) -> Area:
     longest = max(columns(seat.name) for seat in seats)
     most_cards = max(len(seat.shown or ()) for seat in seats)
     one_line = 4 + longest + 4 * most_cards <= area.width
