@@ -2,13 +2,14 @@
 
 import asyncio
 import re
+from itertools import cycle
 
 import pytest
 
 from p2p_sequence.storage.records import audit_file
 from scripts.chromium import sit_down, take_turn
 from tests.e2e.people import Person
-from tests.e2e.players import Evening
+from tests.e2e.players import LIMIT, Evening
 from tests.web.browser.room import IN_THE_ROOM, button, shows
 
 pytestmark = [*IN_THE_ROOM, pytest.mark.slow]
@@ -24,16 +25,15 @@ async def hand(page):
     return await cards.evaluate_all("(cards) => cards.map((card) => card.dataset.card)")
 
 
-async def play(pages, turns=None):
-    """Everyone takes their turns, as many as given or else until the game is over."""
+async def play(pages):
+    """They take their turns until the game is over."""
 
-    async def take_turns(page, taken=0):
-        while taken != turns:
+    async def take_turns(page):
+        while True:
             await page.locator("[data-my-turn], #outcome h2").wait_for()
             if await page.locator("#outcome h2").count():
                 return
             await take_turn(page)
-            taken += 1
 
     async with asyncio.TaskGroup() as group:
         for page in pages:
@@ -41,11 +41,11 @@ async def play(pages, turns=None):
 
 
 async def mover(pages):
-    while True:
-        for page in pages:
+    async with asyncio.timeout(LIMIT):
+        for page in cycle(pages):
             if await page.locator("[data-my-turn]").count():
                 return page
-        await asyncio.sleep(0.1)
+            await asyncio.sleep(0.05)
 
 
 async def test_a_game_and_a_rematch_through_a_frozen_tab_and_a_kill(room, device, tmp_path):
@@ -71,20 +71,24 @@ async def test_a_game_and_a_rematch_through_a_frozen_tab_and_a_kill(room, device
         await television.goto(board)
         everyone = list(pages.values())
         await button(pages["Ada"], "Begin").tap()
-        await play(everyone, turns=1)
 
-        # A frozen tab holds up nothing but its own turn, and catches up when it thaws.
-        async with asyncio.timeout(120):
-            while (frozen := await mover(everyone)) is not pages["Di"]:
-                await take_turn(frozen)
-        await take_turn(frozen)
-        await frozen.locator("#moves p:last-child", has_text="You").wait_for()
+        # A frozen tab holds up nothing but its own turn, and catches up when it thaws. Playwright
+        # keeps every page in the foreground, where only the debugger can stop it.
+        name = "Cy" if await mover(everyone) is pages["Di"] else "Di"
+        await hand(frozen := pages[name])
         tools = await frozen.context.new_cdp_session(frozen)
-        await tools.send("Page.setWebLifecycleState", {"state": "frozen"})
-        await play([page for page in everyone if page is not frozen], turns=1)
-        await tools.send("Page.setWebLifecycleState", {"state": "active"})
+        await tools.send("Debugger.enable")
+        await tools.send("Debugger.pause")
+        others = asyncio.create_task(play(page for page in everyone if page is not frozen))
+        await shows(television, f"Waiting for {name}")
+        moves = {"expression": "document.querySelectorAll('#moves p').length"}
+        assert (await tools.send("Runtime.evaluate", moves))["result"]["value"] == 0
+        others.cancel()
+        await tools.detach()
+        await take_turn(frozen)
+        await shows(television.locator("#moves"), name)
 
-        await mover(everyone)
+        await mover(page for page in everyone if page is not frozen)
         cards = await hand(pages["Eve"])
         bob.process.kill()
         await shows(pages["Eve"], "Cut off from the laptop")
