@@ -41,11 +41,11 @@ async def play(pages):
 
 
 async def mover(pages):
+    in_turn = cycle(pages)
     async with asyncio.timeout(LIMIT):
-        for page in cycle(pages):
-            if await page.locator("[data-my-turn]").count():
-                return page
-            await asyncio.sleep(0.05)
+        while not await (page := next(in_turn)).locator("[data-my-turn]").count():
+            await page.wait_for_timeout(50)
+    return page
 
 
 async def test_a_game_and_a_rematch_through_a_frozen_tab_and_a_kill(room, device, tmp_path):

@@ -43,10 +43,11 @@ async def test_the_board_the_hand_and_the_turn_are_in_view_at_every_size(room, p
             assert await phone.evaluate(OUT_OF_VIEW, wanted) == [], (width, height)
             space = await phone.locator("[data-space=b1]").bounding_box()
             assert min(space["width"], space["height"]) >= 32
-            size = await phone.locator(".index").first.evaluate("(it) => it.offsetHeight")
+            size = await phone.locator("[data-space=b1] .index").evaluate("(it) => it.offsetHeight")
             assert size >= 14
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "size"), [(9, (1280, 720)), (12, TELEVISION)])
 async def test_the_shared_screen_fits_a_full_table_with_long_names(room, device, players, size):
     television = await device(size)

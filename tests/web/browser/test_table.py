@@ -95,6 +95,7 @@ async def test_the_owner_runs_the_lobby_from_a_browser(room, device):
         assert ada.server.kept["owner"] not in owner.url + await owner.content()
 
 
+@pytest.mark.slow
 async def test_sheets_chat_a_bot_for_a_while_the_result_the_replay_and_a_rematch(room, phone):
     async with room.game(phone) as ada:
         ada.session.tell(Said(1, "good luck"))
@@ -155,6 +156,7 @@ async def test_a_reload_a_closed_tab_and_a_dead_battery_all_lead_back_to_the_sea
         assert await phone.locator("[data-card]").count() == 0
 
 
+@pytest.mark.slow
 async def test_lost_wifi_is_said_and_heals_by_itself(room, phone):
     async with room.game(phone) as ada:
         await take_turn(phone)
