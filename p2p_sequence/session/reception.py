@@ -62,7 +62,7 @@ class Reception:
 
     async def _recalled(self, link: Link, recall: Recall) -> bool:
         game = self._game
-        if game and not game.peer.begun and link.key == game.lineup.keys[0]:
+        if game and game.peer.can_be_given_up and link.key == game.lineup.keys[0]:
             game.abandon(())
             await self._course.next_lobby()
         lobby = self._course.lobby
@@ -168,8 +168,8 @@ class Reception:
 
 
 def _awaits(game: GameLoop, link: Link) -> bool:
-    """Whether I have started a game that this guest may not have heard of."""
-    return game.peer.computer == 0 and not game.peer.begun and link.key in game.lineup.keys
+    """Whether I have started a game that this guest may not have heard of, or has given up."""
+    return game.peer.computer == 0 and game.peer.can_be_given_up and link.key in game.lineup.keys
 
 
 def _comes_to_watch(game: GameLoop, link: Link, request: Join | Party) -> bool:

@@ -280,6 +280,14 @@ class Peer:
         return self.chain.state.step > 0
 
     @property
+    def can_be_given_up(self) -> bool:
+        """I have revealed nothing, so nobody can know the cut or gain by starting again.
+
+        One who missed the last signature may give the game up, and then it never writes its commit.
+        """
+        return self.chain.state.step <= 1 and not self.chain.decided
+
+    @property
     def dealt(self) -> bool:
         return self.chain.state.dealt
 

@@ -167,3 +167,9 @@ def test_a_journal_that_lacks_a_step_is_refused():
     table.kill(0)
     with pytest.raises(BadLog):
         table.resume(0)
+
+
+def test_a_game_cannot_be_given_up_once_anything_may_have_been_revealed():
+    table = Table(3)
+    assert table.reach("commit")[0].can_be_given_up
+    assert not table.reach("reveal")[0].can_be_given_up
