@@ -156,7 +156,11 @@ COMMANDS = {
         f"{_TABLE} --clock --level --name --seats --bind:web --auto {_DISPLAY}",
         ("solo", "solo --level hard --rules official"),
     ),
-    "resume": ("return to an unfinished game", f"game {_NETWORK} --auto {_DISPLAY}", ("resume",)),
+    "resume": (
+        "return to an unfinished game, or to your last table",
+        f"game {_NETWORK} --auto {_DISPLAY}",
+        ("resume",),
+    ),
     "games": ("list saved games, and your record against each player", "--json", ("games",)),
     "verify": (
         "check a game's record from nothing but the file",

@@ -219,3 +219,15 @@ def test_the_host_keeps_the_first_seat_at_a_version_1_table(move):
     with pytest.raises(NeedsVersion2):
         move(room.host)
     assert room.names[0] == "ada"
+
+
+async def test_a_lobby_never_gives_way_to_someone_whom_it_has_put_out(company):
+    host, bob = await after_a_game(company, "bob")
+    credentials, lobby = bob.session.computer.endpoint.credentials, host.session.course.lobby
+    host.session.remove(1)
+    await bob.failure()
+    puppet = company.puppet(2)
+    puppet.credentials = credentials
+    link = await puppet.dial(host.port, Recall(host.game.lineup.table, True))
+    assert (await hear(link, Referral)).host == host.session.computer.key.public
+    assert host.session.course.lobby is lobby and not lobby.closed
