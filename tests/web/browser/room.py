@@ -46,6 +46,8 @@ class Room:
         self.lan = Lan(processes)
         self._laptop = self.lan.computer(1)
         self._phones = self.lan.computer(100)
+        # An IPv6 address arrives a second or two later, and Chromium then drops its requests.
+        self._phones.run("echo 1 > /proc/sys/net/ipv6/conf/all/disable_ipv6")
         self._numbers = count(2)
         self.launcher = processes.folder / "chromium"
         enter = " ".join(self._phones.enter)
