@@ -54,7 +54,9 @@ def test_the_command_prints_each_failing_seed(monkeypatch, capsys):
     assert re.search(r"^seed [12] \(flapping", capsys.readouterr().out, re.MULTILINE)
 
 
-@pytest.mark.parametrize("seed", [5, 12, 31, 49])
+@pytest.mark.parametrize(
+    "seed", [5, 12, *(pytest.param(n, marks=pytest.mark.slow) for n in (31, 49, 112, 146))]
+)
 def test_an_evening_heals_at_every_stage(seed):
     party = Party(seed).run()
     assert party.diary

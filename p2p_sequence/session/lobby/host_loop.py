@@ -76,8 +76,11 @@ class HostLoop(LobbyLoop[HostLobby]):
         return True
 
     def is_at(self, key: bytes, place: Place | None) -> bool:
-        """A guest announces nothing in a lobby, and calls the host by itself when it moves."""
-        return False
+        """One who has moved may still be in the last game, or may have opened a rival lobby.
+
+        Any announcement could be theirs, and a call checks the key.
+        """
+        return True
 
     async def greet(self, link: Link) -> bool:
         if link.protocol == 1 or link.key not in self.lobby.neighbours:
