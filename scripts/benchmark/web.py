@@ -1,7 +1,9 @@
 """Eleven phones and a shared screen at one laptop.
 
-Two of the phones are pages in Chromium with the processor slowed four times. The rest only speak
-HTTP, since twelve browsers on the laptop's own cores would measure each other.
+Two of the phones are pages in Chromium. The rest only speak HTTP, since twelve browsers on the
+laptop's own cores would measure each other. For the same reason only one page is slowed: Chromium
+slows a page by keeping a core busy. So a tap is timed in two legs, each on that page. One is from
+its own tap to its request, and the other from the other page's request to its painting of the chip.
 """
 
 import asyncio
@@ -14,14 +16,19 @@ from scripts.web_client import WebClient
 
 PHONES = 11
 IDLE_SECONDS = 10
-MOVES = 60
+MOVES = 84
 
-# Each page notes when it was last tapped, and when a new chip has been painted.
+# Each page notes when it was last tapped, when it last sent, and when a new chip has been painted.
 _WATCH = """() => {
   const now = () => performance.timeOrigin + performance.now();
   addEventListener("pointerup", (event) => {
     window.tapped = performance.timeOrigin + event.timeStamp;
   });
+  const send = fetch;
+  window.fetch = (...request) => {
+    window.sent = now();
+    return send(...request);
+  };
   window.expectChip = (space) => {
     window.painted = new Promise((done) => {
       const observer = new MutationObserver(() => {
@@ -57,39 +64,44 @@ async def first_load(page, link):
 
 
 async def slow_down(page):
-    await page.evaluate(_WATCH)
     tools = await page.context.new_cdp_session(page)
     await tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
 
 
 async def tap_to_screen(mover, other):
-    """In seconds, or None for a move that changes no space."""
+    """The two legs in milliseconds, or None for a move that changes no space."""
     _, space = await chromium.aim(mover)
     if space:
         await other.evaluate("(space) => expectChip(space)", space)
     # A person takes a moment to reach the button, and by then the other pages are at rest.
     await asyncio.sleep(1)
     await mover.tap("[data-confirm]")
-    return space and (await other.evaluate("painted") - await mover.evaluate("tapped")) / 1000
+    if not space:
+        return None
+    painted = await other.evaluate("painted")
+    tapped, sent = await mover.evaluate("[tapped, sent]")
+    return sent - tapped, painted - sent
 
 
 async def play(screen, players):
-    """`players` are by name. Returns the time of each of the pages' moves."""
-    pages = [each for each in players.values() if not isinstance(each, WebClient)]
-    times, made = [], 0
+    """`players` are by name. Returns the times of each of the slowed page's two legs."""
+    slow, fast = players["slow"], players["fast"]
+    sending, receiving, made = [], [], 0
     while made < MOVES and not screen.model["ending"]:
         seats = screen.model["table"]["seats"]
         mover = players.get(next(seat["name"] for seat in seats if seat["moving"]))
         if isinstance(mover, WebClient):
             await mover.move()
-        elif mover:
-            times.append(await tap_to_screen(mover, next(each for each in pages if each != mover)))
+        elif mover is slow and (legs := await tap_to_screen(slow, fast)):
+            sending.append(legs[0])
+        elif mover is fast and (legs := await tap_to_screen(fast, slow)):
+            receiving.append(legs[1])
         made = await screen.until(
             lambda model, made=made: max(
                 (m["n"] for m in model["moves"] if m["n"] > made), default=0
             )
         )
-    return [each for each in times if each]
+    return sending, receiving
 
 
 async def measure():
@@ -100,35 +112,34 @@ async def measure():
         links = await laptop.wait_for("web")
         browser = await stack.enter_async_context(chromium.chromium())
         screen = await stack.enter_async_context(WebClient(links["board"]))
-        players = {name: await chromium.new_device(browser) for name in ("page0", "page1")}
-        size = await first_load(players["page0"], links["join"])
+        players = {name: await chromium.new_device(browser) for name in ("slow", "fast")}
+        size = await first_load(players["slow"], links["join"])
         for name, page in players.items():
             await chromium.sit_down(page, links["join"], name)
-            await slow_down(page)
+            await page.evaluate(_WATCH)
         while len(players) < PHONES:
             name = f"phone{len(players)}"
             players[name] = await stack.enter_async_context(WebClient(links["join"]))
             await players[name].do("sit", name)
         await screen.until(lambda model: model["stage"] == "game")
-        times = await play(screen, players)
+        await slow_down(players["slow"])
+        legs = await play(screen, players)
         await asyncio.sleep(2)
         before = laptop.cpu()
         await asyncio.sleep(IDLE_SECONDS)
-        return size, times, laptop.peak_memory(), (laptop.cpu() - before) / IDLE_SECONDS
+        return size, legs, laptop.peak_memory(), (laptop.cpu() - before) / IDLE_SECONDS
 
 
 def rows():
     """Each is the work and its figure. There are none without Chromium."""
     if not chromium.find_chromium():
         return
-    size, times, memory, idle = asyncio.run(measure())
-    least, middle, most = (f"{each * 1000:.0f}" for each in (min(times), median(times), max(times)))
+    size, legs, memory, idle = asyncio.run(measure())
+    least, middle, most = (round(sum(map(pick, legs))) for pick in (min, median, max))
     yield "A phone's first load", f"{size / 1000:.0f} KB"
-    yield "From a tap to another phone's screen, both slowed", f"{middle} ms ({least} to {most})"
+    yield (
+        "From a tap to another phone's screen, slowed four times",
+        f"{middle} ms ({least} to {most})",
+    )
     yield "Eleven phones and a shared screen: the laptop's memory", f"{memory / 1e6:.0f} MB"
     yield "The same: its CPU while waiting", f"{idle * 100:.2f}%"
-
-
-if __name__ == "__main__":
-    for row in rows():
-        print(*row, sep=": ")
