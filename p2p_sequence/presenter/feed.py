@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -23,6 +24,8 @@ class _Item(NamedTuple):
     news: News
     suited: str
     """Its text with suit glyphs, if it names a card."""
+    reworded: Mapping[str, str]
+    """Its text for the person whom it is about."""
     to: str | None
     calls: str | None
     life: Life
@@ -31,6 +34,8 @@ class _Item(NamedTuple):
         news = self.news
         if self.suited and viewer.suits:
             news = replace(news, text=self.suited)
+        if viewer.person in self.reworded:
+            news = replace(news, text=self.reworded[viewer.person])
         return replace(news, calls=True) if self.calls == viewer.person else news
 
 
@@ -51,13 +56,15 @@ class NewsFeed:
         life: Life = "unshown",
         *,
         suited: str = "",
+        reworded: Mapping[str, str] | None = None,
         to: str | None = None,
         calls: str | None = None,
         **fields: Any,
     ) -> None:
         """`to` is the only `Viewer.person` who may read it, and `calls` whom it is urgent for."""
         self._count += 1
-        item = _Item(News(self._count, kind, text, tone, **fields), suited, to, calls, life)
+        news = News(self._count, kind, text, tone, **fields)
+        item = _Item(news, suited, reworded or {}, to, calls, life)
         self._items.append(item)
         if len(self._items) > 2 * _MOST_KEPT:
             del self._items[:_MOST_KEPT]

@@ -58,7 +58,9 @@ class Narrator:
                 kind = "rematch" if ready and after_a_game else "ready"
                 feed.note(kind, telling.readied(name, ready, after_a_game))
             case told.SetupChanged(setup):
-                feed.note("setup", telling.table_changed(phrases.describe_table(setup.settings)))
+                terms = seating.terms(setup.clock, setup.hints, stand_ins=False)
+                text = telling.table_changed(phrases.describe_table(setup.settings), terms)
+                feed.note("setup", text)
             case told.Remarked(name, text):
                 seats = self._sitting.lobby.seats if self._sitting.lobby else ()
                 at = (number for number, seat in enumerate(seats) if seat and seat.name == name)
@@ -105,7 +107,10 @@ class Narrator:
                 text = telling.nudged(players[by].name, players[seat].name)
                 feed.note("nudge", text, calls=self._person_at(seat), facts={"seat": seat})
             case events.ClockMoved(seat):
-                feed.add("clock", telling.clock_moved(players[seat].name), "warning", "game")
+                person = self._sole_reader(seat)
+                reworded = {person: telling.CLOCK_MOVED_FOR_ME} if person else None
+                text = telling.clock_moved(players[seat].name)
+                feed.add("clock", text, "warning", "game", reworded=reworded)
             case events.PlayerChanged(_, before, after):
                 feed.add("player", telling.player_changed(before, after), "plain", "game")
             case events.Stopped(computer):

@@ -77,7 +77,7 @@ class Phones:
         if self._serving is None:
             return ""
         encrypted = self._serving.links(self._address).encrypted
-        return telling.what_phones_trust(viewer.role == "phone", encrypted)
+        return telling.what_phones_trust(viewer.role, encrypted)
 
     def _start_soon(self) -> None:
         self._asked = True

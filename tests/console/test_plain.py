@@ -185,7 +185,7 @@ async def test_people_who_share_the_keyboard_see_a_hand_only_after_enter(sit, mo
 
 async def test_a_latecomers_phone_gets_a_bots_seat_when_the_owner_approves(sit):
     ask, launcher = await sit("solo")
-    (take,) = [each for each in ask.evening.actions(phone("p")) if each.name == "take_seat"]
+    take = ask.evening.model(phone("p")).action("take_seat", 1)
     ask.evening.act(phone("p"), take.name, take.subject, "Eve")
     assert "Type approve or decline." in await ask()
     assert "Eve has taken over" in await ask("approve")

@@ -1,6 +1,7 @@
 """Phones: the invitation, sitting down, and seats that change hands."""
 
 import errno
+from dataclasses import replace
 
 import pytest
 
@@ -8,6 +9,7 @@ from p2p_sequence.network import adapters
 from p2p_sequence.presenter import phones
 from p2p_sequence.presenter.serving import CannotServe, Links
 from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN, phone
+from p2p_sequence.table.events import ClockMoved
 from tests.presenter.fake_launcher import saved_game, settle, until
 from tests.presenter.looking import awake, do, facts, names, refusal, seat_names, seated_phone, told
 
@@ -72,6 +74,7 @@ async def test_only_the_owner_sees_their_own_link_and_everyone_the_warning(begin
     for viewer in (cy, SHARED_SCREEN):
         assert "private" not in repr((evening.model(viewer), evening.news(viewer)))
     assert "knows your hand" in evening.model(cy).trust
+    assert evening.model(SHARED_SCREEN).trust.startswith("The computer that serves this page")
     assert "plain HTTP" in evening.model(OWNER).trust
 
 
@@ -185,3 +188,56 @@ async def test_requests_are_limited(game):
     last = awake(evening, "last")
     subject = evening.model(last).action("take_seat", 3).subject
     assert "Too many" in str(refusal(evening, last, "take_seat", subject, "eve"))
+
+
+async def test_a_solo_player_moves_their_own_seat_to_a_phone(begin):
+    evening, launcher = await begin("solo")
+    mine = awake(evening, "mine")
+    do(evening, mine, "take_seat", "ada", seat=0)
+    assert evening.model(mine).hand is None
+    assert evening.model(OWNER).prompts[0].text == "A phone, as ada, asks for ada's seat and cards."
+    do(evening, OWNER, "approve")
+    assert [held.card for held in evening.model(mine).hand.cards] == launcher.session.open.hands[0]
+    assert evening.model(OWNER).hand is None and "another phone" not in told(evening)
+
+
+async def test_a_spare_phone_is_told_that_it_can_ask_for_a_seat_back(begin):
+    evening, _ = await begin(guests=[])
+    seated_phone(evening, "cy")
+    assert "ask for your seat back" in evening.model(awake(evening, "spare")).guidance.text
+
+
+async def test_a_phone_that_watched_sees_who_won_until_it_sits_down(game):
+    evening, session, _ = game
+    eve = awake(evening, "eve")
+    session.play_out()
+    assert evening.model(eve).ending.result == evening.model(OWNER).ending.result
+    do(evening, eve, "sit", "eve")
+    assert evening.stage(eve) == "lobby"
+
+
+async def test_only_the_phone_whose_time_ran_out_is_told_so_as_you(game):
+    evening, session, cy = game
+    session.tell(ClockMoved(2))
+    assert evening.model(cy).feed[-1].text.startswith("Your time ran out")
+    for viewer in (OWNER, SHARED_SCREEN):
+        assert told(evening, viewer, "clock").startswith("cy's time ran out")
+
+
+async def test_a_phone_is_told_of_a_clock_that_the_host_adds(begin):
+    evening, launcher = await begin(players=4, guests=[])
+    cy = seated_phone(evening, "cy")
+    launcher.session.change_setup(replace(launcher.session.setup, clock=15))
+    assert "Each turn has 15 seconds." in told(evening, cy, "setup")
+
+
+@pytest.mark.parametrize(("players", "guests"), [(2, []), (3, ["bob"])])
+async def test_the_shuffle_promises_a_phone_no_secrecy_from_its_laptop(begin, players, guests):
+    evening, launcher = await begin(players=players, guests=guests)
+    cy = seated_phone(evening, "cy")
+    if "begin" in names(evening):
+        do(evening, OWNER, "begin")
+    launcher.session.tell(dealt=False)
+    text = evening.model(cy).guidance.text
+    assert "shuffles" in text and "see your cards" not in text
+    assert ("stack the deck" in text) == bool(guests)

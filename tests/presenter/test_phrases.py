@@ -115,3 +115,10 @@ def test_the_rules_say_that_nine_count_as_two_and_which_five_lock():
 def test_a_name_that_looks_like_a_card_keeps_its_letters():
     moved = Moved(1, 0, Move.read("KC h5"))
     assert moves.played(moved, "KC", suits=True) == "KC played K♣ on h5."
+
+
+def test_a_deck_that_one_computer_shuffled_alone_is_not_vouched_for():
+    outcome, one_computer = verdict(0, "sequences"), (Player("ada"), Player("bob"))
+    assert "nobody stacked the deck" in phrases.what_was_verified(outcome, PLAYERS)[0]
+    alone = phrases.what_was_verified(outcome, one_computer)[0]
+    assert "nobody" not in alone and "One computer alone chose its order." in alone

@@ -31,6 +31,7 @@ class Interlude:
         """The people at this computer who have asked for the next game."""
         self._sitting = sitting
         self._moved_on: set[str] = set()
+        self._saw_the_end: set[str] = set()
         self._replaying: set[Viewer] = set()
         self._replay: Replaying | None = None
         self._opening: asyncio.Task[None] | None = None
@@ -42,6 +43,9 @@ class Interlude:
             if self._opening:
                 self._opening.cancel()
                 self._opening = None
+        if isinstance(event, Ended):
+            attached = self._sitting.context.attached.values()
+            self._saw_the_end = {viewer.person for viewer, _ in attached}
         if isinstance(event, Started):
             self.wishes.clear()
             self._moved_on.clear()
@@ -57,7 +61,9 @@ class Interlude:
         if lobby is None:
             return False
         person = OWNER.person if viewer.role == "shared" else viewer.person
-        newcomer = viewer.role == "phone" and not sitting.seats_of(viewer)
+        # A phone that only watched is shown who won, until it sits down for the next game.
+        watching = person in self._saw_the_end and not sitting.places_of(viewer)
+        newcomer = viewer.role == "phone" and not (sitting.seats_of(viewer) or watching)
         # An empty seat is the lobby's business, and it would hold up a rematch unseen.
         stuck = self._has_asked(lobby, person) and not lobby.full
         return person in self._moved_on or newcomer or stuck

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from p2p_sequence.presenter.actions import Refused
 from p2p_sequence.presenter.scene import Allowed, allow
-from p2p_sequence.presenter.viewer import OWNER, Viewer, keyboard_id
+from p2p_sequence.presenter.viewer import OWNER, Viewer, keyboard_id, person_of
 from p2p_sequence.presenter.wording import labels, refusals, telling
 from p2p_sequence.rules.settings import MAX_PLAYERS
 from p2p_sequence.session.players import LocalPlayer
@@ -58,7 +58,8 @@ def _seats_to_take(sitting: "Sitting", table: Snapshot, viewer: Viewer) -> Itera
         player, held_by = session.seated.get(seat), table.players[seat].name
         if seat in table.game.absent:
             continue
-        if viewer.role == "phone" and (player is None or player.kind == "phone"):
+        # Alone against bots, the phone is most likely the owner's, and wants the keyboard's seat.
+        if viewer.role == "phone" and (player is None or player.kind == "phone" or session.solo):
             do = partial(sitting.requests.ask_for, viewer, seat)
             name = player.name if player else sitting.context.phone_names.get(viewer.person, "")
         elif player is None:
@@ -120,8 +121,9 @@ class SeatRequests:
     def ask_for(self, viewer: Viewer, seat: int, typed: str) -> None:
         name, table = check_name(sendable(typed)), self._sitting.table
         if table:
-            from_bot = seat not in self._sitting.session.seated
-            text = telling.asks_for_seat(name, table.players[seat].name, from_bot)
+            holder = self._sitting.session.seated.get(seat)
+            kind = holder.kind if holder else "bot"
+            text = telling.asks_for_seat(name, table.players[seat].name, kind)
             self._ask(viewer.person, name, seat, text)
 
     def put_out(self, phone: str) -> None:
@@ -153,7 +155,7 @@ class SeatRequests:
         self._seat(phone, request.name, request.seat)
         self._asked.pop(phone, None)
         self._put_out.discard(phone)
-        if request.holder:
+        if request.holder and person_of(request.holder) != OWNER.person:
             self._tell(request.holder, telling.SEAT_MOVED)
 
     def _decline(self, phone: str) -> None:

@@ -56,7 +56,7 @@ def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
         stage,
         title=status.SHUFFLING if shuffling else "",
         status=_status(sitting, table, viewer, seat),
-        guidance=Line(status.WHY_SHUFFLE, "faint")
+        guidance=Line(_why_shuffle(table, viewer), "faint")
         if shuffling
         else _guidance(sitting, table, viewer),
         me=None if seat is None else _me(sitting, table, seat),
@@ -75,6 +75,12 @@ def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
         game=table.game,
         view=view,
     )
+
+
+def _why_shuffle(table: Snapshot, viewer: Viewer) -> str:
+    if len(table.computers) == 1:
+        return status.WHY_SHUFFLE_ALONE
+    return status.WHY_SHUFFLE_ON_A_PHONE if viewer.role == "phone" else status.WHY_SHUFFLE
 
 
 def _own_hand(
@@ -192,8 +198,11 @@ def _without_a_seat(sitting: Sitting, table: Snapshot, viewer: Viewer) -> str:
         return status.HOLDING if table.seats else status.WATCHING
     if sitting.requests.is_waiting(viewer):
         return status.ASKED_THE_OWNER
-    bots = any(seat not in sitting.session.seated for seat in table.seats)
-    return status.NO_SEAT_YET if bots else status.NO_SEAT_NOW
+    holders = [sitting.session.seated.get(seat) for seat in table.seats]
+    if None in holders or sitting.session.solo:
+        return status.NO_SEAT_YET
+    phones = any(player and player.kind == "phone" for player in holders)
+    return status.NO_BOT_SEAT if phones else status.NO_SEAT_NOW
 
 
 def _hint(sitting: Sitting, seat: int | None, suits: bool) -> Hint | None:

@@ -139,7 +139,9 @@ def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:
 def what_was_verified(verdict: Verdict, players: Sequence[Player]) -> list[str]:
     lines = []
     shuffles = counted(verdict.shuffles, "shuffle")
-    if verdict.shuffles and verdict.claimed_by:
+    if verdict.shuffles and len({player.computer for player in players}) == 1:
+        lines.append(f"{shuffles} proved: the deck was whole. One computer alone chose its order.")
+    elif verdict.shuffles and verdict.claimed_by:
         lines.append(
             f"{shuffles} proved: nobody stacked the deck, unless all who stayed joined in."
         )

@@ -20,6 +20,7 @@ CONNECTED = "You are connected again."
 GOES_ON = "The game goes on."
 CLAIM_GAVE_WAY = "The others have shown how the game really went on, so the claim is withdrawn."
 PUT_OUT = "The owner of the computer has removed you from your seat."
+CLOCK_MOVED_FOR_ME = "Your time ran out, so a move was made for you."
 SEAT_MOVED = "Your seat has been moved to another phone."
 DECLINED = "The owner of the computer has said no."
 NO_REPLAY = "This game cannot be watched again. The computer's own screen says why."
@@ -69,8 +70,8 @@ def readied(name: str, ready: bool, after_a_game: bool) -> str:
     return f"{name} wants a rematch." if after_a_game else f"{name} is ready."
 
 
-def table_changed(description: str) -> str:
-    return f"The host has changed the table to {description}."
+def table_changed(description: str, terms: Sequence[str]) -> str:
+    return " ".join([f"The host has changed the table to {description}.", *terms])
 
 
 def key_changed(name: str) -> str:
@@ -174,7 +175,7 @@ def nudged(by: str, name: str) -> str:
 
 
 def clock_moved(name: str) -> str:
-    return f"{name}'s time ran out, so their computer moved for them."
+    return f"{name}'s time ran out, so a move was made for them."
 
 
 def player_changed(before: Player, after: Player) -> str:
@@ -214,9 +215,11 @@ def asks_to_return(name: str) -> str:
     return f"{name}, whose phone you removed, asks to sit down again."
 
 
-def asks_for_seat(name: str, held_by: str, from_bot: bool) -> str:
-    if from_bot:
+def asks_for_seat(name: str, held_by: str, holder_kind: str) -> str:
+    if holder_kind == "bot":
         return f"{name} asks to take over from the bot {held_by}."
+    if holder_kind != "phone":
+        return f"A phone, as {name}, asks for {held_by}'s seat and cards."
     return f"Another phone, as {name}, asks for {held_by}'s seat and cards. Check with {held_by}."
 
 
@@ -230,13 +233,15 @@ def links_for_phones(links: "Links", mine: str) -> list[str]:
         f"Or they can open {links.address} and give the code {links.code}",
         Verbatim(f"A shared screen can open {links.board}", links.board),
         Verbatim(f"This link plays your own seat, so keep it to yourself: {mine}", mine),
-        what_phones_trust(False, links.encrypted),
+        what_phones_trust("owner", links.encrypted),
     ]
 
 
-def what_phones_trust(on_a_phone: bool, encrypted: bool) -> str:
-    if on_a_phone:
+def what_phones_trust(role: str, encrypted: bool) -> str:
+    if role == "phone":
         knows = "The computer that serves this page knows your hand, and could move for you."
+    elif role == "shared":
+        knows = "The computer that serves this page knows the hands of the phones that sit at it."
     else:
         knows = "This computer knows the hands of the phones that sit at it."
     if encrypted:

@@ -124,7 +124,8 @@ async def test_pages_that_cannot_be_served_are_explained_in_the_menu():
 async def test_a_phone_that_asks_for_a_seat_takes_no_keys_until_i_answer(answer, player):
     async with at_table(command="solo") as (terminal, session):
         terminal.type("d")
-        terminal.evening.act(PAT, "take_seat", value="Pat")
+        subject = terminal.evening.model(PAT).action("take_seat", 1).subject
+        terminal.evening.act(PAT, "take_seat", subject, "Pat")
         await terminal.shows("Esc to answer: Pat")
         terminal.type("6", ENTER)
         await terminal.shows("You played 7♥ on d6")
