@@ -172,7 +172,7 @@ class Narrator:
             self._feed.let_pass(person)
         # A program reads only the facts, and so is spared a snapshot for every move.
         if self._context.opening.reader != "program" and (table := self._sitting.table):
-            name = table.players[moved.seat].name
+            name = self._sitting.movers[moved.n] = table.players[moved.seat].name
             text, suited = moves.played(moved, name, False), moves.played(moved, name, True)
             self._feed.add("move", text, suited=suited, facts=facts)
         else:

@@ -17,10 +17,11 @@ from p2p_sequence.presenter.scene import Allowed, Context, Scene, allow
 from p2p_sequence.presenter.turns import Turns
 from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
 from p2p_sequence.presenter.wording import labels, refusals
+from p2p_sequence.presenter.wording.moves import YOU
 from p2p_sequence.session.api import Session
 from p2p_sequence.session.events import Event
 from p2p_sequence.session.views import LobbyView
-from p2p_sequence.table.events import Snapshot
+from p2p_sequence.table.events import Moved, Snapshot
 
 if TYPE_CHECKING:
     from p2p_sequence.presenter.form import SetupForm
@@ -40,6 +41,8 @@ class Sitting(Scene):
         self.interlude = closing.Interlude(self)
         self.form: SetupForm | None = None
         """Set while the host changes the table."""
+        self.movers: dict[int, str] = {}
+        """By move, who played that seat at the time."""
         self._narrator = Narrator(self)
         self._observer = Observer(self)
         self._on_opened: Callable[[], None] | None = on_opened
@@ -129,6 +132,12 @@ class Sitting(Scene):
         if now.mover in playing:
             return now.mover
         return min(playing, key=lambda seat: (seat - now.turn) % now.settings.players)
+
+    def mover_of(self, moved: Moved, table: Snapshot, viewer: Viewer) -> str:
+        """What to call whoever made this move. The seat may have changed hands since."""
+        present = table.players[moved.seat].name
+        name = self.movers.get(moved.n, present)
+        return YOU if name == present and self.seats_of(viewer) == [moved.seat] else name
 
     def places_of(self, viewer: Viewer) -> dict[int, str]:
         """In the lobby: this viewer's seats, each with its local player's id."""

@@ -294,3 +294,13 @@ async def test_undo_says_where_the_game_stands(begin, moves, board):
     evening, launcher = await begin("solo")
     launcher.session.tell(events.TakenBack(moves, "undo"))
     assert told(evening, kind="undone") == f"The turn is taken back. The board is {board}."
+
+
+async def test_a_move_keeps_its_players_name_when_the_seat_changes_hands(begin):
+    evening, launcher = await begin("solo", hand=HAND)
+    evening.act(OWNER, "move", value="d6")
+    launcher.session.stand(OWNER.person)
+    model = evening.model(OWNER)
+    assert model.table.seats[0].name != "ada"
+    assert model.moves[0].text == model.table.seats[0].last.text == "ada played 7♥ on d6."
+    assert "1. ada played 7♥ on d6." in evening.history(OWNER).sections[1].lines

@@ -4,7 +4,18 @@ import time
 from dataclasses import replace
 
 from p2p_sequence.presenter.allowed.lobby import has_seat_on_offer
-from p2p_sequence.presenter.model import Clock, Hand, Hint, Line, Me, Model, Prompt, Summary, Table
+from p2p_sequence.presenter.model import (
+    Clock,
+    Hand,
+    Hint,
+    Line,
+    Me,
+    Model,
+    Played,
+    Prompt,
+    Summary,
+    Table,
+)
 from p2p_sequence.presenter.pictures import in_lobby, parts, sheets
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer, person_of
@@ -16,7 +27,7 @@ from p2p_sequence.presenter.wording.phrases import (
 )
 from p2p_sequence.rules.legality import legal_moves
 from p2p_sequence.rules.view import View
-from p2p_sequence.table.events import Snapshot, Verdict
+from p2p_sequence.table.events import Moved, Snapshot, Verdict
 from p2p_sequence.table.voting.warning import WARNING
 
 
@@ -46,11 +57,8 @@ def _connecting(command: str) -> Model:
 def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
     stage, seat, mine = sitting.stage(viewer), sitting.seat_of(viewer), sitting.seats_of(viewer)
     hand, view = _own_hand(sitting, table, viewer, seat)
-    names = [player.name for player in table.players]
-    if len(mine) == 1:
-        names[mine[0]] = moves.YOU
     latest = table.moves[-parts.LATEST_MOVES :]
-    seats = _table(sitting, table, viewer, names)
+    seats = _table(sitting, table, viewer)
     shuffling = stage == "shuffling"
     return Model(
         stage,
@@ -64,7 +72,7 @@ def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
         board=parts.board(table.game, table.moves, () if seat is None else (seat,), view),
         hand=hand,
         hint=_hint(sitting, seat, viewer.suits) if view else None,
-        moves=tuple(parts.played(moved, names[moved.seat], viewer.suits) for moved in latest),
+        moves=tuple(_played(sitting, table, viewer, moved) for moved in latest),
         progress=table.progress if table.activity == "shuffling" else None,
         clock=_clock(sitting, table, mine),
         sheets=(
@@ -108,7 +116,11 @@ def _me(sitting: Sitting, table: Snapshot, seat: int) -> Me:
     return Me(seat, table.players[seat].name, team, my_turn, turns.bot_plays(seat))
 
 
-def _table(sitting: Sitting, table: Snapshot, viewer: Viewer, names: list[str]) -> Table:
+def _played(sitting: Sitting, table: Snapshot, viewer: Viewer, moved: Moved) -> Played:
+    return parts.played(moved, sitting.mover_of(moved, table, viewer), viewer.suits)
+
+
+def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
     game, mine, last = table.game, sitting.seats_of(viewer), parts.last_moves(table.moves)
     sitters = seating.sitters_in_game(table, table.players, mine, viewer.role == "owner")
     # After a tie, what counts is the card that each of those players cut last.
@@ -122,7 +134,7 @@ def _table(sitting: Sitting, table: Snapshot, viewer: Viewer, names: list[str]) 
             len(mine) > 1,
             state=_state(sitting, table, n),
             moving=table.dealt and not table.verdict and n == game.mover,
-            last=parts.played(last[n], names[n], viewer.suits) if n in last else None,
+            last=_played(sitting, table, viewer, last[n]) if n in last else None,
             cut=cuts.get(n),
             shown=table.shown.get(n),
         )
