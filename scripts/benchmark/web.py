@@ -16,7 +16,7 @@ from scripts.web_client import WebClient
 
 PHONES = 11
 IDLE_SECONDS = 10
-MOVES = 84
+MOVES = 60
 
 # Each page notes when it was last tapped, when it last sent, and when a new chip has been painted.
 _WATCH = """() => {
@@ -83,25 +83,29 @@ async def tap_to_screen(mover, other):
     return sent - tapped, painted - sent
 
 
-async def play(screen, players):
-    """`players` are by name. Returns the times of each of the slowed page's two legs."""
+async def play(laptop, screen, players):
+    """`players` are by name. Returns the slowed page's two legs, and the laptop's memory."""
     slow, fast = players["slow"], players["fast"]
     sending, receiving, made = [], [], 0
-    while made < MOVES and not screen.model["ending"]:
+    while made < MOVES and screen.model["stage"] == "game":
         seats = screen.model["table"]["seats"]
         mover = players.get(next(seat["name"] for seat in seats if seat["moving"]))
+        if mover:
+            # The laptop exits when the game ends, which it cannot while a phone must move.
+            memory = laptop.peak_memory()
         if isinstance(mover, WebClient):
             await mover.move()
         elif mover is slow and (legs := await tap_to_screen(slow, fast)):
             sending.append(legs[0])
         elif mover is fast and (legs := await tap_to_screen(fast, slow)):
             receiving.append(legs[1])
-        made = await screen.until(
-            lambda model, made=made: max(
-                (m["n"] for m in model["moves"] if m["n"] > made), default=0
-            )
-        )
-    return sending, receiving
+        await screen.until(lambda model, made=made: moves_made(model) != made)
+        made = moves_made(screen.model)
+    return (sending, receiving), memory
+
+
+def moves_made(model):
+    return model["moves"][-1]["n"] if model["moves"] else 0
 
 
 async def measure():
@@ -122,12 +126,12 @@ async def measure():
             players[name] = await stack.enter_async_context(WebClient(links["join"]))
             await players[name].do("sit", name)
         await screen.until(lambda model: model["stage"] == "game")
-        await slow_down(players["slow"])
-        legs = await play(screen, players)
         await asyncio.sleep(2)
         before = laptop.cpu()
         await asyncio.sleep(IDLE_SECONDS)
-        return size, legs, laptop.peak_memory(), (laptop.cpu() - before) / IDLE_SECONDS
+        idle = (laptop.cpu() - before) / IDLE_SECONDS
+        await slow_down(players["slow"])
+        return size, *await play(laptop, screen, players), idle
 
 
 def rows():
