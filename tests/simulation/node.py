@@ -104,6 +104,8 @@ class Node:
         self._wake()
 
     def receive(self, source: int, messages: list) -> None:
+        if self._plan.cheat and self.computer in self._world.honest:
+            self._world.reached_the_honest.update(messages)
         for message in messages:
             self.peer.receive(source, message, self._now)
         self._wake(0.004)

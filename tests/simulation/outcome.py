@@ -82,8 +82,9 @@ def _check_agreement(world, one, other, finished: bool) -> None:
 
 
 def _was_overtaken(chain: Chain, other: Chain, step: int) -> bool:
-    """It was waiting on a minority's Drop when the majority played on, and then put it out."""
-    vote, rival = chain.outvoted_by, other.drops.get(step)
+    """It was waiting on a minority's Drop when the others played on, and then ended its game."""
+    vote = chain.outvoted_by or (chain.disputed and chain.asides[-1])
+    rival = other.drops.get(step)
     return bool(vote and rival and vote.drop.step > step and not rival.is_by_majority(other.lineup))
 
 

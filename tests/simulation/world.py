@@ -32,6 +32,7 @@ class World:
         self.lineup = lineup_of(charter)
         self.nodes = {seat: Node(self, each) for seat, each in seatings_for(charter).items()}
         self.honest = set(self.nodes).difference(plan.cheat[:1] if plan.cheat else ())
+        self.reached_the_honest: set = set()
         self.network = Network(plan, self.clock, self.nodes)
         self.watch = Watch(self)
         self._rng = Random(f"world {plan.seed}")
@@ -48,7 +49,10 @@ class World:
         if not self.plan.cheat or self.has_forked:
             return False
         chain = self.nodes[self.plan.cheat[0]].peer.chain
-        return bool(chain.accusation and not chain.state.game.result)
+        if not chain.accusation or chain.state.game.result:
+            return False
+        # One who is cut off may foul and give up before anyone has heard it.
+        return not self.reached_the_honest.isdisjoint(chain.accusation.evidence)
 
     def run(self) -> "World":
         """Raises `Broken`, or whatever a peer raised."""
