@@ -373,6 +373,28 @@ def test_a_version_1_guest_is_refused_and_the_host_told_why(table, guest, lackin
     assert room.host.view.protocol == 2
 
 
+@pytest.mark.parametrize("seats", [0, 2])
+def test_a_guest_who_calls_again_in_version_1_cannot_spoil_the_plan_for_others(seats):
+    room, key = Room(6), key_of("eve").public
+    bob = room.join("bob")
+    room.knock(key, party("eve", seats))
+    for _ in range(CHANGE_RATE[1]):
+        room.host.receive(key, party("eve", seats), 0)
+    assert room.knock(key, Join("eve", digest("eve"), (), 1)) is None
+    room.settle()
+    assert bob.view.protocol == 1
+    assert [name for name in room.names if name] == ["ada", "bob", "eve"]
+
+
+def test_a_table_does_not_start_while_a_version_1_caller_is_half_way_in():
+    room, key = Room(2), key_of("old").public
+    assert room.host.admit(key, Join("old", digest("old"), (), 1), 0) is None
+    room.host.fill_with_bots()
+    assert not room.host.can_start
+    room.host.link_down(key, 0)
+    assert room.host.can_start
+
+
 @pytest.mark.parametrize("players", [(), ("bob", "bea")])
 def test_a_version_1_host_is_not_asked_for_what_it_cannot_give(players):
     with pytest.raises(causes.NeedsVersion2, match="ada"):

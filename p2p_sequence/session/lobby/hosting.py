@@ -133,6 +133,9 @@ class HostLobby(Lobby):
     def link_up(self, key: bytes, protocol: int, remote: str, now: float) -> None:
         guest = self._guests[key]
         guest.change_link()
+        if protocol != guest.protocol:
+            # The plan's version follows at once, so what it asks must not wait to be weighed.
+            guest.party = None
         guest.protocol, guest.remote = protocol, remote
 
     def link_down(self, key: bytes, now: float) -> None:
