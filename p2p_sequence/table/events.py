@@ -204,14 +204,12 @@ class Verdict:
     """The seats of a majority that voted the keeper of this log out."""
     disputed_by: tuple[int, ...] = ()
     """The seats of those who did so while they were half of the computers or fewer."""
-    conceded: bool = False
-    """It was played out, and each losing team that had a seat voted out had agreed to that."""
 
     @property
     def is_claim(self) -> bool:
         """Whether the result rests on someone's word. If so, it is neither a win nor a loss."""
         settled = self.result is not None and self.result.reason not in ("cheat", "disputed")
-        return settled and bool(self.claimed_by) and not self.conceded
+        return settled and bool(self.claimed_by)
 
 
 @dataclass(frozen=True, slots=True)

@@ -281,7 +281,7 @@ class Peer:
 
     @property
     def can_be_given_up(self) -> bool:
-        """I have revealed nothing, so nobody can know the cut or gain by starting again.
+        """I have revealed nothing, so nobody can know the cut or choose it by starting again.
 
         One who missed the last signature may give the game up, and then it never writes its commit.
         """

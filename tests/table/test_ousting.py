@@ -11,7 +11,6 @@ from p2p_sequence.table.events import Caught, Decided, Left, TakenBack
 from p2p_sequence.table.gossip.inbox import WINDOW
 from p2p_sequence.table.gossip.presence import QUIET
 from p2p_sequence.table.log.audit import audit
-from p2p_sequence.table.log.departures import CarriedVote
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.link import Want
@@ -548,32 +547,9 @@ def test_losers_who_race_the_winning_move_with_a_vote_hide_the_win_from_nobody(l
         assert (verdict.result, verdict.is_claim) == (Result(winner % 2, "sequences"), False)
 
 
-@pytest.mark.parametrize(
-    ("players", "holders", "leavers", "counts_for"),
-    [
-        (4, (0, 1, 2, 3), [3], {0, 1}),
-        (3, (0, 1, 2), [2], {2}),
-        # The leaver's only teammate sits at a computer that also plays for team 0.
-        (4, (0, 0, 1, 2), [2], {1}),
-        (4, (0, 1, 2, 3), [2, 3], set()),
-    ],
-    ids=["a teammate agrees", "no teammate", "the winners' own seat", "no majority"],
-)
-def test_a_win_on_the_board_counts_only_if_the_losers_agreed_to_the_vote(
-    players, holders, leavers, counts_for
-):
-    table = Table(players, holders=holders, version=2)
-    drop, lineup = drops_at(table.state, leavers)[0], table[0].lineup
-    teams = range(lineup.settings.teams)
-    assert {
-        team for team in teams if CarriedVote(drop, ()).spares_the_losers(lineup, team)
-    } == counts_for
-
-
-@pytest.mark.parametrize(("players", "is_claim"), [(4, False), (3, True)])
-def test_a_game_played_out_after_a_vote_is_a_claim_unless_it_was_conceded(players, is_claim):
+@pytest.mark.parametrize("players", [3, 4])
+def test_a_game_played_out_after_a_vote_is_a_claim_even_if_a_teammate_voted(players):
     table = Table(players, wait=WAIT).pause(moves=2)
     table.kill(players - 1)
     verdict = audited(table.finish()[0]).verdict
-    assert verdict.result.reason == "sequences" and verdict.claimed_by
-    assert verdict.is_claim == is_claim
+    assert (verdict.result.reason, verdict.is_claim) == ("sequences", True)

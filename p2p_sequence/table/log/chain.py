@@ -285,14 +285,7 @@ class Chain:
             signatures=sum(len(step.items) for step in self.steps) + shown,
             ousted_by=_signers([each for each in aside if each.majority]),
             disputed_by=_signers([each for each in aside if not each.majority]),
-            conceded=self._is_conceded(),
         )
-
-    def _is_conceded(self) -> bool:
-        result, claims = self.state.game.result, [self.drops[step] for step in self.claims]
-        if result is None or not (self.played_out and claims):
-            return False
-        return all(vote.spares_the_losers(self.lineup, result.winner) for vote in claims)
 
     def _settle(self) -> None:
         """Work the result out again, after any change that could bear on it."""

@@ -40,22 +40,6 @@ class CarriedVote(NamedTuple):
         signers = lineup.computers_of(self.drop.stayers)
         return 2 * len(signers) > len(signers | lineup.computers_of(self.drop.leavers))
 
-    def spares_the_losers(self, lineup: Lineup, winner: int | None) -> bool:
-        """Whether a majority made it, and no losing team gave up a seat against its will.
-
-        A team's will is that of a signer with a seat on it and none on the winning team, so the
-        winners' own bots and phones cannot agree in its name.
-        """
-
-        def teams_of(computer: int) -> set[int]:
-            seats = (n for n, player in enumerate(lineup.players) if player.computer == computer)
-            return set(map(lineup.settings.team, seats))
-
-        signers = map(teams_of, lineup.computers_of(self.drop.stayers))
-        agreed = {winner, *(team for teams in signers if winner not in teams for team in teams)}
-        leavers = map(teams_of, lineup.computers_of(self.drop.leavers))
-        return self.is_by_majority(lineup) and all(teams <= agreed for teams in leavers)
-
     def describe(self, lineup: Lineup, state: State, *, followed: bool) -> Departure:
         """`state` is the one at this vote's parent."""
         holders = list(enumerate(lineup.holders))
