@@ -220,8 +220,9 @@ class Peer:
 
     def set_player(self, seat: int, name: str, kind: PlayerKind) -> None:
         self._check_mine(seat)
-        if (check_name(name), kind) != (self.players[seat].name, self.players[seat].kind):
-            self._voice.seat_player(Playing(seat, check_name(name), kind), self._now)
+        name = check_name(name)
+        if (name, kind) != (self.players[seat].name, self.players[seat].kind):
+            self._voice.seat_player(Playing(seat, name, kind), self._now)
 
     def set_watchers(self, names: Iterable[str]) -> None:
         self._voice.update(self._now, watchers=tuple(map(check_name, names))[:MOST_WATCHERS])

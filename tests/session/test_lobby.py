@@ -16,7 +16,7 @@ from p2p_sequence.session.lobby.joining import GuestLobby
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.players import LocalPlayer
-from p2p_sequence.table.log.charter import check_charter, table_id
+from p2p_sequence.table.log.charter import lineup_of, table_id
 from p2p_sequence.table.log.words import words_for
 from p2p_sequence.wire.codec import changed, decode, encode
 from p2p_sequence.wire.fields import MOST_WATCHERS
@@ -107,7 +107,7 @@ def test_a_full_lobby_gives_everyone_the_same_charter(protocol):
     bob, cy = room.join("bob"), room.join("cy", protocol=protocol)
     charter = room.host.launch.charter
     assert bob.launch.charter == cy.launch.charter == charter
-    assert (charter.version, check_charter(charter)) == (protocol, Settings.choose(4))
+    assert (charter.version, lineup_of(charter).settings) == (protocol, Settings.choose(4))
     assert [it.launch.seating.computer for it in (room.host, bob, cy)] == [0, 1, 2]
     assert len({it.launch.seating.seed for it in (room.host, bob, cy)}) == 3
     words = words_for(table_id(charter)) if protocol == 1 else ()

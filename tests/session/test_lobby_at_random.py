@@ -11,7 +11,7 @@ from p2p_sequence.session.lobby.charters import charter_of, check_plan, everyone
 from p2p_sequence.session.lobby.guests import as_party
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.players import LocalPlayer
-from p2p_sequence.table.log.charter import check_charter
+from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.link import Join, Ping
 from p2p_sequence.wire.lobby import Applicant, Leave, Remark, Shortage, SwitchTeam
@@ -74,7 +74,7 @@ def test_a_host_only_ever_shows_plans_that_its_guests_would_accept(seed):
                 host.players
             )
             if host.launch:
-                assert check_charter(host.launch.charter) == host.setup.settings
+                assert lineup_of(host.launch.charter).settings == host.setup.settings
                 started += 1
                 break
     assert started

@@ -4,7 +4,7 @@ import pytest
 
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.causes import BadCharter
-from p2p_sequence.table.log.charter import check_charter
+from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.table.log.words import WORDS
 from p2p_sequence.wire.codec import changed
 from tests.table.seating import charter_for
@@ -36,9 +36,9 @@ def with_last(**changes):
 )
 def test_an_unusable_charter(charter, reason):
     with pytest.raises(BadCharter, match=reason):
-        check_charter(charter)
+        lineup_of(charter)
 
 
 def test_a_usable_charter_gives_its_settings():
-    assert check_charter(CHARTER) == SETTINGS
+    assert lineup_of(CHARTER).settings == SETTINGS
     assert len(set(WORDS)) == 256

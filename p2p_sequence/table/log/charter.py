@@ -104,10 +104,6 @@ def peers_of(charter: AnyCharter) -> tuple[int, ...]:
     return tuple(player.computer for player in players_of(charter))
 
 
-def check_charter(charter: AnyCharter) -> Settings:
-    return lineup_of(charter).settings
-
-
 def lineup_of(charter: AnyCharter) -> Lineup:
     """Raises `BadCharter` if the charter is not usable."""
     if charter.version != (1 if isinstance(charter, Charter) else 2):
