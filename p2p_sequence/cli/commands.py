@@ -6,7 +6,6 @@ What only a table needs is imported where it is used, so that `bot` starts witho
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -16,6 +15,7 @@ from p2p_sequence.cli.streams import has_screen, shows_suits
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.verbatim import usual_data_dir
 from p2p_sequence.rules.settings import BadSettings, Settings
+from p2p_sequence.values import Value
 
 if TYPE_CHECKING:
     from p2p_sequence.presenter.opening import Opening
@@ -24,8 +24,7 @@ if TYPE_CHECKING:
 FrontEnd: TypeAlias = Literal["screen", "plain", "json"]
 
 
-@dataclass(frozen=True, slots=True)
-class PlayCommand:
+class PlayCommand(Value):
     """The menu, `host`, `join`, `watch`, `solo`, `resume` or `replay`: all that is an evening."""
 
     opening: Opening
@@ -36,41 +35,35 @@ class PlayCommand:
     https: bool
 
 
-@dataclass(frozen=True, slots=True)
-class PlainMenu:
+class PlainMenu(Value):
     options: Options
     given: Given
     """Its flags, which hold for whatever is chosen from it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Games:
+class Games(Value):
     data_dir: Path
     as_json: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Verify:
+class Verify(Value):
     wanted: str
     data_dir: Path
     as_json: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Doctor:
+class Doctor(Value):
     where: str | None
     options: Options
 
 
-@dataclass(frozen=True, slots=True)
-class Bot:
+class Bot(Value):
     level: str
     seed: int | None
     think_ms: int
 
 
-@dataclass(frozen=True, slots=True)
-class Arena:
+class Arena(Value):
     first: str
     second: str
     settings: Settings

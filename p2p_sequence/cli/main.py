@@ -1,5 +1,6 @@
 """The entry point. It imports nothing heavy, so that `--help` answers at once."""
 
+import gc
 import sys
 
 from p2p_sequence.cli.arguments import parse
@@ -8,7 +9,10 @@ from p2p_sequence.cli.streams import prepare_streams
 
 
 def run() -> None:
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    # All is saved and closed, so Python need not search for garbage as it exits.
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(argv: list[str]) -> int:

@@ -1,5 +1,6 @@
 """Signals and stray errors, so that a process always ends tidily and without a traceback."""
 
+import gc
 import logging
 import signal
 import sys
@@ -17,11 +18,16 @@ _STOPS = tuple(
 )
 _SIGNALLED = 128
 """Shells report a process that a signal ended as this plus the signal's number."""
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's own threshold, the collector searches our modules over and over as they load."""
+_TLS_BUFFER = 32 * 1024
+"""Two records. asyncio would keep 256 KiB for each link, and make as much again for each read."""
 
 
 @contextmanager
 def tidy_process() -> Iterator[None]:
     """Let clean-up run when asked to stop, and keep libraries' tracebacks off the terminal."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with _on_stop(lambda number: sys.exit(_SIGNALLED + number)):
         if not debugging():
             logging.getLogger().addHandler(logging.NullHandler())
@@ -32,8 +38,9 @@ def tidy_process() -> Iterator[None]:
 
 def run_until_stopped(work: Coroutine[Any, Any, T]) -> T:
     """As `asyncio.run`, but a request to stop cancels `work` as Ctrl-C does, saving the game."""
-    import asyncio
+    import asyncio.sslproto
 
+    asyncio.sslproto.SSLProtocol.max_size = _TLS_BUFFER
     received: list[int] = []
 
     async def guarded() -> T:

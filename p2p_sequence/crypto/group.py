@@ -27,6 +27,7 @@ _SIGNATURE_TYPE = ffi.typeof("secp256k1_ecdsa_recoverable_signature *")
 _POINT_TYPE = ffi.typeof("secp256k1_pubkey *")
 _BYTES_TYPE = ffi.typeof("unsigned char[65]")
 _SIZE_TYPE = ffi.typeof("size_t *")
+_REFUSED = "libsecp256k1 refused a valid point and scalar"
 
 
 class BadEncoding(ValueError):
@@ -76,8 +77,11 @@ def combine(scalars: Iterable[int], points: Iterable[Point]) -> Point:
     new, parse, multiply = ffi.new, lib.secp256k1_ec_pubkey_parse, lib.secp256k1_ec_pubkey_tweak_mul
     for scalar, point in multiples:
         terms.append(term := new(_POINT_TYPE))
-        parsed = parse(ctx, term, point, _UNCOMPRESSED_SIZE)
-        _must(parsed and (scalar == 1 or multiply(ctx, term, scalar.to_bytes(SCALAR_SIZE))))
+        if not (
+            parse(ctx, term, point, _UNCOMPRESSED_SIZE)
+            and (scalar == 1 or multiply(ctx, term, scalar.to_bytes(SCALAR_SIZE)))
+        ):
+            raise RuntimeError(_REFUSED)
     return _sum(terms)
 
 
@@ -95,10 +99,9 @@ def _plus_multiple_of_g(scalar: int, point: Point, of_g: int) -> CData | None:
     return result if parsed and lib.secp256k1_ecdsa_recover(ctx, result, signature, m) else None
 
 
-def _load(data: bytes) -> CData:
+def _load(data: Point) -> CData:
     point = ffi.new(_POINT_TYPE)
-    if not lib.secp256k1_ec_pubkey_parse(ctx, point, data, len(data)):
-        raise BadEncoding("a point that is not on the curve")
+    _must(lib.secp256k1_ec_pubkey_parse(ctx, point, data, _UNCOMPRESSED_SIZE))
     return point
 
 
@@ -118,7 +121,7 @@ def _sum(terms: list[CData]) -> Point:
 
 def _must(succeeded: int) -> None:
     if not succeeded:
-        raise RuntimeError("libsecp256k1 refused a valid point and scalar")
+        raise RuntimeError(_REFUSED)
 
 
 def random_scalar(stream: Stream) -> int:
@@ -139,7 +142,17 @@ def encode_points(points: Iterable[Point]) -> bytes:
 
 
 def decode_points(data: bytes, expected: int) -> list[Point]:
-    return [_store(_load(chunk)) for chunk in _split(data, expected, POINT_SIZE, "points")]
+    """A deal decodes thousands, so they share one set of buffers."""
+    point, whole = ffi.new(_POINT_TYPE), ffi.new(_BYTES_TYPE)
+    size, stored = ffi.new(_SIZE_TYPE, _UNCOMPRESSED_SIZE), ffi.buffer(whole)
+    parse, serialize = lib.secp256k1_ec_pubkey_parse, lib.secp256k1_ec_pubkey_serialize
+    points = []
+    for chunk in _split(data, expected, POINT_SIZE, "points"):
+        if not parse(ctx, point, chunk, POINT_SIZE):
+            raise BadEncoding("a point that is not on the curve")
+        serialize(ctx, whole, size, point, keys.UNCOMPRESSED)
+        points.append(stored[:])
+    return points
 
 
 def encode_scalars(scalars: Iterable[int]) -> bytes:

@@ -7,7 +7,6 @@ things: whether an adapter is up, whether it is a tunnel, and which address it w
 import socket
 import struct
 import sys
-from dataclasses import dataclass
 from enum import IntEnum, auto
 from ipaddress import IPv4Interface
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from typing import NamedTuple
 import ifaddr
 
 from p2p_sequence.network.addresses import LOOPBACK, is_everywhere
+from p2p_sequence.values import Value
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 
 _BEYOND_THE_ROUTER = ("203.0.113.1", 9)
@@ -34,8 +34,7 @@ class Reach(IntEnum):
     DOWN = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Adapter:
+class Adapter(Value):
     """One IPv4 address of a network adapter."""
 
     name: str

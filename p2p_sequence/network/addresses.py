@@ -10,6 +10,7 @@ from p2p_sequence.errors import Failure
 Address: TypeAlias = tuple[str, int]
 
 LOOPBACK = "127.0.0.1"
+MDNS_GROUP, MDNS_PORT = "224.0.0.251", 5353
 DEFAULT_PORT = 47474
 HOST_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)
 """What a host tries in turn before it takes any free port."""

@@ -16,6 +16,7 @@ from p2p_sequence.network.adapters import Adapter, Reach, own_addresses, ranked_
 from p2p_sequence.network.addresses import (
     DEFAULT_PORT,
     LOOPBACK,
+    MDNS_GROUP,
     Address,
     is_everywhere,
     is_loopback,
@@ -24,7 +25,7 @@ from p2p_sequence.network.addresses import (
 )
 from p2p_sequence.network.finder import Finder, knock
 from p2p_sequence.network.findings import Finding
-from p2p_sequence.network.mdns import MDNS_GROUP, MdnsPortHeld, mdns_port_is_shared
+from p2p_sequence.network.mdns import MdnsPortHeld, mdns_port_is_shared
 
 SEARCH_SECONDS = 2.5
 CONNECT_SECONDS = 4.0

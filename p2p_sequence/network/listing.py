@@ -1,13 +1,11 @@
 """What is known of a table that has answered a knock. None of it is trusted."""
 
-from dataclasses import dataclass
-
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.values import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
+class Listing(Value):
     name: str
     """The host's name, which is also the table's."""
     settings: Settings

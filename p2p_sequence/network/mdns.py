@@ -9,8 +9,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.network import first_question
 from p2p_sequence.network.adapters import own_addresses, without_mine
-from p2p_sequence.network.addresses import LOOPBACK, Address, is_dialable, is_everywhere
+from p2p_sequence.network.addresses import LOOPBACK, MDNS_PORT, Address, is_dialable, is_everywhere
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 from p2p_sequence.wire.txt import SERVICE, Place, read_txt
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from zeroconf import ServiceStateChange
     from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
-MDNS_GROUP, MDNS_PORT = "224.0.0.251", 5353
 MOST_SIGHTINGS = 128
 
 
@@ -65,7 +65,8 @@ class Mdns:
         self._bind = bind
         self._addresses: list[str] = []
         self._zeroconf: AsyncZeroconf | None = None
-        self._browsers: list[AsyncServiceBrowser] = []
+        self._browser: AsyncServiceBrowser | None = None
+        self._asking: list[asyncio.Task[None]] | None = None
         self._info: AsyncServiceInfo | None = None
         self._advert: tuple[int, bytes] | None = None
         self._on_sighting: Callable[[], None] | None = None
@@ -95,17 +96,17 @@ class Mdns:
                 await service.async_unregister_service(previous)
 
     def browse(self, on_sighting: Callable[[], None]) -> None:
+        self._on_sighting = on_sighting
+        if self._asking is None:
+            self._asking = first_question.ask(self._interfaces(), self._take_answer)
         from zeroconf import DNSQuestionType
         from zeroconf.asyncio import AsyncServiceBrowser
 
-        self._on_sighting = on_sighting
-        if not self._browsers and (service := self._open()):
-            # The usual first answer is by unicast, and may reach another process on this
-            # computer. A multicast one reaches all, but is late just after an announcement.
-            self._browsers = [
-                AsyncServiceBrowser(service.zeroconf, SERVICE, [self._changed], question_type=kind)
-                for kind in (None, DNSQuestionType.QM)
-            ]
+        if not self._browser and (service := self._open()):
+            # Multicast answers pass a firewall that would stop those to the first question.
+            self._browser = AsyncServiceBrowser(
+                service.zeroconf, SERVICE, [self._changed], question_type=DNSQuestionType.QM
+            )
 
     async def follow_addresses(self) -> None:
         """Start again if this computer has moved to another network, or the port has come free."""
@@ -118,12 +119,12 @@ class Mdns:
                 await self.announce(*self._advert)
 
     async def close(self) -> None:
-        browsers, service = self._browsers, self._zeroconf
-        self._zeroconf = self._info = None
-        self._addresses, self._browsers = [], []
-        for lookup in self._lookups.values():
-            lookup.cancel()
-        for browser in browsers:
+        browser, service = self._browser, self._zeroconf
+        for task in (*self._lookups.values(), *(self._asking or ())):
+            task.cancel()
+        self._zeroconf = self._info = self._browser = self._asking = None
+        self._addresses = []
+        if browser:
             await browser.async_cancel()
         if service:
             await service.async_close()
@@ -134,18 +135,30 @@ class Mdns:
         if self._zeroconf or self._addresses:
             return self._zeroconf
         self._addresses = own_addresses(self._bind)
-        interfaces = {*self._addresses, *([LOOPBACK] if is_everywhere(self._bind) else [])}
+        interfaces = self._interfaces()
         if any(":" in host for host in interfaces):
             self.trouble = MdnsNeedsIpv4()
             return None
         try:
             self._zeroconf = zeroconf.asyncio.AsyncZeroconf(
-                interfaces=sorted(interfaces), ip_version=zeroconf.IPVersion.V4Only
+                interfaces=interfaces, ip_version=zeroconf.IPVersion.V4Only
             )
             self.trouble = None
         except (OSError, RuntimeError, ValueError):
             self.trouble = MdnsUnusable() if mdns_port_is_shared() else MdnsPortHeld()
         return self._zeroconf
+
+    def _interfaces(self) -> list[str]:
+        loopback = [LOOPBACK] if is_everywhere(self._bind) else []
+        return sorted({*(self._addresses or own_addresses(self._bind)), *loopback})
+
+    def _take_answer(self, packet: bytes) -> None:
+        """zeroconf files it as it would any other, and tells the browser what is new."""
+        from zeroconf import DNSIncoming  # type: ignore[attr-defined]
+
+        answer = DNSIncoming(packet)
+        if self._zeroconf and answer.valid and answer.is_response():
+            self._zeroconf.zeroconf.record_manager.async_updates_from_response(answer)
 
     def _changed(self, name: str, state_change: "ServiceStateChange", **_: object) -> None:
         if state_change.name == "Removed":

@@ -19,8 +19,9 @@ A front end gives a key or a button to the names that it knows, and shows any ot
 | replay | `go` (number), `step` (number), `turning` (number: 1 or -1), `advise`, `back` |
 """
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
+
+from p2p_sequence.values import Value
 
 Takes: TypeAlias = Literal["nothing", "text", "choice", "number", "move"]
 Place: TypeAlias = Literal["main", "menu", "tables", "form", "seat", "prompt", "hidden"]
@@ -51,8 +52,7 @@ class Confirmation(NamedTuple):
     yes: str
 
 
-@dataclass(frozen=True, slots=True)
-class Action:
+class Action(Value):
     name: str
     label: str
     consequence: str = ""

@@ -1,6 +1,7 @@
 """The tables on the network, alone for a bare `join` or `watch`, and with the rest of the menu."""
 
 import asyncio
+import time
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +18,7 @@ from p2p_sequence.presenter.viewer import OWNER, Viewer
 from p2p_sequence.presenter.wording import labels, menus, refusals
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.reports import describe_saved
-from p2p_sequence.session.search import SETTLE, candidates
+from p2p_sequence.session.search import candidates, settle
 from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.wire.text import check_name, sendable
 
@@ -150,7 +151,7 @@ class TableSearch(_TableList):
         self._found()
 
     async def _take_a_lone_table(self) -> None:
-        context = self._context
+        context, began = self._context, time.monotonic()
         # Nobody is there to give up for a pipe.
         patience = context.options.wait if context.opening.reader == "pipe" else None
         try:
@@ -159,7 +160,7 @@ class TableSearch(_TableList):
             if not self.answered.done():
                 self.answered.set_exception(self._nearby.near_miss or NoTableFound(named=False))
             return
-        await asyncio.sleep(SETTLE)
+        await settle(began)
         if len(self._wanted()) == 1 and not (self._choosing or self._nearby.going):
             self.answer(MenuChoice("table", self._wanted()[0]))
             return

@@ -5,7 +5,7 @@ players' names and chat, so it must be drawn as text and never read as markup.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import field, fields, is_dataclass
 from functools import cache
 from typing import Any, Literal, TypeAlias
 
@@ -13,6 +13,7 @@ from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.news import NOT_JSON, News, Tone
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.view import View
+from p2p_sequence.values import Value
 
 Stage: TypeAlias = Literal[
     "menu",
@@ -32,14 +33,12 @@ Stage: TypeAlias = Literal[
 Phones and the shared screen are `waiting` while the owner is at no table."""
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Value):
     text: str = ""
     tone: Tone = "plain"
 
 
-@dataclass(frozen=True, slots=True)
-class Me:
+class Me(Value):
     """With several people at one keyboard, the one who moves now or next."""
 
     seat: int
@@ -50,8 +49,7 @@ class Me:
     bot_plays: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Played:
+class Played(Value):
     n: int
     seat: int
     kind: Literal["place", "remove", "dead", "pass"]
@@ -63,8 +61,7 @@ class Played:
     """A whole sentence, with "You" for the viewer's own."""
 
 
-@dataclass(frozen=True, slots=True)
-class ShownSeat:
+class ShownSeat(Value):
     number: int
     team: int
     name: str = ""
@@ -87,16 +84,14 @@ class ShownSeat:
     """In a replay or after the result, its hand. A card that nobody ever showed is None."""
 
 
-@dataclass(frozen=True, slots=True)
-class Team:
+class Team(Value):
     number: int
     name: str
     score: int = 0
     out: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Value):
     description: str
     """Such as "4 players in 2 teams, house rules, 2 sequences to win."."""
     target: int
@@ -114,8 +109,7 @@ class Table:
     """The running score, once a game has been played."""
 
 
-@dataclass(frozen=True, slots=True)
-class Board:
+class Board(Value):
     cells: str
     """One character a space, row by row: `.` empty, `*` a corner, or a team's digit."""
     locked: tuple[str, ...] = ()
@@ -132,8 +126,7 @@ class Board:
     """Oldest first."""
 
 
-@dataclass(frozen=True, slots=True)
-class Held:
+class Held(Value):
     card: str
     text: str
     """What it can do, as a whole sentence."""
@@ -143,8 +136,7 @@ class Held:
     new: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Legal:
+class Legal(Value):
     move: str
     """What the `move` action takes."""
     kind: Literal["place", "remove", "dead", "pass"]
@@ -156,8 +148,7 @@ class Legal:
     """For a button, such as "Play 7♥ on d6"."""
 
 
-@dataclass(frozen=True, slots=True)
-class Hand:
+class Hand(Value):
     cards: tuple[Held, ...] = ()
     legal: tuple[Legal, ...] = ()
     """Between my turns, what would be legal, so that I can plan."""
@@ -165,15 +156,13 @@ class Hand:
     """How many cards lie face down until the `uncover` action. Then the others are empty."""
 
 
-@dataclass(frozen=True, slots=True)
-class Hint:
+class Hint(Value):
     text: str
     move: str | None = None
     """None while the bot is still thinking."""
 
 
-@dataclass(frozen=True, slots=True)
-class Clock:
+class Clock(Value):
     """A front end counts it down by itself: no change is announced as the seconds pass."""
 
     seat: int
@@ -185,8 +174,7 @@ class Clock:
     """What happens when it runs out."""
 
 
-@dataclass(frozen=True, slots=True)
-class Summary:
+class Summary(Value):
     result: str
     checked: tuple[str, ...]
     """What this computer verified, under the heading `checked_title`."""
@@ -196,8 +184,7 @@ class Summary:
     """Set until the record is on disk."""
 
 
-@dataclass(frozen=True, slots=True)
-class Replay:
+class Replay(Value):
     at: int
     """How many moves have been made."""
     last: int
@@ -213,16 +200,14 @@ class Replay:
     """The advice or the costliest moves are still to come."""
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Value):
     heading: str
     lines: tuple[str, ...]
     verbatim: bool = False
     """Its lines are to be typed, or are columns: draw them in fixed width and do not fold them."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sheet:
+class Sheet(Value):
     """Something to read: `rules`, `table`, `discards`, `result`, `turning` or `history`."""
 
     name: str
@@ -230,8 +215,7 @@ class Sheet:
     sections: tuple[Section, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Invitation:
+class Invitation(Value):
     """The ways in for phones: `serving.Links`, and what to say about them."""
 
     join: str
@@ -246,16 +230,14 @@ class Invitation:
     """The link that plays this computer's own seat. Only the owner is given it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Prompt:
+class Prompt(Value):
     """Somebody waits for an answer: the `approve` and `decline` actions with this subject."""
 
     subject: str
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Model:
+class Model(Value):
     stage: Stage
     title: str = ""
     status: Line = Line()

@@ -28,10 +28,11 @@ Any other kind has only its words. An item with no words is only for programs.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, TypeAlias
 
 from p2p_sequence.rules.view import View
+from p2p_sequence.values import Value
 
 Tone: TypeAlias = Literal["plain", "faint", "good", "warning", "alert", "my_turn", "win"]
 
@@ -39,8 +40,7 @@ NOT_JSON = {"json": False}
 """Marks a field that holds the rules' own objects, for front ends written in Python."""
 
 
-@dataclass(frozen=True, slots=True)
-class News:
+class News(Value):
     number: int
     """It only ever rises. A viewer sees gaps where an item was for other eyes."""
     kind: str

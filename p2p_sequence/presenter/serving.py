@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Protocol
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.values import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Links:
+class Links(Value):
     """The ways in. Anyone in the room may see all of them."""
 
     join: str

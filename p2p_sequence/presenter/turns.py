@@ -108,18 +108,10 @@ class Turns:
         self._uncovered = None
 
     def play(self, viewer: Viewer, view: View, typed: str) -> None:
-        # The parser's patterns take a while to compile, and no game needs them to start.
-        from p2p_sequence.presenter.typed_move import read_move
-
         choices, self._choices = self._choices, ()
-        try:
-            move = read_move(typed, view, choices, viewer.suits)
-        except Refused as refusal:
-            # A program's next line is a new try, and never an answer.
-            if self._sitting.context.opening.reader != "program":
-                self._choices = refusal.choices
-            raise
-        self._sitting.session.play(view.seat, move)
+        # Pages and programs send a move as it was offered, and so never wait for the parser.
+        move = next((each for each in view.legal if str(each) == typed), None)
+        self._sitting.session.play(view.seat, move or self._parse(viewer, view, typed, choices))
 
     def ask_hint(self, seat: int, person: str) -> None:
         """The table is told once for a position, however often the hint is read."""
@@ -131,6 +123,17 @@ class Turns:
 
     def is_urgent(self, table: Snapshot) -> bool:
         return table.turn_ends is not None and time.monotonic() >= _warning_time(table)
+
+    def _parse(self, viewer: Viewer, view: View, typed: str, choices: tuple[str, ...]) -> Move:
+        from p2p_sequence.presenter.typed_move import read_move
+
+        try:
+            return read_move(typed, view, choices, viewer.suits)
+        except Refused as refusal:
+            # A program's next line is a new try, and never an answer.
+            if self._sitting.context.opening.reader != "program":
+                self._choices = refusal.choices
+            raise
 
     async def _think(self, seat: int, person: str) -> None:
         context = self._sitting.context

@@ -1,10 +1,10 @@
 """The chips on the board: runs, scores and locks."""
 
-from dataclasses import dataclass
 from itertools import takewhile
 
 from p2p_sequence.rules.board import CORNERS, DIRECTIONS, SIZE, SPACES_OF, Space, ray
 from p2p_sequence.rules.cards import JACKS, Card
+from p2p_sequence.values import Value
 
 EMPTY = "."
 FREE = "*"
@@ -17,8 +17,7 @@ def worth(length: int) -> int:
     return (length >= SEQUENCE) + (length >= DOUBLE_SEQUENCE)
 
 
-@dataclass(frozen=True, slots=True)
-class Chips:
+class Chips(Value):
     cells: str = "".join(FREE if space in CORNERS else EMPTY for space in range(SIZE * SIZE))
     """One character a space: `.` empty, `*` corner, or a team's digit."""
     locked: frozenset[Space] = frozenset()

@@ -1,13 +1,12 @@
 """The cut for dealer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from p2p_sequence.rules.cards import Card, height
+from p2p_sequence.values import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Cut:
+class Cut(Value):
     dealer: int
     rounds: tuple[tuple[tuple[int, Card], ...], ...]
     """Who cut what, round by round."""

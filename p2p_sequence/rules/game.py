@@ -1,7 +1,7 @@
 """The public state of a game: all that every seat knows, and nothing of any hand's faces."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import filterfalse
 from typing import Literal
 
@@ -10,18 +10,17 @@ from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.legality import check_move, legal_moves
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.values import Value
 
 TURN_LIMIT = 500
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(Value):
     winner: int | None
     reason: Literal["sequences", "full board", "turn limit", "forfeit", "cheat", "disputed"]
 
 
-@dataclass(frozen=True, slots=True)
-class Game:
+class Game(Value):
     settings: Settings
     dealer: int
     turn: int

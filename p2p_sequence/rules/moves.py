@@ -6,6 +6,7 @@ from typing import Literal, Self, TypeAlias
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.board import NAMES, SPACE_NAMED, Space
 from p2p_sequence.rules.cards import FACES, Card
+from p2p_sequence.values import Value
 
 Objection: TypeAlias = Literal[
     "not begun",
@@ -43,8 +44,7 @@ class IllegalMove(MoveError):
     """The move refused; for `not dead` and `can move`, a legal one that shows why."""
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(Value):
     """`play` puts a chip on `space`, or takes one off with a one-eyed jack."""
 
     kind: Literal["play", "dead", "pass"]

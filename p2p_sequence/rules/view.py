@@ -1,17 +1,16 @@
 """What one seat may know when it must move. It is all that a bot is given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from p2p_sequence.rules.cards import Card
 from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.values import Value
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Value):
     settings: Settings
     seat: int
     hand: tuple[Card, ...]

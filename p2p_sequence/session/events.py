@@ -1,45 +1,40 @@
 """What a session tells its listener, besides the events of the table itself."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import TableEvent, Verdict
+from p2p_sequence.values import Value
 
 Feature: TypeAlias = Literal["seats", "watchers", "stand-ins", "clock", "no hints", "lobby"]
 """What version 1 lacks. "lobby" is chat, renaming and readiness before a game."""
 
 
-@dataclass(frozen=True, slots=True)
-class Listening:
+class Listening(Value):
     port: int
     code: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Changed:
+class Changed(Value):
     """A property of the session may have changed."""
 
 
-@dataclass(frozen=True, slots=True)
-class Ended:
+class Ended(Value):
     """The game is over and its record is on disk."""
 
     verdict: Verdict
     record: Path
 
 
-@dataclass(frozen=True, slots=True)
-class Seated:
+class Seated(Value):
     """A local player has been given a seat in the lobby, or has it again after `resume`."""
 
     seat: int
     player: str
 
 
-@dataclass(frozen=True, slots=True)
-class Arrived:
+class Arrived(Value):
     """Someone has sat down in the lobby, here or at another computer."""
 
     name: str
@@ -47,42 +42,36 @@ class Arrived:
     """The bot that gave up its seat."""
 
 
-@dataclass(frozen=True, slots=True)
-class Departed:
+class Departed(Value):
     name: str
     removed: bool = False
     """Only the host knows this."""
 
 
-@dataclass(frozen=True, slots=True)
-class Renamed:
+class Renamed(Value):
     before: str
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Away:
+class Away(Value):
     """The lobby has lost its link to this computer, or has it back."""
 
     name: str
     away: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Readied:
+class Readied(Value):
     """Between games, another computer has asked for the next one, or has taken that back."""
 
     name: str
     ready: bool
 
 
-@dataclass(frozen=True, slots=True)
-class SetupChanged:
+class SetupChanged(Value):
     setup: Setup
 
 
-@dataclass(frozen=True, slots=True)
-class Remarked:
+class Remarked(Value):
     """A line of the lobby's chat."""
 
     name: str
@@ -91,15 +80,13 @@ class Remarked:
     """It was said at this computer."""
 
 
-@dataclass(frozen=True, slots=True)
-class KeyChanged:
+class KeyChanged(Value):
     """A computer has a different key from the one of that name that I played before."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class TurnedAway:
+class TurnedAway(Value):
     """Told to the host."""
 
     name: str | None
@@ -109,23 +96,20 @@ class TurnedAway:
     """For "version": what this table or that guest needs, which version 1 lacks."""
 
 
-@dataclass(frozen=True, slots=True)
-class FellBack:
+class FellBack(Value):
     """The table will play by version 1, for the sake of these computers."""
 
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Onlooker:
+class Onlooker(Value):
     """A computer with no seat has come to watch, or has gone."""
 
     name: str
     watching: bool
 
 
-@dataclass(frozen=True, slots=True)
-class HostChanged:
+class HostChanged(Value):
     """The host has gone after a game, and the table passes to this computer."""
 
     name: str
@@ -134,23 +118,20 @@ class HostChanged:
     """Rather, that computer turns out to have the table already, and I go to it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Reopened:
+class Reopened(Value):
     """The game never began, as these computers went away, so the table is back in its lobby."""
 
     names: tuple[str, ...]
     """Empty if the host gave the game up, or if I was watching and lost sight of it."""
 
 
-@dataclass(frozen=True, slots=True)
-class UnfinishedGame:
+class UnfinishedGame(Value):
     """A reminder for someone who hosts afresh while a recent game of theirs could be resumed."""
 
     game: str
 
 
-@dataclass(frozen=True, slots=True)
-class Amended:
+class Amended(Value):
     """After `Ended`, a played-out ending or a proof has replaced the verdict on record."""
 
     ended: Ended

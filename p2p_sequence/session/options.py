@@ -1,18 +1,17 @@
 """What the user asked for, however they asked."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.players import LocalPlayer
+from p2p_sequence.values import Value
 
 DEFAULT_PORT = 47474
 HOST_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)
 """What a host tries in turn before it takes any free port."""
 
 
-@dataclass(frozen=True, slots=True)
-class Options:
+class Options(Value):
     data_dir: Path
     name: str | None = None
     code: str | None = None
@@ -32,8 +31,7 @@ class Options:
     """Who sits down at this computer when it hosts, joins or plays solo. It may be nobody."""
 
 
-@dataclass(frozen=True, slots=True)
-class Setup:
+class Setup(Value):
     """The table that a host asks for."""
 
     settings: Settings

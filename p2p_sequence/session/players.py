@@ -1,12 +1,10 @@
 """The people and programs who play at this computer."""
 
-from dataclasses import dataclass
-
 from p2p_sequence.table.events import PlayerKind
+from p2p_sequence.values import Value
 
 
-@dataclass(frozen=True, slots=True)
-class LocalPlayer:
+class LocalPlayer(Value):
     id: str
     """Chosen by the caller, and never sent to another computer."""
     name: str

@@ -16,7 +16,7 @@ from p2p_sequence.storage.store import Store
 from p2p_sequence.wire.text import name_key
 
 SETTLE = 0.2
-"""Seconds for a second table to answer, before the first is taken to be the only one."""
+"""Seconds for every table to answer, before the first is taken to be the only one."""
 NAME_TIME = 2.5
 """Seconds for a table of that name to answer, before the word is tried as a computer's name."""
 RETRY = 0.25
@@ -73,8 +73,16 @@ def candidates(nearby: Nearby, watching: bool, name: str | None = None) -> list[
     return with_room if with_room and not watching else named
 
 
+async def settle(began: float) -> None:
+    """Wait for any other table, once the first has answered a search that `began` then.
+
+    A late answer is to a later question, which the others answer within half of `SETTLE`.
+    """
+    await asyncio.sleep(max(began + SETTLE - time.monotonic(), SETTLE / 2))
+
+
 async def _look_around(options: Options, name: str | None, seconds: float | None) -> Listing:
-    changed = asyncio.Event()
+    changed, began = asyncio.Event(), time.monotonic()
     async with Nearby(options, changed.set) as nearby:
         watching = not options.players
         with suppress(TimeoutError):
@@ -82,7 +90,7 @@ async def _look_around(options: Options, name: str | None, seconds: float | None
                 while not candidates(nearby, watching, name):
                     changed.clear()
                     await changed.wait()
-        await asyncio.sleep(SETTLE)
+        await settle(began)
         tables = candidates(nearby, watching, name)
         if len(tables) == 1:
             return tables[0]

@@ -1,18 +1,18 @@
 """What a session shows of its lobby and of the evening so far."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import PlayerKind
+from p2p_sequence.values import Value
 
 MOST_GAMES = 100
 """The longest running score that a host can tell."""
 
 
-@dataclass(frozen=True, slots=True)
-class SeatView:
+class SeatView(Value):
     name: str
     kind: PlayerKind
     computer: int
@@ -21,8 +21,7 @@ class SeatView:
     """The local player's id, if they sit at this computer."""
 
 
-@dataclass(frozen=True, slots=True)
-class ComputerView:
+class ComputerView(Value):
     name: str
     ready: bool = True
     away: bool = False
@@ -31,8 +30,7 @@ class ComputerView:
     """1 for a computer that should upgrade."""
 
 
-@dataclass(frozen=True, slots=True)
-class LobbyView:
+class LobbyView(Value):
     setup: Setup
     """As the game would begin now, so `stand_ins` is never None."""
     seats: tuple[SeatView | None, ...]
@@ -82,8 +80,7 @@ class LobbyView:
         return min(first, second) > 0 or (other is not None and other.computer == 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(Value):
     """One finished game of the evening."""
 
     table: str
@@ -97,16 +94,14 @@ class Outcome:
     """False if this computer did not see the game, and has only a host's word for it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Tally:
+class Tally(Value):
     name: str
     wins: int
     claims: int
     games: int
 
 
-@dataclass(frozen=True, slots=True)
-class Score:
+class Score(Value):
     """The running score. It goes by person, because the teams can change between games."""
 
     games: tuple[Outcome, ...] = ()

@@ -7,7 +7,6 @@ import sqlite3
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -20,6 +19,7 @@ from p2p_sequence.storage.recency import latest_first
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.events import Player, Verdict
 from p2p_sequence.table.log.charter import lineup_of
+from p2p_sequence.values import Value
 from p2p_sequence.wire.text import NAME_LENGTH, check_name, name_key
 
 MEMORY_VERSION = 1
@@ -41,8 +41,7 @@ _Fact: TypeAlias = tuple[str, str, str]
 """A kind, a subject and a value."""
 
 
-@dataclass(frozen=True, slots=True)
-class SavedGame:
+class SavedGame(Value):
     id: str
     """What `resume` takes."""
     table: bytes

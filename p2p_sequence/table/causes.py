@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.values import Value
 from p2p_sequence.wire.record import BadRecord
 
 FoulCode: TypeAlias = Literal[
@@ -22,8 +23,7 @@ FoulCode: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Offence:
+class Offence(Value):
     """What a cheat did. The codes are the specification's."""
 
     code: FoulCode

@@ -5,7 +5,7 @@ that the shell gives the peer.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, TypeAlias, get_args
 
 from p2p_sequence.rules.cards import Card
@@ -15,6 +15,7 @@ from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
 from p2p_sequence.table.causes import Offence
+from p2p_sequence.values import Value
 from p2p_sequence.wire.signed import VERSION_1_CUSTOMS, Customs
 
 PlayerKind: TypeAlias = Literal["keyboard", "phone", "program", "bot"]
@@ -22,8 +23,7 @@ PLAYER_KINDS: tuple[PlayerKind, ...] = get_args(PlayerKind)
 Activity: TypeAlias = Literal["shuffling", "drawing", "moving", "voting", "over"]
 
 
-@dataclass(frozen=True, slots=True)
-class Player:
+class Player(Value):
     """Whoever decides a seat's moves, by the word of the computer that holds the seat."""
 
     name: str
@@ -32,8 +32,7 @@ class Player:
     kind: PlayerKind = "keyboard"
 
 
-@dataclass(frozen=True, slots=True)
-class Started:
+class Started(Value):
     """The first hands have been dealt."""
 
     table: bytes
@@ -47,22 +46,19 @@ class Started:
     words: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(Value):
     """A seat that this computer holds must move. It is `view.seat`."""
 
     view: View
 
 
-@dataclass(frozen=True, slots=True)
-class TimeUp:
+class TimeUp(Value):
     """The turn clock has run out for `view.seat`, so this computer must choose its move."""
 
     view: View
 
 
-@dataclass(frozen=True, slots=True)
-class Moved:
+class Moved(Value):
     n: int
     seat: int
     move: Move
@@ -70,37 +66,32 @@ class Moved:
     """The sequences that this move completed."""
 
 
-@dataclass(frozen=True, slots=True)
-class Drew:
+class Drew(Value):
     """A seat that this computer holds drew a card after the first deal."""
 
     card: Card
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
-class Waiting:
+class Waiting(Value):
     """The game is held up by seats that are unreachable or withhold a share."""
 
     seats: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Warned:
+class Warned(Value):
     """Someone has voted against this seat for not moving. Its move ends the matter."""
 
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
-class Left:
+class Left(Value):
     """The table goes on without these seats. If one is mine, my game is over."""
 
     seats: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Replaced:
+class Replaced(Value):
     """These seats have passed to other computers, whose bots stand in. No `Left` comes for them."""
 
     seats: tuple[int, ...]
@@ -108,83 +99,71 @@ class Replaced:
     """The whole table, afterwards."""
 
 
-@dataclass(frozen=True, slots=True)
-class Resigned:
+class Resigned(Value):
     """Another computer has given up this seat. `Left` or `Replaced` follows."""
 
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
-class Said:
+class Said(Value):
     seat: int
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class HintTaken:
+class HintTaken(Value):
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
-class Nudged:
+class Nudged(Value):
     """Seat `by` reminds `seat` that it is to move."""
 
     seat: int
     by: int
 
 
-@dataclass(frozen=True, slots=True)
-class ClockMoved:
+class ClockMoved(Value):
     """This seat's time ran out, and its computer moved for it."""
 
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
-class PlayerChanged:
+class PlayerChanged(Value):
     seat: int
     before: Player
     after: Player
 
 
-@dataclass(frozen=True, slots=True)
-class Stopped:
+class Stopped(Value):
     """Another computer has left on purpose, and means to resume."""
 
     computer: int
 
 
-@dataclass(frozen=True, slots=True)
-class Returned:
+class Returned(Value):
     """A computer that had stopped is back."""
 
     computer: int
 
 
-@dataclass(frozen=True, slots=True)
-class WatchersChanged:
+class WatchersChanged(Value):
     came: tuple[str, ...]
     went: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Caught:
+class Caught(Value):
     """A computer that had already left signed two versions of one step. The game goes on."""
 
     computer: int
 
 
-@dataclass(frozen=True, slots=True)
-class TakenBack:
+class TakenBack(Value):
     """Only the first `moves` moves stand, and any earlier `Decided` is void."""
 
     moves: int
     reason: Literal["undo", "claim gave way"]
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Value):
     """What a log proves, whether it is a live game's or a record's."""
 
     result: Result | None
@@ -212,8 +191,7 @@ class Verdict:
         return settled and bool(self.claimed_by)
 
 
-@dataclass(frozen=True, slots=True)
-class Decided:
+class Decided(Value):
     """The result is known. It comes again if a claim gives way to another ending."""
 
     verdict: Verdict
@@ -244,8 +222,7 @@ TableEvent: TypeAlias = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Ending:
+class Ending(Value):
     """Why this computer has no more to do in the game."""
 
     kind: Literal["finished", "resigned", "ousted", "never began"]
@@ -255,8 +232,7 @@ class Ending:
     """Those who left with me, or those for want of whom the game never began."""
 
 
-@dataclass(frozen=True, slots=True)
-class Departure:
+class Departure(Value):
     """One complete vote to go on without some seats."""
 
     leavers: tuple[int, ...]
@@ -272,8 +248,7 @@ class Departure:
     """The log goes on from it. Otherwise it is kept aside, as it left the log's keeper out."""
 
 
-@dataclass(frozen=True, slots=True)
-class Snapshot:
+class Snapshot(Value):
     """All that a screen needs to draw the table."""
 
     words: tuple[str, ...]
@@ -330,8 +305,7 @@ class Snapshot:
         return tuple(self.hands)
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(Value):
     """One position of a replay."""
 
     game: Game
@@ -341,8 +315,7 @@ class Frame:
     """The move made from this position, or None in the last frame."""
 
 
-@dataclass(frozen=True, slots=True)
-class Audit:
+class Audit(Value):
     """A record that has been checked from its first byte to its last."""
 
     table: bytes

@@ -35,6 +35,7 @@ from p2p_sequence.table.gossip.intake import Intake
 from p2p_sequence.table.gossip.presence import QUIET, Presences
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.table.log.state import State
 from p2p_sequence.table.recovery import recover, stopped_on_purpose
 from p2p_sequence.table.scribe import Scribe
 from p2p_sequence.table.snapshot import snapshot_of, with_waits
@@ -102,6 +103,7 @@ class Peer:
         self._head = chain.state.head
         self._told: set[type[Turn | TimeUp]] = set()
         self._lost_at: dict[int, float] = {}
+        self._viewed: tuple[State, View] | None = None
 
     def restore(self, rows: Sequence[Row]) -> None:
         """Take up a saved game. Its steps are judged again, so damage raises `BadLog`."""
@@ -273,7 +275,11 @@ class Peer:
         over = self._gone or self.chain.decided or self.chain.outvoted_by
         if over or self.voter.vote.current.leavers:
             return None
-        return View.of(state.game, self.authors[state.due[0]].hand(state, state.game.mover))
+        # It is asked for several times in a turn, and a jack has a hundred moves to list.
+        if self._viewed is None or self._viewed[0] is not state:
+            hand = self.authors[state.due[0]].hand(state, state.game.mover)
+            self._viewed = state, View.of(state.game, hand)
+        return self._viewed[1]
 
     @property
     def begun(self) -> bool:
@@ -291,6 +297,11 @@ class Peer:
     @property
     def dealt(self) -> bool:
         return self.chain.state.dealt
+
+    @property
+    def mid_step(self) -> bool:
+        """Some of the open step's entries have come, and not all."""
+        return bool(self.chain.written)
 
     @property
     def progress(self) -> object:

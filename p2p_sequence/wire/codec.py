@@ -5,11 +5,11 @@ arrival and the published schema.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Protocol, TypeVar
 
 import msgpack
 
+from p2p_sequence.values import Value
 from p2p_sequence.wire.text import BadText, check_text
 
 LONGEST_ARRAY = 32
@@ -35,35 +35,14 @@ class Shape(Protocol):
     def describe(self) -> dict[str, object]: ...
 
 
-@dataclass_transform(frozen_default=True)
-class Message:
-    """Like a frozen dataclass, at a tenth of the cost to import."""
-
+class Message(Value):
     tag: ClassVar[str]
     shapes: ClassVar[Mapping[str, Shape]]
 
     def __init_subclass__(cls, tag: str) -> None:
+        super().__init_subclass__()
         cls.tag = tag
         cls.shapes = {name: hint.__metadata__[0] for name, hint in cls.__annotations__.items()}
-
-    def __init__(self, *values: object, **named: object) -> None:
-        if named:
-            values += tuple(named.pop(name) for name in list(self.shapes)[len(values) :])
-        if named or len(values) != len(self.shapes):
-            raise TypeError(f"{self.tag} takes {', '.join(self.shapes)}")
-        vars(self).update(zip(self.shapes, values, strict=True))
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("a message cannot be changed")
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(other) == vars(self)
-
-    def __hash__(self) -> int:
-        return hash(tuple(vars(self).values()))
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}{tuple(vars(self).values())!r}"
 
 
 _M = TypeVar("_M", bound=Message)
@@ -133,8 +112,7 @@ def _read(value: object, kinds: tuple[type[_M], ...]) -> _M:
     return message
 
 
-@dataclass(frozen=True)
-class Int:
+class Int(Value):
     most: int
 
     def read(self, value: object) -> object:
@@ -156,8 +134,7 @@ class Bool:
         return {"type": "bool"}
 
 
-@dataclass(frozen=True)
-class Bytes:
+class Bytes(Value):
     least: int
     most: int
 
@@ -170,8 +147,7 @@ class Bytes:
         return {"type": "bytes", "min": self.least, "max": self.most}
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Value):
     most: int
 
     def read(self, value: object) -> object:
@@ -186,8 +162,7 @@ class Text:
         return {"type": "text", "max": self.most}
 
 
-@dataclass(frozen=True)
-class Maybe:
+class Maybe(Value):
     item: Shape
 
     def read(self, value: object) -> object:
@@ -197,8 +172,7 @@ class Maybe:
         return {"type": "maybe", "item": self.item.describe()}
 
 
-@dataclass(frozen=True)
-class Array:
+class Array(Value):
     item: Shape
     most: int
     ascending: bool = False
@@ -217,8 +191,7 @@ class Array:
         return {"type": kind, "item": self.item.describe(), "max": self.most}
 
 
-@dataclass(frozen=True)
-class Nested:
+class Nested(Value):
     kind: type[Message]
 
     def read(self, value: object) -> object:

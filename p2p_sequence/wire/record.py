@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, TypeVar
 
 from p2p_sequence.rules.settings import MAX_PLAYERS
+from p2p_sequence.values import Value
 from p2p_sequence.wire.codec import Array, Malformed, Message, Nested, decode, encode
 from p2p_sequence.wire.signed import AnyCharter, Charter, Charter2, Signed
 
@@ -56,8 +57,7 @@ class End(Message, tag="end"):
     evidence: Annotated[tuple[Signed, ...], Array(Nested(Signed), 2)]
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(Value):
     charter: AnyCharter
     steps: Sequence[Step]
     evidence: tuple[Signed, ...] = ()

@@ -4,8 +4,8 @@ import pytest
 
 from p2p_sequence.console.plain import front_end as plain
 from p2p_sequence.network.causes import CodeNeeded
-from p2p_sequence.presenter import menu
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session import search
 from tests.console.typists import piped
 from tests.presenter.fake_launcher import fake_evening, first_legal_moves, listing, saved_game
 from tests.storage.saving import refused
@@ -15,7 +15,7 @@ ADA, ZED = listing("ada"), listing("zed", Settings.choose(4), 3, locked=True)
 
 @pytest.fixture(autouse=True)
 def _no_settling(monkeypatch):
-    monkeypatch.setattr(menu, "SETTLE", 0)
+    monkeypatch.setattr(search, "SETTLE", 0)
 
 
 async def choose(tables, going, *typed):

@@ -1,16 +1,19 @@
 """What is made of announcements. zeroconf's own side is played by the test, so nothing is sent."""
 
 import asyncio
+import socket
 from types import SimpleNamespace
 
 import pytest
 import zeroconf.asyncio
 from zeroconf import ServiceStateChange
 
-from p2p_sequence.network import mdns
+from p2p_sequence.network import first_question, mdns
+from p2p_sequence.network.addresses import LOOPBACK
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 from p2p_sequence.wire.txt import SERVICE, Place, write_txt
 from tests.network.adapters import pretend
+from tests.session.company import until
 
 
 @pytest.fixture
@@ -62,15 +65,52 @@ async def test_a_flood_of_announcements_is_bounded(announce):
     assert {len(each.addresses) for each in sightings} == {MOST_ADDRESSES}
 
 
-def test_a_search_asks_for_a_multicast_answer_as_well(monkeypatch):
-    asked = []
+@pytest.fixture
+def responder(monkeypatch):
+    """A socket on loopback that gets the first question in place of the multicast group."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sock:
+        sock.bind((LOOPBACK, 0))
+        sock.settimeout(20)
+        monkeypatch.setattr(first_question, "MDNS_GROUP", LOOPBACK)
+        monkeypatch.setattr(first_question, "MDNS_PORT", sock.getsockname()[1])
+        monkeypatch.setattr(first_question, "ANSWER_TIME", 20)
+        yield sock
+
+
+async def test_a_search_asks_once_from_its_own_port_and_then_by_multicast(monkeypatch, responder):
+    kinds, filed = [], []
     monkeypatch.setattr(
         zeroconf.asyncio,
         "AsyncServiceBrowser",
-        lambda *_, question_type: asked.append(question_type),
+        lambda *_, question_type: kinds.append(question_type) or "a browser",
     )
-    browser = mdns.Mdns(None)
-    browser._zeroconf = SimpleNamespace(zeroconf=None)
+    manager = SimpleNamespace(async_updates_from_response=filed.append)
+    browser = mdns.Mdns(LOOPBACK)
+    browser._zeroconf = SimpleNamespace(zeroconf=SimpleNamespace(record_manager=manager))
     browser.browse(lambda: None)
     browser.browse(lambda: None)
-    assert asked == [None, zeroconf.DNSQuestionType.QM]
+    assert (kinds, len(browser._asking)) == ([zeroconf.DNSQuestionType.QM], 1)
+
+    packet, asker = responder.recvfrom(512)
+    question = zeroconf.DNSIncoming(packet)
+    assert question.is_query()
+    assert [(each.name, each.type) for each in question.questions] == [(SERVICE, 12)]
+    answer = zeroconf.DNSOutgoing(0x8400, multicast=False)
+    answer.add_answer_at_time(zeroconf.DNSPointer(SERVICE, 12, 1, 120, f"a.{SERVICE}"), 0)
+    [good] = answer.packets()
+    for each in (b"junk", packet, good):
+        responder.sendto(each, asker)
+    await until(lambda: filed)
+    assert [[record.alias for record in each.answers()] for each in filed] == [[f"a.{SERVICE}"]]
+    browser._asking[0].cancel()
+
+
+async def test_only_so_many_answers_to_the_first_question_are_read(monkeypatch, responder):
+    monkeypatch.setattr(first_question, "MOST_ANSWERS", 3)
+    answers = []
+    [collecting] = first_question.ask([LOOPBACK, "::1"], answers.append)
+    _, asker = responder.recvfrom(512)
+    for number in range(5):
+        responder.sendto(bytes([number]), asker)
+    await collecting
+    assert answers == [b"\0", b"\1", b"\2"]

@@ -8,10 +8,10 @@ import pytest
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.causes import CodeNeeded, NoTableFound
-from p2p_sequence.presenter import menu
 from p2p_sequence.presenter.opening import Parting
 from p2p_sequence.presenter.viewer import OWNER
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session import search
 from p2p_sequence.session.causes import TableClosed
 from p2p_sequence.session.options import Setup
 from p2p_sequence.storage.causes import NotWritten
@@ -22,7 +22,7 @@ from tests.storage.saving import verdict
 
 @pytest.fixture(autouse=True)
 def no_settling(monkeypatch):
-    monkeypatch.setattr(menu, "SETTLE", 0)
+    monkeypatch.setattr(search, "SETTLE", 0)
 
 
 def tables(evening):

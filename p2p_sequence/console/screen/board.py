@@ -1,7 +1,6 @@
 """The board, at any size of cell."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
 from functools import partial
 
 from p2p_sequence.console.screen.cards import ink, label
@@ -10,10 +9,10 @@ from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.theme import SHAPES
 from p2p_sequence.rules.board import COLUMNS, CORNERS, LAYOUT, SIZE, SPACE_NAMED, Space
 from p2p_sequence.rules.chips import Chips
+from p2p_sequence.values import Value
 
 
-@dataclass(frozen=True, slots=True)
-class Marks:
+class Marks(Value):
     playable: Collection[Space] = ()
     lit: Collection[Space] = ()
     cursor: Space | None = None

@@ -1,7 +1,7 @@
 """What `doctor` found, in words."""
 
 from p2p_sequence.network import findings
-from p2p_sequence.network.mdns import MDNS_PORT
+from p2p_sequence.network.addresses import MDNS_PORT
 from p2p_sequence.presenter.wording.causes import Explanation
 from p2p_sequence.presenter.wording.explain import explain
 

@@ -28,6 +28,8 @@ from p2p_sequence.wire.lobby import Leave
 
 SLICE = 0.004
 """Seconds of work before the console and the links get their turn. Short steps share a sync."""
+GLIMPSE = 0.1
+"""Seconds between reports on a step that is only partly written. Most are complete sooner."""
 PASSING = (ClockMoved, HintTaken, Nudged)
 """Notes that a new link is sent again, and that are no news once the game is long over."""
 
@@ -52,6 +54,7 @@ class GameLoop(GameStage):
         self._sleep = SleepWatch()
         self.returning = options.attended and bool(journal.notes.verdict) and not journal.notes.left
         self._ending: Ending | None = None
+        self._report_at = math.inf
         self.stopped = self._must_sync = False
         self.seats = MySeats(computer, self.peer, journal.notes.level, self.stir, self.save_carried)
         self._pumping = computer.tasks.spawn(self._pump())
@@ -148,7 +151,7 @@ class GameLoop(GameStage):
             for event in events:
                 if not (self.returning and isinstance(event, PASSING)):
                     self.seats.dispatch(event)
-            self._note_revision(peer.revision)
+            report_at = self._report(now)
             self._conclude(busy)
             if self._must_sync:
                 self._must_sync = False
@@ -157,17 +160,34 @@ class GameLoop(GameStage):
                 await asyncio.sleep(0)
                 continue
             watchers = self.audience.deadline if self.audience else math.inf
-            await self._alarm.rest(min(peer.deadline, watchers))
+            await self._alarm.rest(min(peer.deadline, watchers, report_at))
+
+    def _report(self, now: float) -> float:
+        """Tell the listener of any change. Returns when to do so, if that has been put off."""
+        if self.peer.mid_step:
+            self._report_at = min(self._report_at, now + GLIMPSE)
+            if now < self._report_at:
+                return self._report_at
+        self._report_at = math.inf
+        self._note_revision(self.peer.revision)
+        return math.inf
 
     def _flush(self) -> list[TableEvent]:
-        notes = self.journal.notes
+        notes, output = self.journal.notes, self.peer.output()
+        # Most of what arrives is one entry among many, and leaves nothing to save or send.
+        if (
+            self.links
+            and self.links.mesh.links
+            and not (any(output) or self.stopped or notes.verdict)
+        ):
+            return []
         notes.moves = len(self.peer.moves)
         if self.links:
             notes.addresses = self.links.addresses()
             if notes.verdict and not notes.left:
                 notes.heard_by_all = notes.heard_by_all or self.peer.heard_by_all
         links = self.links.links if self.links else {}
-        events = save_then_send(self.peer.output(), self.journal, links)
+        events = save_then_send(output, self.journal, links)
         # With links to leavers alone, my entries are sent to no computer, but watchers get them.
         if links and links.keys().isdisjoint(self.peer.others):
             self.journal.sync()

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple
 
 from p2p_sequence.crypto.hashing import digest
@@ -25,6 +25,7 @@ from p2p_sequence.session.lobby.seating_plan import place_on_next_team, places_o
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import ComputerView, LobbyView, SeatView
 from p2p_sequence.table.log.charter import kind_of, lineup_of
+from p2p_sequence.values import Value
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Whereabouts
 from p2p_sequence.wire.lobby import Applicant, Plan, Referral
@@ -40,8 +41,7 @@ CHAT_BACKLOG = 16
 """The lines that are sent again on a new link."""
 
 
-@dataclass(frozen=True, slots=True)
-class Newcomer:
+class Newcomer(Value):
     """This computer, as it enters one lobby."""
 
     name: str
@@ -58,8 +58,7 @@ class Newcomer:
         return digest("secret", self.secret, b"nonce")
 
 
-@dataclass(frozen=True, slots=True)
-class LastGame:
+class LastGame(Value):
     """The table as the last game left it."""
 
     table: bytes
@@ -73,8 +72,7 @@ class LastGame:
     """I have been away since it ended."""
 
 
-@dataclass(frozen=True, slots=True)
-class Launch:
+class Launch(Value):
     """What a full lobby hands to the game."""
 
     charter: AnyCharter

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from p2p_sequence.network.causes import CodeNeeded
-from p2p_sequence.presenter import menu as presenters_menu
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.viewer import OWNER
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session import search
 from p2p_sequence.session.events import Listening
 from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options, Setup
@@ -54,7 +54,7 @@ async def hosted(options):
 
 
 async def test_a_lone_table_is_joined_unasked(monkeypatch):
-    monkeypatch.setattr(presenters_menu, "SETTLE", 0)
+    monkeypatch.setattr(search, "SETTLE", 0)
     evening, launcher = fake_evening("join")
     async with running(evening) as terminal:
         await terminal.shows("Looking")
@@ -63,7 +63,7 @@ async def test_a_lone_table_is_joined_unasked(monkeypatch):
 
 
 async def test_a_table_is_not_joined_while_an_address_is_being_typed(monkeypatch):
-    monkeypatch.setattr(presenters_menu, "SETTLE", 0)
+    monkeypatch.setattr(search, "SETTLE", 0)
     evening, launcher = fake_evening("join")
     async with running(evening) as terminal:
         await terminal.shows("Join by address")

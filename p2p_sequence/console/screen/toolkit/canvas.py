@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeAlias
 
@@ -11,6 +10,7 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.toolkit.theme import in_ascii
 from p2p_sequence.presenter.wording.phrases import plain_text
+from p2p_sequence.values import Value
 
 Handler: TypeAlias = Callable[[], object]
 
@@ -18,8 +18,7 @@ _SECOND_HALF = ""
 """What the cell after a wide character holds."""
 
 
-@dataclass(frozen=True, slots=True)
-class Area:
+class Area(Value):
     x: int
     y: int
     width: int

@@ -1,13 +1,13 @@
 """The parts that pages share: the bars, a line of typing, and a list to choose from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
 from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, Handler, padded
 from p2p_sequence.presenter.wording.phrases import plain_text
+from p2p_sequence.values import Value
 
 KeyHelp: TypeAlias = tuple[str, str]
 """A key's name, and what it does."""
@@ -119,8 +119,7 @@ def _typed(character: str) -> str:
     return " " if character.isspace() else ""
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Value):
     label: str
     handler: Handler | None = None
     """A line with no handler is a heading or a remark, and cannot be chosen."""

@@ -1,7 +1,7 @@
 """Addresses that cannot be read, and mDNS that cannot be used. Both sides of a table see these."""
 
-from p2p_sequence.network.addresses import NotAnAddress, NotAPort
-from p2p_sequence.network.mdns import MDNS_PORT, MdnsNeedsIpv4, MdnsPortHeld, MdnsUnusable
+from p2p_sequence.network.addresses import MDNS_PORT, NotAnAddress, NotAPort
+from p2p_sequence.network.mdns import MdnsNeedsIpv4, MdnsPortHeld, MdnsUnusable
 from p2p_sequence.presenter.wording.causes import Explanation, wording_of
 
 _COPY_IT = "Write it as the host's lobby shows it, like 192.168.1.20 or 192.168.1.20:47474."
