@@ -9,7 +9,18 @@ so `replace`, `fields` and `match` work on it. But it shares five of those metho
 from collections.abc import Callable
 from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields
 from operator import attrgetter
-from typing import Any, ClassVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
+
+_T = TypeVar("_T")
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def with_fields(kind: type[_T]) -> type[_T]:
+    """Gives a class, such as a typed cause, the fields and the `__init__` of a dataclass."""
+    # Without a docstring, `dataclass` takes a long time to make one up.
+    kind.__doc__ = kind.__doc__ or kind.__name__
+    kind.__init__ = _first_init  # type: ignore[assignment]
+    return dataclass(init=False, repr=False, eq=False)(kind)
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -17,15 +28,8 @@ class Value:
     _compared: ClassVar[Callable[[Any], object]]
 
     def __init_subclass__(cls: Any) -> None:
-        # Without a docstring, `dataclass` takes a long time to make one up.
-        cls.__doc__ = cls.__doc__ or cls.__name__
-        dataclass(init=False, repr=False, eq=False)(cls)
+        with_fields(cls)
         cls._compared = attrgetter("__class__", *(it.name for it in fields(cls) if it.compare))
-        cls.__init__ = Value.__init__
-
-    def __init__(self: Any, /, *given: object, **named: object) -> None:
-        type(self).__init__ = _compile_init(type(self))
-        self.__init__(*given, **named)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise FrozenInstanceError(name)
@@ -47,6 +51,20 @@ class Value:
         return f"{type(self).__name__}({shown})"
 
 
+if TYPE_CHECKING:
+    from dataclasses import replace as replace
+else:
+
+    def replace(value, /, **changes):
+        """As `dataclasses.replace`, without its walk over the fields. A move makes twenty."""
+        return type(value)(**{**vars(value), **changes})
+
+
+def _first_init(self: Any, /, *given: object, **named: object) -> None:
+    type(self).__init__ = _compile_init(type(self))
+    self.__init__(*given, **named)
+
+
 def _compile_init(kind: Any) -> object:
     """As `dataclasses` does it. The source is made of nothing but the names of the fields."""
     scope: dict[str, Any] = {"_MISSING": MISSING}
@@ -62,5 +80,7 @@ def _compile_init(kind: Any) -> object:
             parameter += f"=_usual_{each.name}"
         parameters.append(parameter)
         body.append(f"_values[{each.name!r}] = {value}")
+    if hasattr(kind, "__post_init__"):
+        body.append("_self.__post_init__()")
     exec(f"def {kind.__name__}({', '.join(parameters)}): {'; '.join(body)}", scope)
     return scope[kind.__name__]

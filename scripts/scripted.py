@@ -8,7 +8,8 @@ from p2p_sequence.rules.cards import JACKS, ONE_EYED
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.charter import draft, draft2
-from p2p_sequence.wire.codec import changed, encode
+from p2p_sequence.values import replace
+from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.record import Step, write_record
 from p2p_sequence.wire.signed import (
     VERSION_1_CUSTOMS,
@@ -56,7 +57,7 @@ class Scripted:
         computers = (Computer(f"computer {n}", self.keys[n].public, block()) for n in writers)
         kinds = ["bot" if seat in bots else "keyboard" for seat in range(settings.players)]
         seats = (Seat2(f"seat {n}", holder, kinds[n]) for n, holder in enumerate(holders))
-        customs = changed(VERSION_1_CUSTOMS, **customs)
+        customs = replace(VERSION_1_CUSTOMS, **customs)
         self.chain = Chain(draft2(settings, customs, computers, seats))
 
     @property

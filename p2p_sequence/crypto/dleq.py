@@ -25,12 +25,17 @@ _PREFIXES = {
 def prove(secret: int, base: Point, aux: bytes, message: bytes, generator: Point = G) -> bytes:
     """Show that secret * generator and secret * base have one logarithm."""
     key, image = times(secret, generator), times(secret, base)
+    return _prove(secret, (key, base, image, generator), aux, message)
+
+
+def _prove(secret: int, statement: Sequence[Point], aux: bytes, message: bytes) -> bytes:
+    key, base, image, generator = statement
     if not 0 < secret < ORDER or base == IDENTITY:
         raise ValueError("BIP-374 has no proof for this secret and base")
     masked = (secret ^ int.from_bytes(_tagged("aux", aux))).to_bytes(32)
     nonce = int.from_bytes(_tagged("nonce", masked + encode_points((key, image)) + message))
     commitments = times(nonce, generator), times(nonce, base)
-    challenge = _challenge((key, base, image, generator, *commitments), message)
+    challenge = _challenge((*statement, *commitments), message)
     return challenge + encode_scalars([nonce + int.from_bytes(challenge) * secret])
 
 
@@ -50,9 +55,11 @@ def multiply_all(
     label: str, context: bytes, secret: int, bases: Sequence[Point], entropy: Stream
 ) -> tuple[list[Point], bytes]:
     """Every base times the secret, and one proof that all used the logarithm of secret * G."""
-    images = [times(secret, base) for base in bases]
-    message, weights = _weigh(label, context, times(secret), bases, images)
-    return images, prove(secret, combine(weights, bases), entropy.block(), message)
+    key, images = times(secret), [times(secret, base) for base in bases]
+    message, weights = _weigh(label, context, key, bases, images)
+    base = bases[0] if len(bases) == 1 else combine(weights, bases)
+    image = images[0] if len(bases) == 1 else times(secret, base)
+    return images, _prove(secret, (key, base, image, G), entropy.block(), message)
 
 
 def verify_all(

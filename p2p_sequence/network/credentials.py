@@ -1,4 +1,8 @@
-"""TLS 1.3 contexts that prove my identity key and trust exactly one other."""
+"""TLS 1.3 contexts that prove my identity key and trust exactly one other.
+
+`cryptography.x509` is slow to import, and is left until it is used. A solo game never uses it, and
+a search loads it while the tables answer.
+"""
 
 import datetime
 import os
@@ -10,9 +14,7 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
-from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from p2p_sequence.crypto.signing import SigningKey
@@ -29,6 +31,9 @@ _NO_CHECK_TIME = 0x200000
 class Credentials:
     def __init__(self, key: SigningKey, newest: int = LATEST_VERSION) -> None:
         """`newest` is the latest version of the protocol to offer."""
+        from cryptography import x509
+        from cryptography.hazmat.primitives import serialization
+
         private = Ed25519PrivateKey.from_private_bytes(key.seed)
         name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, key.public.hex())])
         certificate = (
@@ -65,22 +70,28 @@ class Credentials:
         """
         if sys.platform == "linux":
             with suppress(OSError, AttributeError), open(os.memfd_create("key"), "wb", 0) as file:
-                file.write(self._pem(serialization.NoEncryption()))
+                file.write(self._pem(None))
                 context.load_cert_chain(f"/proc/self/fd/{file.fileno()}")
                 return
         # This one may reach a disk, so it is of no use without a password that never does.
         password = secrets.token_hex().encode()
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             path = Path(folder, "key.pem")
-            path.write_bytes(self._pem(serialization.BestAvailableEncryption(password)))
+            path.write_bytes(self._pem(password))
             context.load_cert_chain(path, password=password)
 
-    def _pem(self, encryption: serialization.KeySerializationEncryption) -> bytes:
+    def _pem(self, password: bytes | None) -> bytes:
+        from cryptography.hazmat.primitives import serialization
+
+        locked = password and serialization.BestAvailableEncryption(password)
+        encryption = locked or serialization.NoEncryption()
         pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
         return self._private.private_bytes(pem, form, encryption) + self._x509.public_bytes(pem)
 
 
 def key_in(certificate: bytes) -> bytes:
+    from cryptography import x509
+
     try:
         # A stranger's odd certificate must not get a warning printed over the game.
         with warnings.catch_warnings(action="error"):

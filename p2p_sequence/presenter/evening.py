@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from p2p_sequence.errors import Failure
@@ -20,6 +19,7 @@ from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.session.api import Launcher
 from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options
+from p2p_sequence.values import replace
 
 if TYPE_CHECKING:
     from p2p_sequence.presenter.model import Model, Sheet, Stage

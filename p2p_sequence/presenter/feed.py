@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from p2p_sequence.presenter.news import News, Tone
 from p2p_sequence.presenter.viewer import Viewer
+from p2p_sequence.values import replace
 
 Life: TypeAlias = Literal["lasting", "game", "passing", "unshown"]
 """How long a screen shows an item. Comings and goings pass, chat and warnings last, and news of who

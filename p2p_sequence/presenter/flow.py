@@ -1,7 +1,6 @@
 """The order of an evening: from a command or the menu to a table, and away from it again."""
 
 import asyncio
-from dataclasses import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.causes import CodeNeeded
@@ -20,6 +19,7 @@ from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.storage.causes import NotWritten
 from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.table.events import Audit, PlayerKind
+from p2p_sequence.values import replace
 
 # The menu, the questions and the replay are imported where they are used: a program never needs
 # them, and is quicker to start without.

@@ -1,7 +1,6 @@
 """The form for a new table, and for the host's changes to one that is open."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -14,6 +13,7 @@ from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import labels, menus
 from p2p_sequence.rules.settings import MAX_TARGET, RULE_SETS, SEATINGS, Settings
 from p2p_sequence.session.options import Setup
+from p2p_sequence.values import replace
 
 T = TypeVar("T")
 FormUse: TypeAlias = Literal["solo", "host", "change"]

@@ -4,7 +4,6 @@ import asyncio
 import time
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -20,6 +19,7 @@ from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.reports import describe_saved
 from p2p_sequence.session.search import candidates, settle
 from p2p_sequence.storage.store import SavedGame
+from p2p_sequence.values import replace
 from p2p_sequence.wire.text import check_name, sendable
 
 

@@ -5,12 +5,11 @@ function that starts it, which is called only when someone asks for phones.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.values import Value
+from p2p_sequence.values import Value, with_fields
 
 
 class Links(Value):
@@ -44,7 +43,7 @@ class Serving(Protocol):
     async def close(self) -> None: ...
 
 
-@dataclass(eq=False)
+@with_fields
 class CannotServe(Failure):
     """The system refused to listen for browsers."""
 
@@ -53,7 +52,7 @@ class CannotServe(Failure):
     reason: str
 
 
-@dataclass(eq=False)
+@with_fields
 class CannotKeepCertificate(Failure):
     path: Path
     reason: str

@@ -6,7 +6,6 @@ hand is uncovered. `allowed/` says what a viewer may do, and `pictures/` what th
 
 import asyncio
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -22,6 +21,7 @@ from p2p_sequence.session.api import Session
 from p2p_sequence.session.events import Event
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.events import Moved, Snapshot
+from p2p_sequence.values import replace
 
 if TYPE_CHECKING:
     from p2p_sequence.presenter.form import SetupForm

@@ -1,5 +1,6 @@
 """The printed board. A space is a number from 0 (`a1`) to 99 (`j10`), row by row."""
 
+from functools import cache
 from typing import TypeAlias
 
 from p2p_sequence.rules.cards import FACES, Card
@@ -35,10 +36,11 @@ DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 """Steps in (row, column). Each leads away from a line's top end, or its left end if across."""
 
 
-def ray(space: Space, down: int, right: int) -> list[Space]:
+@cache
+def ray(space: Space, down: int, right: int) -> tuple[Space, ...]:
     """The spaces from beside `space` to the edge of the board."""
     row, column = divmod(space, SIZE)
     spaces = []
     while 0 <= (row := row + down) < SIZE and 0 <= (column := column + right) < SIZE:
         spaces.append(row * SIZE + column)
-    return spaces
+    return tuple(spaces)

@@ -1,7 +1,7 @@
 """The public state of a game: all that every seat knows, and nothing of any hand's faces."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import field, replace
+from dataclasses import field
 from itertools import filterfalse
 from typing import Literal
 
@@ -10,7 +10,7 @@ from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.legality import check_move, legal_moves
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.values import Value
+from p2p_sequence.values import Value, replace
 
 TURN_LIMIT = 500
 

@@ -1,12 +1,11 @@
 """Moves, their written form, and the ways in which one can be wrong."""
 
-from dataclasses import dataclass
 from typing import Literal, Self, TypeAlias
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.board import NAMES, SPACE_NAMED, Space
 from p2p_sequence.rules.cards import FACES, Card
-from p2p_sequence.values import Value
+from p2p_sequence.values import Value, with_fields
 
 Objection: TypeAlias = Literal[
     "not begun",
@@ -35,7 +34,7 @@ class MalformedMove(MoveError):
     """The text is not a move at all."""
 
 
-@dataclass(eq=False)
+@with_fields
 class IllegalMove(MoveError):
     """The rules forbid this move now."""
 

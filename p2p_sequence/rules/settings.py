@@ -1,9 +1,9 @@
 """Which tables exist, and what each rule set means at them."""
 
-from dataclasses import dataclass
 from typing import Self
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.values import Value, with_fields
 
 RULE_SETS = ("house", "official")
 MAX_PLAYERS = 12
@@ -24,17 +24,17 @@ class UnknownRules(BadSettings):
     pass
 
 
-@dataclass(eq=False)
+@with_fields
 class BadTarget(BadSettings):
     target: int
 
 
-@dataclass(eq=False)
+@with_fields
 class BadTeams(BadSettings):
     teams: int
 
 
-@dataclass(eq=False)
+@with_fields
 class BadSize(BadSettings):
     players: int
     teams: int | None
@@ -43,8 +43,7 @@ class BadSize(BadSettings):
     """The sizes that work, next below and next above."""
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(Value):
     players: int
     teams: int
     rules: str

@@ -1,9 +1,8 @@
 """All that the presenter may ask of the layers below it."""
 
 from collections.abc import Callable, Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from p2p_sequence.bots.reasons import Reason
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.session.events import Ended, Event
@@ -13,6 +12,9 @@ from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import LobbyView, Score
 from p2p_sequence.storage.store import SavedGame, Store
 from p2p_sequence.table.events import Audit, PlayerKind, Snapshot
+
+if TYPE_CHECKING:
+    from p2p_sequence.bots.reasons import Reason
 
 
 class Session(Protocol):
@@ -122,7 +124,7 @@ class Session(Protocol):
     def play(self, seat: int, move: Move) -> None:
         """Make the move, or raise `IllegalMove` and send nothing."""
 
-    async def hint(self, seat: int) -> tuple[Move, Reason]:
+    async def hint(self, seat: int) -> tuple[Move, "Reason"]:
         """The hard bot's move. The table is told."""
 
     def hand_over(self, seat: int, player: LocalPlayer) -> None:

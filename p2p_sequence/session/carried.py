@@ -8,7 +8,7 @@ from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import Outcome, Score
 
 
-@dataclass(slots=True)
+@dataclass
 class Carried:
     seated: dict[int, LocalPlayer] = field(default_factory=dict)
     """The local players of the present game, by seat."""

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,7 +16,6 @@ from p2p_sequence.session.events import Changed, Ended, HostChanged, Reopened
 from p2p_sequence.session.game.aftermath import setup_after, stayers, table_after
 from p2p_sequence.session.game.loop import GameLoop
 from p2p_sequence.session.game.stage import GameStage
-from p2p_sequence.session.game.watching import WatchLoop
 from p2p_sequence.session.lobby.guest_loop import GuestLoop
 from p2p_sequence.session.lobby.host_loop import HostLoop
 from p2p_sequence.session.lobby.hosting import HostLobby
@@ -31,6 +29,7 @@ from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.store import game_id
 from p2p_sequence.table.log.charter import table_id
+from p2p_sequence.values import replace
 from p2p_sequence.wire.lobby import Referral
 from p2p_sequence.wire.rows import AnySeating
 from p2p_sequence.wire.signed import Computer
@@ -196,6 +195,8 @@ class Course:
                 game = self._play(self._create_journal(launch.seating, launch.addresses), links)
                 game.admit_watchers(links, launch.watchers)
             else:
+                from p2p_sequence.session.game.watching import WatchLoop
+
                 assert computer.endpoint, "only a guest can be without a seat"
                 game = self.game = WatchLoop(computer, computer.endpoint, launch, links.values())
         except Failure:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from p2p_sequence.crypto.signing import SigningKey
@@ -22,7 +21,7 @@ from p2p_sequence.session.lobby.loop import LobbyLoop
 from p2p_sequence.session.nearby import Nearby
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.session.players import LocalPlayer
-from p2p_sequence.session.search import find_table
+from p2p_sequence.session.search import searching
 from p2p_sequence.session.setup import check_setup, recall_setup, remember_setup
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.storage import resolver
@@ -30,6 +29,8 @@ from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.store import AN_EVENING, SavedGame, Store
 from p2p_sequence.table.events import Audit
 from p2p_sequence.table.log.charter import Lineup, lineup_of
+from p2p_sequence.table.log.deck import warm_up
+from p2p_sequence.values import replace
 
 
 class LiveLauncher:
@@ -69,10 +70,12 @@ class LiveLauncher:
 
     def join(self, options: Options, where: str | Listing | None) -> LiveSession:
         async def opening(computer: ThisComputer, course: Course) -> Ended:
-            computer.claim_name()
-            computer.carried.code = tidy_code(options.code) if options.code else None
-            endpoint = computer.listen([])
-            listing = where if isinstance(where, Listing) else await find_table(options, where)
+            async with searching(options, where) as found:
+                computer.claim_name()
+                computer.carried.code = tidy_code(options.code) if options.code else None
+                endpoint = computer.listen([])
+                warm_up()
+                listing = await found
             me = computer.newcomer(dict(enumerate(options.players)))
             lobby = GuestLobby(me, (listing.key, listing.name), time.monotonic())
             loop = GuestLoop(computer, endpoint, lobby, listing.addresses)

@@ -4,9 +4,8 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from p2p_sequence.bots.reasons import Reason
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.session.causes import CannotUndo, HostOnly, NotMySeat, WrongStage
@@ -23,6 +22,9 @@ from p2p_sequence.session.setup import check_setup, remember_setup
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.session.views import LobbyView, Score
 from p2p_sequence.table.events import PlayerKind, Snapshot
+
+if TYPE_CHECKING:
+    from p2p_sequence.bots.reasons import Reason
 
 REMATCH = "Rematch?"
 """The line of chat by which version 1 asks for one."""
@@ -169,7 +171,7 @@ class LiveSession:
         game.stir()
         game.peer.play(seat, move)
 
-    async def hint(self, seat: int) -> tuple[Move, Reason]:
+    async def hint(self, seat: int) -> tuple[Move, "Reason"]:
         game = self._game_with_turns()
         if seat not in game.peer.seats:
             raise NotMySeat(seat)

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager, suppress
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import is_dialable, join_address, split_address
@@ -24,8 +25,24 @@ PERSON_RETRIES_FOR = 3.0
 """A person who has mistyped an address would rather be told than be kept waiting."""
 
 
-async def find_table(options: Options, where: str | None) -> Listing:
+@asynccontextmanager
+async def searching(
+    options: Options, where: str | Listing | None
+) -> AsyncIterator[Awaitable[Listing]]:
+    """A search that is under way, so that the caller can get ready while the tables answer."""
+    search = asyncio.create_task(find_table(options, where))
+    try:
+        await asyncio.sleep(0)
+        yield search
+    finally:
+        search.cancel()
+        await asyncio.gather(search, return_exceptions=True)
+
+
+async def find_table(options: Options, where: str | Listing | None) -> Listing:
     """With no players, a game in progress will do. An address is tried whatever is there."""
+    if isinstance(where, Listing):
+        return where
     if where is None:
         return await _look_around(options, None, None if options.attended else options.wait)
     try:

@@ -73,8 +73,9 @@ class ThisComputer:
         self.endpoint = endpoint
         self.resources.push_async_callback(endpoint.close)
         endpoint.listener.open_to(self.answerer)
-        self.tasks.spawn(endpoint.run())
+        # In this order, the news is out before zeroconf has to be imported.
         self.emit(Listening(endpoint.port, self.carried.code if shows_code else None))
+        self.tasks.spawn(endpoint.run())
         return endpoint
 
     def newcomer(self, players: Mapping[int, LocalPlayer]) -> Newcomer:

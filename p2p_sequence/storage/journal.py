@@ -67,8 +67,9 @@ class Journal:
             with _saving("game", path):
                 self._db = connect(path)
                 # A rollback journal, as a damaged write-ahead log loses its tail in silence.
+                # Keeping its file spares the disk a change of size with each move.
                 self._db.executescript(
-                    "PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL;"
+                    "PRAGMA journal_mode = PERSIST; PRAGMA synchronous = FULL;"
                     "PRAGMA fullfsync = ON;"
                 )
         except Failure:
@@ -100,7 +101,12 @@ class Journal:
             last = _append(self._db, self._last, self._unsaved)
             self._db.execute("UPDATE cover SET last = ?, notes = ?, hash = ?", _cover(last, notes))
         self._last, self._unsaved, self._saved_notes = last, [], notes
-        # Heartbeats and chat are not play, or a forgotten terminal would always come first.
+
+    def mark_played(self) -> None:
+        """Put this game first among the saved ones, if there has been a move since the last call.
+
+        Heartbeats and chat are not play, or a forgotten terminal would always come first.
+        """
         if self._marked_at != self.notes.moves:
             self._marked_at = self.notes.moves
             mark_played(self.path)

@@ -13,7 +13,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 from p2p_sequence.table.events import Verdict
 
 
-@dataclass(slots=True)
+@dataclass
 class Notes:
     started: float
     """Seconds since 1970, by a clock that may have been wrong."""

@@ -1,10 +1,9 @@
 """Why the table refuses something, as values that the presenter puts into words."""
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.values import Value
+from p2p_sequence.values import Value, with_fields
 from p2p_sequence.wire.record import BadRecord
 
 FoulCode: TypeAlias = Literal[
@@ -53,7 +52,7 @@ CharterFlaw: TypeAlias = Literal[
 ]
 
 
-@dataclass(eq=False)
+@with_fields
 class BadCharter(Failure):
     flaw: CharterFlaw
 
@@ -72,7 +71,7 @@ Rejection: TypeAlias = Literal[
 ]
 
 
-@dataclass(eq=False)
+@with_fields
 class BadLog(Failure):
     """Saved steps that no honest peer could have accepted. The codes are the specification's."""
 
@@ -83,7 +82,7 @@ class BadLog(Failure):
     """Whose offence it is."""
 
 
-@dataclass(eq=False)
+@with_fields
 class NotAllowed(Failure):
     """This computer asked its own peer for something that it cannot do now."""
 

@@ -5,7 +5,6 @@ None of it can change the game. A computer is believed only about the seats that
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from p2p_sequence.table.events import (
 )
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.charter import kind_of
+from p2p_sequence.values import replace
 from p2p_sequence.wire.rows import Kept, Row
 from p2p_sequence.wire.signed import Chat, Note, Signed, Status
 from p2p_sequence.wire.text import name_key, numbered

@@ -4,7 +4,6 @@ A watcher has no key share, vote or seat. The feed is a cursor into the peer's o
 watcher's pace, so a slow watcher costs the table nothing.
 """
 
-from dataclasses import replace
 from typing import TypeAlias
 
 from p2p_sequence.table.causes import BadLog
@@ -16,6 +15,7 @@ from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.deck import Unplayable
 from p2p_sequence.table.snapshot import snapshot_of
 from p2p_sequence.table.turn_clock import TurnClock
+from p2p_sequence.values import replace
 from p2p_sequence.wire.record import Aside, Record, Step
 from p2p_sequence.wire.rows import Rewound
 from p2p_sequence.wire.signed import AnyCharter, Chat, Entry, Note, Signed, Status

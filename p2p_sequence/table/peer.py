@@ -5,7 +5,6 @@ Messages and the time go in; rows to save, messages to send and events come out.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from p2p_sequence.crypto.signing import SigningKey
@@ -43,6 +42,7 @@ from p2p_sequence.table.voice import Voice
 from p2p_sequence.table.voting.patience import Patience
 from p2p_sequence.table.voting.rivals import Rivals
 from p2p_sequence.table.voting.voter import Voter
+from p2p_sequence.values import replace
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Record
@@ -146,6 +146,7 @@ class Peer:
         match said:
             case Presence() if said.writer == peer and not self.chain.accusation:
                 self._courier.compare(said, self.voter.frozen, now)
+                self._heartbeat.fall_in(now)
             case Resign():
                 self._chronicle.rows.append(Kept(message))
                 if said.writer in self.others and not self.chain.decided:

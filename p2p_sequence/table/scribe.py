@@ -11,7 +11,8 @@ from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.voting.rivals import Rivals
 from p2p_sequence.table.voting.voter import Voter
-from p2p_sequence.wire.codec import Message, changed, encode
+from p2p_sequence.values import replace
+from p2p_sequence.wire.codec import Message, encode
 from p2p_sequence.wire.rows import Kept
 from p2p_sequence.wire.signed import Entry, Resign, Signed
 
@@ -83,7 +84,7 @@ class Scribe:
     def sign_drops(self) -> None:
         for ballot in self._voter.vote.signed:
             for writer, key in self._keys.items():
-                drop = changed(self._voter.drop(ballot), seat=writer)
+                drop = replace(self._voter.drop(ballot), seat=writer)
                 if not self._inbox.has_drop(drop):
                     item = Signed.by(key, drop)
                     self._inbox.hold_drop(item, drop)

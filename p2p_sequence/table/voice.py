@@ -1,6 +1,7 @@
 """What this computer says beside the log: its notes, and its status."""
 
 from collections import defaultdict
+from typing import Any
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rate_limit import RateLimit
@@ -8,7 +9,7 @@ from p2p_sequence.table.causes import NotAllowed
 from p2p_sequence.table.company import Company
 from p2p_sequence.table.gossip.courier import Courier
 from p2p_sequence.table.log.chain import Chain
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.signed import Chat, Note, Playing, Signed, Status
 
 REPEAT = 10.0
@@ -39,7 +40,7 @@ class Voice:
         """The others may have a later status of mine than the last that was worth saving."""
         self._boot = boot
         if self._me in self._company.statuses:
-            self._publish(changed(self._status(), stopped=False, watchers=()), now)
+            self._publish(replace(self._status(), stopped=False, watchers=()), now)
 
     def note(self, kind: str, seat: int, now: float, text: str | None = None) -> None:
         """Raises `NotAllowed` if chat or nudges come too fast. Version 1 carries only chat."""
@@ -65,9 +66,9 @@ class Voice:
         others = (each for each in self._status().players if each.seat != playing.seat)
         self.update(now, players=tuple(sorted((*others, playing), key=lambda each: each.seat)))
 
-    def update(self, now: float, **changes: object) -> None:
+    def update(self, now: float, **changes: Any) -> None:
         """Change my status. At version 1 only this computer hears of it."""
-        if (status := changed(self._status(), **changes)) != self._status():
+        if (status := replace(self._status(), **changes)) != self._status():
             self._publish(status, now)
 
     def repeat(self, now: float) -> None:
@@ -82,7 +83,7 @@ class Voice:
     def _publish(self, status: Status, now: float) -> None:
         self._line += 1
         self._status_sent_at = now
-        self._say(changed(status, boot=self._boot, line=self._line), now)
+        self._say(replace(status, boot=self._boot, line=self._line), now)
 
     def _say(self, said: Chat | Note | Status, now: float) -> None:
         item = Signed.by(self._key, said)

@@ -48,10 +48,6 @@ class Message(Value):
 _M = TypeVar("_M", bound=Message)
 
 
-def changed(message: _M, **changes: object) -> _M:
-    return type(message)(**{**vars(message), **changes})
-
-
 def encode(message: Message) -> bytes:
     data: bytes = msgpack.packb(message, default=lambda each: (each.tag, *vars(each).values()))
     return data

@@ -5,11 +5,10 @@ A record's format is its table's version. Format 2 adds the frames that are kept
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Annotated, Literal, TypeVar
 
 from p2p_sequence.rules.settings import MAX_PLAYERS
-from p2p_sequence.values import Value
+from p2p_sequence.values import Value, with_fields
 from p2p_sequence.wire.codec import Array, Malformed, Message, Nested, decode, encode
 from p2p_sequence.wire.signed import AnyCharter, Charter, Charter2, Signed
 
@@ -24,7 +23,7 @@ HEADER = re.compile(rb"p2p-sequence record ([1-9][0-9]{0,5})\n")
 _M = TypeVar("_M", bound=Message)
 
 
-@dataclass(eq=False)
+@with_fields
 class BadRecord(Malformed):
     flaw: Literal[
         "too large",

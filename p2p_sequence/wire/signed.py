@@ -5,7 +5,8 @@ keep the field names of version 1, so `seat`, `leavers`, `stayers` and `written`
 """
 
 from functools import lru_cache
-from typing import Annotated, TypeAlias
+from operator import attrgetter
+from typing import Annotated, TypeAlias, cast
 
 from p2p_sequence.crypto.signing import SigningKey, is_signed
 from p2p_sequence.rules.settings import MAX_PLAYERS
@@ -107,11 +108,7 @@ CHARTERS: tuple[type[AnyCharter], ...] = (Charter, Charter2)
 
 
 class _Written:
-    seat: int
-
-    @property
-    def writer(self) -> int:
-        return self.seat
+    writer = cast(int, property(attrgetter("seat")))
 
 
 class Entry(_Written, Message, tag="entry"):

@@ -5,7 +5,7 @@ import resource
 import subprocess
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import AsyncExitStack, nullcontext
 from pathlib import Path
 from statistics import mean, median
 from types import SimpleNamespace
@@ -15,31 +15,28 @@ from p2p_sequence.console.json.turn_event import read_turn
 from scripts.benchmark.baselines import Baselines
 from scripts.benchmark.processes import PROGRAM, table
 
+USAGE = "-m", "p2p_sequence", "--help"
 IMPORTS = "import zeroconf.asyncio, cryptography.x509, msgpack, btclib_secp256k1.keys, platformdirs"
 """What `join --json` depends on. prompt_toolkit is left out, since that command never loads it."""
 
 
-async def game(computers, *, seats=1, moves=30, delay=0, idle=0, finish=False, baselines=False):
-    """Each computer holds so many `seats`.
-
-    With `baselines`, they are sampled during the deal and the moves, at a cost in wall time.
-    """
+async def game(computers, *, moves=30, delay=0, idle=0, finish=False, baselines=False, source=None):
+    """With `baselines`, they are sampled during the deal and the moves, at a cost in wall time."""
     found = SimpleNamespace()
 
     def beside():
         return Baselines().sampling() if baselines else nullcontext()
 
-    async with table() as peers:
+    async with table(source) as peers:
         target = () if finish else ("--sequences", 4)
-        holding = ("--seats", seats) if seats > 1 else ()
-        host = await peers.launch("host", "--players", computers * seats, *holding, *target)
+        host = await peers.launch("host", "--players", computers, *target)
         port = (await host.wait_for("listening"))["port"]
         port = await peers.delayed(port, delay) if delay else port
         for _ in range(computers - 1):
             # Whoever came before has finished starting up, as at a real table.
             await asyncio.sleep(0.5)
             before = [each.cpu() for each in peers.players]
-            guest = await peers.launch("join", f"127.0.0.1:{port}", *holding)
+            guest = await peers.launch("join", f"127.0.0.1:{port}")
             seated = await guest.wait_for("seated")
         before.append(seated["cpu"])
         with beside() as found.deal_base:
@@ -58,10 +55,8 @@ async def game(computers, *, seats=1, moves=30, delay=0, idle=0, finish=False, b
             while len(waits) < moves and turn["event"] == "turn":
                 spent, found.memory = _spent(peers, before), _memory(peers)
                 found.move_cpu = spent / max(1, len(waits))
-                sent, turn = _answer(turn), await peers.next_turn()
-                # The next turn may be at the same computer, before the others have the move.
-                shown = [(await each.wait_for("move"))["at"] for each in peers.players]
-                waits.append(max(turn["at"], *shown) - sent)
+                turn, wait = await _timed_move(peers, turn)
+                waits.append(wait)
         found.move = median(waits)
         while finish and turn["event"] == "turn":
             _answer(turn)
@@ -69,6 +64,49 @@ async def game(computers, *, seats=1, moves=30, delay=0, idle=0, finish=False, b
         if finish:
             found.record = await asyncio.to_thread(Path(turn["record"]).read_bytes)
         return found
+
+
+async def deal(seats, source=None):
+    async with table(source) as peers:
+        seated = await _seat_two_computers(peers, seats)
+        return max([(await each.wait_for("start"))["at"] for each in peers.players]) - seated["at"]
+
+
+async def moves_in_turn(*kinds, moves=30):
+    """The median move at tables of two computers. Each kind is the seats at one, and a `source`.
+
+    The tables take turns move by move, so that a drift in the machine's speed meets all alike.
+    """
+    async with AsyncExitStack() as stack:
+        turns = {}
+        for seats, source in kinds:
+            peers = await stack.enter_async_context(table(source))
+            await _seat_two_computers(peers, seats)
+            turns[peers] = await peers.next_turn()
+        await asyncio.sleep(1)
+        waits = {peers: [] for peers in turns}
+        for _ in range(moves):
+            for peers, turn in turns.items():
+                if turn["event"] == "turn":
+                    turns[peers], wait = await _timed_move(peers, turn)
+                    waits[peers].append(wait)
+        return tuple(map(median, waits.values()))
+
+
+async def _seat_two_computers(peers, seats):
+    holding = ("--seats", seats) if seats > 1 else ()
+    host = await peers.launch("host", "--players", 2 * seats, "--sequences", 4, *holding)
+    port = (await host.wait_for("listening"))["port"]
+    await asyncio.sleep(0.5)
+    return await (await peers.launch("join", f"127.0.0.1:{port}", *holding)).wait_for("seated")
+
+
+async def _timed_move(peers, turn):
+    """The next turn, and the seconds until it had come and every computer had shown the move."""
+    sent, turn = _answer(turn), await peers.next_turn()
+    # The next turn may be at the same computer, before the others have the move.
+    shown = [(await each.wait_for("move"))["at"] for each in peers.players]
+    return turn, max(turn["at"], *shown) - sent
 
 
 def _answer(turn):
@@ -86,9 +124,15 @@ def _memory(peers):
     return max(each.peak_memory() for each in peers.players)
 
 
-async def launch_to_seated():
+async def launch_host(source):
+    async with table(source) as peers:
+        start = time.perf_counter()
+        return (await (await peers.launch("host")).wait_for("listening"))["at"] - start
+
+
+async def launch_to_seated(source=None):
     """With no address, and the host on a random port, so that only mDNS can find it."""
-    async with table() as peers:
+    async with table(source) as peers:
         host = await peers.launch("host", "--players", 3)
         await host.wait_for("listening")
         await asyncio.sleep(2.5)
@@ -97,16 +141,16 @@ async def launch_to_seated():
         return (await guest.wait_for("seated"))["at"] - start
 
 
-def wall_time(*arguments):
+def wall_time(*arguments, source=None):
     start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, cwd=source, check=True)
     return time.perf_counter() - start
 
 
-def verify_cpu(path):
+def verify_cpu(path, source=None):
     def used():
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     before = used()
-    subprocess.run([*PROGRAM, "verify", path], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([*PROGRAM, "verify", path], stdout=subprocess.DEVNULL, cwd=source, check=True)
     return used() - before

@@ -6,19 +6,18 @@ from statistics import median_high
 
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.wire.record import read_record
-from scripts.benchmark import live, logs
+from scripts.benchmark import live, logs, release
 from scripts.benchmark.baselines import Baselines, audit_work, deal_work
 
 
 def two_computers(runs):
-    # The two kinds of table take turns, so that a drift in the machine's speed meets both alike.
-    games = [(*_between_samples(lambda: _game(2)), _game(2, seats=6)) for _ in runs(5)]
-    deals = [(two.deal, base["unit"]) for two, base, _ in games]
-    moves = [(two.move, base["unit"]) for two, base, _ in games]
+    games = [_between_samples(lambda: _game(2)) for _ in runs(5)]
+    deals = [(two.deal, base["unit"]) for two, base in games]
+    moves = [(two.move, base["unit"]) for two, base in games]
     yield _in_units("Two seats: the deal", deals)
     yield _in_units("Two seats: a move", moves)
-    deals = [(twelve.deal, two.deal) for two, _, twelve in games]
-    moves = [(twelve.move, two.move) for two, _, twelve in games]
+    deals = [(asyncio.run(live.deal(6)), asyncio.run(live.deal(1))) for _ in runs(7)]
+    moves = [asyncio.run(live.moves_in_turn((6, None), (1, None))) for _ in runs(7)]
     yield _as_ratio("Twelve seats on two computers: the deal, against two seats", deals)
     yield _as_ratio("The same: a move, against two seats", moves)
 
@@ -32,9 +31,8 @@ def twelve_computers(runs):
     yield _in_units("Twelve computers: each one's CPU for the deal", deals)
     yield _as_ratio("The same, against its floor", floors)
     yield _in_units("Twelve computers: each one's CPU for a move", moves)
-    memory = max(each.memory for each in games) / 1e6
-    yield "Twelve computers: most memory of one", f"{memory:.0f} MB", "", "", ""
-    yield "Twelve computers: each one's CPU while waiting", f"{games[0].idle:.2%}", "", "", ""
+    yield "Twelve computers: most memory of one", _mb(max(it.memory for it in games)), "", "", ""
+    yield "Twelve computers: each one's CPU while waiting", _percent(games[0].idle), "", "", ""
     yield _as_ratio("`verify` of that game, against its floor", _verify(games[0].record, runs(7)))
 
 
@@ -43,9 +41,14 @@ def starting(runs):
         (asyncio.run(live.launch_to_seated()), live.wall_time("-c", live.IMPORTS)) for _ in runs(5)
     ]
     yield _as_ratio("Launch of `join` to seated, against imports", joins)
-    usage = "-m", "p2p_sequence", "--help"
-    helps = [(live.wall_time(*usage), live.wall_time("-c", "pass")) for _ in runs(21)]
+    helps = [(live.wall_time(*live.USAGE), live.wall_time("-c", "pass")) for _ in runs(21)]
     yield _as_ratio("`--help`, against bare Python", helps)
+
+
+def against_release(runs):
+    for work, pairs in release.pairs(runs):
+        shown = _mb if "memory" in work else _percent if "waiting" in work else _ms
+        yield _as_ratio(f"{work}, against the release", pairs, shown)
 
 
 def phones(_):
@@ -73,6 +76,7 @@ PARTS = {
     "two": (_RATIOS, two_computers),
     "twelve": (_RATIOS, twelve_computers),
     "start": (_RATIOS, starting),
+    "release": (("Work", "Now", "Release", "Ratio", "Range"), against_release),
     "phones": (("Work", "Measured"), phones),
     "table": (("Computers", "Deal", "CPU of each", "Move", "CPU of each"), growing_table),
     "log": (("Moves in the log", "Resume", "Verify", "Replay"), growing_log),
@@ -107,16 +111,24 @@ def _in_units(work, pairs):
     return work, _ms(seconds), f"{unit * 1e6:.0f} µs", ratio, spread
 
 
-def _as_ratio(work, pairs):
+def _as_ratio(work, pairs, shown=None):
     seconds, baseline, least, most = _middle(pairs)
     ratio, spread = f"{seconds / baseline:.2f}×", f"{least:.2f} to {most:.2f}"
-    return work, _ms(seconds), _ms(baseline), ratio, spread
+    return work, *map(shown or _ms, (seconds, baseline)), ratio, spread
 
 
 def _middle(pairs):
     """Of times and the baselines taken with them: the pair of median ratio, and the range."""
     ratios = {seconds / baseline: (seconds, baseline) for seconds, baseline in pairs}
     return *ratios[median_high(ratios)], min(ratios), max(ratios)
+
+
+def _mb(size):
+    return f"{size / 1e6:.1f} MB"
+
+
+def _percent(share):
+    return f"{share:.2%}"
 
 
 def _ms(seconds):

@@ -43,11 +43,12 @@ class Player:
 
 
 class Table:
-    def __init__(self, stack, folder):
+    def __init__(self, stack, folder, source):
         self.players = []
         self.turns = asyncio.Queue()
         self._stack = stack
         self._folder = folder
+        self._source = source
 
     async def launch(self, *arguments):
         name = f"player{len(self.players)}"
@@ -56,6 +57,7 @@ class Table:
             *(*PROGRAM, *map(str, arguments), *common, "--data-dir", f"{self._folder}/{name}"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
+            cwd=self._source,
         )
         self._stack.push_async_callback(_stop, process)
         self.players.append(Player(process, self.turns))
@@ -91,6 +93,7 @@ async def _stop(process):
 
 
 @asynccontextmanager
-async def table():
+async def table(source=None):
+    """`source` is a folder with another release of the package, to run in place of this one."""
     async with AsyncExitStack() as stack:
-        yield Table(stack, stack.enter_context(tempfile.TemporaryDirectory()))
+        yield Table(stack, stack.enter_context(tempfile.TemporaryDirectory()), source)

@@ -1,7 +1,7 @@
 """Version 2: what a record keeps aside. Each verdict is stated here, not asked of the code."""
 
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.signed import Note, Resign, Signed
 from scripts.scripted import Scripted
 from scripts.vectors.cases import extended, verdict_of
@@ -86,12 +86,12 @@ def _refused(four):
     start = Scripted(Settings.choose(4), "asides", holders=range(4))
 
     def all_say(**changes):
-        return [changed(vote, **changes) for vote in votes]
+        return [replace(vote, **changes) for vote in votes]
 
     spoilt = {
         "an aside that lacks a signature": [votes[:-1]],
         "an aside out of order": [votes[::-1]],
-        "an aside in two ballots": [[*votes[:-1], changed(votes[-1], ballot=2)]],
+        "an aside in two ballots": [[*votes[:-1], replace(votes[-1], ballot=2)]],
         "an aside on an unknown parent": [all_say(parent=bytes(32))],
         "an aside at the last step that can be named": [all_say(step=2**32 - 1, parent=bytes(32))],
         "an aside before the charter was signed": [_signed_by(start, 1, 2, 3)],
@@ -133,7 +133,7 @@ def _forks(four):
     data = extended(left, asides=[fork(3)], evidence=fork(1))
     yield "a stayer's fork is named before a leaver's", data, verdict_of(left, 1)
     yield "a leaver's fork as evidence", extended(left, evidence=fork(3)), "no proof"
-    unknown = [changed(entry, parent=bytes(32)) for entry in fork(3)]
+    unknown = [replace(entry, parent=bytes(32)) for entry in fork(3)]
     for why, each in {
         "a stayer's fork aside": [fork(1)],
         "two forks by one leaver": [fork(3), fork(3)[::-1]],

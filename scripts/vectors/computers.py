@@ -1,7 +1,7 @@
 """Version 2: records of tables whose computers hold several seats, whole and spoilt."""
 
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.record import Record, write_record
 from p2p_sequence.wire.signed import Chat, Note, Signed, Status
 from scripts.scripted import Scripted
@@ -54,20 +54,20 @@ def _charters(start):
     host, guest = charter.computers
 
     def computer(**changes):
-        return {"computers": (host, changed(guest, **changes))}
+        return {"computers": (host, replace(guest, **changes))}
 
     def last_seat(**changes):
-        return {"seats": (*charter.seats[:-1], changed(charter.seats[-1], **changes))}
+        return {"seats": (*charter.seats[:-1], replace(charter.seats[-1], **changes))}
 
     def unsigned(changes):
-        return write_record(Record(changed(charter, **changes), []))
+        return write_record(Record(replace(charter, **changes), []))
 
-    idle = changed(guest, name="idle", key=Scripted(SIX, "idle").keys[0].public)
+    idle = replace(guest, name="idle", key=Scripted(SIX, "idle").keys[0].public)
     spoilt = {
         "version 1 in a version 2 charter": {"version": 1},
         "version 3": {"version": 3},
         "another board": {"board": bytes(32)},
-        "a target of five": {"terms": changed(charter.terms, target=5)},
+        "a target of five": {"terms": replace(charter.terms, target=5)},
         "a seat missing": {"seats": charter.seats[:-1]},
         "a seat that no computer holds": last_seat(computer=2),
         "a computer with no seat": {"computers": (host, guest, idle)},
@@ -76,7 +76,7 @@ def _charters(start):
         "one computer's name twice": computer(name=host.name),
         "one key twice": computer(key=host.key),
         "a key of small order": computer(key=bytes(32)),
-        "a clock of four seconds": {"customs": changed(charter.customs, clock=4)},
+        "a clock of four seconds": {"customs": replace(charter.customs, clock=4)},
     }
     for why, changes in spoilt.items():
         yield why, unsigned(changes), "charter"
@@ -84,9 +84,9 @@ def _charters(start):
     steps = start.branch().until("commit").chain.steps
     for why, changes in {
         "a seat handed to another computer after signing": last_seat(computer=0),
-        "stand-ins added after signing": {"customs": changed(charter.customs, stand_ins=True)},
+        "stand-ins added after signing": {"customs": replace(charter.customs, stand_ins=True)},
     }.items():
-        yield why, write_record(Record(changed(charter, **changes), steps)), "signature"
+        yield why, write_record(Record(replace(charter, **changes), steps)), "signature"
     data = start.branch().until("commit").record
     for number in (b"1", b"3"):
         why = f"a version 2 charter in format {number.decode()}"
@@ -96,7 +96,7 @@ def _charters(start):
 def _writers(pairs, alone):
     table = pairs.branch().until("commit")
     first, second, name = table.entry(0), table.entry(1), table.state.table
-    by_seat = Signed.by(table.keys[1], changed(second, seat=2))
+    by_seat = Signed.by(table.keys[1], replace(second, seat=2))
     spoilt = (
         ("an entry under its seat's number", by_seat, "signature"),
         ("chat, which version 2 lacks", Chat(name, 1, 0, 1, "hello"), "encoding"),
@@ -106,7 +106,7 @@ def _writers(pairs, alone):
     for why, item, code in spoilt:
         yield why, extended(table, [first, item]), code
     yield "no words before the cut", table.record, verdict_of(table, words=())
-    votes = [changed(vote, leavers=(2, 3)) for vote in table.votes(())]
+    votes = [replace(vote, leavers=(2, 3)) for vote in table.votes(())]
     yield "a vote that names seats", extended(table, votes), "vote"
 
     table = pairs.branch().until("move")
@@ -115,7 +115,7 @@ def _writers(pairs, alone):
     yield "a move for another computer's seat", extended(table, [borrowed]), "not due"
     yield "that move as evidence", extended(table, evidence=[borrowed]), "no proof"
     first = table.entry(1, b"")
-    fork = [first, changed(first, body=b"\x00")]
+    fork = [first, replace(first, body=b"\x00")]
     yield (
         "a fork names its computer's first seat",
         extended(table, evidence=fork),

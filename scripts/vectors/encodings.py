@@ -5,7 +5,8 @@ from p2p_sequence.crypto.hashing import Stream, digest
 from p2p_sequence.crypto.shuffle import generator
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.table.log.deck import card_points
-from p2p_sequence.wire.codec import changed, encode
+from p2p_sequence.values import replace
+from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.signed import Customs, Note, Status
 from scripts.vectors.spec import added_types, message_types
 
@@ -110,7 +111,7 @@ def _samples(kinds):
 
 def added_messages():
     def status(why, valid, watchers):
-        message = changed(sample_message(Status), watchers=watchers)
+        message = replace(sample_message(Status), watchers=watchers)
         return _case(why, valid, bytes=encode(message))
 
     note = sample_message(Note)
@@ -119,11 +120,11 @@ def added_messages():
         status("32 watchers", True, ("ada",) * 32),
         status("33 watchers", False, ("ada",) * 33),
         status("a watcher with no name", False, ("",)),
-        _case("a note of an unknown kind", True, bytes=encode(changed(note, kind="wink"))),
-        _case("a note with text", True, bytes=encode(changed(note, text="hello"))),
-        _case("a note with an escape", False, bytes=encode(changed(note, text="\x1b[2J"))),
-        _case("a note by computer 12", False, bytes=encode(changed(note, writer=12))),
-        _case("0 for false", False, bytes=encode(changed(sample_message(Customs), hints=0))),
+        _case("a note of an unknown kind", True, bytes=encode(replace(note, kind="wink"))),
+        _case("a note with text", True, bytes=encode(replace(note, text="hello"))),
+        _case("a note with an escape", False, bytes=encode(replace(note, text="\x1b[2J"))),
+        _case("a note by computer 12", False, bytes=encode(replace(note, writer=12))),
+        _case("0 for false", False, bytes=encode(replace(sample_message(Customs), hints=0))),
     ]
 
 

@@ -8,8 +8,9 @@ from p2p_sequence.rules.board import CORNERS, NAMES, SPACES_OF
 from p2p_sequence.rules.cards import FACES, JACKS, ONE_EYED, TWO_EYED
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.table.log.deck import bases
+from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import Close, Draw, Play, Show
-from p2p_sequence.wire.codec import changed, encode
+from p2p_sequence.wire.codec import encode
 
 POINT = encode_points([G])
 
@@ -19,7 +20,7 @@ def _spoilt(table, why, foul, **changes):
     seat = table.state.due[-1]
     body = table.body(seat)
     fields = {k: v(getattr(body, k)) if callable(v) else v for k, v in changes.items()}
-    return why, table, seat, changed(body, **fields), foul
+    return why, table, seat, replace(body, **fields), foul
 
 
 def in_the_deal(start):
@@ -126,7 +127,7 @@ def with_an_old_hand(before, after):
     state = after.state
     [heir] = state.due
     old = before.state.hand(state.game.mover)[0].position
-    body = changed(after.body(heir), positions=(old,))
+    body = replace(after.body(heir), positions=(old,))
     return "a card of the hand that the leaver held", after, heir, body, "not held"
 
 

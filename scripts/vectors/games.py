@@ -6,8 +6,8 @@ from p2p_sequence.crypto.hashing import Stream
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.log.dealing import commitment
+from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import Commit, Reveal
-from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.record import Record, Step, write_record
 from p2p_sequence.wire.signed import Chat, Resign, Signed, Terms
 from scripts.scripted import Scripted, dawdling
@@ -68,7 +68,7 @@ def _endings(start, finished):
     for why, table in tables.items():
         yield why, table.record, verdict_of(table)
     first = playing.entry(playing.state.due[0])
-    fork = [first, changed(first, body=b"")]
+    fork = [first, replace(first, body=b"")]
     for why, table in {"a fork": playing, "a fork shown after the result": finished}.items():
         yield why, extended(table, evidence=fork), verdict_of(table, first.seat)
     yield "a second show step", extended(shown, [shown.entry(0)]), "order"
@@ -98,7 +98,7 @@ def _charters(start):
     first, second = charter.seats
 
     def seating(**changes):
-        return {"seats": (first, changed(second, **changes))}
+        return {"seats": (first, replace(second, **changes))}
 
     spoilt = {
         "another version": {"version": 2},
@@ -114,10 +114,10 @@ def _charters(start):
         "a bot run from an empty seat": seating(runner=5),
     }
     for why, changes in spoilt.items():
-        yield why, write_record(Record(changed(charter, **changes), [])), "charter"
+        yield why, write_record(Record(replace(charter, **changes), [])), "charter"
     yield "a charter that nobody signed", start.record, "incomplete"
     steps = start.branch().until("commit").chain.steps
-    renamed = changed(charter, **seating(name="somebody else"))
+    renamed = replace(charter, **seating(name="somebody else"))
     yield "a name changed after signing", write_record(Record(renamed, steps)), "signature"
 
 
@@ -125,22 +125,22 @@ def _steps(start):
     table = start.branch().until("commit")
     first, second = table.entry(0), table.entry(1)
     forged = Signed.by(table.keys[0], second)
-    mislabelled = changed(forged, signature=table.keys[1].sign("chat", forged.payload))
-    elsewhere = table_id(changed(table.chain.charter, version=2))
+    mislabelled = replace(forged, signature=table.keys[1].sign("chat", forged.payload))
+    elsewhere = table_id(replace(table.chain.charter, version=2))
     chat = Chat(first.table, 1, 0, 1, "hello")
     spoilt = (
         ("another seat's signature", [first, forged], "signature"),
         ("a signature under another label", [first, mislabelled], "signature"),
-        ("an entry for another table", [first, changed(second, table=elsewhere)], "signature"),
+        ("an entry for another table", [first, replace(second, table=elsewhere)], "signature"),
         (
             "a seat that the table lacks",
-            [Signed.by(table.keys[0], changed(first, seat=2))],
+            [Signed.by(table.keys[0], replace(first, seat=2))],
             "signature",
         ),
         ("seats out of order", [second, first], "order"),
         ("one entry twice", [first, first], "order"),
-        ("an unknown parent", [first, changed(second, parent=bytes(32))], "not due"),
-        ("the wrong step number", [first, changed(second, step=2)], "not due"),
+        ("an unknown parent", [first, replace(second, parent=bytes(32))], "not due"),
+        ("the wrong step number", [first, replace(second, step=2)], "not due"),
         ("chat in the log", [first, chat], "not due"),
         ("a seat missing from a step", [first], "incomplete"),
     )
@@ -156,18 +156,18 @@ def _votes(start, table):
     resign = Resign(table.state.table, 3, table.state.step)
 
     def all_say(**changes):
-        return [changed(vote, **changes) for vote in votes]
+        return [replace(vote, **changes) for vote in votes]
 
     spoilt = {
         "a vote missing": votes[:-1],
         "votes out of order": votes[::-1],
-        "votes in two ballots": [*votes[:-1], changed(votes[-1], ballot=2)],
+        "votes in two ballots": [*votes[:-1], replace(votes[-1], ballot=2)],
         "a vote on another parent": all_say(parent=bytes(32)),
         "a vote that leaves out a stayer": all_say(stayers=(0, 1))[:2],
         "a vote that drops nobody": table.votes(()),
-        "a vote with no stayers": [changed(votes[0], leavers=(0, 1, 2, 3), stayers=())],
-        "a stayer's resignation": [*votes, changed(resign, seat=2)],
-        "a resignation from a later step": [*votes, changed(resign, step=resign.step + 1)],
+        "a vote with no stayers": [replace(votes[0], leavers=(0, 1, 2, 3), stayers=())],
+        "a stayer's resignation": [*votes, replace(resign, seat=2)],
+        "a resignation from a later step": [*votes, replace(resign, step=resign.step + 1)],
         "one resignation twice": [*votes, resign, resign],
     }
     for why, items in spoilt.items():
@@ -181,14 +181,14 @@ def _votes(start, table):
 def _proofs(start):
     table = start.branch().until("commit")
     honest, foul = table.entry(1), table.entry(1, b"")
-    unknown = changed(foul, parent=bytes(32))
+    unknown = replace(foul, parent=bytes(32))
     spoilt = {
         "an honest entry as evidence": [honest],
         "one entry twice as a fork": [honest, honest],
         "two seats' entries as a fork": [table.entry(0), honest],
         "two steps' entries as a fork": [start.entry(1), honest],
         "a foul on an unknown parent": [unknown],
-        "a fork on an unknown parent": [unknown, changed(unknown, body=b"\x00")],
+        "a fork on an unknown parent": [unknown, replace(unknown, body=b"\x00")],
         "a foul in an earlier step": [start.entry(1, b"")],
         "a resignation as evidence": [Resign(honest.table, 1, 0)],
     }

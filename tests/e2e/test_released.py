@@ -1,16 +1,13 @@
 """Tables shared with the released program, which is taken from the repository's history."""
 
-import io
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
+from scripts.released import unpack_release
 from tests.e2e.people import Person, to_win
-from tests.e2e.players import AUTO, LOOPBACK, PATIENT, ROOT, SHORT, finish, play_to, posix_only
-
-RELEASED = "a9e66ab"
+from tests.e2e.players import AUTO, LOOPBACK, PATIENT, SHORT, finish, play_to, posix_only
 
 pytestmark = pytest.mark.slow
 
@@ -18,13 +15,9 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     """A folder that holds the released package, and a script that runs it."""
-    command = ["git", "-C", ROOT, "archive", "--format=zip", RELEASED, "p2p_sequence"]
-    try:
-        archive = subprocess.run(command, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
-        pytest.skip("needs git, and the repository's history")
     folder = tmp_path_factory.mktemp("released")
-    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+    if not unpack_release(folder):
+        pytest.skip("needs git, and the repository's history")
     (folder / "run.py").write_text(
         "import runpy; runpy.run_module('p2p_sequence', None, '__main__')"
     )

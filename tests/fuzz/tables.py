@@ -14,7 +14,8 @@ from p2p_sequence.table.log import referee
 from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.log.state import Foul
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.wire.codec import Malformed, changed, decode, encode
+from p2p_sequence.values import replace
+from p2p_sequence.wire.codec import Malformed, decode, encode
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Aside, Record, Step, read_record, write_record
 from p2p_sequence.wire.rows import ROWS, Rewound, Seating, Seating2
@@ -115,7 +116,7 @@ def feed(data):
         for part in parts(data)[1]:
             message = decode(part, *follower.MESSAGES)
             if isinstance(message, Step | Aside):
-                message = changed(message, items=_signed_again(table, message.items))
+                message = replace(message, items=_signed_again(table, message.items))
             elif isinstance(message, Signed):
                 [message] = _signed_again(table, [message])
             watcher.receive(message, 0)
@@ -132,7 +133,7 @@ def records(data):
         assert write_record(record) == data
         table = _four(1 if record.charter.tag == "charter" else 2)
         steps, asides = (
-            [changed(frame, items=_signed_again(table, frame.items)) for frame in frames]
+            [replace(frame, items=_signed_again(table, frame.items)) for frame in frames]
             for frames in (record.steps, record.asides)
         )
         evidence = _signed_again(table, record.evidence)

@@ -14,7 +14,7 @@ from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.nearby import Nearby
 from p2p_sequence.table.log.charter import terms_of
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.link import Going, Offer
 from tests.session.company import HERE, play
 
@@ -47,7 +47,7 @@ async def test_a_table_is_listed_only_while_it_answers(company, finder, changes)
 
 async def test_a_table_that_the_rules_do_not_have_is_not_listed(company, finder):
     puppet = company.puppet()
-    puppet.answer = changed(puppet.answer, terms=changed(puppet.answer.terms, teams=7))
+    puppet.answer = replace(puppet.answer, terms=replace(puppet.answer.terms, teams=7))
     await confirm(finder, puppet.port)
     assert (finder.tables, finder.going, finder.other_version) == ([], set(), None)
 

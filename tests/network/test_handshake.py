@@ -19,7 +19,8 @@ from p2p_sequence.network.credentials import Credentials, key_in
 from p2p_sequence.network.finder import knock
 from p2p_sequence.network.link import BROKEN, frame
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.wire.codec import Malformed, changed
+from p2p_sequence.values import replace
+from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.fields import FRAME_SIZE, PROTOCOL_VERSION
 from p2p_sequence.wire.link import Ping, Roster
 from tests.session.company import HERE, NEVER, drain, hear, last_words, until
@@ -229,7 +230,7 @@ async def test_a_host_of_another_version_is_named_as_such(company):
 
 async def test_a_knock_tells_the_table_and_believes_no_impossible_count(company):
     puppet = company.puppet()
-    puppet.answer = changed(puppet.answer, taken=99, locked=True)
+    puppet.answer = replace(puppet.answer, taken=99, locked=True)
     listing = await knock(HERE, puppet.port)
     assert (listing.name, listing.key, listing.locked) == ("mal", puppet.key.public, True)
     assert listing.taken == listing.settings.players == 2
@@ -243,7 +244,7 @@ async def test_what_is_not_a_table_is_named_as_such(company, what):
         "web server": b"HTTP/1.1 400 Bad Request\r\n\r\n",
         "huge frame": preface + (FRAME_SIZE + 1).to_bytes(4),
         "other message": preface + frame(Ping()),
-        "five players": preface + frame(changed(offer, terms=changed(offer.terms, players=5))),
+        "five players": preface + frame(replace(offer, terms=replace(offer.terms, players=5))),
     }[what]
     assert "is not a p2p-sequence table" in await knock_fails(company, data)
 

@@ -1,7 +1,6 @@
 """A real guest, at the table of a version 1 puppet."""
 
 import secrets
-from dataclasses import replace
 
 import pytest
 
@@ -11,7 +10,7 @@ from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.events import Seated
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.log.charter import draft, table_id, terms_of
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.link import Going, Join, Ping, Refuse, Roster, Start, Want, Whereabouts
 from p2p_sequence.wire.signed import Seat, Signed
 from tests.session.company import HERE, hear, last_words
@@ -38,8 +37,8 @@ def roster(charter):
 
 def reseat(charter, place, **changes):
     seats = list(charter.seats)
-    seats[place] = changed(seats[place], **changes)
-    return changed(charter, seats=tuple(seats))
+    seats[place] = replace(seats[place], **changes)
+    return replace(charter, seats=tuple(seats))
 
 
 def offered(charter):
@@ -55,10 +54,10 @@ BAD = {
     "a bot for me to run": lambda c: offered(reseat(c, 2, runner=1)),
     "one key twice": lambda c: offered(reseat(c, 2, key=c.seats[0].key)),
     "a key that anyone holds": lambda c: offered(reseat(c, 2, key=bytes(32))),
-    "another board": lambda c: offered(changed(c, board=bytes(32))),
-    "another version": lambda c: offered(changed(c, version=99)),
+    "another board": lambda c: offered(replace(c, board=bytes(32))),
+    "another version": lambda c: offered(replace(c, version=99)),
     "too few seats": lambda c: [Roster(c.terms, c.seats[:2])],
-    "no such rules": lambda c: [Roster(changed(c.terms, rules="mine"), c.seats)],
+    "no such rules": lambda c: [Roster(replace(c.terms, rules="mine"), c.seats)],
     "no roster": lambda c: [Start(c, ())],
     "a last-moment swap": lambda c: [roster(c), Start(reseat(c, 2, name="di"), ())],
 }

@@ -18,7 +18,8 @@ from p2p_sequence.session.options import Setup
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table.log.charter import lineup_of, table_id
 from p2p_sequence.table.log.words import words_for
-from p2p_sequence.wire.codec import changed, decode, encode
+from p2p_sequence.values import replace
+from p2p_sequence.wire.codec import decode, encode
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Join, Refuse
 from p2p_sequence.wire.lobby import (
@@ -217,7 +218,7 @@ def test_asking_for_too_many_seats_is_no_way_past_the_limit_on_watchers():
     for number in range(MOST_WATCHERS):
         room.knock(key_of(f"w{number}").public, party(f"w{number}", seats=0))
     greedy = party("mal", seats=6)
-    room.host.receive(mal, changed(greedy, players=greedy.players[1:]), 0)
+    room.host.receive(mal, replace(greedy, players=greedy.players[1:]), 0)
     room.settle()
     assert len(room.host.plan.watchers) == MOST_WATCHERS
     assert (mal, Refuse("crowded")) in room.sent
@@ -225,7 +226,7 @@ def test_asking_for_too_many_seats_is_no_way_past_the_limit_on_watchers():
 
 def test_a_guest_brings_no_bot_and_no_player_twice():
     room, asked = Room(), party("mal", kind="bot")
-    room.knock(key_of("mal").public, changed(asked, players=asked.players * 2))
+    room.knock(key_of("mal").public, replace(asked, players=asked.players * 2))
     room.settle()
     assert [seat and seat.kind for seat in room.host.view.seats[1:]] == ["program", None, None]
 
@@ -235,7 +236,7 @@ def test_a_flood_of_changes_or_of_chat_is_slowed_and_the_last_change_stands():
     room.join("mal")
     del room.guests[mal]
     for n in range(1, 200):
-        renamed = changed(party("mal"), players=(Applicant(0, f"mal {n}x", "keyboard"),))
+        renamed = replace(party("mal"), players=(Applicant(0, f"mal {n}x", "keyboard"),))
         for message in (renamed, Remark(n, None, "spam"), Remark(n, None, "again")):
             room.host.receive(mal, message, 0)
         room.settle()
@@ -262,7 +263,7 @@ def test_no_game_starts_while_a_guests_change_of_mind_waits_its_turn():
     room.join("mal")
     nonce = room.host.plan.members[1].nonce
     for ready in [True] * CHANGE_RATE[1] + [False]:
-        room.host.receive(mal, changed(party("mal"), nonce=nonce, ready=ready), 0)
+        room.host.receive(mal, replace(party("mal"), nonce=nonce, ready=ready), 0)
     room.host.ready(True)
     room.settle()
     assert room.host.launch is None
@@ -403,14 +404,14 @@ def test_a_version_1_host_is_not_asked_for_what_it_cannot_give(players):
 
 def seat(plan, place, **changes):
     seats = list(plan.seats)
-    seats[place] = changed(seats[place], **changes)
-    return changed(plan, seats=tuple(seats))
+    seats[place] = replace(seats[place], **changes)
+    return replace(plan, seats=tuple(seats))
 
 
 def member(plan, number, **changes):
     members = list(plan.members)
-    members[number] = changed(members[number], **changes)
-    return changed(plan, members=tuple(members))
+    members[number] = replace(members[number], **changes)
+    return replace(plan, members=tuple(members))
 
 
 def swapped(items):
@@ -419,18 +420,18 @@ def swapped(items):
 
 NOT_MINE = "not seated as asked"
 BAD_PLANS = {
-    "a later version": (lambda p: changed(p, protocol=3), "another version"),
+    "a later version": (lambda p: replace(p, protocol=3), "another version"),
     "version 1 with a clock": (
-        lambda p: changed(member(p, 2, protocol=1), protocol=1),
+        lambda p: replace(member(p, 2, protocol=1), protocol=1),
         "another version",
     ),
     "version 1 for nobody's sake": (
-        lambda p: changed(p, protocol=1, customs=VERSION_1_CUSTOMS),
+        lambda p: replace(p, protocol=1, customs=VERSION_1_CUSTOMS),
         "another version",
     ),
-    "no such rules": (lambda p: changed(p, terms=changed(p.terms, teams=5)), "no such table"),
-    "too few seats": (lambda p: changed(p, seats=p.seats[:3]), "wrong number of seats"),
-    "one key twice": (lambda p: changed(p, watchers=p.members[2:]), "one key twice"),
+    "no such rules": (lambda p: replace(p, terms=replace(p.terms, teams=5)), "no such table"),
+    "too few seats": (lambda p: replace(p, seats=p.seats[:3]), "wrong number of seats"),
+    "one key twice": (lambda p: replace(p, watchers=p.members[2:]), "one key twice"),
     "an old nonce of mine": (lambda p: member(p, 1, nonce=bytes(32)), NOT_MINE),
     "another name for my computer": (lambda p: member(p, 1, name="fool"), NOT_MINE),
     "another name for me": (lambda p: seat(p, 1, name="fool"), NOT_MINE),
@@ -439,8 +440,8 @@ BAD_PLANS = {
     "a seat too many": (lambda p: seat(p, 3, computer=p.members[1].key, number=5), NOT_MINE),
     "me twice": (lambda p: seat(p, 3, **{**vars(p.seats[1]), "name": "bob 2"}), NOT_MINE),
     "me left out": (lambda p: member(p, 1, key=b"\7" * 32), NOT_MINE),
-    "another host": (lambda p: changed(p, members=swapped(p.members)), "host not in seat 0"),
-    "a guest in seat 0": (lambda p: changed(p, seats=swapped(p.seats)), "host not in seat 0"),
+    "another host": (lambda p: replace(p, members=swapped(p.members)), "host not in seat 0"),
+    "a guest in seat 0": (lambda p: replace(p, seats=swapped(p.seats)), "host not in seat 0"),
     "nobody's seat": (lambda p: seat(p, 2, computer=bytes(32)), "seats and computers differ"),
     "a guest's bot": (lambda p: seat(p, 2, kind="bot"), "guest runs a bot"),
     "a computer named like mine": (lambda p: member(p, 2, name="BOB"), "names read alike"),
@@ -468,10 +469,10 @@ def test_a_plan_that_a_guest_refuses(waiting, fault):
     ("spoil", "flaw"),
     [
         (lambda p: seat(p, 3, name="stranger"), "not the lobby's table"),
-        (lambda p: changed(p, terms=changed(p.terms, target=4)), "not the lobby's table"),
-        (lambda p: changed(p, customs=changed(p.customs, clock=5)), "not the lobby's table"),
+        (lambda p: replace(p, terms=replace(p.terms, target=4)), "not the lobby's table"),
+        (lambda p: replace(p, customs=replace(p.customs, clock=5)), "not the lobby's table"),
         (
-            lambda p: changed(p, protocol=1, seats=seat(p, 3, key=key_of("bot").public).seats),
+            lambda p: replace(p, protocol=1, seats=seat(p, 3, key=key_of("bot").public).seats),
             "not the lobby's table",
         ),
         (
@@ -496,7 +497,7 @@ def test_no_game_is_signed_that_i_never_said_that_i_was_ready_for():
     bob = GuestLobby(newcomer("bob", None), (room.key, "ada"), 0)
     bob.is_ready = False
     bob.link_up(room.key, 2, "", 0)
-    room.knock(key, changed(bob.output().messages[0][1], ready=True))
+    room.knock(key, replace(bob.output().messages[0][1], ready=True))
     room.guests[key] = bob
     with pytest.raises(causes.UntrustedCharter, match=NOT_MINE):
         room.settle()

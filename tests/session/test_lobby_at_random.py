@@ -12,7 +12,7 @@ from p2p_sequence.session.lobby.guests import as_party
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table.log.charter import lineup_of
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.link import Join, Ping
 from p2p_sequence.wire.lobby import Applicant, Leave, Remark, Shortage, SwitchTeam
 from p2p_sequence.wire.signed import Computer
@@ -29,7 +29,7 @@ def any_request(rng):
         Applicant(rng.randrange(3), rng.choice(NAMES), rng.choice(("phone", "bot", "cat")))
         for _ in range(rng.choice((0, 1, 1, 1, 2, 3)))
     )
-    return changed(party(rng.choice(NAMES)), players=players, ready=rng.random() < 0.9)
+    return replace(party(rng.choice(NAMES)), players=players, ready=rng.random() < 0.9)
 
 
 def host_acts(rng, host):
@@ -90,7 +90,7 @@ def test_a_guest_refuses_a_spoilt_plan_or_can_show_it_and_start_from_it(seed):
         field = rng.choice(("members", "watchers", "seats", "protocol"))
         pool = {"seats": (*plan.seats, None), "protocol": None}.get(field, plan.members)
         value = tuple(rng.choices(pool, k=rng.randrange(5))) if pool else rng.randrange(3)
-        plan = changed(plan, **{field: value})
+        plan = replace(plan, **{field: value})
         try:
             for message in (plan, Shortage(0)):
                 bob.receive(room.key, message, 0)

@@ -12,7 +12,7 @@ from p2p_sequence.storage.journal import peek
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.table.events import Moved, Started, WatchersChanged
 from p2p_sequence.table.follower import Feed
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.link import Going, Refuse
 from p2p_sequence.wire.lobby import Follow, Start2
 from p2p_sequence.wire.signed import Signed
@@ -125,7 +125,7 @@ async def test_a_watcher_refuses_a_log_that_has_been_tampered_with(company, monk
     monkeypatch.setattr(
         Feed,
         "take",
-        lambda feed, limit: [changed(it, signature=bytes(64)) for it in take(feed, limit)],
+        lambda feed, limit: [replace(it, signature=bytes(64)) for it in take(feed, limit)],
     )
     assert "does not pass the checks" in await company.watch(host).cause()
 

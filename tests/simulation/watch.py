@@ -7,8 +7,8 @@ from p2p_sequence.rules.cards import DECK
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.deck import Sealed, card_points
 from p2p_sequence.table.log.state import State
+from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
-from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.rows import Kept, Voted
 from p2p_sequence.wire.signed import Drop, Entry, Signed
@@ -87,7 +87,7 @@ class Watch:
                 self._check_shares(said)
 
     def _note_vote(self, vote: Drop) -> None:
-        drop = changed(vote, seat=0)
+        drop = replace(vote, seat=0)
         self.votes[drop].add(vote.writer)
         self._check_still_dead(drop)
 
@@ -97,7 +97,7 @@ class Watch:
 
     def _follow_vote(self, node, state: State) -> None:
         head, before = self._live.get(node.computer, (b"", []))
-        now = [changed(node.peer.voter.drop(each), seat=0) for each in node.peer.voter.vote.signed]
+        now = [replace(node.peer.voter.drop(each), seat=0) for each in node.peer.voter.vote.signed]
         self._live[node.computer] = state.head, now
         if head != state.head:
             return

@@ -3,6 +3,7 @@
 from collections import Counter
 from random import Random
 
+from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.wire.signed import Signed
 from tests.simulation.clock import Clock
@@ -18,6 +19,13 @@ from tests.table.tables import drops_at, signed
 
 TIME_TO_FINISH = 400.0
 """Simulated seconds after the storm."""
+
+
+class SelfChecking(Chain):
+    """A liar's chain, which checks its own proofs too, and so knows when it has fouled."""
+
+    def offer(self, item, entry, **_) -> bool:
+        return super().offer(item, entry)
 
 
 class World:
@@ -112,6 +120,7 @@ class World:
             node.disguise = lambda to, said: cheat.second_face(said) if to in deceived else said
         else:
             node.peer.authors[node.computer] = Liar(node.seating, trick)
+            node.peer.chain.__class__ = SelfChecking
 
     def _forge_vote(self, node: Node) -> None:
         if len(self.honest) < 2:

@@ -78,14 +78,13 @@ def test_a_move_makes_a_game_the_last_played_and_idling_does_not(tmp_path):
     store = Store(tmp_path)
     first = save(store, "aa-0")
     with closing(Journal(first)) as journal:
-        journal.notes.port = 1
-        journal.sync()
+        journal.mark_played()
         second = save(store, "bb-0")
         journal.notes.port = 2
-        journal.sync()
+        journal.mark_played()
         assert store.journals() == [second, first]
         journal.notes.moves += 1
-        journal.sync()
+        journal.mark_played()
     assert store.journals() == [first, second]
 
 

@@ -1,7 +1,6 @@
 """Cheating peers: our own `Peer`, with one seat's author replaced by a liar."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 from p2p_sequence.crypto import dleq, knowledge, shuffle
@@ -29,8 +28,9 @@ from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.dealing import commitment, due_from
 from p2p_sequence.table.log.deck import bases, card_points, face_up
 from p2p_sequence.table.log.state import State
+from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
-from p2p_sequence.wire.codec import Message, changed, decode, encode
+from p2p_sequence.wire.codec import Message, decode, encode
 from p2p_sequence.wire.rows import AnySeating
 from p2p_sequence.wire.signed import Entry, Signed
 from tests.table.seating import key_of
@@ -121,7 +121,7 @@ class TwoFaced(Author):
     def second_face(self, message: Message) -> Message:
         if self.other and isinstance(message, Signed):
             said, other = message.read(), self.other.read()
-            if isinstance(said, Entry) and changed(said, body=other.body) == other:
+            if isinstance(said, Entry) and replace(said, body=other.body) == other:
                 return self.other
         return message
 
@@ -171,13 +171,13 @@ def body_of_another_phase(me, state, body):
 
 @trick("reveal", "commitment")
 def reveal_of_another_nonce(me, state, body):
-    return changed(body, nonce=bytes(32))
+    return replace(body, nonce=bytes(32))
 
 
 @trick("reveal", "commitment")
 def reveal_of_another_share(me, state, body):
     proof = knowledge.prove(knowledge.owns_key(times(7)), state.context(me.writer), [7], _entropy())
-    return changed(body, share=encode_points([times(7)]), proof=proof)
+    return replace(body, share=encode_points([times(7)]), proof=proof)
 
 
 @trick("commit reveal", "key proof")
@@ -185,7 +185,7 @@ def key_share_without_its_secret(me, state, body):
     share, nonce = encode_points([hash_to_point("rogue", 0)]), bytes(32)
     if state.phase == "commit":
         return bodies.Commit(commitment(state.table, me.writer, share, nonce))
-    return changed(body, share=share, nonce=nonce)
+    return replace(body, share=share, nonce=nonce)
 
 
 @trick("commit reveal", "malformed")
@@ -225,7 +225,7 @@ def proof_of_another_shuffle(me, state, body):
 
 @trick("draw", "share proof")
 def false_share(me, state, body):
-    return changed(body, shares=_spoilt(body.shares))
+    return replace(body, shares=_spoilt(body.shares))
 
 
 @trick("draw", "share proof")
@@ -237,12 +237,12 @@ def share_under_another_key(me, state, body):
 
 @trick("draw", "malformed")
 def share_withheld_from_a_batch(me, state, body):
-    return changed(body, shares=body.shares[POINT_SIZE:])
+    return replace(body, shares=body.shares[POINT_SIZE:])
 
 
 @trick("move", "malformed")
 def move_that_is_not_one(me, state, body):
-    return changed(body, move="7H z99")
+    return replace(body, move="7H z99")
 
 
 @trick("move", "not held")
@@ -277,7 +277,7 @@ def share_that_opens_a_card_as_a_jack(me, state, body):
     number = DECK.index("JC" if me.faces(state)[0] == "JD" else "JD")
     share = total((card.ciphertext.b, times(-1, card_points()[number])))
     play = me.opening(state, state.game.legal_moves([DECK[number]])[0], [card])
-    return changed(play, shares=encode_points([share]))
+    return replace(play, shares=encode_points([share]))
 
 
 @trick("move", "wrong opening")
@@ -344,7 +344,7 @@ def false_heir_who_keeps_a_stand_ins_shares(me, state, body):
     shares = (body.shares[n : n + POINT_SIZE] for n in range(0, len(body.shares), POINT_SIZE))
     due = zip(due_from(state, me.writer), shares, strict=True)
     given = due_from(replace(state, holders=holders), me.writer)
-    return changed(body, shares=b"".join(share for card, share in due if card in given))
+    return replace(body, shares=b"".join(share for card, share in due if card in given))
 
 
 @trick("recast", "recast proof")
@@ -360,13 +360,13 @@ def swapped_held_card(me, state, body):
 
 @trick("recast", "malformed")
 def recast_with_a_spare_proof(me, state, body):
-    return changed(body, proofs=body.proofs + bytes(96))
+    return replace(body, proofs=body.proofs + bytes(96))
 
 
 @trick("blind", "malformed")
 def zero_blinding_secret(me, state, body):
     cards = encode_points(times(0, point) for point in flatten(state.deck))
-    return changed(body, key=encode_points([times(0)]), cards=cards)
+    return replace(body, key=encode_points([times(0)]), cards=cards)
 
 
 @trick("blind", "blind proof")
@@ -380,12 +380,12 @@ def uneven_blinding_secret(me, state, body):
 
 @trick("tag", "share proof")
 def false_tag_share(me, state, body):
-    return changed(body, shares=_spoilt(body.shares))
+    return replace(body, shares=_spoilt(body.shares))
 
 
 @trick("show", "share proof")
 def false_last_hand(me, state, body):
-    return changed(body, shares=_spoilt(body.shares))
+    return replace(body, shares=_spoilt(body.shares))
 
 
 def body_of(entry: Entry) -> Message:

@@ -14,10 +14,10 @@ from p2p_sequence.wire.signed import Signed
 def remembered(function, key, answers: dict):
     """Exceptions are not remembered: whatever is refused is refused afresh by each peer."""
 
-    def recall(*arguments):
-        question = function.__name__, key(*arguments)
+    def recall(*arguments, **options):
+        question = function.__name__, key(*arguments), *options.items()
         if question not in answers:
-            answers[question] = function(*arguments)
+            answers[question] = function(*arguments, **options)
         return answers[question]
 
     return recall

@@ -10,7 +10,7 @@ from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
 from p2p_sequence.table.log.charter import draft, draft2, peers_of
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.rows import AnySeating, Seating, Seating2
 from p2p_sequence.wire.signed import (
     VERSION_1_CUSTOMS,
@@ -51,7 +51,7 @@ def charter2_for(settings: Settings, holders=None, seed: int = 0, **customs) -> 
         for n in sorted(set(holders))
     )
     seats = (Seat2(f"player {n}", holder, "keyboard") for n, holder in enumerate(holders))
-    return draft2(settings, changed(VERSION_1_CUSTOMS, **customs), computers, seats)
+    return draft2(settings, replace(VERSION_1_CUSTOMS, **customs), computers, seats)
 
 
 def seatings_for(charter: AnyCharter) -> dict[int, AnySeating]:

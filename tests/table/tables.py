@@ -10,7 +10,8 @@ from p2p_sequence.table.events import Audit
 from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.log.state import State
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.wire.codec import Message, changed, decode, encode
+from p2p_sequence.values import replace
+from p2p_sequence.wire.codec import Message, decode, encode
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import write_record
 from p2p_sequence.wire.rows import ROWS
@@ -32,8 +33,8 @@ def drops_at(state: State, leavers: Iterable[int], ballot: int = 1, **changes) -
     """One from each stayer."""
     stayers = tuple(seat for seat in state.writers if seat not in leavers)
     drop = Drop(state.table, 0, state.step, state.head, ballot, tuple(leavers), stayers)
-    drop = changed(drop, **changes)
-    return [changed(drop, seat=seat) for seat in drop.stayers]
+    drop = replace(drop, **changes)
+    return [replace(drop, seat=seat) for seat in drop.stayers]
 
 
 def audited(peer: Peer) -> Audit:
@@ -182,4 +183,4 @@ def presence_at(state: State, seat: int, beat: int = 10_000, **changes) -> Prese
     """By default, one that outranks any that the seat has sent."""
     idle = Stance(0, (), ())
     fields = (state.table, seat, 0, beat, state.step, state.head, (), (), idle, False, (), (), 0)
-    return changed(Presence(*fields), **changes)
+    return replace(Presence(*fields), **changes)

@@ -1,12 +1,10 @@
 """Each cheat is caught and named by every honest peer, and by an audit of each one's record."""
 
-from dataclasses import replace
-
 import pytest
 
 from p2p_sequence.rules.game import Result
 from p2p_sequence.table.events import Decided
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from tests.table.cheats import TRICKS, Liar, TwoFaced
 from tests.table.tables import Table, audited, drops_at, entry_at, signed
 
@@ -87,11 +85,11 @@ def legal_entry(table, seat):
 IGNORED = {
     "out of turn": lambda table: signed(legal_entry(table, CHEAT)),
     "another's signature": lambda table: signed(legal_entry(table, 2), by=CHEAT),
-    "no signature": lambda table: changed(signed(legal_entry(table, 2)), signature=bytes(64)),
-    "another table": lambda table: signed(changed(legal_entry(table, 2), table=bytes(32))),
-    "no such seat": lambda table: signed(changed(legal_entry(table, 2), seat=4)),
-    "unknown parent": lambda table: signed(changed(legal_entry(table, 2), parent=bytes(32))),
-    "wrong step": lambda table: signed(changed(legal_entry(table, 2), step=1)),
+    "no signature": lambda table: replace(signed(legal_entry(table, 2)), signature=bytes(64)),
+    "another table": lambda table: signed(replace(legal_entry(table, 2), table=bytes(32))),
+    "no such seat": lambda table: signed(replace(legal_entry(table, 2), seat=4)),
+    "unknown parent": lambda table: signed(replace(legal_entry(table, 2), parent=bytes(32))),
+    "wrong step": lambda table: signed(replace(legal_entry(table, 2), step=1)),
 }
 
 

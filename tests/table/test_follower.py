@@ -5,8 +5,9 @@ import pytest
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Decided, Drew, Moved, Replaced, Said, Started, TakenBack
 from p2p_sequence.table.follower import MESSAGES, Follower
+from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
-from p2p_sequence.wire.codec import changed, decode, encode
+from p2p_sequence.wire.codec import decode, encode
 from p2p_sequence.wire.fields import FRAME_SIZE
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.rows import Rewound
@@ -113,7 +114,7 @@ def test_a_watcher_checks_for_itself_why_a_game_stopped(ending):
 
 LIES = {
     "signature": lambda state: signed(entry_at(state, 1, bodies.Close()), by=0),
-    "vote": lambda state: Step((signed(changed(drops_at(state, [1])[0], stayers=(0,))),)),
+    "vote": lambda state: Step((signed(replace(drops_at(state, [1])[0], stayers=(0,))),)),
     "order": lambda state: Rewound(state.step + 1),
 }
 

@@ -8,8 +8,9 @@ from p2p_sequence.table.events import Said
 from p2p_sequence.table.gossip.inbox import DROPS, STEPS, VERSIONS, WINDOW, Inbox
 from p2p_sequence.table.gossip.intake import RATES
 from p2p_sequence.table.gossip.presence import QUIET, Heard, Presences
+from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
-from p2p_sequence.wire.codec import Malformed, changed, encode
+from p2p_sequence.wire.codec import Malformed, encode
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.signed import Chat, Drop, Entry, Note, Presence, Resign, Signed, Status
 from tests.table.tables import Table, drops_at, entry_at, presence_at, says, signed
@@ -28,7 +29,7 @@ def table(request):
 def statements(state, seat=1):
     return {
         "presence": lambda n: presence_at(state, seat, 10_000 + n),
-        "drop": lambda n: changed(drops_at(state, [0], 1 + n)[0], seat=seat),
+        "drop": lambda n: replace(drops_at(state, [0], 1 + n)[0], seat=seat),
         "chat": lambda n: Chat(state.table, seat, 0, 1 + n, "hello"),
         "note": lambda n: Note(state.table, seat, 0, 1 + n, "chat", seat, 0, "hello"),
         "status": lambda n: Status(state.table, seat, 0, 1 + n, (), False, ()),
@@ -48,14 +49,14 @@ def junk(state, step, version=0, seat=1):
 def test_a_statement_is_passed_on_once_and_only_if_it_is_genuine(table, kind):
     statement = statements(table.state)[kind](0)
     assert passed_on(table, signed(statement, by=2)) == []
-    assert passed_on(table, signed(changed(statement, table=bytes(32)))) == []
+    assert passed_on(table, signed(replace(statement, table=bytes(32)))) == []
     assert passed_on(table, signed(statement), signed(statement)) == [signed(statement)]
 
 
 @pytest.mark.parametrize("kind", ["presence", "chat", "note", "status"])
 def test_an_older_statement_is_not_news_but_one_after_a_restart_is(table, kind):
     make = statements(table.state)[kind]
-    newer, older, restarted = map(signed, (make(5), make(4), changed(make(0), boot=1)))
+    newer, older, restarted = map(signed, (make(5), make(4), replace(make(0), boot=1)))
     assert passed_on(table, newer, older, restarted) == [newer, restarted]
 
 

@@ -6,7 +6,7 @@ from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.table.log.words import WORDS
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from tests.table.seating import charter_for
 
 SETTINGS = Settings.choose(4)
@@ -16,16 +16,16 @@ WEAK_KEY = (1).to_bytes(32, "little")
 
 
 def with_last(**changes):
-    return changed(CHARTER, seats=(HOST, GUEST, THIRD, changed(FOURTH, **changes)))
+    return replace(CHARTER, seats=(HOST, GUEST, THIRD, replace(FOURTH, **changes)))
 
 
 @pytest.mark.parametrize(
     ("charter", "reason"),
     [
-        (changed(CHARTER, version=2), "another version"),
-        (changed(CHARTER, board=bytes(32)), "another board"),
-        (changed(CHARTER, terms=changed(CHARTER.terms, teams=3)), "no such table"),
-        (changed(CHARTER, seats=CHARTER.seats[:3]), "number of seats"),
+        (replace(CHARTER, version=2), "another version"),
+        (replace(CHARTER, board=bytes(32)), "another board"),
+        (replace(CHARTER, terms=replace(CHARTER.terms, teams=3)), "no such table"),
+        (replace(CHARTER, seats=CHARTER.seats[:3]), "number of seats"),
         (with_last(key=WEAK_KEY), "unsound key"),
         (with_last(key=HOST.key), "one key"),
         (with_last(name=HOST.name), "one name"),

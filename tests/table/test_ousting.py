@@ -1,7 +1,5 @@
 """A vote that leaves me out, and an ending that I missed. The chain alone decides."""
 
-from dataclasses import replace
-
 import pytest
 
 from p2p_sequence.rules.game import Result
@@ -11,8 +9,8 @@ from p2p_sequence.table.events import Caught, Decided, Left, TakenBack
 from p2p_sequence.table.gossip.inbox import WINDOW
 from p2p_sequence.table.gossip.presence import QUIET
 from p2p_sequence.table.log.audit import audit
+from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
-from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Aside, write_record
 from p2p_sequence.wire.signed import Drop, Entry, Presence, Resign, Stance
@@ -352,7 +350,7 @@ def test_a_leaver_cannot_fill_my_memory_with_entries_for_its_branch():
     move, before, _ = dropped_while_moving(table, 2)
     for step in (before.step - 1, before.step):
         for version in range(5):
-            junk = changed(move.read(), step=step, parent=bytes([version]) * 32)
+            junk = replace(move.read(), step=step, parent=bytes([version]) * 32)
             table.inject(2, 0, signed(junk))
     strays = table[0]._rivals._strays
     assert sum(len(strays.peek(step)) for step in range(before.step + WINDOW)) == 2
@@ -457,7 +455,7 @@ def test_nothing_may_be_kept_aside_that_proves_nothing():
     fork = leavers_fork(table)
     record, state = table[0].record(), table.state
     first, stayers = record.steps[0].items, record.steps[0].items[1]
-    stayers_fork = signed(changed(stayers.read(), body=b"another"))
+    stayers_fork = signed(replace(stayers.read(), body=b"another"))
     votes = tuple(map(signed, drops_at(state, [0])))
 
     def check(*asides, evidence=()):

@@ -1,6 +1,5 @@
 """An audit accepts what was played, and nothing else."""
 
-from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -11,8 +10,8 @@ from p2p_sequence.presenter.wording.reports import describe_audit
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
-from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.record import Record, Step, write_record
 from p2p_sequence.wire.signed import Resign, Signed
 from tests.table.tables import Table, audited, drops_at, entry_at, signed
@@ -57,7 +56,7 @@ class Draft:
 
     def commit(self, seat, fill=0, **changes):
         entry = entry_at(self.state, seat, bodies.Commit(bytes([fill]) * 32))
-        return signed(changed(entry, **changes))
+        return signed(replace(entry, **changes))
 
     def resignation(self, seat):
         return signed(Resign(self.state.table, seat, 0))
@@ -120,7 +119,7 @@ def test_a_charter_that_nobody_signed_is_no_record():
 def test_an_unusable_charter():
     record = game()[0].chain.record()
     with pytest.raises(BadLog) as caught:
-        audit(write_record(replace(record, charter=changed(record.charter, board=bytes(32)))))
+        audit(write_record(replace(record, charter=replace(record.charter, board=bytes(32)))))
     assert explain(caught.value).cause.endswith("its charter is unusable: it is for another board.")
 
 
@@ -129,7 +128,7 @@ STEPS = {
     "an entry twice": ("order", lambda d: (d.next[0], *d.next)),
     "a seat missing": ("incomplete", lambda d: d.next[1:]),
     "unreadable": ("encoding", lambda d: [Signed(b"junk", bytes(64))]),
-    "unsigned": ("signature", lambda d: [changed(d.next[0], signature=bytes(64)), *d.next[1:]]),
+    "unsigned": ("signature", lambda d: [replace(d.next[0], signature=bytes(64)), *d.next[1:]]),
     "another table": ("signature", lambda d: [d.commit(0, table=bytes(32)), *d.next[1:]]),
     "no such seat": ("signature", lambda d: [*d.next, d.commit(4)]),
     "another parent": ("not due", lambda d: [d.commit(0, parent=bytes(32)), *d.next[1:]]),
@@ -164,7 +163,7 @@ def test_two_steps_cannot_share_a_frame():
 
 def test_a_seat_that_is_not_due_cannot_be_in_a_step():
     draft = Draft("shuffle")
-    assert draft.rejection([signed(changed(draft.next[0].read(), seat=1))]) == "not due"
+    assert draft.rejection([signed(replace(draft.next[0].read(), seat=1))]) == "not due"
 
 
 @pytest.mark.parametrize("phase", ["agree", "close"])

@@ -1,7 +1,5 @@
 """One computer holds many seats: dealing to them, stand-ins, and taking a turn back."""
 
-from dataclasses import replace
-
 import pytest
 
 from p2p_sequence.crypto.hashing import Stream
@@ -24,7 +22,7 @@ from p2p_sequence.table.log.charter import lineup_of, table_id
 from p2p_sequence.table.log.deck import card_points
 from p2p_sequence.table.log.words import words_for
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.record import Aside, write_record
 from tests.table.cheats import Liar, body_of
 from tests.table.seating import charter2_for
@@ -35,20 +33,20 @@ CHARTER = charter2_for(Settings.choose(4), (0, 1, 0, 1))
 
 def with_second(field, **changes):
     first, second, *rest = getattr(CHARTER, field)
-    return changed(CHARTER, **{field: (first, changed(second, **changes), *rest)})
+    return replace(CHARTER, **{field: (first, replace(second, **changes), *rest)})
 
 
 UNUSABLE = [
-    ("another version", changed(CHARTER, version=1)),
-    ("another version", changed(CHARTER, version=3)),
-    ("wrong number of seats", changed(CHARTER, seats=CHARTER.seats[:2])),
+    ("another version", replace(CHARTER, version=1)),
+    ("another version", replace(CHARTER, version=3)),
+    ("wrong number of seats", replace(CHARTER, seats=CHARTER.seats[:2])),
     ("seats and computers differ", with_second("seats", computer=2)),
-    ("seats and computers differ", changed(CHARTER, computers=CHARTER.computers * 2)),
+    ("seats and computers differ", replace(CHARTER, computers=CHARTER.computers * 2)),
     ("one name twice", with_second("seats", name="player 0")),
     ("one name twice", with_second("computers", name="computer 0")),
     ("one key twice", with_second("computers", key=CHARTER.computers[0].key)),
     ("unsound key", with_second("computers", key=bytes(32))),
-    ("clock too short", changed(CHARTER, customs=changed(CHARTER.customs, clock=4))),
+    ("clock too short", replace(CHARTER, customs=replace(CHARTER.customs, clock=4))),
 ]
 
 
@@ -103,7 +101,7 @@ def test_a_draw_for_which_nobody_is_due_takes_no_step():
 
 def test_the_words_come_from_the_seed_and_not_from_the_charter():
     table, other = Table(2, version=2), Table(2, version=2)
-    other.peers[1] = Peer(changed(other.seatings[1], seed=bytes(32)), None, 0)
+    other.peers[1] = Peer(replace(other.seatings[1], seed=bytes(32)), None, 0)
     other.link(0, 1)
     assert table.reach("reveal")[0].snapshot().words == ()
     words = [

@@ -4,8 +4,8 @@ import pytest
 
 from p2p_sequence.table.log.referee import step_hash
 from p2p_sequence.table.voting.vote import CLIMB, CLIMBS, Ballot
+from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
-from p2p_sequence.wire.codec import changed
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.signed import Drop, Entry, Presence, Resign, Stance
 from tests.table.tables import Table, audited, drops_at, entry_at, presence_at, says, signed
@@ -239,7 +239,7 @@ def test_a_drop_voids_the_entries_of_the_step_that_it_replaces():
     voting = Voting(table).signs(FIRST)
     first = signed(entry_at(voting.state, 0, bodies.Commit(bytes(32))))
     table.inject(1, 0, *voting.votes(FIRST))
-    table.inject(1, 0, first, signed(changed(first.read(), seat=1)))
+    table.inject(1, 0, first, signed(replace(first.read(), seat=1)))
     assert table[0].chain.accusation is None
     assert table[0].chain.written.keys() == {0}
 

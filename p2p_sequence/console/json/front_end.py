@@ -46,6 +46,8 @@ class _Program:
         table = self._attachment
         while True:
             await table.until(lambda: self._asked)
+            # Working out the actions now spares the move that wait.
+            table.offers("move")
             line = await lines.read()
             if line is None:
                 await table.until(lambda: table.offers("move") and not table.serving)

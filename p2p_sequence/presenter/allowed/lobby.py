@@ -1,7 +1,6 @@
 """What may be done in the lobby."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from p2p_sequence.presenter.scene import Allowed, allow
 from p2p_sequence.presenter.viewer import OWNER, Viewer, keyboard_id, person_of
 from p2p_sequence.presenter.wording import labels
 from p2p_sequence.session.views import LobbyView
+from p2p_sequence.values import replace
 from p2p_sequence.wire.text import check_name, sendable
 
 if TYPE_CHECKING:

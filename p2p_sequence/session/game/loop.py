@@ -151,6 +151,7 @@ class GameLoop(GameStage):
             for event in events:
                 if not (self.returning and isinstance(event, PASSING)):
                     self.seats.dispatch(event)
+            self.journal.mark_played()
             report_at = self._report(now)
             self._conclude(busy)
             if self._must_sync:
@@ -175,11 +176,7 @@ class GameLoop(GameStage):
     def _flush(self) -> list[TableEvent]:
         notes, output = self.journal.notes, self.peer.output()
         # Most of what arrives is one entry among many, and leaves nothing to save or send.
-        if (
-            self.links
-            and self.links.mesh.links
-            and not (any(output) or self.stopped or notes.verdict)
-        ):
+        if self.linked() and not (any(output) or self.stopped or notes.verdict):
             return []
         notes.moves = len(self.peer.moves)
         if self.links:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import Address
@@ -21,6 +20,7 @@ from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Snapshot
 from p2p_sequence.table.follower import MESSAGES, Follower
 from p2p_sequence.table.log.charter import lineup_of
+from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Going, Ping, Refuse
 from p2p_sequence.wire.lobby import Follow, Party, Plan, Start2

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import field
 from typing import NamedTuple
 
 from p2p_sequence.crypto.hashing import digest
@@ -25,7 +25,7 @@ from p2p_sequence.session.lobby.seating_plan import place_on_next_team, places_o
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import ComputerView, LobbyView, SeatView
 from p2p_sequence.table.log.charter import kind_of, lineup_of
-from p2p_sequence.values import Value
+from p2p_sequence.values import Value, replace
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Whereabouts
 from p2p_sequence.wire.lobby import Applicant, Plan, Referral

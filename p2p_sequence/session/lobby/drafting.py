@@ -7,7 +7,7 @@ from p2p_sequence.session.lobby.guests import GuestList
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_person
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.log.charter import terms_of
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.lobby import Member, Plan
 from p2p_sequence.wire.signed import VERSION_1_CUSTOMS, Customs
 
@@ -32,7 +32,7 @@ def draft_plan(
         (me, *(guest.member(now) for guest in guests.seated)),
         tuple(guest.member(now) for guest in guests.watchers),
         tuple(
-            changed(seat, key=bots[place].public) if seat and place in bots else seat
+            replace(seat, key=bots[place].public) if seat and place in bots else seat
             for place, seat in enumerate(seating.seats)
         ),
     )

@@ -1,7 +1,7 @@
 """What the host's lobby knows of its guests, and whom it lets in."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, TypeAlias
 
 from p2p_sequence.crypto.signing import is_sound_key
@@ -13,7 +13,7 @@ from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_form_of, unu
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import Score
 from p2p_sequence.table.log.charter import kind_of
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace, with_fields
 from p2p_sequence.wire.fields import ADDRESS, MOST_ADDRESSES, MOST_WATCHERS
 from p2p_sequence.wire.link import Join, Whereabouts
 from p2p_sequence.wire.lobby import Applicant, Member, Party, Plan
@@ -25,7 +25,7 @@ Company: TypeAlias = Literal["nobody", "old hands", "newcomers"]
 """Who has come to a lobby. Old hands saw the last game, and so can follow the table elsewhere."""
 
 
-@dataclass
+@with_fields
 class Guest:
     key: bytes
     name: str
@@ -167,7 +167,7 @@ def as_party(request: Party | Join) -> Party:
             request.name, request.nonce, None, (player,), True, request.addresses, request.port
         )
     players = {
-        it.number: changed(it, kind="program") if kind_of(it.kind) == "bot" else it
+        it.number: replace(it, kind="program") if kind_of(it.kind) == "bot" else it
         for it in request.players
     }
-    return changed(request, players=tuple(players.values()))
+    return replace(request, players=tuple(players.values()))

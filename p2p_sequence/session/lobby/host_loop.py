@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from p2p_sequence.network.addresses import Address, join_address
 from p2p_sequence.network.endpoint import Endpoint
@@ -13,6 +12,7 @@ from p2p_sequence.session.lobby.hosting import FROM_GUESTS, HostLobby
 from p2p_sequence.session.lobby.loop import LobbyLoop
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.session.views import LobbyView
+from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Join, Refuse
 from p2p_sequence.wire.lobby import Party, Referral

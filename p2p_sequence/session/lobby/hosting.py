@@ -1,7 +1,6 @@
 """The host's lobby: seats the guests, keeps them up to date, and starts the game."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.session.causes import (
@@ -24,7 +23,8 @@ from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_person
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import LobbyView, Score
 from p2p_sequence.table.log.charter import lineup_of, terms_of
-from p2p_sequence.wire.codec import Message, changed
+from p2p_sequence.values import replace
+from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import ChangeTeam, Join, Offer, Ping, Refuse, Whereabouts
 from p2p_sequence.wire.lobby import (
     Leave,
@@ -294,7 +294,7 @@ class HostLobby(Lobby):
             seated = self._seating.people_at(guest.key)
             kept = tuple(each for each in party.players if each.number in seated)
             # What is left is weighed too, since with nobody left it asks to watch.
-            party, shortage = changed(party, players=kept), refusal
+            party, shortage = replace(party, players=kept), refusal
             refusal = self._refusal(guest.key, party, guest.protocol)
         if refusal:
             self._send(guest.key, refusal)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.causes import refusal
@@ -21,6 +20,7 @@ from p2p_sequence.session.lobby.seating_plan import places_of
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.log.charter import lineup_of
+from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Malformed, Message
 from p2p_sequence.wire.link import ChangeTeam, Going, Join, Ping, Refuse, Roster, Start
 from p2p_sequence.wire.lobby import (

@@ -1,9 +1,9 @@
 """Runs a lobby's state machine on the clock and the links of this computer."""
 
+import asyncio
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, TypeVar
 
 from p2p_sequence.errors import Failure
@@ -17,6 +17,7 @@ from p2p_sequence.session.tasks import Alarm
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.log.deck import warm_up
+from p2p_sequence.values import replace, with_fields
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.lobby import Referral
 
@@ -29,7 +30,7 @@ Version 1 closes its port for a moment between two games.
 _L = TypeVar("_L", bound=Lobby)
 
 
-@dataclass(eq=False)
+@with_fields
 class Referred(TableClosed):
     """This lobby ends because the table's is elsewhere."""
 
@@ -144,7 +145,8 @@ class LobbyLoop(Generic[_L]):
             self._shown = view
             self.on_change()
             self._computer.emit(Changed())
-            warm_up()
+            # After the front end has had its turn.
+            asyncio.get_running_loop().call_soon(warm_up)
         return lobby.launch
 
     def _send(self) -> None:

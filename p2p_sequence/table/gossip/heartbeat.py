@@ -28,6 +28,11 @@ class Heartbeat:
         """A new link has heard none of it."""
         self._told, self._told_done = (), False
 
+    def fall_in(self, now: float) -> None:
+        """Beat with a neighbour if mine is half due, so that a table wakes once and not in turn."""
+        if now - self._beat_at >= HEARTBEAT / 2:
+            self._beat_at = min(self._beat_at, now - HEARTBEAT)
+
     def deadline(self, now: float, addresses: tuple[str, ...]) -> float:
         stale = self._told != self._news(now, addresses)
         return self._beat_at + (NEWS_DELAY if stale else HEARTBEAT)

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from p2p_sequence.table.log.departures import CarriedVote, confirms
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.signed import Drop, Entry, Signed
 
 WINDOW = 32
@@ -68,11 +68,11 @@ class Inbox:
         return [item for drop, item in held if drop.step >= step]
 
     def unsigned(self, drop: Drop) -> list[int]:
-        return [writer for writer in drop.stayers if not self.has_drop(changed(drop, seat=writer))]
+        return [writer for writer in drop.stayers if not self.has_drop(replace(drop, seat=writer))]
 
     def carried(self, drop: Drop) -> CarriedVote:
         """A Drop that lacks no signature, with the resignations that confirm it."""
-        votes = (self._drops[writer][changed(drop, seat=writer)] for writer in drop.stayers)
+        votes = (self._drops[writer][replace(drop, seat=writer)] for writer in drop.stayers)
         resigned = filter(None, map(self.resignations.get, drop.leavers))
         confirming = (item for item in resigned if confirms(item.read(), drop))
         return CarriedVote(drop, tuple(votes), tuple(confirming))

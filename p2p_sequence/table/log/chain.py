@@ -16,8 +16,9 @@ from p2p_sequence.table.log import referee
 from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.table.log.departures import CarriedVote, fits
 from p2p_sequence.table.log.state import Foul
+from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import DeckPosition
-from p2p_sequence.wire.codec import Malformed, changed
+from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.record import Aside, Record, Step
 from p2p_sequence.wire.signed import AnyCharter, Drop, Entry, Signed, Statement
 
@@ -153,9 +154,7 @@ class Chain:
         if entry.step != state.step or writer not in state.due:
             return False
         try:
-            # A shuffle proof establishes nothing that its maker did not know, at a high cost.
-            mine = just_made and state.phase == "prove"
-            judged = None if mine else referee.judge(state, writer, entry.body)
+            judged = referee.judge(state, writer, entry.body, just_made=just_made)
         except Foul as foul:
             self._accuse(Accusation(writer, foul, (item,)))
             return False
@@ -332,7 +331,7 @@ class Chain:
     def _fork(self, items: Sequence[Signed], said: Sequence[Statement]) -> Accusation | None:
         match said:
             case [Entry() as first, Entry() as second] if self.has(first.step, first.parent):
-                if first.body != second.body and changed(first, body=second.body) == second:
+                if first.body != second.body and replace(first, body=second.body) == second:
                     return Accusation(first.writer, Foul("fork"), tuple(items))
         return None
 

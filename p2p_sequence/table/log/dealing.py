@@ -5,7 +5,6 @@ and an `after_` function, which takes the judged bodies of a complete step to th
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from p2p_sequence.crypto import dleq, knowledge, shuffle
 from p2p_sequence.crypto.elgamal import Ciphertext, decode_ciphertexts
@@ -17,6 +16,7 @@ from p2p_sequence.rules.game import Game
 from p2p_sequence.table.log.deck import Sealed, Unplayable, bases, face_up, unmask
 from p2p_sequence.table.log.state import Foul, Mix, State
 from p2p_sequence.table.log.words import words_for
+from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import Commit, DeckPosition, Draw, Prove, Reveal, Shuffle
 
 
@@ -104,6 +104,11 @@ def judge_draw(state: State, writer: int, body: Draw) -> dict[DeckPosition, Poin
     cards = due_from(state, writer)
     shares = check_shares(state, writer, "draw", bases(cards), body.shares, body.proof)
     return {card.position: share for card, share in zip(cards, shares, strict=True)}
+
+
+def read_draw(state: State, writer: int, body: Draw) -> dict[DeckPosition, Point]:
+    positions = [card.position for card in due_from(state, writer)]
+    return dict(zip(positions, decode_points(body.shares, len(positions)), strict=True))
 
 
 def check_shares(

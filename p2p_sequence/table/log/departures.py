@@ -6,7 +6,7 @@ from typing import NamedTuple
 from p2p_sequence.table.events import Departure
 from p2p_sequence.table.log.charter import Lineup
 from p2p_sequence.table.log.state import State
-from p2p_sequence.wire.codec import changed
+from p2p_sequence.values import replace
 from p2p_sequence.wire.signed import Drop, Resign, Signed, Statement
 
 
@@ -25,7 +25,7 @@ class CarriedVote(NamedTuple):
             return None
         count = len(drop.stayers)
         resigned = {each.writer: each for each in said[count:] if confirms(each, drop)}
-        expected: list[Statement] = [changed(drop, seat=writer) for writer in drop.stayers]
+        expected: list[Statement] = [replace(drop, seat=writer) for writer in drop.stayers]
         expected += [resigned[writer] for writer in drop.leavers if writer in resigned]
         if list(said) != expected:
             return None

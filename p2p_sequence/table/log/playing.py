@@ -1,7 +1,6 @@
 """The steps that show cards: a move, and the open hands at the close."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from p2p_sequence.rules.cards import DECK
@@ -11,6 +10,7 @@ from p2p_sequence.table.events import Moved
 from p2p_sequence.table.log.dealing import check_shares, play_on
 from p2p_sequence.table.log.deck import Sealed, bases, card_number, unmask
 from p2p_sequence.table.log.state import Foul, State
+from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import DeckPosition, Play, Show
 
 

@@ -1,7 +1,6 @@
 """The one judge of my entries, their entries, a resumed game and a record under audit."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from p2p_sequence.crypto.group import BadEncoding
@@ -11,6 +10,7 @@ from p2p_sequence.table.log import dealing, leaving, playing
 from p2p_sequence.table.log.charter import Lineup
 from p2p_sequence.table.log.state import Foul, Phase, State
 from p2p_sequence.table.log.words import words_for
+from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Malformed, Message, decode
 from p2p_sequence.wire.signed import Signed
@@ -20,10 +20,12 @@ class _Rule(NamedTuple):
     body: type[Message]
     judge: Callable[[State, int, Any], object]
     after: Callable[[State, Mapping[int, Any]], State]
+    own: Callable[[State, int, Any], object] | None = None
+    """In place of `judge` for an entry that I have just made, whose proof would tell me nothing."""
 
 
 def _signature_only(state: State, writer: int, body: Message) -> None:
-    """The body has no fields: all that it says is in the entry that carries it."""
+    """The body establishes nothing beyond the entry that carries it."""
 
 
 _RULES: dict[Phase, _Rule] = {
@@ -31,8 +33,8 @@ _RULES: dict[Phase, _Rule] = {
     "commit": _Rule(bodies.Commit, dealing.judge_commit, dealing.after_commit),
     "reveal": _Rule(bodies.Reveal, dealing.judge_reveal, dealing.after_reveal),
     "shuffle": _Rule(bodies.Shuffle, dealing.judge_shuffle, dealing.after_shuffle),
-    "prove": _Rule(bodies.Prove, dealing.judge_prove, dealing.after_prove),
-    "draw": _Rule(bodies.Draw, dealing.judge_draw, dealing.after_draw),
+    "prove": _Rule(bodies.Prove, dealing.judge_prove, dealing.after_prove, _signature_only),
+    "draw": _Rule(bodies.Draw, dealing.judge_draw, dealing.after_draw, dealing.read_draw),
     "move": _Rule(bodies.Play, playing.judge_move, playing.after_move),
     "recast": _Rule(bodies.Recast, leaving.judge_recast, leaving.after_recast),
     "blind": _Rule(bodies.Blind, leaving.judge_blind, leaving.after_blind),
@@ -59,11 +61,12 @@ def opening(lineup: Lineup) -> State:
     )
 
 
-def judge(state: State, writer: int, body: bytes) -> object:
+def judge(state: State, writer: int, body: bytes, *, just_made: bool = False) -> object:
     """What a due writer's body establishes, or `Foul`. Other entries in the step play no part."""
     rule = _RULES[state.phase]
+    check = rule.own if just_made and rule.own else rule.judge
     try:
-        return rule.judge(state, writer, decode(body, rule.body))
+        return check(state, writer, decode(body, rule.body))
     except (Malformed, BadEncoding):
         raise Foul("malformed", state.phase) from None
 

@@ -1,7 +1,7 @@
 """All that a valid chain of steps establishes. It holds no secret."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import field, replace
+from dataclasses import field
 from typing import Literal, NamedTuple, TypeAlias
 
 from p2p_sequence.crypto.elgamal import Ciphertext
@@ -13,7 +13,7 @@ from p2p_sequence.rules.game import Game
 from p2p_sequence.table.causes import FoulCode, Offence
 from p2p_sequence.table.events import Moved
 from p2p_sequence.table.log.deck import Sealed
-from p2p_sequence.values import Value
+from p2p_sequence.values import Value, replace
 from p2p_sequence.wire.bodies import DeckPosition
 
 Phase: TypeAlias = Literal[

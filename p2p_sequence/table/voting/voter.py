@@ -8,7 +8,8 @@ from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.departures import CarriedVote
 from p2p_sequence.table.log.referee import step_hash
 from p2p_sequence.table.voting.vote import Ballot, Vote
-from p2p_sequence.wire.codec import changed, encode
+from p2p_sequence.values import replace
+from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.signed import Drop, Presence, Signed, Stance
 
 
@@ -122,7 +123,7 @@ class Voter:
 
     def _hash(self, ballot: Ballot) -> bytes:
         drop = self.drop(ballot)
-        return step_hash(Signed(encode(changed(drop, seat=each)), b"") for each in drop.stayers)
+        return step_hash(Signed(encode(replace(drop, seat=each)), b"") for each in drop.stayers)
 
     def _latest(self) -> list[Presence]:
         heard = self._presences.heard

@@ -1,6 +1,5 @@
 """The first page: the tables on the network as they come and go, and whatever else is offered."""
 
-from dataclasses import replace
 from functools import partial
 
 from p2p_sequence.console.screen.controls import Controls
@@ -10,6 +9,7 @@ from p2p_sequence.console.screen.toolkit.canvas import Canvas, Handler, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys, paint_title
 from p2p_sequence.presenter.model import Line
+from p2p_sequence.values import replace
 
 _KEYS = {
     "solo": "s",

@@ -1,7 +1,6 @@
 """Stepping through a recorded game with the hands open."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from p2p_sequence.console.columns import columns
@@ -18,6 +17,7 @@ from p2p_sequence.presenter.model import Line, Model, Replay, ShownSeat, Table
 from p2p_sequence.presenter.wording.review import COSTLIEST
 from p2p_sequence.rules.board import SPACE_NAMED
 from p2p_sequence.rules.moves import Move
+from p2p_sequence.values import replace
 
 _COMMANDS = {
     **dict.fromkeys(("right", " ", "enter", "wheel-down"), ("step", 1)),

@@ -1,7 +1,6 @@
 """Small pages that ask one thing, or are only for reading."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
@@ -15,6 +14,7 @@ from p2p_sequence.console.screen.toolkit.widgets import (
     paint_keys,
     paint_title,
 )
+from p2p_sequence.values import replace
 
 Passage: TypeAlias = tuple[str, Sequence[str]]
 """A heading and its paragraphs."""
