@@ -19,7 +19,7 @@ A front end gives a key or a button to the names that it knows, and shows any ot
 | replay | `go` (number), `step` (number), `turning` (number: 1 or -1), `advise`, `back` |
 """
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from p2p_sequence.values import Value
 
@@ -40,12 +40,12 @@ NAMES = frozenset(
 """Every action that there is, at any stage."""
 
 
-class Option(NamedTuple):
+class Option(Value):
     value: str
     label: str
 
 
-class Confirmation(NamedTuple):
+class Confirmation(Value):
     title: str
     text: str
     no: str

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -74,13 +75,15 @@ class Evening:
         context, handle = self._context, object()
 
         def detach() -> None:
-            if context.attached.pop(handle, None) and viewer.role == "phone":
-                context.changed()
+            if context.attached.pop(handle, None):
+                context.open_screens -= Counter([viewer.person])
+                if viewer.role == "phone":
+                    context.changed()
 
+        context.open_screens[viewer.person] += 1
         if viewer.role == "phone":
-            context.attached[handle] = (viewer, lambda: None)
             context.changed()
-        context.attached[handle] = (viewer, on_change)
+        context.attached[handle] = on_change
         return detach
 
     def model(self, viewer: Viewer) -> "Model":

@@ -1,11 +1,11 @@
-"""All that one viewer is shown, as plain values. `as_json` makes it fit to send.
+"""All that one viewer is shown, as plain values. `to_json` makes it fit to send.
 
 A card is written `7H`, a space `d6` and a move `7H d6`. Seats and teams count from 0. Text may hold
 players' names and chat, so it must be drawn as text and never read as markup.
 """
 
-from collections.abc import Mapping
-from dataclasses import field, fields, is_dataclass
+import json
+from dataclasses import field, fields
 from functools import cache
 from typing import Any, Literal, TypeAlias
 
@@ -286,19 +286,19 @@ class Model(Value):
         return next((each for each in self.sheets if each.name == name), None)
 
 
-def as_json(value: Any) -> Any:
-    """A model, or any part of one, as dicts, lists and scalars."""
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if names := _json_fields(type(value)):  # type: ignore[arg-type]
-        return {name: as_json(getattr(value, name)) for name in names}
-    if isinstance(value, Mapping):
-        return {name: as_json(each) for name, each in value.items()}
-    return [as_json(each) for each in value]
+def to_json(value: object) -> str:
+    """A model, or any part of one."""
+    return json.dumps(value, default=_as_object, separators=(",", ":"))
+
+
+def _as_object(value: Any) -> dict[str, object]:
+    if isinstance(value, Value):
+        unsent = _unsent_fields(type(value))  # type: ignore[arg-type]
+        sent = vars(value)
+        return {name: sent[name] for name in sent if name not in unsent} if unsent else sent
+    return dict(value)
 
 
 @cache
-def _json_fields(kind: type) -> tuple[str, ...]:
-    if is_dataclass(kind):
-        return tuple(each.name for each in fields(kind) if each.metadata.get("json", True))
-    return getattr(kind, "_fields", ())
+def _unsent_fields(kind: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(kind) if not each.metadata.get("json", True))

@@ -2,6 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Coroutine, Iterable
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -96,7 +97,9 @@ class Context:
         self.scene: Scene = Interval("connecting")
         self.revision = 0
         """Whatever was worked out at an earlier revision is out of date."""
-        self.attached: dict[object, tuple[Viewer, Callable[[], None]]] = {}
+        self.attached: dict[object, Callable[[], None]] = {}
+        self.open_screens: Counter[str] = Counter()
+        """By person."""
         self.phone_names: dict[str, str] = {}
         """The name under which each phone last sat down, to offer it again."""
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -104,7 +107,7 @@ class Context:
 
     def changed(self) -> None:
         self.revision += 1
-        for _, on_change in list(self.attached.values()):
+        for on_change in list(self.attached.values()):
             on_change()
 
     def show(self, scene: Scene) -> None:

@@ -119,8 +119,8 @@ class Sitting(Scene):
 
     def seats_of(self, viewer: Viewer) -> list[int]:
         """In the game. Only the owner can have several."""
-        seated = self.session.seated
-        return [seat for seat in sorted(seated) if person_of(seated[seat].id) == viewer.person]
+        seated, person = self.session.seated, viewer.person
+        return [seat for seat in sorted(seated) if person_of(seated[seat].id) == person]
 
     def seat_of(self, viewer: Viewer) -> int | None:
         """The one seat whose hand this viewer may see: of several, the one to move now or next."""
@@ -133,11 +133,11 @@ class Sitting(Scene):
             return now.mover
         return min(playing, key=lambda seat: (seat - now.turn) % now.settings.players)
 
-    def mover_of(self, moved: Moved, table: Snapshot, viewer: Viewer) -> str:
-        """What to call whoever made this move. The seat may have changed hands since."""
+    def mover_of(self, moved: Moved, table: Snapshot, mine: list[int]) -> str:
+        """What one with these seats calls the maker of this move. A seat can change hands."""
         present = table.players[moved.seat].name
         name = self.movers.get(moved.n, present)
-        return YOU if name == present and self.seats_of(viewer) == [moved.seat] else name
+        return YOU if name == present and mine == [moved.seat] else name
 
     def places_of(self, viewer: Viewer) -> dict[int, str]:
         """In the lobby: this viewer's seats, each with its local player's id."""
@@ -151,7 +151,7 @@ class Sitting(Scene):
         """Whether this local player is a phone that has no page open."""
         if player is None or person_of(player) == OWNER.person:
             return False
-        return all(viewer.person != player for viewer, _ in self.context.attached.values())
+        return player not in self.context.open_screens
 
     # The scene.
 

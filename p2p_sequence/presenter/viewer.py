@@ -35,7 +35,7 @@ def phone(phone_id: str) -> Viewer:
 
 def person_of(player_id: str) -> str:
     """Who plays for this local player. All who share the keyboard are its owner to the feed."""
-    return player_id if player_id.startswith(_PHONE) else OWNER.person
+    return player_id if player_id.startswith(_PHONE) else OWNER.role
 
 
 def keyboard_id(number: int) -> str:

@@ -19,7 +19,7 @@ from aiohttp import web
 
 from p2p_sequence.presenter.actions import Refused
 from p2p_sequence.presenter.evening import Evening
-from p2p_sequence.presenter.model import as_json
+from p2p_sequence.presenter.model import to_json
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.web import limits
 from p2p_sequence.web.access import Access, TooManyGuesses, WrongCode
@@ -70,7 +70,7 @@ class Routes:
             case "GET", "/api/models":
                 return await self._stream(request, self._viewer(request))
             case "GET", "/api/history":
-                return _answer(as_json(self._evening.history(self._viewer(request))))
+                return _answer(self._evening.history(self._viewer(request)))
             case "POST", "/api/act":
                 return await self._act(request, self._viewer(request))
         raise Rejected(HTTPStatus.NOT_FOUND, "unknown")
@@ -120,7 +120,7 @@ class Routes:
 
 
 def _answer(content: object, status: HTTPStatus = HTTPStatus.OK) -> web.Response:
-    return web.json_response(content, status=status, headers=HEADERS)
+    return web.json_response(content, status=status, headers=HEADERS, dumps=to_json)
 
 
 def _send_file(request: web.BaseRequest, file: File) -> web.Response:

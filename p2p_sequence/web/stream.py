@@ -5,14 +5,13 @@ page that connects late, or again, needs no history, and a slow one simply skips
 """
 
 import asyncio
-import json
 import time
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from dataclasses import fields
 
 from p2p_sequence.presenter.evening import Evening
-from p2p_sequence.presenter.model import Model, as_json
+from p2p_sequence.presenter.model import Model, to_json
 from p2p_sequence.presenter.viewer import Viewer
 
 HEARTBEAT_SECONDS = 2
@@ -59,8 +58,8 @@ class ModelStream:
 def changes(sent: Model | None, model: Model) -> bytes:
     """The event that turns `sent` into `model`, or nothing if a page would see no difference."""
     changed = {
-        name: as_json(getattr(model, name))
+        name: getattr(model, name)
         for name in _FIELDS
         if sent is None or getattr(sent, name) != getattr(model, name)
     }
-    return f"data:{json.dumps(changed, separators=(',', ':'))}\n\n".encode() if changed else b""
+    return f"data:{to_json(changed)}\n\n".encode() if changed else b""

@@ -1,12 +1,14 @@
 """Eleven phones and a shared screen at one laptop.
 
-Two of the phones are pages in Chromium. The rest only speak HTTP, since twelve browsers on the
-laptop's own cores would measure each other. For the same reason only one page is slowed: Chromium
-slows a page by keeping a core busy. So a tap is timed in two legs, each on that page. One is from
-its own tap to its request, and the other from the other page's request to its painting of the chip.
+One phone is a page in Chromium. The rest only speak HTTP, since twelve browsers on the laptop's own
+cores would measure each other, and Chromium slows a page by keeping a core busy. So a tap is timed
+in two legs, each on that page. One is from its own tap until its request leaves. The other is from
+the request of the phone before it to its painting of that chip. No phone waits longer for a move
+than this one: it is the last to be sent it, and has its own turn and a new card to draw as well.
 """
 
 import asyncio
+import time
 from contextlib import AsyncExitStack
 from statistics import median
 
@@ -16,28 +18,34 @@ from scripts.web_client import WebClient
 
 PHONES = 11
 IDLE_SECONDS = 10
-MOVES = 60
+MOVES = 72
+REST = 1
+"""Seconds that a person takes to reach the button. By then the other pages are at rest."""
 
-# Each page notes when it was last tapped, when it last sent, and when a new chip has been painted.
+# The page notes when it was last tapped, and when a new chip and its own turn have been painted.
 _WATCH = """() => {
-  const now = () => performance.timeOrigin + performance.now();
-  addEventListener("pointerup", (event) => {
-    window.tapped = performance.timeOrigin + event.timeStamp;
-  });
-  const send = fetch;
-  window.fetch = (...request) => {
-    window.sent = now();
-    return send(...request);
+  addEventListener("pointerup", (event) => (window.tapped = event.timeStamp), true);
+  window.expectRequest = () => {
+    window.requested = new Promise((done) => {
+      const observer = new PerformanceObserver((entries) => {
+        observer.disconnect();
+        done(entries.getEntries()[0].requestStart - tapped);
+      });
+      observer.observe({ type: "resource" });
+    });
   };
-  window.expectChip = (space) => {
-    window.painted = new Promise((done) => {
+  const whenPainted = (selector, attribute) =>
+    new Promise((done) => {
+      const note = () => scheduler.postTask(() => done(Date.now()), { priority: "user-blocking" });
       const observer = new MutationObserver(() => {
         observer.disconnect();
-        requestAnimationFrame(() => setTimeout(() => done(now())));
+        requestAnimationFrame(note);
       });
-      const button = document.querySelector(`[data-space="${space}"]`);
-      observer.observe(button, { attributeFilter: ["data-team"] });
+      observer.observe(document.querySelector(selector), { attributeFilter: [attribute] });
     });
+  window.expectChip = (space) => {
+    const chip = whenPainted(`[data-space="${space}"]`, "data-team");
+    window.painted = Promise.all([chip, whenPainted("#bar", "data-my-turn")]);
   };
 }"""
 
@@ -68,40 +76,47 @@ async def slow_down(page):
     await tools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
 
 
-async def tap_to_screen(mover, other):
-    """The two legs in milliseconds, or None for a move that changes no space."""
-    _, space = await chromium.aim(mover)
-    if space:
-        await other.evaluate("(space) => expectChip(space)", space)
-    # A person takes a moment to reach the button, and by then the other pages are at rest.
-    await asyncio.sleep(1)
-    await mover.tap("[data-confirm]")
-    if not space:
-        return None
-    painted = await other.evaluate("painted")
-    tapped, sent = await mover.evaluate("[tapped, sent]")
-    return sent - tapped, painted - sent
+async def tap_to_request(page):
+    """In milliseconds."""
+    await chromium.aim(page)
+    await page.evaluate("expectRequest()")
+    await asyncio.sleep(REST)
+    await page.tap("[data-confirm]")
+    return await page.evaluate("requested")
 
 
-async def play(laptop, screen, players):
-    """`players` are by name. Returns the slowed page's two legs, and the laptop's memory."""
-    slow, fast = players["slow"], players["fast"]
+async def request_to_screen(mover, page):
+    """Milliseconds to the chip and to the whole page, or None for a move that changes no space."""
+    action = await mover.until(lambda _: mover.action("move"))
+    legal = mover.model["hand"]["legal"][0]
+    if legal["space"]:
+        await page.evaluate("(space) => expectChip(space)", legal["space"])
+    await asyncio.sleep(REST)
+    sent = time.time()
+    await mover.send(action, legal["move"])
+    # Asking the page any sooner would give it more to do.
+    await asyncio.sleep(REST / 2)
+    return legal["space"] and [at - 1000 * sent for at in await page.evaluate("painted")]
+
+
+async def play(laptop, screen, phones, page):
+    """`phones` are by name, and the page sat down after them. Returns its legs, and the memory."""
+    *_, neighbour = phones.values()
     sending, receiving, made = [], [], 0
     while made < MOVES and screen.model["stage"] == "game":
-        seats = screen.model["table"]["seats"]
-        mover = players.get(next(seat["name"] for seat in seats if seat["moving"]))
-        if mover:
+        name = next(seat["name"] for seat in screen.model["table"]["seats"] if seat["moving"])
+        if name == "page" or name in phones:
             # The laptop exits when the game ends, which it cannot while a phone must move.
             memory = laptop.peak_memory()
-        if isinstance(mover, WebClient):
-            await mover.move()
-        elif mover is slow and (legs := await tap_to_screen(slow, fast)):
-            sending.append(legs[0])
-        elif mover is fast and (legs := await tap_to_screen(fast, slow)):
-            receiving.append(legs[1])
+        if name == "page":
+            sending.append(await tap_to_request(page))
+        elif phones.get(name) is neighbour:
+            receiving.append(await request_to_screen(neighbour, page))
+        elif name in phones:
+            await phones[name].move()
         await screen.until(lambda model, made=made: moves_made(model) != made)
         made = moves_made(screen.model)
-    return (sending, receiving), memory
+    return (sending, list(filter(None, receiving))), memory
 
 
 def moves_made(model):
@@ -116,34 +131,36 @@ async def measure():
         links = await laptop.wait_for("web")
         browser = await stack.enter_async_context(chromium.chromium())
         screen = await stack.enter_async_context(WebClient(links["board"]))
-        players = {name: await chromium.new_device(browser) for name in ("slow", "fast")}
-        size = await first_load(players["slow"], links["join"])
-        for name, page in players.items():
-            await chromium.sit_down(page, links["join"], name)
-            await page.evaluate(_WATCH)
-        while len(players) < PHONES:
-            name = f"phone{len(players)}"
-            players[name] = await stack.enter_async_context(WebClient(links["join"]))
-            await players[name].do("sit", name)
+        phones = {}
+        for name in (f"phone{number}" for number in range(PHONES - 1)):
+            phones[name] = await stack.enter_async_context(WebClient(links["join"]))
+            await phones[name].do("sit", name)
+        page = await chromium.new_device(browser)
+        size = await first_load(page, links["join"])
+        await chromium.sit_down(page, links["join"], "page")
+        await page.evaluate(_WATCH)
         await screen.until(lambda model: model["stage"] == "game")
         await asyncio.sleep(2)
         before = laptop.cpu()
         await asyncio.sleep(IDLE_SECONDS)
         idle = (laptop.cpu() - before) / IDLE_SECONDS
-        await slow_down(players["slow"])
-        return size, *await play(laptop, screen, players), idle
+        await slow_down(page)
+        return size, *await play(laptop, screen, phones, page), idle
+
+
+def _sum_of(*legs):
+    least, middle, most = (round(sum(map(pick, legs))) for pick in (min, median, max))
+    return f"{middle} ms ({least} to {most})"
 
 
 def rows():
     """Each is the work and its figure. There are none without Chromium."""
     if not chromium.find_chromium():
         return
-    size, legs, memory, idle = asyncio.run(measure())
-    least, middle, most = (round(sum(map(pick, legs))) for pick in (min, median, max))
+    size, (sending, receiving), memory, idle = asyncio.run(measure())
+    chip, page = (_sum_of(sending, each) for each in zip(*receiving, strict=True))
     yield "A phone's first load", f"{size / 1000:.0f} KB"
-    yield (
-        "From a tap to another phone's screen, slowed four times",
-        f"{middle} ms ({least} to {most})",
-    )
+    yield "From a tap to its chip on another phone, slowed four times", chip
+    yield "The same, until that phone also shows its own turn and its new card", page
     yield "Eleven phones and a shared screen: the laptop's memory", f"{memory / 1e6:.0f} MB"
     yield "The same: its CPU while waiting", f"{idle * 100:.2f}%"

@@ -1,12 +1,11 @@
 """Each viewer is shown one hand at most, and nothing that depends on any other."""
 
-import json
 import random
 
 import pytest
 
 from p2p_sequence.presenter.actions import NAMES, Refused
-from p2p_sequence.presenter.model import as_json
+from p2p_sequence.presenter.model import to_json
 from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.rules.moves import Move
@@ -46,7 +45,7 @@ async def all_that_is_shown(begin, who, others_seed):
         session.open.hands[turn % 4][0] = Move.read(move).card
         session.advance(move)
         shown.append(evening.model(viewer))
-    return json.dumps(as_json([shown, evening.news(viewer), evening.history(viewer)]))
+    return to_json([shown, evening.news(viewer), evening.history(viewer)])
 
 
 @pytest.mark.parametrize("who", ["owner", "cy", "di", "shared", "unseated"])
@@ -97,7 +96,7 @@ async def test_any_actions_by_anyone_are_done_or_refused_and_show_only_ones_own_
         viewer, session = rng.choice(viewers), launcher.session
         model = evening.model(viewer)
         stages.add(model.stage)
-        json.dumps(as_json(model))
+        to_json(model)
         assert names(evening, viewer) <= NAMES
         if model.stage == "game" and model.hand and model.hand.cards:
             assert (session.seated[model.me.seat].kind == "phone") == (viewer.role == "phone")

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from p2p_sequence.presenter.model import as_json
+from p2p_sequence.presenter.model import to_json
 from p2p_sequence.presenter.viewer import OWNER
 from p2p_sequence.web.server import serve
 from scripts.web_client import WebClient
@@ -72,7 +72,7 @@ async def test_no_seats_secret_is_sent_to_anyone_else_or_saved(game, tmp_path):
 
 async def test_the_laptops_own_screen_shows_its_own_hand_on_a_phones_turn(game):
     await game.ada.until(lambda model: model["hand"] and not model["me"]["my_turn"])
-    assert json.dumps(as_json(game.screen().hand)) == json.dumps(game.ada.model["hand"])
+    assert json.loads(to_json(game.screen().hand)) == game.ada.model["hand"]
     assert cards(game.ada) != cards(game.grace)
 
 

@@ -57,10 +57,10 @@ class Controls:
         """False if it was refused, and then the remark says why. It may ask first."""
         if action.confirm is None:
             return self._act(action, value, confirmed=False)
-        title, text, no, yes = action.confirm
+        asked, agree = action.confirm, partial(self._act, action, value, confirmed=True)
         # No letter answers this, since the key that opened it may have been the start of a word.
-        choices = [Choice(no), Choice(yes, partial(self._act, action, value, confirmed=True))]
-        self.shell.open(ChoiceBox(self.shell, title, text, lambda: choices))
+        choices = [Choice(asked.no), Choice(asked.yes, agree)]
+        self.shell.open(ChoiceBox(self.shell, asked.title, asked.text, lambda: choices))
         return True
 
     def question(self, action: Action, title: str, back: Handler, problem: str = "") -> Page:

@@ -44,8 +44,7 @@ class Interlude:
                 self._opening.cancel()
                 self._opening = None
         if isinstance(event, Ended):
-            attached = self._sitting.context.attached.values()
-            self._saw_the_end = {viewer.person for viewer, _ in attached}
+            self._saw_the_end = set(self._sitting.context.open_screens)
         if isinstance(event, Started):
             self.wishes.clear()
             self._moved_on.clear()

@@ -72,7 +72,7 @@ def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
         board=parts.board(table.game, table.moves, () if seat is None else (seat,), view),
         hand=hand,
         hint=_hint(sitting, seat, viewer.suits) if view else None,
-        moves=tuple(_played(sitting, table, viewer, moved) for moved in latest),
+        moves=tuple(_played(sitting, table, moved, mine, viewer.suits) for moved in latest),
         progress=table.progress if table.activity == "shuffling" else None,
         clock=_clock(sitting, table, mine),
         sheets=(
@@ -116,13 +116,16 @@ def _me(sitting: Sitting, table: Snapshot, seat: int) -> Me:
     return Me(seat, table.players[seat].name, team, my_turn, turns.bot_plays(seat))
 
 
-def _played(sitting: Sitting, table: Snapshot, viewer: Viewer, moved: Moved) -> Played:
-    return parts.played(moved, sitting.mover_of(moved, table, viewer), viewer.suits)
+def _played(
+    sitting: Sitting, table: Snapshot, moved: Moved, mine: list[int], suits: bool
+) -> Played:
+    return parts.played(moved, sitting.mover_of(moved, table, mine), suits)
 
 
 def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
     game, mine, last = table.game, sitting.seats_of(viewer), parts.last_moves(table.moves)
     sitters = seating.sitters_in_game(table, table.players, mine, viewer.role == "owner")
+    mover = game.mover
     # After a tie, what counts is the card that each of those players cut last.
     rounds = table.cut.rounds if table.cut and not table.moves else ()
     cuts = {seat: card for cards in rounds for seat, card in cards}
@@ -133,8 +136,8 @@ def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
             sitter,
             len(mine) > 1,
             state=_state(sitting, table, n),
-            moving=table.dealt and not table.verdict and n == game.mover,
-            last=_played(sitting, table, viewer, last[n]) if n in last else None,
+            moving=table.dealt and not table.verdict and n == mover,
+            last=_played(sitting, table, last[n], mine, viewer.suits) if n in last else None,
             cut=cuts.get(n),
             shown=table.shown.get(n),
         )

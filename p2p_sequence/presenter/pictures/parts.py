@@ -84,6 +84,7 @@ def _space(move: Move) -> str | None:
     return None if move.space is None else NAMES[move.space]
 
 
+@lru_cache(maxsize=128)
 def seat(
     number: int, settings: Settings, sitter: Sitter | None, shared_keyboard: bool, **fields: Any
 ) -> ShownSeat:

@@ -97,8 +97,9 @@ def result(ending: Summary, score: str, record: Path | None) -> Sheet:
 def history(talk: Sequence[News], sitting: "Sitting | None", viewer: Viewer) -> Sheet:
     told = []
     if sitting and (table := sitting.table):
+        mine = sitting.seats_of(viewer)
         for moved in reversed(table.moves):
-            name = sitting.mover_of(moved, table, viewer)
+            name = sitting.mover_of(moved, table, mine)
             told.append(f"{moved.n}. {moves.played(moved, name, viewer.suits)}")
     sections = (
         Section(headings.TALK, tuple(news.text for news in reversed(talk)) or (headings.NONE_YET,)),

@@ -21,7 +21,8 @@ export class Bar {
     write(part("status"), asText(status.text || title || words("title")));
     set(part("bar"), { "data-tone": status.tone, "data-urgent": Boolean(clock?.urgent) });
     set(part("open-menu"), { hidden: !table && !title });
-    document.title = words(me?.my_turn ? "title_my_turn" : "title");
+    const tab = words(me?.my_turn ? "title_my_turn" : "title");
+    if (document.title !== tab) document.title = tab;
     const team = me?.team ?? table?.seats.find((seat) => seat.moving && !replay)?.team;
     redraw(part("my-chip"), [team], () => [team !== undefined && chip(team)]);
 

@@ -130,16 +130,24 @@ export class BoardView {
       return;
     }
     const lit = new Set(aim.choices.map((legal) => legal.space));
+    const [lined, locked, winning, recent, playable] = [
+      board.sequences.flat(),
+      board.locked,
+      board.winning,
+      board.recent,
+      board.playable,
+    ].map((spaces) => new Set(spaces));
     const { move } = aim;
     set(part("board"), { "data-aiming": aim.choices.some((legal) => legal.space) });
     SPACES.forEach(([space], number) => {
       const cell = board.cells[number];
       const marks = {
         "data-team": /\d/.test(cell) && cell,
-        "data-locked": board.locked.includes(space),
-        "data-winning": board.winning.includes(space),
-        "data-moved": space === board.last ? "last" : board.recent.includes(space) && "recent",
-        "data-playable": board.playable.includes(space),
+        "data-lined": lined.has(space),
+        "data-locked": locked.has(space),
+        "data-winning": winning.has(space),
+        "data-moved": space === board.last ? "last" : recent.has(space) && "recent",
+        "data-playable": playable.has(space),
         "data-lit": lit.has(space),
         "data-aimed": aim.space === space && (move?.kind ?? "look"),
       };

@@ -63,6 +63,15 @@ export function art(name, className = "icon") {
   return svg("svg", { class: className, "aria-hidden": "true" }, svg("use", { href: `#${name}` }));
 }
 
+/**
+ * Runs once what has been drawn so far is on the screen. A hidden page paints nothing.
+ * @param {() => void} work
+ */
+export function afterPaint(work) {
+  if (document.hidden) work();
+  else requestAnimationFrame(() => setTimeout(work));
+}
+
 /** @param {string} id */
 export function part(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

@@ -4,7 +4,7 @@ import { alertMe, allowAlerts } from "./alerts.js";
 import { Bar } from "./bar.js";
 import { Connection, request } from "./connection.js";
 import { updateDialog } from "./dialog.js";
-import { part, set, write } from "./dom.js";
+import { afterPaint, part, set, write } from "./dom.js";
 import { Feed } from "./feed.js";
 import { textForm } from "./form.js";
 import { words } from "./given.js";
@@ -20,11 +20,25 @@ import { ReplayControls } from "./replay.js";
 
 const play = new Play();
 const parts = [new Bar(), play, new ReplayControls(), new Feed()];
-const connection = new Connection(draw, showState);
+const connection = new Connection(receive, showState);
 let call = 0;
+let latest = blankModel("");
+
+/**
+ * Every eye is on the board, so on a slow phone a new chip does not wait for the rest of the page.
+ * @param {Model} model
+ */
+function receive(model) {
+  const inPlay = model.stage === "game" && play.model.stage === "game";
+  if (!inPlay || model.board?.cells === play.model.board?.cells) return draw(model);
+  latest = model;
+  play.board.draw(model, play.aim);
+  afterPaint(() => draw(latest));
+}
 
 /** @param {Model} model */
 function draw(model) {
+  latest = model;
   set(document.body, {
     "data-role": role,
     "data-inviting": Boolean(model.invitation),
@@ -36,7 +50,8 @@ function draw(model) {
   drawPeople(model);
   drawPanels(model);
   updateDialog(model);
-  if (model.call > call) alertMe();
+  // Waking the speaker takes as long as drawing a move.
+  if (model.call > call) afterPaint(alertMe);
   call = model.call;
 }
 

@@ -26,6 +26,8 @@ export class Play {
 
     this.confirm = html("button", { type: "button", class: "primary", "data-confirm": true });
     this.confirm.addEventListener("click", () => this.move());
+    // A finger's click comes a frame or two after it lifts, and by then the move can be made.
+    this.confirm.addEventListener("pointerup", (event) => liftedOn(event) && this.move());
     // Enter held down would otherwise run on from a card to its space, and to the move.
     this.confirm.addEventListener("keydown", (event) => event.repeat && event.preventDefault());
     this.hint = html("button", { type: "button", "aria-label": words("hint") }, art("hint"));
@@ -128,6 +130,16 @@ export class Play {
     if (aim.space) return { text: describeSpace(model, aim.space), tone: "plain" };
     return model.notice.text ? model.notice : model.guidance;
   }
+}
+
+/**
+ * A finger's events all go to where it came down, even if it has since slid off.
+ * @param {PointerEvent} event
+ */
+function liftedOn({ pointerType, currentTarget, clientX: x, clientY: y }) {
+  const button = /** @type {Element} */ (currentTarget);
+  const { left, right, top, bottom } = button.getBoundingClientRect();
+  return pointerType === "touch" && left <= x && x <= right && top <= y && y <= bottom;
 }
 
 /** @param {Model} model */
