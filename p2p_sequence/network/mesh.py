@@ -54,6 +54,8 @@ class MeshUser(Protocol):
 class _Neighbour:
     higher: bool
     addresses: list[Address] = field(default_factory=list)
+    hearsay: set[Address] = field(default_factory=set)
+    """Those of `addresses` that only mDNS has given."""
     redial: asyncio.Event = field(default_factory=asyncio.Event)
     absent_since: float | None = None
     dialling: "asyncio.Task[None] | None" = None
@@ -91,12 +93,16 @@ class Mesh:
     def learn(self, key: bytes, addresses: Iterable[Address], *, trusted: bool = True) -> None:
         """What mDNS says goes last, so that a flood of it cannot crowd out a known address."""
         neighbour = self._neighbours[key]
-        known = neighbour.addresses
-        unknown = (each for each in dict.fromkeys(addresses) if each not in known)
+        known, given = neighbour.addresses, dict.fromkeys(addresses)
+        if trusted:
+            neighbour.hearsay.difference_update(given)
+        unknown = (each for each in given if each not in known)
         if new := [each for each in unknown if is_dialable(*each, self._endpoint.bind)]:
             half = KNOWN_ADDRESSES // 2
             merged = [*new, *known] if trusted else [*known[:half], *new, *known[half:]]
             neighbour.addresses = merged[:KNOWN_ADDRESSES]
+            hearsay = neighbour.hearsay.union(() if trusted else new)
+            neighbour.hearsay = hearsay.intersection(neighbour.addresses)
             self.hurry(key)
 
     def hurry(self, key: bytes) -> None:
@@ -180,9 +186,19 @@ class Mesh:
             delay = min(2 * delay, BACK_OFF[1])
 
     async def _call(self, key: bytes, neighbour: _Neighbour) -> bool:
+        kept, absent = await self._call_at(key, neighbour.addresses)
+        own = [each for each in neighbour.addresses if each not in neighbour.hearsay]
+        # Anyone can announce an address that stays silent, and that must not hide an absence.
+        if neighbour.hearsay and own and not (kept or absent or key in self.links):
+            kept, absent = await self._call_at(key, own)
+        neighbour.absent_since = (neighbour.absent_since or time.monotonic()) if absent else None
+        return kept
+
+    async def _call_at(self, key: bytes, addresses: Sequence[Address]) -> tuple[bool, bool]:
+        """Whether a link was made and kept, and whether the program is at none of these."""
         link, kept, absent = None, False, False
         try:
-            link = await handshake.dial(neighbour.addresses, self._endpoint.credentials, key)
+            link = await handshake.dial(addresses, self._endpoint.credentials, key)
             async with asyncio.timeout(handshake.HANDSHAKE_TIME):
                 kept = await self._user.greet(link) and self.adopt(link)
         except BROKEN as error:
@@ -190,8 +206,7 @@ class Mesh:
         finally:
             if link and not kept:
                 link.abort()
-        neighbour.absent_since = (neighbour.absent_since or time.monotonic()) if absent else None
-        return kept
+        return kept, absent
 
     def _review(self) -> None:
         own, now = self._endpoint.addresses, time.monotonic()

@@ -296,6 +296,11 @@ class Peer:
         return self.chain.state.step <= 1 and not self.chain.decided
 
     @property
+    def has_live_ballot(self) -> bool:
+        """I have signed a Drop, which the others may complete and go on from."""
+        return self.voter.frozen
+
+    @property
     def dealt(self) -> bool:
         return self.chain.state.dealt
 

@@ -49,7 +49,7 @@ class Scribe:
         """Write one entry that needs no decision. False if none is due."""
         state = self._chain.state
         for writer, author in self._authors.items() if state.phase != "move" else ():
-            if writer in state.due and writer not in self._chain.written:
+            if writer not in self._chain.written and writer in self._chain.awaited:
                 self._write(writer, author.write(state))
                 return True
         return False

@@ -84,7 +84,7 @@ def _awaited(chain: Chain) -> tuple[int, ...]:
     state = chain.state
     if chain.decided:
         return ()
-    return (state.game.mover,) if state.phase == "move" else state.seats_of(chain.missing)
+    return (state.game.mover,) if state.phase == "move" else state.seats_of(chain.awaited)
 
 
 def _activity(chain: Chain) -> Activity:

@@ -1,21 +1,26 @@
 """Links that break in a lobby, and a guest who is offline as the table fills."""
 
+import socket
 import time
 from types import SimpleNamespace
 
 import pytest
 
 from p2p_sequence.network import mesh
+from p2p_sequence.network.mdns import Sighting
 from p2p_sequence.session import tasks
 from p2p_sequence.session.events import Away, Remarked, Reopened
 from p2p_sequence.session.lobby import guests, joining, loop, roll_call
 from p2p_sequence.table.events import Said, Started
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.wire.link import Ping
+from p2p_sequence.values import replace
+from p2p_sequence.wire.bodies import Agree
+from p2p_sequence.wire.codec import encode
+from p2p_sequence.wire.link import Going, Ping
 from p2p_sequence.wire.lobby import Plan, Recall, Start2
-from p2p_sequence.wire.signed import Signed
-from tests.session.company import hear, last_words, play, play_out, until
+from p2p_sequence.wire.signed import Entry, Signed
+from tests.session.company import HERE, hear, last_words, play, play_out, until
 
 
 @pytest.fixture(autouse=True)
@@ -189,3 +194,57 @@ async def test_a_game_that_has_begun_is_not_given_up_for_a_guest_who_joins_afres
     await bob.crash()
     assert "already started" in await company.join(host).cause()
     assert (host.heard(Reopened), host.session.lobby) == ([], None)
+
+
+async def test_a_host_that_has_signed_a_vote_does_not_give_the_game_up(company, monkeypatch):
+    host = await company.host(attended=True)
+    puppet, _ = await called_to_start(company, host)
+    monkeypatch.setattr(Peer, "has_live_ballot", True)
+    link = await puppet.dial(host.port, puppet.party(ready=False))
+    assert await last_words(link) == [Going(host.game.lineup.table)]
+    assert (host.heard(Reopened), host.session.lobby) == ([], None)
+
+
+async def test_the_lobby_opens_again_for_a_guest_who_signed_and_then_gave_up(company):
+    host = await company.host(attended=True)
+    puppet, party = await called_to_start(company, host)
+    link = await puppet.dial(host.port, party)
+    table = table_id((await hear(link, Start2)).charter)
+    link.send([Signed.by(puppet.key, Entry(table, 1, 0, table, encode(Agree())))])
+    await until(lambda: host.game.peer.begun)
+    await puppet.dial(host.port, puppet.party(ready=False))
+    assert await host.hears(Reopened) == Reopened(("mal",))
+
+
+def announce(person, *ports):
+    sightings = {port: Sighting(((HERE, port),), None) for port in ports}
+    endpoint = person.session.computer.endpoint
+    endpoint.mdns = SimpleNamespace(sightings=sightings)
+    try:
+        person.session.course.lobby.mesh._review()
+    finally:
+        endpoint.mdns = None
+
+
+async def test_an_announced_address_that_stays_silent_keeps_no_seat(company, monkeypatch):
+    monkeypatch.setitem(loop.GONE, 2, 0.5)
+    monkeypatch.setattr(mesh.handshake, "HANDSHAKE_TIME", 0.2)
+    host = await company.host(3, attended=True)
+    [bob] = await company.seat(host, "bob", attended=True)
+    net, key = host.session.course.lobby.mesh, bob.session.computer.key.public
+    with socket.create_server((HERE, 0)) as silent:
+        await bob.crash()
+        await until(lambda: key not in net.links)
+        announce(host, silent.getsockname()[1])
+        assert silent.getsockname() in net.addresses(key)
+        await host.sees("ada", None, None)
+
+
+async def test_a_host_finds_a_guest_that_has_moved_at_any_announced_address(company):
+    host, puppet = await company.host(3, attended=True), company.puppet(2)
+    link = await puppet.dial(host.port, replace(puppet.party(), port=0))
+    await hear(link, Plan)
+    link.abort()
+    await until(lambda: not host.session.course.lobby.mesh.links)
+    announce(host, puppet.port)
+    assert await hear(await puppet.caller(), Recall) == Recall(None, has_guests=True)

@@ -2,12 +2,13 @@
 
 import pytest
 
+from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.table.causes import BadLog, NotAllowed
 from p2p_sequence.table.events import Decided, Drew, Moved, Said, Started, Turn
 from p2p_sequence.table.gossip.presence import QUIET
 from p2p_sequence.wire.record import Step
-from p2p_sequence.wire.signed import Entry, Presence
+from p2p_sequence.wire.signed import Entry, Presence, Signed
 from tests.table.tables import Table, audited, presence_at, says, signed
 
 pytestmark = pytest.mark.usefixtures("both_versions")
@@ -173,3 +174,44 @@ def test_a_game_cannot_be_given_up_once_anything_may_have_been_revealed():
     table = Table(3)
     assert table.reach("commit")[0].can_be_given_up
     assert not table.reach("reveal")[0].can_be_given_up
+
+
+def commits_withheld(table, by, from_whom):
+    def is_withheld(message):
+        return says(message, Entry) and (message.read().writer, message.read().step) == (by, 1)
+
+    table.tamper = lambda _, to, message: (
+        None if to in from_whom and is_withheld(message) else message
+    )
+    return table
+
+
+def test_no_guest_gets_past_the_first_commit_while_the_host_could_give_up():
+    table = commits_withheld(Table(3, version=2), by=2, from_whom=[0]).wait(3)
+    assert [peer.can_be_given_up for peer in table.peers.values()] == [True, True, True]
+    assert (set(table[1].chain.written), table[1].snapshot().awaited) == ({1, 2}, (0,))
+
+
+def test_the_host_is_not_blamed_while_it_waits_for_another_commit():
+    table = commits_withheld(Table(3, version=2, wait=1), by=2, from_whom=[0, 1])
+    table.run(lambda: table[1].holdup.stalling)
+    assert (table[1].holdup.stalling, table[1].snapshot().awaited) == ({2}, (2,))
+    table.run(lambda: table[0].dealt)
+    assert table.state.game.absent == {2}
+
+
+def test_a_game_that_a_cheat_has_stopped_cannot_be_given_up():
+    table = Table(3).reach("commit")
+    false = Entry(table.state.table, 2, 1, table.state.head, b"no commit")
+    table.inject(2, 0, Signed.by(SigningKey(table.seatings[2].keys[0]), false))
+    assert (table.state.step, table[0].cheat, table[0].can_be_given_up) == (1, 2, False)
+
+
+def test_computers_come_to_send_their_heartbeats_together():
+    table = Table(3).pause()
+    table[1]._heartbeat._beat_at -= 0.6
+    table.wait(2)
+    for _ in range(3):
+        table.sent.clear()
+        table.run(lambda: table.sent).wait(0.3)
+        assert sorted(source for source, _, _ in table.sent) == [0, 0, 1, 1, 2, 2]

@@ -61,6 +61,17 @@ class Chain:
         return tuple(filterfalse(self.written.__contains__, self.state.due))
 
     @property
+    def awaited(self) -> tuple[int, ...]:
+        """Those of the missing who have nothing to wait for.
+
+        The host writes its first commit last. Until then it may give the game up, and so nobody
+        must be able to go on without it knowing.
+        """
+        missing, state = self.missing, self.state
+        host_waits = state.version > 1 and state.step == 1 and len(missing) > 1
+        return tuple(writer for writer in missing if writer) if host_waits else missing
+
+    @property
     def drop_hashes(self) -> tuple[bytes, ...]:
         return tuple(self.states[step + 1].head for step in self.drops)
 

@@ -78,7 +78,7 @@ class Patience:
 
     def _review_holdup(self, away: list[int], now: float) -> list[TableEvent]:
         chain, voter, stalling = self._chain, self._voter, self.holdup.stalling
-        missing = voter.answerable(away) if voter.frozen else chain.missing
+        missing = voter.answerable(away) if voter.frozen else chain.awaited
         missing = [] if chain.decided else [each for each in missing if each not in self._mine]
         voting = bool(away) and not chain.decided and voter.is_afoot(missing)
         expected = bool(self._not_back) and now - self._started < holdup.PAUSE_PATIENCE

@@ -122,3 +122,16 @@ async def test_a_chip_lands_and_a_sequence_lights_up_unless_motion_is_unwanted(r
         assert await spaces(phone, "data-winning") == ["a1", "b1", "c1", "d1", "e1"]
         await phone.emulate_media(reduced_motion="reduce")
         assert [await each.evaluate(animation) for each in (chip, line)] == ["none", "none"]
+
+
+async def test_a_finger_that_slides_off_the_button_makes_no_move(room, phone):
+    async with room.game(phone, hand=HAND) as ada:
+        await phone.tap("[data-space=b1]")
+        confirm = phone.locator("[data-confirm]")
+        box = await confirm.bounding_box()
+        finger = {"pointerType": "touch", "clientX": box["x"] + 9, "clientY": box["y"] + 9}
+        await confirm.dispatch_event("pointerup", finger | {"clientY": box["y"] - 9})
+        await confirm.dispatch_event("pointerup", finger | {"pointerType": "mouse"})
+        assert await confirm.is_enabled()
+        await confirm.dispatch_event("pointerup", finger)
+        assert await until(lambda: ada.session.played) == ["2S b1"]
