@@ -147,7 +147,8 @@ class Company:
                 yield PlayerChanged(seat, before, after)
         came = tuple(name for name in self.watchers if name not in watchers)
         went = tuple(name for name in watchers if name not in self.watchers)
-        if came or went:
+        # The watchers of a computer that stops have not chosen to go, and wait for it.
+        if (came or went) and not status.stopped:
             yield WatchersChanged(came, went)
         if status.stopped != stopped and status.writer != self._me:
             yield Stopped(status.writer) if status.stopped else Returned(status.writer)

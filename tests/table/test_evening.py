@@ -333,3 +333,10 @@ def test_the_revision_changes_whenever_the_snapshot_does():
     table[1].set_player(1, "Bolt", "bot")
     watch(lambda: table[0].finished)
     assert table[0].chain.drops
+
+
+def test_the_watchers_of_a_computer_that_stops_are_not_said_to_have_left():
+    table = Table(2).pause()
+    table[0].set_watchers(["wendy"])
+    stop(table.wait(1), 0)
+    assert table.wait(1).told(1, WatchersChanged) == [WatchersChanged(("wendy",), ())]

@@ -12,7 +12,7 @@ PAGE_WORDS = {
     "code_guidance": "Scan the QR code on the laptop's screen, or type the code beside it.",
     "code_label": "Code",
     "code_send": "Come in",
-    "owner_link_stale": "This link is from another evening. Open a new one from the laptop.",
+    "owner_link_stale": "This link is cut short, or from another evening. Get it from the laptop.",
     "use_as_board": "Use this screen as the shared board",
     "cut_off": "Cut off from the laptop. Your place is kept, and this page keeps trying.",
     "no_answer": "The laptop did not answer. Check the Wi-Fi, and try again.",

@@ -205,3 +205,23 @@ async def test_solo_is_a_whole_game_in_a_browser(room, phone, tmp_path):
         )
         await button(phone, "costliest").tap()
         await shows(phone.get_by_role("dialog"), "Ada")
+
+
+async def test_news_stays_off_the_board_and_a_phone_nudges_and_the_owner_votes(room, device):
+    owner, phone = await device(), await device()
+    async with room.game(phone) as ada:
+        await take_turn(phone)
+        await shows(phone, "Waiting for Linus")
+        ada.session.tell(Said(1, "one moment, the pizza has come " * 6))
+        await shows(phone.locator("#toast"), "pizza")
+        news, space = [await phone.locator(it).bounding_box() for it in ("#toast", ".spaces")]
+        assert news["y"] + news["height"] <= space["y"]
+
+        await from_menu(phone, "Nudge Linus")
+        await shows(phone.get_by_role("log"), re.compile("Grace.*Linus"))
+        await owner.goto(ada.mine)
+        ada.session.tell(unreachable=(1,), droppable=(1,))
+        await button(owner, "Claim the win").tap()
+        assert await button(phone, "Claim the win").count() == 0
+        await owner.locator("dialog .primary").tap()
+        await until(lambda: ("vote", True) in ada.session.calls)
