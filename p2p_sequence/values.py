@@ -1,7 +1,7 @@
-"""The base of every immutable record.
+"""The base of every immutable value, from a move to a message.
 
 `@dataclass(frozen=True)` compiles six methods for each class as it is imported, and with two
-hundred classes that would take longer than all the rest of our start. A `Value` is a dataclass too,
+hundred classes that would take longer than all the rest of our imports. A `Value` is a dataclass too,
 so `replace`, `fields` and `match` work on it. But it shares five of those methods, and compiles its
 `__init__` only when its first instance is made.
 """
@@ -17,9 +17,15 @@ _T = TypeVar("_T")
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
 def with_fields(kind: type[_T]) -> type[_T]:
     """Gives a class, such as a typed cause, the fields and the `__init__` of a dataclass."""
+    changing: Any = kind
+
+    def first_init(self: Any, /, *given: object, **named: object) -> None:
+        changing.__init__ = _compile_init(kind)
+        changing.__init__(self, *given, **named)
+
+    changing.__init__ = first_init
     # Without a docstring, `dataclass` takes a long time to make one up.
     kind.__doc__ = kind.__doc__ or kind.__name__
-    kind.__init__ = _first_init  # type: ignore[assignment]
     return dataclass(init=False, repr=False, eq=False)(kind)
 
 
@@ -58,11 +64,6 @@ else:
     def replace(value, /, **changes):
         """As `dataclasses.replace`, without its walk over the fields. A move makes twenty."""
         return type(value)(**{**vars(value), **changes})
-
-
-def _first_init(self: Any, /, *given: object, **named: object) -> None:
-    type(self).__init__ = _compile_init(type(self))
-    self.__init__(*given, **named)
 
 
 def _compile_init(kind: Any) -> object:

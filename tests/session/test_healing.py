@@ -248,3 +248,13 @@ async def test_a_host_finds_a_guest_that_has_moved_at_any_announced_address(comp
     await until(lambda: not host.session.course.lobby.mesh.links)
     announce(host, puppet.port)
     assert await hear(await puppet.caller(), Recall) == Recall(None, has_guests=True)
+
+
+async def test_a_step_that_stays_half_written_is_reported(company):
+    host = await company.host(attended=True)
+    await called_to_start(company, host)
+    await until(lambda: host.game.peer.mid_step)
+    shown = []
+    host.session.computer.listener = lambda event: shown.append(host.session.table.droppable)
+    await until(lambda: (1,) in shown)
+    assert host.game.peer.mid_step
