@@ -1,9 +1,9 @@
 """The base of every immutable value, from a move to a message.
 
 `@dataclass(frozen=True)` compiles six methods for each class as it is imported, and with two
-hundred classes that would take longer than all the rest of our imports. A `Value` is a dataclass too,
-so `replace`, `fields` and `match` work on it. But it shares five of those methods, and compiles its
-`__init__` only when its first instance is made.
+hundred classes that would take longer than all the rest of our imports. A `Value` is a dataclass
+too, so `replace`, `fields` and `match` work on it. But it shares five of those methods, and
+compiles its `__init__` only when its first instance is made.
 """
 
 from collections.abc import Callable

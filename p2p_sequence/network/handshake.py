@@ -91,7 +91,22 @@ async def secure(sock: socket.socket, mine: Credentials, theirs: bytes, *, diall
 
 
 async def dial(addresses: Iterable[Address], mine: Credentials, key: bytes | None) -> Link:
-    sock, certificate, _ = await _first(addresses, mine.certificate, key)
+    """Anyone can show a certificate, so an address that cannot prove it gives way to the rest."""
+    untried = list(addresses)
+    greeted = await _first(untried, mine.certificate, key)
+    while True:
+        try:
+            return await _secure_call(greeted, mine)
+        except BROKEN as unproved:
+            untried.remove(greeted.address)
+            try:
+                greeted = await _first(untried, mine.certificate, key)
+            except BROKEN:
+                raise unproved from None
+
+
+async def _secure_call(greeted: Greeted, mine: Credentials) -> Link:
+    sock, certificate, _ = greeted
     try:
         async with asyncio.timeout(HANDSHAKE_TIME):
             return await secure(sock, mine, certificate, dialled=True)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 MOST_SIGHTINGS = 128
+_LONGEST_LABEL = 63
 
 
 class MdnsPortHeld(Failure):
@@ -163,9 +164,18 @@ class Mdns:
     def _changed(self, name: str, state_change: "ServiceStateChange", **_: object) -> None:
         if state_change.name == "Removed":
             self.sightings.pop(name, None)
+        elif any(len(label) > _LONGEST_LABEL for label in name.encode().split(b".")):
+            self._forget(name)
         elif name not in self._lookups and len(self._lookups) < MOST_SIGHTINGS:
             self._lookups[name] = asyncio.create_task(self._look_up(name))
             self._lookups[name].add_done_callback(lambda _: self._lookups.pop(name))
+
+    def _forget(self, name: str) -> None:
+        """zeroconf lengthens a name that is not UTF-8, and would fail to put it in a question."""
+        if self._zeroconf:
+            cache = self._zeroconf.zeroconf.cache
+            known = cache.entries_with_name(SERVICE)
+            cache.async_remove_records(it for it in known if getattr(it, "alias", "") == name)
 
     async def _look_up(self, name: str) -> None:
         import zeroconf.asyncio

@@ -61,6 +61,10 @@ class _Neighbour:
     dialling: "asyncio.Task[None] | None" = None
     reading: "asyncio.Task[None] | None" = None
 
+    @property
+    def trusted(self) -> list[Address]:
+        return [each for each in self.addresses if each not in self.hearsay]
+
 
 class Mesh:
     def __init__(self, endpoint: Endpoint, user: MeshUser, spawn: Spawn) -> None:
@@ -79,6 +83,10 @@ class Mesh:
     def addresses(self, key: bytes) -> list[Address]:
         """Likeliest first."""
         return self._neighbours[key].addresses
+
+    def trusted_addresses(self, key: bytes) -> list[Address]:
+        """Without those that only mDNS has given, and so fit to save or to pass on."""
+        return self._neighbours[key].trusted
 
     def absent_for(self, key: bytes) -> float:
         """Seconds for which each call has found that the program is not running there."""
@@ -127,6 +135,7 @@ class Mesh:
             old.abort()
         self.links[link.key] = link
         neighbour.absent_since = None
+        neighbour.hearsay.discard((link.remote, link.remote_port))
         neighbour.reading = self._spawn(self._read(neighbour, link))
         self._user.link_up(link)
         return True
@@ -187,7 +196,7 @@ class Mesh:
 
     async def _call(self, key: bytes, neighbour: _Neighbour) -> bool:
         kept, absent = await self._call_at(key, neighbour.addresses)
-        own = [each for each in neighbour.addresses if each not in neighbour.hearsay]
+        own = neighbour.trusted
         # Anyone can announce an address that stays silent, and that must not hide an absence.
         if neighbour.hearsay and own and not (kept or absent or key in self.links):
             kept, absent = await self._call_at(key, own)

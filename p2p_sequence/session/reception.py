@@ -129,7 +129,7 @@ class Reception:
         if game.links and signers[number].nonce == request.nonce:
             link.send([self._start_of(game)])
             return game.links.mesh.adopt(link)
-        if game.peer.has_live_ballot or not self._computer.options.attended:
+        if game.peer.has_signed_a_drop or not self._computer.options.attended:
             return self._decline(link, request)
         game.abandon((signers[number].name,))
         await self._course.next_lobby()

@@ -46,7 +46,7 @@ from p2p_sequence.values import replace
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Record
-from p2p_sequence.wire.rows import AnySeating, Boot, Kept, Ousted, Row
+from p2p_sequence.wire.rows import AnySeating, Boot, Kept, Ousted, Row, Voted
 from p2p_sequence.wire.signed import Entry, Playing, Presence, Resign, Signed
 from p2p_sequence.wire.text import CHAT_LENGTH, check_name, check_text
 
@@ -76,6 +76,8 @@ class Peer:
         self.lineup = chain.lineup
         self.addresses: tuple[str, ...] = ()
         self.port = 0
+        self.has_signed_a_drop = False
+        """Even one that seems dead, since a liar among its stayers could still complete it."""
         writers = self.lineup.writers_of([me])
         self.authors = {writer: Author(seating.seed, writer) for writer in writers}
         keys = dict(zip(writers, map(SigningKey, seating.keys), strict=True))
@@ -113,6 +115,7 @@ class Peer:
         self._patience.resume(i_stopped=stopped_on_purpose(rows, self.computer))
         self._voice.resume(self._heartbeat.boot, self._now)
         self._scribe.sign_drops()
+        self.has_signed_a_drop = any(isinstance(row, Voted) and row.leavers for row in rows)
         for row in rows:
             if isinstance(row, Ousted):
                 self._go(row.seats)
@@ -296,11 +299,6 @@ class Peer:
         return self.chain.state.step <= 1 and not self.chain.decided
 
     @property
-    def has_live_ballot(self) -> bool:
-        """I have signed a Drop, which the others may complete and go on from."""
-        return self.voter.frozen
-
-    @property
     def dealt(self) -> bool:
         return self.chain.state.dealt
 
@@ -411,7 +409,7 @@ class Peer:
         live = list(vote.signed)
         moved = self._scribe.vote(self.holdup.consent, self._patience.spared, self._now)
         if vote.signed and vote.signed != live:
-            self.holdup.since = self._now
+            self.holdup.since, self.has_signed_a_drop = self._now, True
         return moved
 
     def _notice_changes(self) -> None:

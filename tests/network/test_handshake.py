@@ -274,3 +274,25 @@ async def test_a_listener_that_stalls_in_tls_is_given_up_on(company, monkeypatch
     dialling = asyncio.create_task(handshake.dial([(HERE, port)], me.credentials, None))
     await until(dialling.done)
     assert isinstance(dialling.exception(), TimeoutError)
+
+
+async def test_one_who_replays_a_certificate_does_not_hide_its_owner(company):
+    caller, owner, replayed = company.puppet(), company.puppet(), asyncio.Event()
+
+    async def replay(reader, writer):
+        await reader.read(4096)
+        writer.write(handshake.preface(owner.credentials.certificate))
+        await reader.read(4096)
+        writer.close()
+        replayed.set()
+
+    async def answer_late(sock, who, greet=owner.listener._greet):
+        await replayed.wait()
+        return await greet(sock, who)
+
+    owner.listener._greet = answer_late
+    async with await asyncio.start_server(replay, HERE, 0) as impostor:
+        addresses = [impostor.sockets[0].getsockname(), (HERE, owner.port)]
+        link = await handshake.dial(addresses, caller.credentials, owner.key.public)
+        link.abort()
+    assert (link.key, link.remote_port) == (owner.key.public, owner.port)

@@ -114,3 +114,14 @@ async def test_only_so_many_answers_to_the_first_question_are_read(monkeypatch, 
         responder.sendto(bytes([number]), asker)
     await collecting
     assert answers == [b"\0", b"\1", b"\2"]
+
+
+async def test_a_name_that_could_not_be_asked_about_again_is_forgotten():
+    browser, cache = mdns.Mdns(None), zeroconf.DNSCache()
+    browser._zeroconf = SimpleNamespace(zeroconf=SimpleNamespace(cache=cache))
+    # This is what zeroconf makes of thirty bytes that are not UTF-8.
+    odd, usual = (f"{label}.{SERVICE}" for label in ("\ufffd" * 30, "a"))
+    cache.async_add_records([zeroconf.DNSPointer(SERVICE, 12, 1, 4500, it) for it in (odd, usual)])
+    browser._changed(odd, ServiceStateChange.Added)
+    assert [each.alias for each in cache.entries_with_name(SERVICE)] == [usual]
+    assert browser._lookups == {}

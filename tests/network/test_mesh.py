@@ -155,10 +155,12 @@ async def test_mdns_adds_addresses_for_this_table_and_crowds_none_out(game):
     try:
         endpoint.mdns = SimpleNamespace(sightings=dict(enumerate(sightings)))
         net.mesh._review()
-        assert net.addresses()[1] == known
+        assert net.mesh.addresses(game.puppet.key.public) == known
         endpoint.mdns.sightings["new"] = Sighting(flood, Place(game.table, 1))
         net.mesh._review()
-        assert net.addresses()[1] == [*known, *flood][: mesh.KNOWN_ADDRESSES]
+        tried = net.mesh.addresses(game.puppet.key.public)
+        assert tried == [*known, *flood][: mesh.KNOWN_ADDRESSES]
+        assert net.addresses()[1] == known, "what is saved for later leaves hearsay out"
     finally:
         endpoint.mdns = None
 

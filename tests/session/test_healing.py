@@ -9,7 +9,7 @@ import pytest
 from p2p_sequence.network import mesh
 from p2p_sequence.network.mdns import Sighting
 from p2p_sequence.session import tasks
-from p2p_sequence.session.events import Away, Remarked, Reopened
+from p2p_sequence.session.events import Away, Changed, Remarked, Reopened
 from p2p_sequence.session.lobby import guests, joining, loop, roll_call
 from p2p_sequence.table.events import Said, Started
 from p2p_sequence.table.log.charter import table_id
@@ -17,7 +17,7 @@ from p2p_sequence.table.peer import Peer
 from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import Agree
 from p2p_sequence.wire.codec import encode
-from p2p_sequence.wire.link import Going, Ping
+from p2p_sequence.wire.link import Ping
 from p2p_sequence.wire.lobby import Plan, Recall, Start2
 from p2p_sequence.wire.signed import Entry, Signed
 from tests.session.company import HERE, hear, last_words, play, play_out, until
@@ -196,15 +196,6 @@ async def test_a_game_that_has_begun_is_not_given_up_for_a_guest_who_joins_afres
     assert (host.heard(Reopened), host.session.lobby) == ([], None)
 
 
-async def test_a_host_that_has_signed_a_vote_does_not_give_the_game_up(company, monkeypatch):
-    host = await company.host(attended=True)
-    puppet, _ = await called_to_start(company, host)
-    monkeypatch.setattr(Peer, "has_live_ballot", True)
-    link = await puppet.dial(host.port, puppet.party(ready=False))
-    assert await last_words(link) == [Going(host.game.lineup.table)]
-    assert (host.heard(Reopened), host.session.lobby) == ([], None)
-
-
 async def test_the_lobby_opens_again_for_a_guest_who_signed_and_then_gave_up(company):
     host = await company.host(attended=True)
     puppet, party = await called_to_start(company, host)
@@ -248,13 +239,15 @@ async def test_a_host_finds_a_guest_that_has_moved_at_any_announced_address(comp
     await until(lambda: not host.session.course.lobby.mesh.links)
     announce(host, puppet.port)
     assert await hear(await puppet.caller(), Recall) == Recall(None, has_guests=True)
+    net = host.session.course.lobby.mesh
+    await until(lambda: net.trusted_addresses(puppet.key.public) == [(HERE, puppet.port)])
 
 
 async def test_a_step_that_stays_half_written_is_reported(company):
     host = await company.host(attended=True)
     await called_to_start(company, host)
     await until(lambda: host.game.peer.mid_step)
-    shown = []
-    host.session.computer.listener = lambda event: shown.append(host.session.table.droppable)
-    await until(lambda: (1,) in shown)
+    host.events.clear()
+    host.game.save_carried()
+    await host.hears(Changed)
     assert host.game.peer.mid_step

@@ -215,3 +215,12 @@ def test_computers_come_to_send_their_heartbeats_together():
         table.sent.clear()
         table.run(lambda: table.sent).wait(0.3)
         assert sorted(source for source, _, _ in table.sent) == [0, 0, 1, 1, 2, 2]
+
+
+def test_having_signed_a_drop_is_remembered_through_a_crash():
+    table = Table(3).pause()
+    table.resign(2)
+    assert not table[0].has_signed_a_drop
+    table.run(lambda: table[0].chain.drops).kill(0)
+    table.resume(0)
+    assert table[0].has_signed_a_drop

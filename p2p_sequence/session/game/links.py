@@ -50,7 +50,8 @@ class GameLinks:
         self._spreading = self._spawn(self._spread(from_lobby))
 
     def addresses(self) -> dict[int, list[Address]]:
-        return {self._computers[key]: self.mesh.addresses(key) for key in self.mesh.expected}
+        mesh = self.mesh
+        return {self._computers[key]: mesh.trusted_addresses(key) for key in mesh.expected}
 
     def stop(self) -> None:
         if self._spreading:

@@ -102,7 +102,8 @@ class GameLoop(GameStage):
         self.stir()
 
     def abandon(self, names: tuple[str, ...]) -> None:
-        """Give up a game that not everyone has signed."""
+        """Give up a game that nobody is past the start of. One more entry could change that."""
+        self._pumping.cancel()
         self.journal.notes.left = True
         self.journal.sync()
         self._fail(NeverBegan(names))

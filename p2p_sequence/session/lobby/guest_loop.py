@@ -123,7 +123,7 @@ class GuestLoop(LobbyLoop[GuestLobby]):
 
     def _tend_links(self) -> None:
         self._mesh.dial(self.lobby.host, at_once=True)
-        self._addresses = self._mesh.addresses(self.lobby.host) or self._addresses
+        self._addresses = self._mesh.trusted_addresses(self.lobby.host) or self._addresses
 
     def _hear_of(self, game: Played) -> None:
         if game.winner is not None and game.winner >= len(game.teams):

@@ -1,0 +1,97 @@
+"""Before the deal, a guest with a rewritten client tries to part the host from an honest guest."""
+
+import secrets
+
+import pytest
+
+from p2p_sequence.network import handshake
+from p2p_sequence.session.events import Reopened
+from p2p_sequence.session.lobby.host_loop import HostLoop
+from p2p_sequence.table.scribe import Scribe
+from p2p_sequence.wire.link import Going
+from p2p_sequence.wire.lobby import Applicant, Party, Recall, Referral
+from p2p_sequence.wire.signed import Resign, Signed, Stance
+from tests.session.company import HERE, last_words, until
+from tests.table.tables import entry_at, presence_at
+
+
+@pytest.fixture
+def at_the_first_commit(company, monkeypatch):
+    """Ada hosts and Bob is honest. The cheats have signed the charter, and hold back the rest."""
+    write_due = Scribe.write_due
+
+    def hold_back(scribe):
+        is_held = min(scribe._keys) >= 2 and scribe._chain.state.step
+        return not is_held and write_due(scribe)
+
+    async def seat(*names):
+        ada = await company.host(2 + len(names), attended=True)
+        bob, *cheats = await company.seat(ada, "bob", *names, attended=True)
+        for each in (ada, bob, *cheats):
+            await each.until(lambda each=each: each.game and each.game.peer.begun)
+        await until(lambda: 1 in ada.game.peer.chain.written)
+        return ada, bob, *cheats
+
+    monkeypatch.setattr(Scribe, "write_due", hold_back)
+    return seat
+
+
+async def call(company, cheat, person):
+    credentials = cheat.session.computer.endpoint.credentials
+    link = await handshake.dial([(HERE, person.port)], credentials, None)
+    company.resources.callback(link.abort)
+    return link
+
+
+def afresh(cheat, seats=1):
+    players = tuple(Applicant(number, f"mal {number}", "keyboard") for number in range(seats))
+    return Party("mal", secrets.token_bytes(32), None, players, False, (), cheat.port)
+
+
+def by(cheat, statement):
+    return Signed.by(cheat.session.computer.key, statement)
+
+
+async def test_a_host_that_has_given_up_writes_no_commit(at_the_first_commit):
+    ada, bob, mal = await at_the_first_commit("mal")
+    game, state = ada.game, mal.game.peer.chain.state
+    commit = by(mal, entry_at(state, 2, mal.game.peer.authors[2].write(state)))
+    # The last commit arrives in the same instant as the party that ends the game.
+    game.links.receive(mal.session.computer.key.public, commit)
+    game.abandon(("mal",))
+    await ada.hears(Reopened)
+    assert (game.peer.chain.state.step, 0 in game.peer.chain.written) == (1, False)
+    await bob.hears(Reopened)
+
+
+async def test_a_host_that_has_given_up_is_not_drawn_away(company, at_the_first_commit):
+    ada, bob, mal = await at_the_first_commit("mal")
+    mal.game.abandon = lambda names: None
+    first, second = await call(company, mal, ada), await call(company, mal, ada)
+    # A party that is refused leaves the new lobby with nobody in it.
+    first.send([afresh(mal, seats=3)])
+    await ada.hears(Reopened)
+    second.send([Recall(ada.game.lineup.table, has_guests=True)])
+    [referral] = await last_words(second)
+    assert (type(referral), referral.host) == (Referral, ada.session.computer.key.public)
+    await bob.hears(Reopened)
+    assert isinstance(ada.session.course.lobby, HostLoop)
+
+
+async def test_a_host_that_has_ever_signed_a_drop_does_not_give_up(company, at_the_first_commit):
+    ada, _, mal, eve = await at_the_first_commit("mal", "eve")
+    await until(lambda: 1 in mal.game.links.links)
+    state, links = mal.game.peer.chain.state, mal.game.links.links
+    for cheat in (mal, eve):
+        cheat.game._pumping.cancel()
+    backing = presence_at(state, 2, stance=Stance(1, (3,), ()), links=(0, 1))
+    for link in links.values():
+        link.send([by(eve, Resign(state.table, 3, 1)), by(mal, backing)])
+    await until(lambda: ada.game.peer.voter.frozen)
+    # Only Ada is told that the ballot is dead. Mal could still complete it for Bob.
+    links[0].send([by(mal, presence_at(state, 2, 10_001, stance=Stance(2, (), ()), links=(0, 1)))])
+    await until(lambda: not ada.game.peer.voter.frozen)
+    second = await call(company, mal, ada)
+    second.send([afresh(mal)])
+    assert await last_words(second) == [Going(state.table)]
+    assert (ada.heard(Reopened), ada.session.lobby) == ([], None)
