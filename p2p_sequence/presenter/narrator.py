@@ -99,6 +99,9 @@ class Narrator:
                 feed.add("resigned", text, "warning", "game", facts=facts)
             case events.Left(seats):
                 self._left(seats, table)
+            case events.VotedAgainst(seats) if seats:
+                text = telling.voted_against_me(names_of(seats, players))
+                feed.add("voted_against", text, "warning", "game")
             case events.Replaced():
                 self._replaced(event, table)
             case events.HintTaken(seat) if sum(p.kind != "bot" for p in players) > 1:

@@ -123,7 +123,7 @@ class Replaying(Scene):
             "replay",
             title,
             status=Line(latest[-1].text if latest else review.DEALT),
-            guidance=Line(ending.result, "good") if at == self._last else self._remark(at),
+            guidance=Line(ending.result, "good") if at == self._last else self._remark(viewer, at),
             table=self._table(frame),
             board=parts.board(frame.game, history[-1:]),
             hand=self._next_hand(frame),
@@ -163,12 +163,15 @@ class Replaying(Scene):
         name = self._audit.players[moved.seat].name
         return review.move_line(moved, name, hands[moved.seat], at in self._swings, suits)
 
-    def _remark(self, at: int) -> Line:
+    def _remark(self, viewer: Viewer, at: int) -> Line:
         audit = self._audit
+        whose = review.moves_next(audit.players[audit.moves[at].seat].name)
         if swing := self._swings.get(at):
             team = audit.settings.team(audit.moves[at - 1].seat)
-            return Line(review.turning_point(team, swing), "warning")
-        return Line(review.moves_next(audit.players[audit.moves[at].seat].name), "faint")
+            turning = review.turning_point(team, swing)
+            # A phone has no list of the hands beside the board to say whose this one is.
+            return Line(f"{turning} {whose}" if viewer.role == "phone" else turning, "warning")
+        return Line(whose, "faint")
 
     def _costliest_lines(self, suits: bool) -> tuple[str, ...]:
         if self._costliest is None:

@@ -16,6 +16,7 @@ from p2p_sequence.table.events import (
     Started,
     TableEvent,
     TakenBack,
+    VotedAgainst,
 )
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
@@ -71,8 +72,11 @@ class Chronicle:
         self._stepped(before)
 
     def set_aside(self, vote: CarriedVote) -> None:
-        if self._chain.set_aside(vote):
+        chain = self._chain
+        if chain.set_aside(vote):
             self.rows += map(Kept, vote.votes)
+            if not (chain.decided or chain.outvoted_by):
+                self.events.append(VotedAgainst(chain.state.seats_of(vote.drop.stayers)))
 
     def rewind(self, step: int) -> None:
         chain = self._chain

@@ -91,6 +91,12 @@ class Left(Value):
     seats: tuple[int, ...]
 
 
+class VotedAgainst(Value):
+    """These seats, too few to speak for the table, have signed my computer away."""
+
+    signers: tuple[int, ...]
+
+
 class Replaced(Value):
     """These seats have passed to other computers, whose bots stand in. No `Left` comes for them."""
 
@@ -207,6 +213,7 @@ TableEvent: TypeAlias = (
     | Warned
     | Resigned
     | Left
+    | VotedAgainst
     | Replaced
     | Said
     | HintTaken

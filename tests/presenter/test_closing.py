@@ -111,6 +111,14 @@ async def test_phones_start_a_rematch_when_all_of_them_ask_but_not_for_the_keybo
     assert evening.model(cy).guidance.text == "Waiting for ada to ask for a rematch too."
 
 
+async def test_a_phone_is_not_awaited_where_the_keyboard_answers(begin):
+    evening, launcher = await begin(players=3, guests=[])
+    cy, _ = seated_phone(evening, "cy"), seated_phone(evening, "di")
+    launcher.session.play_out()
+    do(evening, cy, "rematch")
+    assert evening.model(cy).guidance.text == "Waiting for ada to ask for a rematch too."
+
+
 async def test_a_watcher_is_offered_a_seat_that_comes_free_for_the_next_game(begin):
     evening, launcher = await begin("watch", where="bob")
     launcher.session.play_out()

@@ -280,6 +280,12 @@ async def test_undo_is_for_a_solo_game_and_makes_earlier_taps_stale(begin):
     assert "solo" in str(refusal(evening, OWNER, "undo"))
 
 
+async def test_a_vote_against_me_that_is_no_majority_is_explained(begin):
+    evening, launcher = await begin()
+    launcher.session.tell(events.VotedAgainst((1,)))
+    assert evening.model(OWNER).feed[-1].text.startswith("bob voted to go on without you, but")
+
+
 async def test_the_host_can_send_a_watcher_away(begin):
     evening, launcher = await begin()
     launcher.session.tell(events.WatchersChanged(("eve",), ()), watchers=("eve",))

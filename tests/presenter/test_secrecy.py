@@ -52,7 +52,7 @@ async def all_that_is_shown(begin, who, others_seed):
 async def test_nothing_that_a_viewer_is_sent_depends_on_another_hand(begin, who):
     first, second = [await all_that_is_shown(begin, who, seed) for seed in (1, 2)]
     assert first == second
-    assert ('"hand": {' in first) == (who not in ("shared", "unseated"))
+    assert ('"hand":{' in first) == (who not in ("shared", "unseated"))
 
 
 async def test_at_a_shared_keyboard_a_hand_is_covered_until_its_player_asks(begin):

@@ -174,7 +174,7 @@ def test_a_want_is_answered_with_a_window_of_steps_and_only_so_often():
     ]
     entries = [message.read() for message in answers[0]]
     assert {entry.step for entry in entries} == set(range(1, 1 + WINDOW))
-    assert [entry.seat for entry in entries if entry.step == 1] == [0, 1]
+    assert sorted(entry.seat for entry in entries if entry.step == 1) == [0, 1]
     assert [bool(answer) for answer in answers] == [True] * 10 + [False] * 2
 
 

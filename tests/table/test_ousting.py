@@ -5,7 +5,7 @@ import pytest
 from p2p_sequence.rules.game import Result
 from p2p_sequence.table.aftermath import DISPUTE_LINGER
 from p2p_sequence.table.causes import BadLog
-from p2p_sequence.table.events import Caught, Decided, Left, TakenBack
+from p2p_sequence.table.events import Caught, Decided, Left, TakenBack, VotedAgainst
 from p2p_sequence.table.gossip.inbox import WINDOW
 from p2p_sequence.table.gossip.presence import QUIET
 from p2p_sequence.table.log.audit import audit
@@ -493,7 +493,7 @@ def test_a_losers_last_minute_drop_does_not_spoil_the_winners_record():
 
 
 def test_a_frozen_peer_that_has_written_in_its_open_step_can_place_a_later_drop():
-    table = Table(4).reach("commit")
+    table = Table(4).reach("reveal")
     table.tamper = lambda source, target, m: None if target == 0 else m
     state = table.state
     table.inject(1, 0)
@@ -551,3 +551,12 @@ def test_a_game_played_out_after_a_vote_is_a_claim_even_if_a_teammate_voted(play
     table.kill(players - 1)
     verdict = audited(table.finish()[0]).verdict
     assert (verdict.result.reason, verdict.is_claim) == ("sequences", True)
+
+
+def test_i_am_told_of_a_vote_against_me_only_if_i_play_on():
+    told = []
+    for players, leavers in ((4, [0, 1]), (4, [0]), (2, [0])):
+        table = Table(players).pause()
+        table.inject(players - 1, 0, *map(signed, drops_at(table.state, leavers)))
+        told.append(table.told(0, VotedAgainst))
+    assert told == [[VotedAgainst((2, 3))], [], []]

@@ -45,7 +45,7 @@ class _CurrentPage(Page):
 
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
-        self._scene: object = None
+        self._scene: tuple[str, object] = ("", None)
         self._page = Page()
         self._call = 0
 
@@ -62,8 +62,8 @@ class _CurrentPage(Page):
         controls, model = self._controls, self._controls.model
         # One question may follow another, and each needs a page of its own.
         if (scene := (model.stage, model.action("answer"))) != self._scene:
+            self._turn_page(model, from_lobby=self._scene[0] == "lobby")
             self._scene = scene
-            self._turn_page(model)
         if model.call > self._call:
             self._call = model.call
             controls.shell.bell()
@@ -72,12 +72,14 @@ class _CurrentPage(Page):
             controls.shell.open(PhonesPage(controls))
         return self._page
 
-    def _turn_page(self, model: Model) -> None:
+    def _turn_page(self, model: Model, from_lobby: bool) -> None:
         controls = self._controls
         self._page = _PAGES.get(model.stage, WaitingPage)(controls)
         controls.remark = Line()
-        # The QR code stays up until there is a game to see with other people in it.
-        if model.stage in ("shuffling", "game") and _has_company(model):
+        # The QR code stays up until there is a game to see with other people in it. One who comes
+        # only to watch has had no lobby in which to see it.
+        has_seen_it = from_lobby or model.me is not None
+        if model.stage in ("shuffling", "game") and _has_company(model) and has_seen_it:
             controls.awaits_invitation = False
         elif isinstance(controls.shell.dialog, PhonesPage):
             return

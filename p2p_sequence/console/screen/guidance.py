@@ -91,8 +91,10 @@ def _about_the_aim(model: Model, hand: Hand, view: View, entry: MoveEntry) -> st
 
 
 def _key_for_guidance(model: Model) -> str:
-    if vote := _prominent(model, "vote", "unvote"):
-        return f"Press v to {_in_sentence(vote.label)}."
+    if _prominent(model, "vote"):
+        return "Press v to vote."
+    if unvote := _prominent(model, "unvote"):
+        return f"Press v to {_in_sentence(unvote.label)}."
     if model.guidance.tone != "plain":
         return ""
     legal = model.hand.legal if model.hand and model.action("move") else ()

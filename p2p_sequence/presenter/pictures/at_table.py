@@ -278,12 +278,15 @@ def _about_a_rematch(sitting: Sitting, viewer: Viewer) -> Line:
         return Line(status.SEAT_ON_OFFER, "good")
     wanting: list[str] = []
     not_yet: list[str] = []
-    for seat in lobby.seats:
-        if seat and seat.kind != "bot":
-            wished = seat.player is not None and person_of(seat.player) in wishes
-            (wanting if wished or lobby.computers[seat.computer].ready else not_yet).append(
-                seat.name
-            )
+    people = [seat for seat in lobby.seats if seat and seat.kind != "bot"]
+    # Whoever is at a computer's keyboard answers for its phones too.
+    attended = {seat.computer for seat in people if seat.kind != "phone"}
+    for seat in people:
+        answers = seat.kind != "phone" or seat.computer not in attended
+        if seat.player is not None and person_of(seat.player) in wishes:
+            wanting.append(seat.name)
+        elif answers:
+            (wanting if lobby.computers[seat.computer].ready else not_yet).append(seat.name)
     if lobby.ready or viewer.person in wishes:
         return Line(status.waiting_for_a_rematch(not_yet))
     return Line(status.want_a_rematch(wanting), "good") if wanting else Line()

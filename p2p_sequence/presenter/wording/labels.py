@@ -173,7 +173,7 @@ REPLAY = Words("Watch it again", "with the hands open")
 GO = Words("Go to a move", "How many moves into the game?")
 STEP = Words("Step", "How many moves forward, or back with a minus?")
 TURNING = Words("Turning point", "1 for the next, or -1 for the one before")
-ADVISE = Words("What would hard play?", "the strongest bot's move from this hand, and why")
+ADVISE = Words("Ask the hard bot", "what the strongest bot would play from this hand, and why")
 
 
 def to_lobby(arranges: bool) -> Words:

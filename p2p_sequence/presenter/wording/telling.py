@@ -162,6 +162,13 @@ def goes_on_without(names: str) -> str:
     return f"The table goes on without {names}."
 
 
+def voted_against_me(names: str) -> str:
+    return (
+        f"{names} voted to go on without you, but that was no majority. "
+        "This game goes on without them instead, and its result will only be a claim."
+    )
+
+
 def stood_in(name: str, computer: str) -> str:
     return f"{name} has gone. A bot on {computer}'s computer stands in, with a new hand."
 
@@ -237,6 +244,9 @@ def links_for_phones(links: "Links", mine: str) -> list[str]:
     ]
 
 
+CERTIFICATE_WARNING = "Each browser will warn once about its certificate."
+
+
 def what_phones_trust(role: str, encrypted: bool) -> str:
     if role == "phone":
         knows = "The computer that serves this page knows your hand, and could move for you."
@@ -245,5 +255,5 @@ def what_phones_trust(role: str, encrypted: bool) -> str:
     else:
         knows = "This computer knows the hands of the phones that sit at it."
     if encrypted:
-        return knows
+        return f"{knows} {CERTIFICATE_WARNING}" if role == "owner" else knows
     return f"{knows} The pages are plain HTTP, which someone who taps the Wi-Fi can read."

@@ -84,6 +84,14 @@ async def test_the_qr_code_shows_who_has_come_and_makes_way_for_the_game():
         await terminal.shows("YOUR TURN", "Pile", "phone, via you")
 
 
+async def test_one_who_comes_to_watch_a_game_is_shown_the_qr_code():
+    evening, _launcher = fake_evening("watch", where="bob", web=True, **PHONES)
+    async with running(evening) as terminal:
+        await terminal.shows("Scan it", "Waiting for bob to move")
+        terminal.type(ESCAPE)
+        await terminal.shows("You are watching")
+
+
 async def test_a_wide_lobby_keeps_the_qr_code_beside_the_seats():
     async with in_lobby(4, (160, 50), guests=[], web=True, **PHONES) as (terminal, _):
         await terminal.choose("Back")

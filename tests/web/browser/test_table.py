@@ -197,7 +197,7 @@ async def test_solo_is_a_whole_game_in_a_browser(room, phone, tmp_path):
                 break
             await take_turn(phone)
         await button(phone, "Watch it again").tap()
-        await button(phone, "What would hard play").tap()
+        await button(phone, "Ask the hard bot").tap()
         await shows(phone, re.compile("hard bot (agrees|would)"))
         assert await phone.locator("[data-aimed], [data-card][aria-pressed=true]").count() == 2
         await phone.get_by_role("slider").fill(
