@@ -47,8 +47,7 @@ class Link:
         self.dialled = dialled
         self.protocol = protocol
         self.opened = self.heard = time.monotonic()
-        far_end = writer.get_extra_info("peername")
-        self.remote, self.remote_port = plain_host(far_end), far_end[1] if far_end else 0
+        self.remote = plain_host(writer.get_extra_info("peername"))
         self.local = plain_host(writer.get_extra_info("sockname"))
         self._reader = reader
         self._writer = writer

@@ -135,7 +135,6 @@ class Mesh:
             old.abort()
         self.links[link.key] = link
         neighbour.absent_since = None
-        neighbour.hearsay.discard((link.remote, link.remote_port))
         neighbour.reading = self._spawn(self._read(neighbour, link))
         self._user.link_up(link)
         return True

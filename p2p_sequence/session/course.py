@@ -1,7 +1,6 @@
 """The course of an evening at one computer: lobby, game, lobby again."""
 
 import asyncio
-import math
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
@@ -35,9 +34,6 @@ from p2p_sequence.wire.lobby import Referral
 from p2p_sequence.wire.rows import AnySeating
 from p2p_sequence.wire.signed import Computer
 
-RECALL_TIME = 10.0
-"""Seconds for which one who has given a game up keeps its lobby, so as to call the others back."""
-
 
 class Course:
     """While `lobby` is set, `game` is the last one. It stays open to serve stragglers."""
@@ -51,7 +47,6 @@ class Course:
         self._computer = computer
         self._setup: Setup | None = None
         self._succession = Succession()
-        self._gave_up_at = -math.inf
         self._lobby_opened = asyncio.Event()
 
     async def from_lobby(self, lobby: LobbyLoop[Any]) -> Ended:
@@ -67,8 +62,7 @@ class Course:
         """Take my lobby to another that follows the same game, if it is for mine to move."""
         loop, order, me = self.lobby, self._stayers(), self._computer.key.public
         eligible = set(order) - {me, *self._computer.carried.barred}
-        recalling = time.monotonic() < self._gave_up_at + RECALL_TIME
-        if recalling or not isinstance(loop, HostLoop) or rival.host not in eligible:
+        if not isinstance(loop, HostLoop) or rival.host not in eligible:
             return False
         is_lower = order.index(rival.host) < order.index(me)
         if moves := gives_way(loop.lobby.company, has_guests, is_lower):
@@ -96,7 +90,7 @@ class Course:
             except (NeverBegan, LostSight) as failure:
                 if not computer.options.attended:
                     raise
-                self.began, self._gave_up_at = False, time.monotonic()
+                self.began = False
                 game.stop(leaving=False)
                 computer.emit(Reopened(failure.names if isinstance(failure, NeverBegan) else ()))
             else:

@@ -62,8 +62,7 @@ class Reception:
 
     async def _recalled(self, link: Link, recall: Recall) -> bool:
         game = self._game
-        if game and game.peer.can_be_given_up and link.key == game.lineup.keys[0]:
-            game.abandon(())
+        if game and link.key == game.lineup.keys[0] and game.obey_recall():
             await self._course.next_lobby()
         lobby = self._course.lobby
         if isinstance(lobby, GuestLoop) and link.key == lobby.lobby.host:

@@ -295,4 +295,4 @@ async def test_one_who_replays_a_certificate_does_not_hide_its_owner(company):
         addresses = [impostor.sockets[0].getsockname(), (HERE, owner.port)]
         link = await handshake.dial(addresses, caller.credentials, owner.key.public)
         link.abort()
-    assert (link.key, link.remote_port) == (owner.key.public, owner.port)
+    assert link.key == owner.key.public

@@ -240,7 +240,8 @@ async def test_a_host_finds_a_guest_that_has_moved_at_any_announced_address(comp
     announce(host, puppet.port)
     assert await hear(await puppet.caller(), Recall) == Recall(None, has_guests=True)
     net = host.session.course.lobby.mesh
-    await until(lambda: net.trusted_addresses(puppet.key.public) == [(HERE, puppet.port)])
+    await until(lambda: net.links)
+    assert net.trusted_addresses(puppet.key.public) == [], "a relay could have made that link"
 
 
 async def test_a_step_that_stays_half_written_is_reported(company):

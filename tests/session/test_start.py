@@ -9,9 +9,9 @@ from p2p_sequence.session.events import Reopened
 from p2p_sequence.session.lobby.host_loop import HostLoop
 from p2p_sequence.table.scribe import Scribe
 from p2p_sequence.wire.link import Going
-from p2p_sequence.wire.lobby import Applicant, Party, Recall, Referral
+from p2p_sequence.wire.lobby import Applicant, Party, Recall
 from p2p_sequence.wire.signed import Resign, Signed, Stance
-from tests.session.company import HERE, last_words, until
+from tests.session.company import HERE, last_words, play, until
 from tests.table.tables import entry_at, presence_at
 
 
@@ -64,18 +64,29 @@ async def test_a_host_that_has_given_up_writes_no_commit(at_the_first_commit):
     await bob.hears(Reopened)
 
 
-async def test_a_host_that_has_given_up_is_not_drawn_away(company, at_the_first_commit):
+async def test_a_guest_is_recalled_though_no_new_call_gets_through(
+    company, at_the_first_commit, monkeypatch
+):
     ada, bob, mal = await at_the_first_commit("mal")
-    mal.game.abandon = lambda names: None
-    first, second = await call(company, mal, ada), await call(company, mal, ada)
-    # A party that is refused leaves the new lobby with nobody in it.
-    first.send([afresh(mal, seats=3)])
-    await ada.hears(Reopened)
-    second.send([Recall(ada.game.lineup.table, has_guests=True)])
-    [referral] = await last_words(second)
-    assert (type(referral), referral.host) == (Referral, ada.session.computer.key.public)
-    await bob.hears(Reopened)
-    assert isinstance(ada.session.course.lobby, HostLoop)
+    link = await call(company, mal, ada)
+    monkeypatch.setattr(HostLoop, "needs", lambda *_: False)
+    link.send([afresh(mal)])
+    assert await bob.hears(Reopened) == Reopened(())
+
+
+async def test_only_the_hosts_recall_on_a_games_link_counts(at_the_first_commit):
+    _, bob, mal = await at_the_first_commit("mal")
+    bob.game.links.receive(mal.session.computer.key.public, Recall(None, has_guests=False))
+    assert not bob.game.journal.notes.left
+
+
+async def test_a_recall_after_the_first_commit_is_too_late(company):
+    ada = await company.host(attended=True)
+    [bob] = await company.seat(ada, "bob", attended=True)
+    await play([ada, bob], 1)
+    ada.game.links.recall_guests()
+    await play([ada, bob], 3)
+    assert (bob.heard(Reopened), bob.game.journal.notes.left) == ([], False)
 
 
 async def test_a_host_that_has_ever_signed_a_drop_does_not_give_up(company, at_the_first_commit):

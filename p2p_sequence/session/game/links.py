@@ -12,11 +12,11 @@ from p2p_sequence.table.gossip.heartbeat import HEARTBEAT
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Attend, ChangeTeam, Ping, Refuse, Want
-from p2p_sequence.wire.lobby import Leave
+from p2p_sequence.wire.lobby import Leave, Recall
 from p2p_sequence.wire.signed import Signed
 from p2p_sequence.wire.txt import Place, write_txt
 
-KINDS = {1: (Signed, Want, Ping, ChangeTeam), 2: (Signed, Want, Leave)}
+KINDS = {1: (Signed, Want, Ping, ChangeTeam), 2: (Signed, Want, Leave, Recall)}
 """The last messages of a version 1 lobby may still be on their way when the game starts."""
 
 
@@ -29,6 +29,7 @@ class GameLinks:
         self.protocols: dict[bytes, int] = {}
         """The version of the last link to each key."""
         self.on_leave: Callable[[bytes], None] = lambda _: None
+        self.on_recall: Callable[[], object] = lambda: None
         self._endpoint = endpoint
         self._peer = peer
         self._spawn = spawn
@@ -57,6 +58,12 @@ class GameLinks:
         if self._spreading:
             self._spreading.cancel()
         self.mesh.stop()
+
+    def recall_guests(self) -> None:
+        """On the links that there are, since a cheat could keep a new call from getting through."""
+        for link in self.mesh.links.values():
+            if link.protocol > 1:
+                link.send([Recall(self._table, has_guests=False)])
 
     def attend(self, link: Link, message: Attend) -> bool:
         """Answer a call. True if the link is now the game's to close."""
@@ -94,6 +101,8 @@ class GameLinks:
             self._peer.receive(self._computers[key], message, self._stir())
         elif isinstance(message, Leave):
             self.on_leave(key)
+        elif isinstance(message, Recall) and self._computers[key] == 0:
+            self.on_recall()
 
     async def _spread(self, from_lobby: list[Link]) -> None:
         """Handshakes and mDNS would slow the first deal, which the host relays meanwhile."""

@@ -65,6 +65,7 @@ class GameLoop(GameStage):
         if endpoint := computer.endpoint:
             self.links = GameLinks(endpoint, self.peer, computer.tasks.spawn, self.stir)
             self.links.on_leave, self.protocols = on_leave, self.links.protocols
+            self.links.on_recall = self.obey_recall
             self.links.start(links, notes.addresses)
             self.audience = Audience(computer, endpoint, self.peer, self.stir)
             notes.port = endpoint.port
@@ -106,7 +107,15 @@ class GameLoop(GameStage):
         self._pumping.cancel()
         self.journal.notes.left = True
         self.journal.sync()
+        if self.links and self.peer.computer == 0:
+            self.links.recall_guests()
         self._fail(NeverBegan(names))
+
+    def obey_recall(self) -> bool:
+        """The host calls me back to its lobby. False if it is too late for that."""
+        if in_time := self.peer.can_be_given_up:
+            self.abandon(())
+        return in_time
 
     def stop(self, *, leaving: bool) -> None:
         if self.stopped:

@@ -48,7 +48,7 @@ class GuestLoop(LobbyLoop[GuestLobby]):
         self.mesh = self._mesh = Mesh(endpoint, self, computer.tasks.spawn)
         self._mesh.expect(lobby.host, addresses, higher=False)
         self._endpoint = endpoint
-        self._addresses = list(addresses)
+        self._addresses = self._trusted = list(addresses)
         self._code = computer.carried.code if computer.carried.code_is_shared else None
         self._shows_code = not known_to_host
         self._missed_games = missed_games
@@ -63,7 +63,7 @@ class GuestLoop(LobbyLoop[GuestLobby]):
         launch, links = await super().gather()
         keys = lineup_of(launch.charter).keys
         host = keys.index(self.lobby.host)
-        addresses = {**launch.addresses, host: [*self._addresses, *launch.addresses.get(host, ())]}
+        addresses = {**launch.addresses, host: [*self._trusted, *launch.addresses.get(host, ())]}
         return Gathered(replace(launch, addresses=addresses), links)
 
     async def first_call(self) -> None:
@@ -123,7 +123,8 @@ class GuestLoop(LobbyLoop[GuestLobby]):
 
     def _tend_links(self) -> None:
         self._mesh.dial(self.lobby.host, at_once=True)
-        self._addresses = self._mesh.trusted_addresses(self.lobby.host) or self._addresses
+        self._addresses = self._mesh.addresses(self.lobby.host) or self._addresses
+        self._trusted = self._mesh.trusted_addresses(self.lobby.host)
 
     def _hear_of(self, game: Played) -> None:
         if game.winner is not None and game.winner >= len(game.teams):
