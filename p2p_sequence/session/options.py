@@ -6,10 +6,6 @@ from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.values import Value
 
-DEFAULT_PORT = 47474
-HOST_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)
-"""What a host tries in turn before it takes any free port."""
-
 
 class Options(Value):
     data_dir: Path

@@ -39,11 +39,7 @@ class Notes:
 
 def write_notes(notes: Notes) -> bytes:
     # This runs for every move, and `asdict` would first copy every value.
-    return json.dumps(notes, default=_as_object).encode()
-
-
-def _as_object(value: Any) -> dict[str, Any]:
-    return {each.name: getattr(value, each.name) for each in fields(value)}
+    return json.dumps(notes, default=vars).encode()
 
 
 def read_notes(data: bytes) -> Notes:

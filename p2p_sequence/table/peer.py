@@ -149,7 +149,8 @@ class Peer:
         match said:
             case Presence() if said.writer == peer and not self.chain.accusation:
                 self._courier.compare(said, self.voter.frozen, now)
-                self._heartbeat.fall_in(now)
+                if self.chain.state.phase == "move":
+                    self._heartbeat.fall_in(now)
             case Resign():
                 self._chronicle.rows.append(Kept(message))
                 if said.writer in self.others and not self.chain.decided:

@@ -17,13 +17,13 @@ def two_computers(runs):
     yield _in_units("Two seats: the deal", deals)
     yield _in_units("Two seats: a move", moves)
     deals = [(asyncio.run(live.deal(6)), asyncio.run(live.deal(1))) for _ in runs(7)]
-    moves = [asyncio.run(live.moves_in_turn((6, None), (1, None))) for _ in runs(7)]
+    moves = [asyncio.run(live.moves_in_turn((6, None), (1, None))) for _ in runs(15)]
     yield _as_ratio("Twelve seats on two computers: the deal, against two seats", deals)
     yield _as_ratio("The same: a move, against two seats", moves)
 
 
 def twelve_computers(runs):
-    games = [_game(12, idle=0 if n else 10, finish=not n, baselines=True) for n in runs(3)]
+    games = [_game(12, idle=0 if n else 10, finish=not n, baselines=True) for n in runs(5)]
     work = deal_work(Settings.choose(12))
     deals = [(each.deal_cpu, each.deal_base["unit"]) for each in games]
     floors = [(each.deal_cpu, each.deal_base.floor(work)) for each in games]
