@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from contextlib import contextmanager
-from statistics import median
+from statistics import harmonic_mean
 
 from btclib_secp256k1 import ecdh, keys
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -59,7 +59,8 @@ class Baselines:
             task.cancel()
 
     def __getitem__(self, name):
-        return median(self._samples[name])
+        """The machine flips between two speeds, and work is a sum over both. A median is not."""
+        return harmonic_mean(self._samples[name])
 
     def floor(self, counts):
         return sum(self[name] * count for name, count in counts.items())
