@@ -168,7 +168,7 @@ class Peer:
         self._set_clock(now)
         if self._gone:
             return False
-        busy = self._extend_chain() or self._review()
+        busy = self._scribe.judge_own() or self._extend_chain() or self._review()
         self._notice_changes()
         if not busy:
             self._announce_turn()
@@ -199,10 +199,10 @@ class Peer:
             # Whoever answered a turn that a vote then interrupted must be asked again.
             self._told = set() if view is None else self._told
             raise IllegalMove("game over" if self.chain.decided else "not your turn")
-        state.game.play(move, view.hand)
+        after = state.game.play(move, view.hand)
         if by_clock:
             self._voice.note("clock", seat, self._now)
-        self._scribe.write_move(move)
+        self._scribe.write_move(move, after)
 
     def say(self, seat: int, text: str, now: float) -> None:
         self._check_mine(seat)
@@ -244,6 +244,7 @@ class Peer:
 
     def resign(self) -> None:
         if not (self.chain.decided or self._gone):
+            self._scribe.judge_own()
             self._scribe.resign()
             self._leave(self.seats)
 
@@ -278,7 +279,7 @@ class Peer:
         if state.phase != "move" or state.due[0] not in self.authors:
             return None
         over = self._gone or self.chain.decided or self.chain.outvoted_by
-        if over or self.voter.vote.current.leavers:
+        if over or self.voter.vote.current.leavers or self._scribe.unjudged:
             return None
         # It is asked for several times in a turn, and a jack has a hundred moves to list.
         if self._viewed is None or self._viewed[0] is not state:
@@ -302,6 +303,11 @@ class Peer:
     @property
     def dealt(self) -> bool:
         return self.chain.state.dealt
+
+    @property
+    def sends_first(self) -> bool:
+        """The output has a move that the others can answer while I judge it in the next `work`."""
+        return self._scribe.unjudged is not None
 
     @property
     def mid_step(self) -> bool:

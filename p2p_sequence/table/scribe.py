@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from p2p_sequence.crypto.signing import SigningKey
+from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.gossip.courier import Courier
@@ -38,6 +39,8 @@ class Scribe:
         self._courier = courier
         self._voter = voter
         self._rivals = rivals
+        self.unjudged: tuple[Signed, Entry] | None = None
+        """A move of mine that is ready to save and send, and that my chain has yet to take."""
 
     @property
     def may_go_on(self) -> bool:
@@ -54,9 +57,24 @@ class Scribe:
                 return True
         return False
 
-    def write_move(self, move: Move) -> None:
+    def write_move(self, move: Move, after: Game) -> None:
+        """If a share of mine follows, the two go together. If I draw next, the move goes first."""
         state = self._chain.state
-        self._write(state.due[0], self._authors[state.due[0]].play(state, move))
+        writer = state.due[0]
+        body = self._authors[writer].play(state, move)
+        drawers = {state.holders[seat] for seat in after.draws}
+        if drawers == self._authors.keys() == {writer} and self._voter.others:
+            item, _ = self.unjudged = self._sign(writer, body)
+            self._chronicle.rows.append(Kept(item))
+        else:
+            self._write(writer, body)
+
+    def judge_own(self) -> bool:
+        """False if no move of mine is waiting."""
+        waiting, self.unjudged = self.unjudged, None
+        if waiting:
+            self._offer(*waiting, just_made=True)
+        return waiting is not None
 
     def judge_next(self) -> bool:
         """Judge one writer's waiting entries. False if there are none."""
@@ -100,11 +118,16 @@ class Scribe:
 
     def _write(self, writer: int, body: Message) -> None:
         state = self._chain.state
+        item, entry = self._sign(writer, body)
+        if self._offer(item, entry, just_made=True) and self._chain.state is state:
+            self._chronicle.rows.append(Kept(item))
+
+    def _sign(self, writer: int, body: Message) -> tuple[Signed, Entry]:
+        state = self._chain.state
         entry = Entry(state.table, writer, state.step, state.head, encode(body))
         item = Signed.by(self._keys[writer], entry)
         self._courier.broadcast(item)
-        if self._offer(item, entry, just_made=True) and self._chain.state is state:
-            self._chronicle.rows.append(Kept(item))
+        return item, entry
 
     def _offer(self, item: Signed, entry: Entry, *, just_made: bool = False) -> bool:
         known = self._chain.cheats

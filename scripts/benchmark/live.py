@@ -1,6 +1,7 @@
 """Measurements of games between real processes."""
 
 import asyncio
+import os
 import resource
 import subprocess
 import sys
@@ -82,6 +83,9 @@ async def moves_in_turn(*kinds, moves=30):
         for seats, source in kinds:
             peers = await stack.enter_async_context(table(source))
             await _seat_two_computers(peers, seats)
+            # Otherwise the kernel often wakes one on the other's core, to wait until that is idle.
+            for player, core in zip(peers.players, os.sched_getaffinity(0), strict=False):
+                os.sched_setaffinity(player.process.pid, {core})
             turns[peers] = await peers.next_turn()
         await asyncio.sleep(1)
         waits = {peers: [] for peers in turns}

@@ -224,3 +224,42 @@ def test_having_signed_a_drop_is_remembered_through_a_crash():
     table.run(lambda: table[0].chain.drops).kill(0)
     table.resume(0)
     assert table[0].has_signed_a_drop
+
+
+def moved_and_not_yet_judged():
+    """Under the official rules the mover draws, so no share of its own follows its move."""
+    table = Table(2, rules="official").pause(mover=0)
+    view = table[0].view
+    table[0].play(0, view.legal[0])
+    assert table[0].sends_first
+    return table, view
+
+
+def test_a_move_that_goes_out_before_i_judge_it_is_my_only_move():
+    table, view = moved_and_not_yet_judged()
+    with pytest.raises(IllegalMove):
+        table[0].play(0, view.legal[1])
+    assert_played_out(table.finish())
+
+
+def test_a_move_that_goes_out_before_i_judge_it_survives_a_crash():
+    table, view = moved_and_not_yet_judged()
+    made = len(table[0].moves)
+    table._flush(0)
+    table.kill(0)
+    table.resume(0, links=[])
+    assert table[0].moves[made].move == view.legal[0]
+    table.link(0, 1)
+    assert_played_out(table.finish())
+
+
+def test_a_move_that_is_followed_at_once_by_resigning_is_in_my_record():
+    table, view = moved_and_not_yet_judged()
+    table[0].resign()
+    assert audited(table[0]).moves[-1].move == view.legal[0]
+
+
+def test_a_move_waits_for_a_share_of_mine_that_follows_it():
+    table = Table(2).pause(mover=0)
+    table[0].play(0, table[0].view.legal[0])
+    assert (table[0].sends_first, table.state.phase) == (False, "draw")
