@@ -109,9 +109,9 @@ class Peer:
 
     def restore(self, rows: Sequence[Row]) -> None:
         """Take up a saved game. Its steps are judged again, so damage raises `BadLog`."""
-        recover(rows, self.chain, self._chronicle, self._inbox, self.voter)
+        unsaved = recover(rows, self.chain, self._chronicle, self._inbox, self.voter)
         self._heartbeat.boot = sum(isinstance(row, Boot) for row in rows)
-        self._chronicle.rows[:] = [Boot()]
+        self._chronicle.rows[:] = [Boot(), *unsaved]
         self._patience.resume(i_stopped=stopped_on_purpose(rows, self.computer))
         self._voice.resume(self._heartbeat.boot, self._now)
         self._scribe.sign_drops()
@@ -237,6 +237,7 @@ class Peer:
     def stop_for_now(self) -> None:
         """Tell the others that I leave on purpose and mean to resume."""
         if not (self._gone or self.chain.decided):
+            self._scribe.judge_own()
             self._voice.update(self._now, stopped=True, watchers=())
 
     def consent(self, willing: bool) -> None:

@@ -13,14 +13,15 @@ from p2p_sequence.wire.signed import Drop, Entry, Resign, Status
 
 def recover(
     rows: Sequence[Row], chain: Chain, chronicle: Chronicle, inbox: Inbox, voter: Voter
-) -> None:
-    """Every step is judged again, so damage raises `BadLog`."""
+) -> list[Step]:
+    """Every step is judged again, so damage raises `BadLog`. Returns those that have no row yet."""
     kept = [(row.item, row.item.read()) for row in rows if isinstance(row, Kept)]
     for item, said in kept:
         if isinstance(said, Status):
             chronicle.company.recall(item, said)
     for step in _standing_steps(rows):
         chronicle.load(step)
+    saved = len(chain.steps)
     for item, said in kept:
         match said:
             case Entry():
@@ -37,6 +38,7 @@ def recover(
                 voter.vote.restore(row)
             case End():
                 chain.load_evidence(row.evidence)
+    return chain.steps[saved:]
 
 
 def stopped_on_purpose(rows: Sequence[Row], computer: int) -> bool:

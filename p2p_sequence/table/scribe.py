@@ -63,7 +63,8 @@ class Scribe:
         writer = state.due[0]
         body = self._authors[writer].play(state, move)
         drawers = {state.holders[seat] for seat in after.draws}
-        if drawers == self._authors.keys() == {writer} and self._voter.others:
+        # The first release could not resume from a journal that ends with a move but no step.
+        if drawers == {writer} and self._voter.others and state.version > 1:
             item, _ = self.unjudged = self._sign(writer, body)
             self._chronicle.rows.append(Kept(item))
         else:

@@ -92,6 +92,10 @@ class Node:
         self.running, self._due = True, None
         self._wake()
 
+    def reopen_journal(self) -> None:
+        """Raises `BadLog` if what is on disk could not be resumed."""
+        Peer(self.seating, None, self._now).restore(self._disk.rows())
+
     def seeks(self, other: int) -> bool:
         return self.running and self.peer.seeks(other)
 

@@ -12,6 +12,7 @@ def check_outcome(world) -> None:
     nodes = [world.nodes[seat] for seat in sorted(world.honest)]
     for node in nodes:
         chain = node.peer.chain
+        node.reopen_journal()
         if chain.steps:
             _check_record(node)
             _check_follower(node)

@@ -7,6 +7,7 @@ from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.table.causes import BadLog, NotAllowed
 from p2p_sequence.table.events import Decided, Drew, Moved, Said, Started, Turn
 from p2p_sequence.table.gossip.presence import QUIET
+from p2p_sequence.table.recovery import stopped_on_purpose
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.signed import Entry, Presence, Signed
 from tests.table.tables import Table, audited, presence_at, says, signed
@@ -228,7 +229,7 @@ def test_having_signed_a_drop_is_remembered_through_a_crash():
 
 def moved_and_not_yet_judged():
     """Under the official rules the mover draws, so no share of its own follows its move."""
-    table = Table(2, rules="official").pause(mover=0)
+    table = Table(2, rules="official", version=2).pause(mover=0)
     view = table[0].view
     table[0].play(0, view.legal[0])
     assert table[0].sends_first
@@ -250,7 +251,23 @@ def test_a_move_that_goes_out_before_i_judge_it_survives_a_crash():
     table.resume(0, links=[])
     assert table[0].moves[made].move == view.legal[0]
     table.link(0, 1)
+    table.moving = True
+    table.pause(moves=made + 3).kill(0)
+    table.resume(0)
     assert_played_out(table.finish())
+
+
+def test_a_stop_that_comes_before_i_have_judged_my_move_is_remembered():
+    table, _ = moved_and_not_yet_judged()
+    table[0].stop_for_now()
+    table.inject(1, 0)
+    assert stopped_on_purpose(table.rows[0], 0)
+
+
+def test_at_version_1_a_move_is_saved_with_its_step():
+    table = Table(2, rules="official", version=1).pause(mover=0)
+    table[0].play(0, table[0].view.legal[0])
+    assert [type(row) for row in table[0].output().rows] == [Step]
 
 
 def test_a_move_that_is_followed_at_once_by_resigning_is_in_my_record():
