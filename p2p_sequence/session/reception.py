@@ -62,7 +62,7 @@ class Reception:
 
     async def _recalled(self, link: Link, recall: Recall) -> bool:
         game = self._game
-        if game and link.key == game.lineup.keys[0] and game.obey_recall():
+        if game and _is_recalled(game, link, recall) and game.obey_recall():
             await self._course.next_lobby()
         lobby = self._course.lobby
         if isinstance(lobby, GuestLoop) and link.key == lobby.lobby.host:
@@ -164,6 +164,12 @@ class Reception:
                 hosts = tuple(host for host, port in known if port == known[0][1])
                 peers.append(Whereabouts(computer, hosts[:MOST_ADDRESSES], known[0][1]))
         return start_of(game.journal.seating.charter, peers)
+
+
+def _is_recalled(game: GameLoop, link: Link, recall: Recall) -> bool:
+    """A call from the lobby that this game came out of may arrive late, and then means nothing."""
+    is_late = recall.after != game.lineup.table and link.key in game.linked()
+    return link.key == game.lineup.keys[0] and not is_late
 
 
 def _awaits(game: GameLoop, link: Link) -> bool:

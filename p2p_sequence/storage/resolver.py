@@ -78,7 +78,9 @@ def _to_return_to(games: list[SavedGame], named: bool) -> list[SavedGame]:
     """Unless it is named, only the table of the game that was played last, and lately."""
     if named:
         return [game for game in games if game.leads_to_lobby]
-    seats = [game for game in games if game.table == games[0].table]
+    # A game that was given up before it began leaves the table in the lobby that came before it.
+    played = [game for game in games if not game.left or game.notes.moves or game.verdict]
+    seats = [game for game in played if game.table == played[0].table]
     if not any(game.lobby_is_recent for game in seats):
         return []
     return [game for game in seats if game.leads_to_lobby or game.unfinished]

@@ -80,6 +80,16 @@ async def test_only_the_hosts_recall_on_a_games_link_counts(at_the_first_commit)
     assert not bob.game.journal.notes.left
 
 
+async def test_a_call_that_the_host_made_before_the_start_ends_nothing(
+    company, at_the_first_commit
+):
+    ada, bob, _ = await at_the_first_commit("mal")
+    late = await call(company, ada, bob)
+    late.send([Recall(None, has_guests=True)])
+    assert await last_words(late) == []
+    assert (bob.heard(Reopened), bob.game.journal.notes.left) == ([], False)
+
+
 async def test_a_recall_after_the_first_commit_is_too_late(company):
     ada = await company.host(attended=True)
     [bob] = await company.seat(ada, "bob", attended=True)

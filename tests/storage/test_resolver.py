@@ -137,3 +137,10 @@ def test_a_person_resumes_a_finished_game_to_go_back_to_its_table(tmp_path):
     assert choose_saved(store, None, attended=True) == unfinished
     with refused("is over"):
         choose_saved(store, "no lobby", attended=True)
+
+
+def test_a_game_that_never_began_does_not_hide_the_lobby_before_it(tmp_path):
+    store = Store(tmp_path)
+    last = save(store, "last-0", verdict=verdict(0), port=1, between_games=time.time())
+    save(store, "given up-0", left=True)
+    assert choose_saved(store, None, attended=True) == last
