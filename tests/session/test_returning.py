@@ -46,7 +46,7 @@ async def test_a_host_comes_back_with_the_score_the_code_its_players_and_its_pag
     host.session.sit("phone", "pia", "phone")
     host.session.keep("web port", "8052")
     store, score = Store(company.folder / "ada"), host.session.score
-    await until(lambda: len(store.games()[0].notes.evening["waiting"]) == 2)
+    await until(lambda: len(store.games()[0].notes.evening["waiting"] or ()) == 2)
     await getattr(host, way)()
 
     assert isinstance(await company.resume("ada").failure(), NoSuchGame)
