@@ -27,7 +27,6 @@ _SIGNATURE_TYPE = ffi.typeof("secp256k1_ecdsa_recoverable_signature *")
 _POINT_TYPE = ffi.typeof("secp256k1_pubkey *")
 _BYTES_TYPE = ffi.typeof("unsigned char[65]")
 _SIZE_TYPE = ffi.typeof("size_t *")
-_REFUSED = "libsecp256k1 refused a valid point and scalar"
 
 
 class BadEncoding(ValueError):
@@ -77,11 +76,8 @@ def combine(scalars: Iterable[int], points: Iterable[Point]) -> Point:
     new, parse, multiply = ffi.new, lib.secp256k1_ec_pubkey_parse, lib.secp256k1_ec_pubkey_tweak_mul
     for scalar, point in multiples:
         terms.append(term := new(_POINT_TYPE))
-        if not (
-            parse(ctx, term, point, _UNCOMPRESSED_SIZE)
-            and (scalar == 1 or multiply(ctx, term, scalar.to_bytes(SCALAR_SIZE)))
-        ):
-            raise RuntimeError(_REFUSED)
+        parsed = parse(ctx, term, point, _UNCOMPRESSED_SIZE)
+        _must(parsed and (scalar == 1 or multiply(ctx, term, scalar.to_bytes(SCALAR_SIZE))))
     return _sum(terms)
 
 
@@ -121,7 +117,7 @@ def _sum(terms: list[CData]) -> Point:
 
 def _must(succeeded: int) -> None:
     if not succeeded:
-        raise RuntimeError(_REFUSED)
+        raise RuntimeError("libsecp256k1 refused a valid point and scalar")
 
 
 def random_scalar(stream: Stream) -> int:

@@ -95,7 +95,7 @@ async def test_the_host_rearranges_between_games_while_a_phone_still_reads_the_r
     assert (evening.stage(cy), evening.model(cy).me.team) == ("game", 0)
 
 
-async def test_phones_start_a_rematch_when_all_of_them_ask_but_not_for_the_keyboard(begin):
+async def test_phones_start_a_rematch_when_all_of_them_ask(begin):
     evening, launcher = await begin(seats=0, guests=[])
     cy, di = seated_phone(evening, "cy"), seated_phone(evening, "di")
     launcher.session.play_out()
@@ -104,16 +104,11 @@ async def test_phones_start_a_rematch_when_all_of_them_ask_but_not_for_the_keybo
     do(evening, di, "rematch")
     assert evening.stage(cy) == "game"
 
-    evening, launcher = await begin(guests=[])
-    cy = seated_phone(evening, "cy")
-    launcher.session.play_out()
-    do(evening, cy, "rematch")
-    assert evening.model(cy).guidance.text == "Waiting for ada to ask for a rematch too."
 
-
-async def test_a_phone_is_not_awaited_where_the_keyboard_answers(begin):
-    evening, launcher = await begin(players=3, guests=[])
-    cy, _ = seated_phone(evening, "cy"), seated_phone(evening, "di")
+@pytest.mark.parametrize("phones", [["cy"], ["cy", "di"]])
+async def test_a_rematch_waits_for_the_keyboard_and_not_for_its_other_phones(begin, phones):
+    evening, launcher = await begin(players=1 + len(phones), guests=[])
+    cy, *_ = [seated_phone(evening, name) for name in phones]
     launcher.session.play_out()
     do(evening, cy, "rematch")
     assert evening.model(cy).guidance.text == "Waiting for ada to ask for a rematch too."
