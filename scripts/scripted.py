@@ -2,13 +2,14 @@
 
 import copy
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.hashing import Stream, digest
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.cards import JACKS, ONE_EYED
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.charter import draft, draft2
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.record import Step, write_record
 from p2p_sequence.wire.signed import (

@@ -9,13 +9,14 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from msgspec import Struct
+
 from p2p_sequence.cli.arguments import LEVELS, PROGRAM, Given, misuse
 from p2p_sequence.cli.exits import UsageError
 from p2p_sequence.cli.streams import has_screen, shows_suits
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.verbatim import usual_data_dir
 from p2p_sequence.rules.settings import BadSettings, Settings
-from p2p_sequence.values import Value
 
 if TYPE_CHECKING:
     from p2p_sequence.presenter.opening import Opening
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 FrontEnd: TypeAlias = Literal["screen", "plain", "json"]
 
 
-class PlayCommand(Value):
+class PlayCommand(Struct, frozen=True):
     """The menu, `host`, `join`, `watch`, `solo`, `resume` or `replay`: all that is an evening."""
 
     opening: Opening
@@ -35,35 +36,35 @@ class PlayCommand(Value):
     https: bool
 
 
-class PlainMenu(Value):
+class PlainMenu(Struct, frozen=True):
     options: Options
     given: Given
     """Its flags, which hold for whatever is chosen from it."""
 
 
-class Games(Value):
+class Games(Struct, frozen=True):
     data_dir: Path
     as_json: bool
 
 
-class Verify(Value):
+class Verify(Struct, frozen=True):
     wanted: str
     data_dir: Path
     as_json: bool
 
 
-class Doctor(Value):
+class Doctor(Struct, frozen=True):
     where: str | None
     options: Options
 
 
-class Bot(Value):
+class Bot(Struct, frozen=True):
     level: str
     seed: int | None
     think_ms: int
 
 
-class Arena(Value):
+class Arena(Struct, frozen=True):
     first: str
     second: str
     settings: Settings

@@ -12,9 +12,9 @@ from ipaddress import IPv4Interface
 from typing import NamedTuple
 
 import ifaddr
+from msgspec import Struct
 
 from p2p_sequence.network.addresses import LOOPBACK, is_everywhere
-from p2p_sequence.values import Value
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 
 _BEYOND_THE_ROUTER = ("203.0.113.1", 9)
@@ -34,7 +34,7 @@ class Reach(IntEnum):
     DOWN = auto()
 
 
-class Adapter(Value):
+class Adapter(Struct, frozen=True):
     """One IPv4 address of a network adapter."""
 
     name: str

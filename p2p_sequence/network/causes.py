@@ -1,29 +1,29 @@
 """Why I could not listen, reach a table, or sit down at it."""
 
 import socket
+from dataclasses import dataclass
 from typing import Literal
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.handshake import OtherKey, OtherVersion
-from p2p_sequence.values import with_fields
 
 
 class BadBind(Failure):
     """The address to listen on is not one of this computer's."""
 
 
-@with_fields
+@dataclass(eq=False)
 class PortInUse(Failure):
     port: int
 
 
-@with_fields
+@dataclass(eq=False)
 class NotAdmitted(Failure):
     reason: str
     """As the host gave it, so it may be anything."""
 
 
-@with_fields
+@dataclass(eq=False)
 class CodeNeeded(Failure):
     """The table is locked, and its code was missing or mistyped. Another try may work."""
 
@@ -34,23 +34,23 @@ class NobodyThere(Failure):
     """Nothing answered. The host may only be late."""
 
 
-@with_fields
+@dataclass(eq=False)
 class Unreachable(NobodyThere):
     where: str
     sign: Literal["other key", "no such name", "refused", "timeout", "other"]
 
 
-@with_fields
+@dataclass(eq=False)
 class NoTableFound(NobodyThere):
     named: bool
 
 
-@with_fields
+@dataclass(eq=False)
 class NotATable(Failure):
     where: str
 
 
-@with_fields
+@dataclass(eq=False)
 class ForeignVersion(Failure):
     """The other side's preface names a version that this program does not know."""
 

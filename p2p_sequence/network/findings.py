@@ -2,97 +2,98 @@
 
 from typing import ClassVar, Literal, TypeAlias
 
+from msgspec import Struct
+
 from p2p_sequence.errors import Failure
-from p2p_sequence.values import Value
 
 Level: TypeAlias = Literal["fine", "note", "problem"]
 
 
-class Finding(Value):
+class Finding(Struct, frozen=True):
     level: ClassVar[Level]
 
 
-class Fine(Finding):
+class Fine(Finding, frozen=True):
     level = "fine"
 
 
-class Caution(Finding):
+class Caution(Finding, frozen=True):
     level = "note"
 
 
-class Problem(Finding):
+class Problem(Finding, frozen=True):
     level = "problem"
 
 
-class OfAdapter(Finding):
+class OfAdapter(Finding, frozen=True):
     adapter: str
     address: str
     """With its prefix length, as in 192.168.1.20/24."""
 
 
-class Connected(OfAdapter, Fine):
+class Connected(OfAdapter, Fine, frozen=True):
     pass
 
 
-class InnerNetwork(OfAdapter, Caution):
+class InnerNetwork(OfAdapter, Caution, frozen=True):
     """This computer is that network's router."""
 
 
-class VpnOn(OfAdapter, Caution):
+class VpnOn(OfAdapter, Caution, frozen=True):
     pass
 
 
-class NoRouter(OfAdapter, Caution):
+class NoRouter(OfAdapter, Caution, frozen=True):
     pass
 
 
-class AdapterDown(OfAdapter, Caution):
+class AdapterDown(OfAdapter, Caution, frozen=True):
     pass
 
 
-class NoNetwork(Problem):
+class NoNetwork(Problem, frozen=True):
     pass
 
 
-class LoopbackChosen(Caution):
+class LoopbackChosen(Caution, frozen=True):
     pass
 
 
-class BindUnknown(Caution):
+class BindUnknown(Caution, frozen=True):
     bind: str
 
 
-class PortFree(Fine):
+class PortFree(Fine, frozen=True):
     port: int
 
 
-class PortTaken(Caution):
+class PortTaken(Caution, frozen=True):
     port: int
 
 
-class PortForbidden(Problem):
+class PortForbidden(Problem, frozen=True):
     port: int
     reason: str
     """As the system gave it."""
 
 
-class TableHere(Fine):
+class TableHere(Fine, frozen=True):
     name: str
     port: int
 
 
-class PagesServed(Caution):
+class PagesServed(Caution, frozen=True):
     """Something listens on the port for phones. Only a phone can tell whether it gets through."""
 
     host: str
     port: int
 
 
-class PagesNotServed(Fine):
+class PagesNotServed(Fine, frozen=True):
     port: int
 
 
-class Firewall(Caution):
+class Firewall(Caution, frozen=True):
     """A firewall cannot be tested from behind it, so this only says where to look."""
 
     kind: Literal["windows", "macos", "ufw", "firewalld"]
@@ -100,58 +101,58 @@ class Firewall(Caution):
     web_port: int
 
 
-class MdnsPortFree(Fine):
+class MdnsPortFree(Fine, frozen=True):
     pass
 
 
-class MulticastWorks(Fine):
+class MulticastWorks(Fine, frozen=True):
     adapter: str
 
 
-class MulticastDropped(Caution):
+class MulticastDropped(Caution, frozen=True):
     adapter: str
 
 
-class MulticastFails(Problem):
+class MulticastFails(Problem, frozen=True):
     adapter: str
     reason: str
     """As the system gave it."""
 
 
-class TablesFound(Fine):
+class TablesFound(Fine, frozen=True):
     names: tuple[str, ...]
 
 
-class GamesFound(Fine):
+class GamesFound(Fine, frozen=True):
     names: tuple[str, ...]
 
 
-class NothingFound(Caution):
+class NothingFound(Caution, frozen=True):
     vpn: bool
 
 
-class TableAnswers(Fine):
+class TableAnswers(Fine, frozen=True):
     name: str
     where: str
 
 
-class Failed(Problem):
+class Failed(Problem, frozen=True):
     """The cause has words of its own."""
 
     failure: Failure
 
 
-class ReachedButRefused(Problem):
+class ReachedButRefused(Problem, frozen=True):
     """The connection was made, so the network is not to blame."""
 
     failure: Failure
 
 
-class UnknownName(Problem):
+class UnknownName(Problem, frozen=True):
     name: str
 
 
-class Unanswered(Problem):
+class Unanswered(Problem, frozen=True):
     host: str
     port: int
     suspect: Literal["no table", "inner network", "vpn", "other network", "isolation", "firewall"]

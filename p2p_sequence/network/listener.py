@@ -6,6 +6,7 @@ import socket
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Protocol
 
 from p2p_sequence.network import handshake
@@ -13,7 +14,6 @@ from p2p_sequence.network.addresses import is_everywhere
 from p2p_sequence.network.causes import BadBind, PortInUse
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.link import BROKEN, Link, frame, plain_host
-from p2p_sequence.values import with_fields
 from p2p_sequence.wire.link import Going, Offer
 
 PENDING = 64
@@ -29,7 +29,7 @@ class Answerer(Protocol):
         """Hear what the link is for. True if it is now the answerer's to close."""
 
 
-@with_fields
+@dataclass(eq=False)
 class _Caller:
     host: str
     spoke: bool = False

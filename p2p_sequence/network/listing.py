@@ -1,11 +1,12 @@
 """What is known of a table that has answered a knock. None of it is trusted."""
 
+from msgspec import Struct
+
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.values import Value
 
 
-class Listing(Value):
+class Listing(Struct, frozen=True):
     name: str
     """The host's name, which is also the table's."""
     settings: Settings

@@ -8,14 +8,13 @@ import asyncio
 import time
 from collections.abc import Callable, Coroutine, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
 
 from p2p_sequence.network import handshake
 from p2p_sequence.network.addresses import Address, is_dialable, is_loopback
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import BROKEN, SILENCE, Link
-from p2p_sequence.values import with_fields
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.txt import Place
 
@@ -50,7 +49,7 @@ class MeshUser(Protocol):
         """Raises `Malformed` if the link should be closed."""
 
 
-@with_fields
+@dataclass(eq=False)
 class _Neighbour:
     higher: bool
     addresses: list[Address] = field(default_factory=list)

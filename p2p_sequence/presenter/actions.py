@@ -21,7 +21,7 @@ A front end gives a key or a button to the names that it knows, and shows any ot
 
 from typing import Literal, TypeAlias
 
-from p2p_sequence.values import Value
+from msgspec import Struct
 
 Takes: TypeAlias = Literal["nothing", "text", "choice", "number", "move"]
 Place: TypeAlias = Literal["main", "menu", "tables", "form", "seat", "prompt", "hidden"]
@@ -40,19 +40,19 @@ NAMES = frozenset(
 """Every action that there is, at any stage."""
 
 
-class Option(Value):
+class Option(Struct, frozen=True):
     value: str
     label: str
 
 
-class Confirmation(Value):
+class Confirmation(Struct, frozen=True):
     title: str
     text: str
     no: str
     yes: str
 
 
-class Action(Value):
+class Action(Struct, frozen=True):
     name: str
     label: str
     consequence: str = ""

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
+from msgspec.structs import replace
+
 from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.actions import Action, Refused
 from p2p_sequence.presenter.flow import Flow
@@ -20,7 +22,6 @@ from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.session.api import Launcher
 from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options
-from p2p_sequence.values import replace
 
 if TYPE_CHECKING:
     from p2p_sequence.presenter.model import Model, Sheet, Stage

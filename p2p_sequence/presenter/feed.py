@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from msgspec.structs import replace
+
 from p2p_sequence.presenter.news import News, Tone
 from p2p_sequence.presenter.viewer import Viewer
-from p2p_sequence.values import replace
 
 Life: TypeAlias = Literal["lasting", "game", "passing", "unshown"]
 """How long a screen shows an item. Comings and goings pass, chat and warnings last, and news of who

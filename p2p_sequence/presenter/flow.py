@@ -2,6 +2,8 @@
 
 import asyncio
 
+from msgspec.structs import replace
+
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.causes import CodeNeeded
 from p2p_sequence.network.listing import Listing
@@ -19,7 +21,6 @@ from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.storage.causes import NotWritten
 from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.table.events import Audit, PlayerKind
-from p2p_sequence.values import replace
 
 # The menu, the questions and the replay are imported where they are used: a program never needs
 # them, and is quicker to start without.

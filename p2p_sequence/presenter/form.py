@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
+from msgspec.structs import replace
+
 from p2p_sequence.bots.levels import LEVELS
 from p2p_sequence.presenter.actions import Option
 from p2p_sequence.presenter.model import Line, Model, Stage
@@ -13,7 +15,6 @@ from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import labels, menus
 from p2p_sequence.rules.settings import MAX_TARGET, RULE_SETS, SEATINGS, Settings
 from p2p_sequence.session.options import Setup
-from p2p_sequence.values import replace
 
 T = TypeVar("T")
 FormUse: TypeAlias = Literal["solo", "host", "change"]

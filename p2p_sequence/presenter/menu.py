@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from p2p_sequence.network.causes import NoTableFound
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter.actions import Option, Refused
@@ -19,7 +21,6 @@ from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.reports import describe_saved
 from p2p_sequence.session.search import candidates, settle
 from p2p_sequence.storage.store import SavedGame
-from p2p_sequence.values import replace
 from p2p_sequence.wire.text import check_name, sendable
 
 

@@ -4,16 +4,15 @@ A card is written `7H`, a space `d6` and a move `7H d6`. Seats and teams count f
 players' names and chat, so it must be drawn as text and never read as markup.
 """
 
-import json
-from dataclasses import field, fields
-from functools import cache
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
 
 from p2p_sequence.presenter.actions import Action
-from p2p_sequence.presenter.news import NOT_JSON, News, Tone
+from p2p_sequence.presenter.news import News, Tone
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.view import View
-from p2p_sequence.values import Value
 
 Stage: TypeAlias = Literal[
     "menu",
@@ -33,12 +32,12 @@ Stage: TypeAlias = Literal[
 Phones and the shared screen are `waiting` while the owner is at no table."""
 
 
-class Line(Value):
+class Line(Struct, frozen=True):
     text: str = ""
     tone: Tone = "plain"
 
 
-class Me(Value):
+class Me(Struct, frozen=True):
     """With several people at one keyboard, the one who moves now or next."""
 
     seat: int
@@ -49,7 +48,7 @@ class Me(Value):
     bot_plays: bool = False
 
 
-class Played(Value):
+class Played(Struct, frozen=True):
     n: int
     seat: int
     kind: Literal["place", "remove", "dead", "pass"]
@@ -61,7 +60,7 @@ class Played(Value):
     """A whole sentence, with "You" for the viewer's own."""
 
 
-class ShownSeat(Value):
+class ShownSeat(Struct, frozen=True):
     number: int
     team: int
     name: str = ""
@@ -84,14 +83,14 @@ class ShownSeat(Value):
     """In a replay or after the result, its hand. A card that nobody ever showed is None."""
 
 
-class Team(Value):
+class Team(Struct, frozen=True):
     number: int
     name: str
     score: int = 0
     out: bool = False
 
 
-class Table(Value):
+class Table(Struct, frozen=True):
     description: str
     """Such as "4 players in 2 teams, house rules, 2 sequences to win."."""
     target: int
@@ -109,7 +108,7 @@ class Table(Value):
     """The running score, once a game has been played."""
 
 
-class Board(Value):
+class Board(Struct, frozen=True):
     cells: str
     """One character a space, row by row: `.` empty, `*` a corner, or a team's digit."""
     locked: tuple[str, ...] = ()
@@ -126,7 +125,7 @@ class Board(Value):
     """Oldest first."""
 
 
-class Held(Value):
+class Held(Struct, frozen=True):
     card: str
     text: str
     """What it can do, as a whole sentence."""
@@ -136,7 +135,7 @@ class Held(Value):
     new: bool = False
 
 
-class Legal(Value):
+class Legal(Struct, frozen=True):
     move: str
     """What the `move` action takes."""
     kind: Literal["place", "remove", "dead", "pass"]
@@ -148,7 +147,7 @@ class Legal(Value):
     """For a button, such as "Play 7♥ on d6"."""
 
 
-class Hand(Value):
+class Hand(Struct, frozen=True):
     cards: tuple[Held, ...] = ()
     legal: tuple[Legal, ...] = ()
     """Between my turns, what would be legal, so that I can plan."""
@@ -156,13 +155,13 @@ class Hand(Value):
     """How many cards lie face down until the `uncover` action. Then the others are empty."""
 
 
-class Hint(Value):
+class Hint(Struct, frozen=True):
     text: str
     move: str | None = None
     """None while the bot is still thinking."""
 
 
-class Clock(Value):
+class Clock(Struct, frozen=True):
     """A front end counts it down by itself: no change is announced as the seconds pass."""
 
     seat: int
@@ -174,7 +173,7 @@ class Clock(Value):
     """What happens when it runs out."""
 
 
-class Summary(Value):
+class Summary(Struct, frozen=True):
     result: str
     checked: tuple[str, ...]
     """What this computer verified, under the heading `checked_title`."""
@@ -184,7 +183,7 @@ class Summary(Value):
     """Set until the record is on disk."""
 
 
-class Replay(Value):
+class Replay(Struct, frozen=True):
     at: int
     """How many moves have been made."""
     last: int
@@ -200,14 +199,14 @@ class Replay(Value):
     """The advice or the costliest moves are still to come."""
 
 
-class Section(Value):
+class Section(Struct, frozen=True):
     heading: str
     lines: tuple[str, ...]
     verbatim: bool = False
     """Its lines are to be typed, or are columns: draw them in fixed width and do not fold them."""
 
 
-class Sheet(Value):
+class Sheet(Struct, frozen=True):
     """Something to read: `rules`, `table`, `discards`, `result`, `turning` or `history`."""
 
     name: str
@@ -215,7 +214,7 @@ class Sheet(Value):
     sections: tuple[Section, ...]
 
 
-class Invitation(Value):
+class Invitation(Struct, frozen=True):
     """The ways in for phones: `serving.Links`, and what to say about them."""
 
     join: str
@@ -230,14 +229,14 @@ class Invitation(Value):
     """The link that plays this computer's own seat. Only the owner is given it."""
 
 
-class Prompt(Value):
+class Prompt(Struct, frozen=True):
     """Somebody waits for an answer: the `approve` and `decline` actions with this subject."""
 
     subject: str
     text: str
 
 
-class Model(Value):
+class Model(Struct, frozen=True):
     stage: Stage
     title: str = ""
     status: Line = Line()
@@ -273,9 +272,9 @@ class Model(Value):
     call: int = 0
     """The number of the latest item that `calls` this viewer. Ring when it rises."""
     sheets: tuple[Sheet, ...] = ()
-    game: Game | None = field(default=None, metadata=NOT_JSON)
+    game: Game | None = None
     """The position that `board` shows. It holds no hand."""
-    view: View | None = field(default=None, metadata=NOT_JSON)
+    view: View | None = None
     """`hand` as the parser takes it."""
 
     def action(self, name: str, seat: int | None = None) -> Action | None:
@@ -286,19 +285,13 @@ class Model(Value):
         return next((each for each in self.sheets if each.name == name), None)
 
 
+SENT_FIELDS = tuple(name for name in Model.__struct_fields__ if name not in ("game", "view"))
+"""The rest hold the rules' own objects, for front ends written in Python."""
+
+
 def to_json(value: object) -> str:
     """A model, or any part of one."""
-    return json.dumps(value, default=_as_object, separators=(",", ":"))
-
-
-def _as_object(value: Any) -> dict[str, object]:
-    if isinstance(value, Value):
-        unsent = _unsent_fields(type(value))  # type: ignore[arg-type]
-        sent = vars(value)
-        return {name: sent[name] for name in sent if name not in unsent} if unsent else sent
-    return dict(value)
-
-
-@cache
-def _unsent_fields(kind: Any) -> tuple[str, ...]:
-    return tuple(each.name for each in fields(kind) if not each.metadata.get("json", True))
+    if isinstance(value, Model):
+        value = {name: getattr(value, name) for name in SENT_FIELDS}
+    # A `Verbatim` is a subclass of `str`, which msgspec leaves to the hook.
+    return msgspec.json.encode(value, enc_hook=str.__str__).decode()

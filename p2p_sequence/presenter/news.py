@@ -28,19 +28,16 @@ Any other kind has only its words. An item with no words is only for programs.
 """
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import Literal, TypeAlias
 
+from msgspec import Struct, field
+
 from p2p_sequence.rules.view import View
-from p2p_sequence.values import Value
 
 Tone: TypeAlias = Literal["plain", "faint", "good", "warning", "alert", "my_turn", "win"]
 
-NOT_JSON = {"json": False}
-"""Marks a field that holds the rules' own objects, for front ends written in Python."""
 
-
-class News(Value):
+class News(Struct, frozen=True):
     number: int
     """It only ever rises. A viewer sees gaps where an item was for other eyes."""
     kind: str
@@ -51,4 +48,4 @@ class News(Value):
     facts: Mapping[str, object] = field(default_factory=dict)
     calls: bool = False
     """It asks for this viewer's attention: a bell, a buzz."""
-    view: View | None = field(default=None, metadata=NOT_JSON)
+    view: View | None = None

@@ -5,14 +5,16 @@ function that starts it, which is called only when someone asks for phones.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from msgspec import Struct
+
 from p2p_sequence.errors import Failure
-from p2p_sequence.values import Value, with_fields
 
 
-class Links(Value):
+class Links(Struct, frozen=True):
     """The ways in. Anyone in the room may see all of them."""
 
     join: str
@@ -43,7 +45,7 @@ class Serving(Protocol):
     async def close(self) -> None: ...
 
 
-@with_fields
+@dataclass(eq=False)
 class CannotServe(Failure):
     """The system refused to listen for browsers."""
 
@@ -52,7 +54,7 @@ class CannotServe(Failure):
     reason: str
 
 
-@with_fields
+@dataclass(eq=False)
 class CannotKeepCertificate(Failure):
     path: Path
     reason: str

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from p2p_sequence.presenter.allowed import closing, game, lobby, seats
 from p2p_sequence.presenter.narrator import Narrator
 from p2p_sequence.presenter.observer import Observer
@@ -21,7 +23,6 @@ from p2p_sequence.session.api import Session
 from p2p_sequence.session.events import Event
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.events import Moved, Snapshot
-from p2p_sequence.values import replace
 
 if TYPE_CHECKING:
     from p2p_sequence.presenter.form import SetupForm

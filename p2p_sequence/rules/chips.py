@@ -2,9 +2,10 @@
 
 from itertools import takewhile
 
+from msgspec import Struct
+
 from p2p_sequence.rules.board import CORNERS, DIRECTIONS, SIZE, SPACES_OF, Space, ray
 from p2p_sequence.rules.cards import JACKS, Card
-from p2p_sequence.values import Value
 
 EMPTY = "."
 FREE = "*"
@@ -17,7 +18,7 @@ def worth(length: int) -> int:
     return (length >= SEQUENCE) + (length >= DOUBLE_SEQUENCE)
 
 
-class Chips(Value):
+class Chips(Struct, frozen=True):
     cells: str = "".join(FREE if space in CORNERS else EMPTY for space in range(SIZE * SIZE))
     """One character a space: `.` empty, `*` corner, or a team's digit."""
     locked: frozenset[Space] = frozenset()

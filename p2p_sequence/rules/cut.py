@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec import Struct
+
 from p2p_sequence.rules.cards import Card, height
-from p2p_sequence.values import Value
 
 
-class Cut(Value):
+class Cut(Struct, frozen=True):
     dealer: int
     rounds: tuple[tuple[tuple[int, Card], ...], ...]
     """Who cut what, round by round."""

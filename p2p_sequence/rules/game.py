@@ -1,26 +1,27 @@
 """The public state of a game: all that every seat knows, and nothing of any hand's faces."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import field
 from itertools import filterfalse
 from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from p2p_sequence.rules.cards import DECK, ONE_EYED, Card
 from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.legality import check_move, legal_moves
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.values import Value, replace
 
 TURN_LIMIT = 500
 
 
-class Result(Value):
+class Result(Struct, frozen=True):
     winner: int | None
     reason: Literal["sequences", "full board", "turn limit", "forfeit", "cheat", "disputed"]
 
 
-class Game(Value):
+class Game(Struct, frozen=True):
     settings: Settings
     dealer: int
     turn: int

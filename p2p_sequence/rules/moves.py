@@ -1,11 +1,13 @@
 """Moves, their written form, and the ways in which one can be wrong."""
 
+from dataclasses import dataclass
 from typing import Literal, Self, TypeAlias
+
+from msgspec import Struct
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.board import NAMES, SPACE_NAMED, Space
 from p2p_sequence.rules.cards import FACES, Card
-from p2p_sequence.values import Value, with_fields
 
 Objection: TypeAlias = Literal[
     "not begun",
@@ -34,7 +36,7 @@ class MalformedMove(MoveError):
     """The text is not a move at all."""
 
 
-@with_fields
+@dataclass(eq=False)
 class IllegalMove(MoveError):
     """The rules forbid this move now."""
 
@@ -43,7 +45,7 @@ class IllegalMove(MoveError):
     """The move refused; for `not dead` and `can move`, a legal one that shows why."""
 
 
-class Move(Value):
+class Move(Struct, frozen=True):
     """`play` puts a chip on `space`, or takes one off with a one-eyed jack."""
 
     kind: Literal["play", "dead", "pass"]

@@ -1,9 +1,11 @@
 """Which tables exist, and what each rule set means at them."""
 
+from dataclasses import dataclass
 from typing import Self
 
+from msgspec import Struct
+
 from p2p_sequence.errors import Failure
-from p2p_sequence.values import Value, with_fields
 
 RULE_SETS = ("house", "official")
 MAX_PLAYERS = 12
@@ -24,17 +26,17 @@ class UnknownRules(BadSettings):
     pass
 
 
-@with_fields
+@dataclass(eq=False)
 class BadTarget(BadSettings):
     target: int
 
 
-@with_fields
+@dataclass(eq=False)
 class BadTeams(BadSettings):
     teams: int
 
 
-@with_fields
+@dataclass(eq=False)
 class BadSize(BadSettings):
     players: int
     teams: int | None
@@ -43,7 +45,7 @@ class BadSize(BadSettings):
     """The sizes that work, next below and next above."""
 
 
-class Settings(Value):
+class Settings(Struct, frozen=True):
     players: int
     teams: int
     rules: str

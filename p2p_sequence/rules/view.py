@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from p2p_sequence.rules.cards import Card
 from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.values import Value
 
 
-class View(Value):
+class View(Struct, frozen=True):
     settings: Settings
     seat: int
     hand: tuple[Card, ...]

@@ -1,8 +1,10 @@
 """What a session carries from game to game, and saves with each for `resume`."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Self
+
+from msgspec.structs import asdict
 
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import Outcome, Score

@@ -1,5 +1,6 @@
 """Why a session refuses a request, or cannot go on."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -7,12 +8,11 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.session.events import Feature
 from p2p_sequence.table.causes import BadCharter, BadLog
-from p2p_sequence.values import with_fields
 
 # Refusals of one request. The session goes on.
 
 
-@with_fields
+@dataclass(eq=False)
 class WrongStage(Failure):
     """The request belongs to a stage that the table is not in."""
 
@@ -23,17 +23,17 @@ class HostOnly(Failure):
     """Only the host may do this."""
 
 
-@with_fields
+@dataclass(eq=False)
 class NoSuchSeat(Failure):
     seat: int
 
 
-@with_fields
+@dataclass(eq=False)
 class EmptySeat(Failure):
     seat: int
 
 
-@with_fields
+@dataclass(eq=False)
 class NotMySeat(Failure):
     """Another computer holds it."""
 
@@ -60,27 +60,27 @@ class NoRoomOnTeams(Failure):
     """No other team has an empty seat or a bot's."""
 
 
-@with_fields
+@dataclass(eq=False)
 class SeatsEmpty(Failure):
     """The game cannot begin yet."""
 
     empty: int
 
 
-@with_fields
+@dataclass(eq=False)
 class TooManyPeople(Failure):
     """The table asked for is smaller than the company."""
 
     people: int
 
 
-@with_fields
+@dataclass(eq=False)
 class BadClock(Failure):
     least: int
     most: int
 
 
-@with_fields
+@dataclass(eq=False)
 class NeedsVersion2(Failure):
     feature: Feature
     names: tuple[str, ...]
@@ -95,7 +95,7 @@ class CannotUndo(Failure):
     """It takes a solo game that is not over, in which a person has moved."""
 
 
-@with_fields
+@dataclass(eq=False)
 class TooFewSeats(Failure):
     """From `sit`, or from `run` for a computer that asks for more seats than are free."""
 
@@ -110,12 +110,12 @@ class BlankCode(Failure):
     """The host's code is only spaces and hyphens."""
 
 
-@with_fields
+@dataclass(eq=False)
 class SeveralTables(Failure):
     tables: tuple[Listing, ...]
 
 
-@with_fields
+@dataclass(eq=False)
 class GameStillGoing(Failure):
     """No open table was found, but someone is still at this game of mine."""
 
@@ -123,7 +123,7 @@ class GameStillGoing(Failure):
     data_dir: Path
 
 
-@with_fields
+@dataclass(eq=False)
 class UntrustedCharter(Failure):
     fault: BadCharter
 
@@ -136,14 +136,14 @@ class TableWentOn(Failure):
     """While I was away between games, the others began the next."""
 
 
-@with_fields
+@dataclass(eq=False)
 class NeverBegan(Failure):
     """These computers went away before they had signed the charter."""
 
     names: tuple[str, ...]
 
 
-@with_fields
+@dataclass(eq=False)
 class GaveUp(Failure):
     """This computer has resigned."""
 
@@ -158,7 +158,7 @@ class LostSight(Failure):
     """The game that I was watching can no longer be followed."""
 
 
-@with_fields
+@dataclass(eq=False)
 class FalseFeed(Failure):
     """The computer that I watch through sent a log that no honest one could have."""
 

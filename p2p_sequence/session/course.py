@@ -1,11 +1,14 @@
 """The course of an evening at one computer: lobby, game, lobby again."""
 
 import asyncio
+import dataclasses
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import Address
@@ -29,7 +32,6 @@ from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.store import game_id
 from p2p_sequence.table.log.charter import table_id
-from p2p_sequence.values import replace
 from p2p_sequence.wire.lobby import Referral
 from p2p_sequence.wire.rows import AnySeating
 from p2p_sequence.wire.signed import Computer
@@ -217,7 +219,7 @@ class Course:
             with suppress(Failure), closing(Journal(path)) as journal:
                 notes = journal.notes
                 seated = Carried.from_json(notes.evening).seated
-                notes.evening = replace(carried, seated=seated).to_json()
+                notes.evening = dataclasses.replace(carried, seated=seated).to_json()
                 notes.between_games = between_games
                 journal.sync()
 

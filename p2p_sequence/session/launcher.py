@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.network.addresses import HOST_PORTS
 from p2p_sequence.network.listing import Listing
@@ -30,7 +32,6 @@ from p2p_sequence.storage.store import AN_EVENING, SavedGame, Store
 from p2p_sequence.table.events import Audit
 from p2p_sequence.table.log.charter import Lineup, lineup_of
 from p2p_sequence.table.log.deck import warm_up
-from p2p_sequence.values import replace
 
 
 class LiveLauncher:

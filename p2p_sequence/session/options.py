@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from msgspec import Struct
+
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.players import LocalPlayer
-from p2p_sequence.values import Value
 
 
-class Options(Value):
+class Options(Struct, frozen=True):
     data_dir: Path
     name: str | None = None
     code: str | None = None
@@ -27,7 +28,7 @@ class Options(Value):
     """Who sits down at this computer when it hosts, joins or plays solo. It may be nobody."""
 
 
-class Setup(Value):
+class Setup(Struct, frozen=True):
     """The table that a host asks for."""
 
     settings: Settings

@@ -1,10 +1,11 @@
 """The people and programs who play at this computer."""
 
+from msgspec import Struct
+
 from p2p_sequence.table.events import PlayerKind
-from p2p_sequence.values import Value
 
 
-class LocalPlayer(Value):
+class LocalPlayer(Struct, frozen=True):
     id: str
     """Chosen by the caller, and never sent to another computer."""
     name: str

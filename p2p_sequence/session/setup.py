@@ -1,7 +1,8 @@
 """Checking the table that a host asks for, and remembering it for next time."""
 
 from contextlib import suppress
-from dataclasses import asdict
+
+import msgspec
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.settings import Settings
@@ -19,7 +20,7 @@ def check_setup(setup: Setup) -> Setup:
 
 
 def remember_setup(store: Store, setup: Setup) -> None:
-    store.remember_setup(asdict(setup))
+    store.remember_setup(msgspec.to_builtins(setup))
 
 
 def recall_setup(store: Store) -> Setup | None:

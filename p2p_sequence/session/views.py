@@ -1,18 +1,18 @@
 """What a session shows of its lobby and of the evening so far."""
 
 from collections import Counter
-from dataclasses import field
+
+from msgspec import Struct
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import PlayerKind
-from p2p_sequence.values import Value
 
 MOST_GAMES = 100
 """The longest running score that a host can tell."""
 
 
-class SeatView(Value):
+class SeatView(Struct, frozen=True):
     name: str
     kind: PlayerKind
     computer: int
@@ -21,7 +21,7 @@ class SeatView(Value):
     """The local player's id, if they sit at this computer."""
 
 
-class ComputerView(Value):
+class ComputerView(Struct, frozen=True):
     name: str
     ready: bool = True
     away: bool = False
@@ -30,7 +30,7 @@ class ComputerView(Value):
     """1 for a computer that should upgrade."""
 
 
-class LobbyView(Value):
+class LobbyView(Struct, frozen=True):
     setup: Setup
     """As the game would begin now, so `stand_ins` is never None."""
     seats: tuple[SeatView | None, ...]
@@ -80,7 +80,7 @@ class LobbyView(Value):
         return min(first, second) > 0 or (other is not None and other.computer == 0)
 
 
-class Outcome(Value):
+class Outcome(Struct, frozen=True):
     """One finished game of the evening."""
 
     table: str
@@ -90,18 +90,18 @@ class Outcome(Value):
     winner: int | None
     claimed: bool = False
     """The win rests on somebody's word that the others left."""
-    verified: bool = field(default=True, compare=False)
+    verified: bool = True
     """False if this computer did not see the game, and has only a host's word for it."""
 
 
-class Tally(Value):
+class Tally(Struct, frozen=True):
     name: str
     wins: int
     claims: int
     games: int
 
 
-class Score(Value):
+class Score(Struct, frozen=True):
     """The running score. It goes by person, because the teams can change between games."""
 
     games: tuple[Outcome, ...] = ()

@@ -1,10 +1,10 @@
 """What can go wrong with the data folder and with records."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.values import with_fields
 
 Trouble: TypeAlias = Literal["full", "gone", "busy", "other"]
 """The disk is full, the folder was deleted, another process holds the file, or none of these."""
@@ -13,7 +13,7 @@ Task: TypeAlias = Literal["key", "lock", "new game", "game", "record"]
 """What was being written."""
 
 
-@with_fields
+@dataclass(eq=False)
 class NotWritten(Failure):
     task: Task
     path: Path
@@ -23,46 +23,46 @@ class NotWritten(Failure):
     """What the system said."""
 
 
-@with_fields
+@dataclass(eq=False)
 class DamagedKey(Failure):
     path: Path
 
 
-@with_fields
+@dataclass(eq=False)
 class GameInUse(Failure):
     """Another process holds this game's lock."""
 
     game: str
 
 
-@with_fields
+@dataclass(eq=False)
 class ReusedTableId(Failure):
     """A new game would take the place of a saved one."""
 
 
-@with_fields
+@dataclass(eq=False)
 class UnusableJournal(Failure):
     path: Path
 
 
-@with_fields
+@dataclass(eq=False)
 class Damaged(UnusableJournal):
     """The file was opened and read, and is not as it was written."""
 
 
-@with_fields
+@dataclass(eq=False)
 class FromLaterRelease(UnusableJournal):
     pass
 
 
-@with_fields
+@dataclass(eq=False)
 class NotOpened(UnusableJournal):
     """Nothing is known about what the file holds."""
 
     detail: str
 
 
-@with_fields
+@dataclass(eq=False)
 class NoSuchGame(Failure):
     """No saved game is the one that was asked for, or can serve its purpose."""
 
@@ -79,18 +79,18 @@ class NoSuchGame(Failure):
     data_dir: Path
 
 
-@with_fields
+@dataclass(eq=False)
 class NoSuchRecord(Failure):
     typed: str
     data_dir: Path
 
 
-@with_fields
+@dataclass(eq=False)
 class UnreadableRecord(Failure):
     detail: str
 
 
-@with_fields
+@dataclass(eq=False)
 class InvalidRecord(Failure):
     rejection: str
     """Its name in the specification."""

@@ -10,6 +10,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from msgspec import Struct
+
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.storage.causes import UnusableJournal
 from p2p_sequence.storage.files import Lock
@@ -19,7 +21,6 @@ from p2p_sequence.storage.recency import latest_first
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.events import Player, Verdict
 from p2p_sequence.table.log.charter import lineup_of
-from p2p_sequence.values import Value
 from p2p_sequence.wire.text import NAME_LENGTH, check_name, name_key
 
 MEMORY_VERSION = 1
@@ -41,7 +42,7 @@ _Fact: TypeAlias = tuple[str, str, str]
 """A kind, a subject and a value."""
 
 
-class SavedGame(Value):
+class SavedGame(Struct, frozen=True):
     id: str
     """What `resume` takes."""
     table: bytes

@@ -1,9 +1,11 @@
 """Why the table refuses something, as values that the presenter puts into words."""
 
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from msgspec import Struct
+
 from p2p_sequence.errors import Failure
-from p2p_sequence.values import Value, with_fields
 from p2p_sequence.wire.record import BadRecord
 
 FoulCode: TypeAlias = Literal[
@@ -22,7 +24,7 @@ FoulCode: TypeAlias = Literal[
 ]
 
 
-class Offence(Value):
+class Offence(Struct, frozen=True):
     """What a cheat did. The codes are the specification's."""
 
     code: FoulCode
@@ -52,7 +54,7 @@ CharterFlaw: TypeAlias = Literal[
 ]
 
 
-@with_fields
+@dataclass(eq=False)
 class BadCharter(Failure):
     flaw: CharterFlaw
 
@@ -71,7 +73,7 @@ Rejection: TypeAlias = Literal[
 ]
 
 
-@with_fields
+@dataclass(eq=False)
 class BadLog(Failure):
     """Saved steps that no honest peer could have accepted. The codes are the specification's."""
 
@@ -82,7 +84,7 @@ class BadLog(Failure):
     """Whose offence it is."""
 
 
-@with_fields
+@dataclass(eq=False)
 class NotAllowed(Failure):
     """This computer asked its own peer for something that it cannot do now."""
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.events import (
     ClockMoved,
@@ -23,7 +25,6 @@ from p2p_sequence.table.events import (
 )
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.charter import kind_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.rows import Kept, Row
 from p2p_sequence.wire.signed import Chat, Note, Signed, Status
 from p2p_sequence.wire.text import name_key, numbered

@@ -5,8 +5,9 @@ that the shell gives the peer.
 """
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import Literal, TypeAlias, get_args
+
+from msgspec import Struct, field
 
 from p2p_sequence.rules.cards import Card
 from p2p_sequence.rules.cut import Cut
@@ -15,7 +16,6 @@ from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
 from p2p_sequence.table.causes import Offence
-from p2p_sequence.values import Value
 from p2p_sequence.wire.signed import VERSION_1_CUSTOMS, Customs
 
 PlayerKind: TypeAlias = Literal["keyboard", "phone", "program", "bot"]
@@ -23,7 +23,7 @@ PLAYER_KINDS: tuple[PlayerKind, ...] = get_args(PlayerKind)
 Activity: TypeAlias = Literal["shuffling", "drawing", "moving", "voting", "over"]
 
 
-class Player(Value):
+class Player(Struct, frozen=True):
     """Whoever decides a seat's moves, by the word of the computer that holds the seat."""
 
     name: str
@@ -32,7 +32,7 @@ class Player(Value):
     kind: PlayerKind = "keyboard"
 
 
-class Started(Value):
+class Started(Struct, frozen=True):
     """The first hands have been dealt."""
 
     table: bytes
@@ -46,19 +46,19 @@ class Started(Value):
     words: tuple[str, ...]
 
 
-class Turn(Value):
+class Turn(Struct, frozen=True):
     """A seat that this computer holds must move. It is `view.seat`."""
 
     view: View
 
 
-class TimeUp(Value):
+class TimeUp(Struct, frozen=True):
     """The turn clock has run out for `view.seat`, so this computer must choose its move."""
 
     view: View
 
 
-class Moved(Value):
+class Moved(Struct, frozen=True):
     n: int
     seat: int
     move: Move
@@ -66,38 +66,38 @@ class Moved(Value):
     """The sequences that this move completed."""
 
 
-class Drew(Value):
+class Drew(Struct, frozen=True):
     """A seat that this computer holds drew a card after the first deal."""
 
     card: Card
     seat: int
 
 
-class Waiting(Value):
+class Waiting(Struct, frozen=True):
     """The game is held up by seats that are unreachable or withhold a share."""
 
     seats: tuple[int, ...]
 
 
-class Warned(Value):
+class Warned(Struct, frozen=True):
     """Someone has voted against this seat for not moving. Its move ends the matter."""
 
     seat: int
 
 
-class Left(Value):
+class Left(Struct, frozen=True):
     """The table goes on without these seats. If one is mine, my game is over."""
 
     seats: tuple[int, ...]
 
 
-class VotedAgainst(Value):
+class VotedAgainst(Struct, frozen=True):
     """These seats, too few to speak for the table, have signed my computer away."""
 
     signers: tuple[int, ...]
 
 
-class Replaced(Value):
+class Replaced(Struct, frozen=True):
     """These seats have passed to other computers, whose bots stand in. No `Left` comes for them."""
 
     seats: tuple[int, ...]
@@ -105,71 +105,71 @@ class Replaced(Value):
     """The whole table, afterwards."""
 
 
-class Resigned(Value):
+class Resigned(Struct, frozen=True):
     """Another computer has given up this seat. `Left` or `Replaced` follows."""
 
     seat: int
 
 
-class Said(Value):
+class Said(Struct, frozen=True):
     seat: int
     text: str
 
 
-class HintTaken(Value):
+class HintTaken(Struct, frozen=True):
     seat: int
 
 
-class Nudged(Value):
+class Nudged(Struct, frozen=True):
     """Seat `by` reminds `seat` that it is to move."""
 
     seat: int
     by: int
 
 
-class ClockMoved(Value):
+class ClockMoved(Struct, frozen=True):
     """This seat's time ran out, and its computer moved for it."""
 
     seat: int
 
 
-class PlayerChanged(Value):
+class PlayerChanged(Struct, frozen=True):
     seat: int
     before: Player
     after: Player
 
 
-class Stopped(Value):
+class Stopped(Struct, frozen=True):
     """Another computer has left on purpose, and means to resume."""
 
     computer: int
 
 
-class Returned(Value):
+class Returned(Struct, frozen=True):
     """A computer that had stopped is back."""
 
     computer: int
 
 
-class WatchersChanged(Value):
+class WatchersChanged(Struct, frozen=True):
     came: tuple[str, ...]
     went: tuple[str, ...]
 
 
-class Caught(Value):
+class Caught(Struct, frozen=True):
     """A computer that had already left signed two versions of one step. The game goes on."""
 
     computer: int
 
 
-class TakenBack(Value):
+class TakenBack(Struct, frozen=True):
     """Only the first `moves` moves stand, and any earlier `Decided` is void."""
 
     moves: int
     reason: Literal["undo", "claim gave way"]
 
 
-class Verdict(Value):
+class Verdict(Struct, frozen=True):
     """What a log proves, whether it is a live game's or a record's."""
 
     result: Result | None
@@ -197,7 +197,7 @@ class Verdict(Value):
         return settled and bool(self.claimed_by)
 
 
-class Decided(Value):
+class Decided(Struct, frozen=True):
     """The result is known. It comes again if a claim gives way to another ending."""
 
     verdict: Verdict
@@ -229,7 +229,7 @@ TableEvent: TypeAlias = (
 )
 
 
-class Ending(Value):
+class Ending(Struct, frozen=True):
     """Why this computer has no more to do in the game."""
 
     kind: Literal["finished", "resigned", "ousted", "never began"]
@@ -239,7 +239,7 @@ class Ending(Value):
     """Those who left with me, or those for want of whom the game never began."""
 
 
-class Departure(Value):
+class Departure(Struct, frozen=True):
     """One complete vote to go on without some seats."""
 
     leavers: tuple[int, ...]
@@ -255,7 +255,7 @@ class Departure(Value):
     """The log goes on from it. Otherwise it is kept aside, as it left the log's keeper out."""
 
 
-class Snapshot(Value):
+class Snapshot(Struct, frozen=True):
     """All that a screen needs to draw the table."""
 
     words: tuple[str, ...]
@@ -312,7 +312,7 @@ class Snapshot(Value):
         return tuple(self.hands)
 
 
-class Frame(Value):
+class Frame(Struct, frozen=True):
     """One position of a replay."""
 
     game: Game
@@ -322,7 +322,7 @@ class Frame(Value):
     """The move made from this position, or None in the last frame."""
 
 
-class Audit(Value):
+class Audit(Struct, frozen=True):
     """A record that has been checked from its first byte to its last."""
 
     table: bytes

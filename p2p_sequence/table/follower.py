@@ -6,6 +6,8 @@ watcher's pace, so a slow watcher costs the table nothing.
 
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.company import Company
@@ -15,7 +17,6 @@ from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.deck import Unplayable
 from p2p_sequence.table.snapshot import snapshot_of
 from p2p_sequence.table.turn_clock import TurnClock
-from p2p_sequence.values import replace
 from p2p_sequence.wire.record import Aside, Record, Step
 from p2p_sequence.wire.rows import Rewound
 from p2p_sequence.wire.signed import AnyCharter, Chat, Entry, Note, Signed, Status

@@ -7,6 +7,8 @@ Messages and the time go in; rows to save, messages to send and events come out.
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.view import View
@@ -42,7 +44,6 @@ from p2p_sequence.table.voice import Voice
 from p2p_sequence.table.voting.patience import Patience
 from p2p_sequence.table.voting.rivals import Rivals
 from p2p_sequence.table.voting.voter import Voter
-from p2p_sequence.values import replace
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Record

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
@@ -12,7 +14,6 @@ from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.voting.rivals import Rivals
 from p2p_sequence.table.voting.voter import Voter
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Message, encode
 from p2p_sequence.wire.rows import Kept
 from p2p_sequence.wire.signed import Entry, Resign, Signed

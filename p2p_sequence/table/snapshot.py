@@ -1,5 +1,7 @@
 """Making a snapshot: from the log, which is all that a watcher has, and then from the waits."""
 
+from msgspec.structs import replace
+
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.events import Activity, Snapshot
@@ -7,7 +9,6 @@ from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.state import Phase
 from p2p_sequence.table.voting.patience import Patience
 from p2p_sequence.table.voting.voter import Voter
-from p2p_sequence.values import replace
 
 _SHARE_OF_SHUFFLE: dict[Phase, tuple[float, float]] = {
     "agree": (0, 0.02),

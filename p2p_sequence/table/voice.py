@@ -3,13 +3,14 @@
 from collections import defaultdict
 from typing import Any
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.causes import NotAllowed
 from p2p_sequence.table.company import Company
 from p2p_sequence.table.gossip.courier import Courier
 from p2p_sequence.table.log.chain import Chain
-from p2p_sequence.values import replace
 from p2p_sequence.wire.signed import Chat, Note, Playing, Signed, Status
 
 REPEAT = 10.0

@@ -8,17 +8,14 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator
 from contextlib import suppress
-from dataclasses import fields
 
 from p2p_sequence.presenter.evening import Evening
-from p2p_sequence.presenter.model import Model, to_json
+from p2p_sequence.presenter.model import SENT_FIELDS, Model, to_json
 from p2p_sequence.presenter.viewer import Viewer
 
 HEARTBEAT_SECONDS = 2
 """The longest silence, so that a page can tell a quiet table from a lost connection."""
 HEARTBEAT = b":\n\n"
-
-_FIELDS = tuple(each.name for each in fields(Model) if each.metadata.get("json", True))
 
 
 class ModelStream:
@@ -59,7 +56,7 @@ def changes(sent: Model | None, model: Model) -> bytes:
     """The event that turns `sent` into `model`, or nothing if a page would see no difference."""
     changed = {
         name: getattr(model, name)
-        for name in _FIELDS
+        for name in SENT_FIELDS
         if sent is None or getattr(sent, name) != getattr(model, name)
     }
     return f"data:{to_json(changed)}\n\n".encode() if changed else b""

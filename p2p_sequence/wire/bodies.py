@@ -9,36 +9,36 @@ from p2p_sequence.wire.fields import Bytes32, Bytes64, Number, Packed
 LARGEST_HAND = 8
 
 
-class Agree(Message, tag="agree"):
+class Agree(Message, tag="agree", frozen=True):
     """The entry around it names the table, and so signs the charter."""
 
 
-class Commit(Message, tag="commit"):
+class Commit(Message, tag="commit", frozen=True):
     commitment: Bytes32
 
 
-class Reveal(Message, tag="reveal"):
+class Reveal(Message, tag="reveal", frozen=True):
     share: Packed
     proof: Bytes64
     nonce: Bytes32
 
 
-class Shuffle(Message, tag="shuffle"):
+class Shuffle(Message, tag="shuffle", frozen=True):
     cards: Packed
 
 
-class Prove(Message, tag="prove"):
+class Prove(Message, tag="prove", frozen=True):
     commitments: Packed
     chain: Packed
     scalars: Packed
 
 
-class Draw(Message, tag="draw"):
+class Draw(Message, tag="draw", frozen=True):
     shares: Packed
     proof: Bytes64
 
 
-class DeckPosition(Message, tag="position"):
+class DeckPosition(Message, tag="position", frozen=True):
     shuffle: Number
     index: Annotated[int, Int(len(DECK) - 1)]
 
@@ -46,7 +46,7 @@ class DeckPosition(Message, tag="position"):
 Positions = Annotated[tuple[DeckPosition, ...], Array(Nested(DeckPosition), LARGEST_HAND)]
 
 
-class Play(Message, tag="move"):
+class Play(Message, tag="move", frozen=True):
     """The first position is the card that leaves the hand. A pass opens all the others too."""
 
     move: Annotated[str, Text(8)]
@@ -55,27 +55,27 @@ class Play(Message, tag="move"):
     proof: Bytes64
 
 
-class Recast(Message, tag="recast"):
+class Recast(Message, tag="recast", frozen=True):
     cards: Packed
     proofs: Packed
 
 
-class Blind(Message, tag="blind"):
+class Blind(Message, tag="blind", frozen=True):
     key: Packed
     cards: Packed
     proof: Bytes64
 
 
-class Tag(Message, tag="tag"):
+class Tag(Message, tag="tag", frozen=True):
     shares: Packed
     proof: Bytes64
 
 
-class Close(Message, tag="close"):
+class Close(Message, tag="close", frozen=True):
     """The entry around it names the last step, and so signs the result."""
 
 
-class Show(Message, tag="show"):
+class Show(Message, tag="show", frozen=True):
     shares: Packed
     proof: Bytes64
 

@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Protocol, TypeVar
 
 import msgpack
+from msgspec import Struct, StructMeta
+from msgspec.structs import astuple
 
-from p2p_sequence.values import Value
 from p2p_sequence.wire.text import BadText, check_text
 
 LONGEST_ARRAY = 32
@@ -35,21 +36,28 @@ class Shape(Protocol):
     def describe(self) -> dict[str, object]: ...
 
 
-class Message(Value):
+class _MessageKind(StructMeta):
+    """Reads each kind of message's tag and shapes off its declaration."""
+
+    def __new__(cls, *declaration: Any, tag: str = "", **options: Any) -> Any:
+        kind: Any = super().__new__(cls, *declaration, **options)
+        kind.tag = tag
+        kind.shapes = {
+            name: kind.__annotations__[name].__metadata__[0] for name in kind.__struct_fields__
+        }
+        return kind
+
+
+class Message(Struct, metaclass=_MessageKind, frozen=True):
     tag: ClassVar[str]
     shapes: ClassVar[Mapping[str, Shape]]
-
-    def __init_subclass__(cls, tag: str) -> None:
-        super().__init_subclass__()
-        cls.tag = tag
-        cls.shapes = {name: hint.__metadata__[0] for name, hint in cls.__annotations__.items()}
 
 
 _M = TypeVar("_M", bound=Message)
 
 
 def encode(message: Message) -> bytes:
-    data: bytes = msgpack.packb(message, default=lambda each: (each.tag, *vars(each).values()))
+    data: bytes = msgpack.packb(message, default=lambda each: (each.tag, *astuple(each)))
     return data
 
 
@@ -98,17 +106,16 @@ def _read(value: object, kinds: tuple[type[_M], ...]) -> _M:
         raise Malformed("it is not a message that belongs here")
     if len(value) != 1 + len(kind.shapes):
         raise Malformed(f"{kind.tag} has the wrong number of fields")
-    message = object.__new__(kind)
-    fields = vars(message)
+    fields = []
     for (name, shape), field in zip(kind.shapes.items(), value[1:], strict=True):
         try:
-            fields[name] = shape.read(field)
+            fields.append(shape.read(field))
         except Malformed as error:
             raise Malformed(f"{kind.tag}.{name}: {error}") from None
-    return message
+    return kind(*fields)
 
 
-class Int(Value):
+class Int(Struct, frozen=True):
     most: int
 
     def read(self, value: object) -> object:
@@ -130,7 +137,7 @@ class Bool:
         return {"type": "bool"}
 
 
-class Bytes(Value):
+class Bytes(Struct, frozen=True):
     least: int
     most: int
 
@@ -143,7 +150,7 @@ class Bytes(Value):
         return {"type": "bytes", "min": self.least, "max": self.most}
 
 
-class Text(Value):
+class Text(Struct, frozen=True):
     most: int
 
     def read(self, value: object) -> object:
@@ -158,7 +165,7 @@ class Text(Value):
         return {"type": "text", "max": self.most}
 
 
-class Maybe(Value):
+class Maybe(Struct, frozen=True):
     item: Shape
 
     def read(self, value: object) -> object:
@@ -168,7 +175,7 @@ class Maybe(Value):
         return {"type": "maybe", "item": self.item.describe()}
 
 
-class Array(Value):
+class Array(Struct, frozen=True):
     item: Shape
     most: int
     ascending: bool = False
@@ -187,7 +194,7 @@ class Array(Value):
         return {"type": kind, "item": self.item.describe(), "max": self.most}
 
 
-class Nested(Value):
+class Nested(Struct, frozen=True):
     kind: type[Message]
 
     def read(self, value: object) -> object:

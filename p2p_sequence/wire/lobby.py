@@ -26,7 +26,7 @@ from p2p_sequence.wire.signed import Charter2, Customs, Terms
 from p2p_sequence.wire.text import CHAT_LENGTH, NAME_LENGTH
 
 
-class Applicant(Message, tag="applicant"):
+class Applicant(Message, tag="applicant", frozen=True):
     """Someone who wants a seat. `number` tells them from the others at their computer."""
 
     number: Number
@@ -34,7 +34,7 @@ class Applicant(Message, tag="applicant"):
     kind: Word
 
 
-class Party(Message, tag="party"):
+class Party(Message, tag="party", frozen=True):
     """A guest's computer and its players. It opens each link, and comes again when it changes."""
 
     name: Name
@@ -47,7 +47,7 @@ class Party(Message, tag="party"):
     port: Port
 
 
-class Member(Message, tag="member"):
+class Member(Message, tag="member", frozen=True):
     """A computer in the lobby."""
 
     name: Name
@@ -58,7 +58,7 @@ class Member(Message, tag="member"):
     away: Flag
 
 
-class Occupant(Message, tag="occupant"):
+class Occupant(Message, tag="occupant", frozen=True):
     computer: Bytes32
     """The key of the member that holds the seat."""
     number: Number
@@ -68,7 +68,7 @@ class Occupant(Message, tag="occupant"):
     """A bot's own key, at a version 1 table."""
 
 
-class Plan(Message, tag="plan"):
+class Plan(Message, tag="plan", frozen=True):
     """The whole lobby. `members` are the host and then all that hold a seat."""
 
     protocol: Number
@@ -79,19 +79,19 @@ class Plan(Message, tag="plan"):
     seats: Annotated[tuple[Occupant | None, ...], Array(Maybe(Nested(Occupant)), MAX_PLAYERS)]
 
 
-class Shortage(Message, tag="shortage"):
+class Shortage(Message, tag="shortage", frozen=True):
     """The players that a `Party` added were not seated, as there is room for only this many."""
 
     free: Number
 
 
-class SwitchTeam(Message, tag="switch team"):
+class SwitchTeam(Message, tag="switch team", frozen=True):
     """A guest asks for this player of its own to move to the next team that has room."""
 
     number: Number
 
 
-class Remark(Message, tag="remark"):
+class Remark(Message, tag="remark", frozen=True):
     """A guest's line of chat, by one of its players or by the computer. Lines count from 1."""
 
     line: Number
@@ -99,7 +99,7 @@ class Remark(Message, tag="remark"):
     text: Annotated[str, Text(CHAT_LENGTH)]
 
 
-class Overheard(Message, tag="overheard"):
+class Overheard(Message, tag="overheard", frozen=True):
     """A line of chat as the host passes it on. `line` counts all the lines of this lobby."""
 
     line: Number
@@ -108,7 +108,7 @@ class Overheard(Message, tag="overheard"):
     text: Annotated[str, Text(CHAT_LENGTH)]
 
 
-class Recall(Message, tag="recall"):
+class Recall(Message, tag="recall", frozen=True):
     """Opens a host's call to a guest that is away, which answers with `Party` or `Referral`."""
 
     after: Annotated[bytes | None, Maybe(HASH)]
@@ -116,7 +116,7 @@ class Recall(Message, tag="recall"):
     has_guests: Flag
 
 
-class Referral(Message, tag="referral"):
+class Referral(Message, tag="referral", frozen=True):
     """The table's lobby is at this computer."""
 
     host: Bytes32
@@ -124,7 +124,7 @@ class Referral(Message, tag="referral"):
     port: Port
 
 
-class Played(Message, tag="played"):
+class Played(Message, tag="played", frozen=True):
     """One game of the running score, on the host's word."""
 
     table: Bytes32
@@ -135,18 +135,18 @@ class Played(Message, tag="played"):
     claimed: Flag
 
 
-class Leave(Message, tag="leave"):
+class Leave(Message, tag="leave", frozen=True):
     """I am leaving the table on purpose, so no seat need be kept for me."""
 
 
-class Follow(Message, tag="follow"):
+class Follow(Message, tag="follow", frozen=True):
     """A watcher's answer to `Start2`: send me the log from where my copy ends."""
 
     step: Number
     head: Annotated[bytes, Bytes(0, 32)]
 
 
-class Start2(Message, tag="start 2"):
+class Start2(Message, tag="start 2", frozen=True):
     """Also the answer to a watcher who comes in mid-game. `peers` are by computer."""
 
     charter: Annotated[Charter2, Nested(Charter2)]

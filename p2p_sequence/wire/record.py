@@ -5,10 +5,12 @@ A record's format is its table's version. Format 2 adds the frames that are kept
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Literal, TypeVar
 
+from msgspec import Struct
+
 from p2p_sequence.rules.settings import MAX_PLAYERS
-from p2p_sequence.values import Value, with_fields
 from p2p_sequence.wire.codec import Array, Malformed, Message, Nested, decode, encode
 from p2p_sequence.wire.signed import AnyCharter, Charter, Charter2, Signed
 
@@ -23,7 +25,7 @@ HEADER = re.compile(rb"p2p-sequence record ([1-9][0-9]{0,5})\n")
 _M = TypeVar("_M", bound=Message)
 
 
-@with_fields
+@dataclass(eq=False)
 class BadRecord(Malformed):
     flaw: Literal[
         "too large",
@@ -38,25 +40,25 @@ class BadRecord(Malformed):
     version: int | None = None
 
 
-class Step(Message, tag="step"):
+class Step(Message, tag="step", frozen=True):
     """Entries in their writers' order; or the stayers' Drops, then the leavers' resignations."""
 
     items: Annotated[tuple[Signed, ...], Array(Nested(Signed), MAX_PLAYERS)]
 
 
-class Aside(Message, tag="aside"):
+class Aside(Message, tag="aside", frozen=True):
     """A complete vote that the log did not follow, or the two halves of a leaver's fork."""
 
     items: Annotated[tuple[Signed, ...], Array(Nested(Signed), MAX_PLAYERS)]
 
 
-class End(Message, tag="end"):
+class End(Message, tag="end", frozen=True):
     """Closes the file, so that one cut short is not mistaken for an unfinished game."""
 
     evidence: Annotated[tuple[Signed, ...], Array(Nested(Signed), 2)]
 
 
-class Record(Value):
+class Record(Struct, frozen=True):
     charter: AnyCharter
     steps: Sequence[Step]
     evidence: tuple[Signed, ...] = ()

@@ -9,7 +9,7 @@ from p2p_sequence.wire.record import End, Step
 from p2p_sequence.wire.signed import Charter, Charter2, Signed, Stance
 
 
-class Seating(Message, tag="seating"):
+class Seating(Message, tag="seating", frozen=True):
     """The first row at a version 1 table. Every secret of the game derives from `seed`."""
 
     charter: Annotated[Charter, Nested(Charter)]
@@ -23,7 +23,7 @@ class Seating(Message, tag="seating"):
         return self.seat
 
 
-class Seating2(Message, tag="seating 2"):
+class Seating2(Message, tag="seating 2", frozen=True):
     """The first row at a version 2 table."""
 
     charter: Annotated[Charter2, Nested(Charter2)]
@@ -41,11 +41,11 @@ AnySeating: TypeAlias = Seating | Seating2
 SEATINGS: tuple[type[AnySeating], ...] = (Seating, Seating2)
 
 
-class Boot(Message, tag="boot"):
+class Boot(Message, tag="boot", frozen=True):
     """One for each start, so that my next presence outranks all of my last run's."""
 
 
-class Kept(Message, tag="kept"):
+class Kept(Message, tag="kept", frozen=True):
     """A statement that no step holds.
 
     It is an entry of mine in the open step, a resignation, a status, a vote that leaves me out, or
@@ -55,7 +55,7 @@ class Kept(Message, tag="kept"):
     item: Annotated[Signed, Nested(Signed)]
 
 
-class Voted(Message, tag="voted"):
+class Voted(Message, tag="voted", frozen=True):
     parent: Bytes32
     stance: Annotated[Stance, Nested(Stance)]
     leavers: Annotated[
@@ -64,13 +64,13 @@ class Voted(Message, tag="voted"):
     """For each ballot in `stance.signed`."""
 
 
-class Ousted(Message, tag="ousted"):
+class Ousted(Message, tag="ousted", frozen=True):
     """The table went on without these seats, mine among them."""
 
     seats: Seats
 
 
-class Rewound(Message, tag="rewound"):
+class Rewound(Message, tag="rewound", frozen=True):
     """The steps from this one on are void: a solo turn was taken back, or a claim gave way."""
 
     step: Number

@@ -42,14 +42,14 @@ from p2p_sequence.wire.fields import (
 from p2p_sequence.wire.text import CHAT_LENGTH, NAME_LENGTH
 
 
-class Terms(Message, tag="terms"):
+class Terms(Message, tag="terms", frozen=True):
     players: Number
     teams: Number
     rules: Annotated[str, Text(16)]
     target: Number
 
 
-class Seat(Message, tag="seat"):
+class Seat(Message, tag="seat", frozen=True):
     """At version 1 each seat has a key. A bot's `runner` is the seat whose computer runs it."""
 
     name: Name
@@ -58,7 +58,7 @@ class Seat(Message, tag="seat"):
     runner: Annotated[int | None, Maybe(SEAT)]
 
 
-class Charter(Message, tag="charter"):
+class Charter(Message, tag="charter", frozen=True):
     """Version 1."""
 
     version: Number
@@ -67,7 +67,7 @@ class Charter(Message, tag="charter"):
     seats: Annotated[tuple[Seat, ...], Array(Nested(Seat), MAX_PLAYERS)]
 
 
-class Customs(Message, tag="customs"):
+class Customs(Message, tag="customs", frozen=True):
     """The terms that version 2 adds. `clock` is the seconds for a turn."""
 
     stand_ins: Flag
@@ -78,13 +78,13 @@ class Customs(Message, tag="customs"):
 VERSION_1_CUSTOMS = Customs(stand_ins=False, clock=None, hints=True)
 
 
-class Computer(Message, tag="computer"):
+class Computer(Message, tag="computer", frozen=True):
     name: Name
     key: Bytes32
     nonce: Bytes32
 
 
-class Seat2(Message, tag="seat 2"):
+class Seat2(Message, tag="seat 2", frozen=True):
     """The computer that holds a seat, and the name and kind of its first player."""
 
     name: Name
@@ -92,7 +92,7 @@ class Seat2(Message, tag="seat 2"):
     kind: Word
 
 
-class Charter2(Message, tag="charter 2"):
+class Charter2(Message, tag="charter 2", frozen=True):
     """Version 2. Computers are numbered in the order listed, with the host first."""
 
     version: Number
@@ -108,10 +108,11 @@ CHARTERS: tuple[type[AnyCharter], ...] = (Charter, Charter2)
 
 
 class _Written:
+    __slots__ = ()
     writer = cast(int, property(attrgetter("seat")))
 
 
-class Entry(_Written, Message, tag="entry"):
+class Entry(_Written, Message, tag="entry", frozen=True):
     """The body stays opaque here, so that a signed body that will not decode is evidence."""
 
     table: Bytes32
@@ -121,7 +122,7 @@ class Entry(_Written, Message, tag="entry"):
     body: Annotated[bytes, Bytes(0, BODY_SIZE)]
 
 
-class Drop(_Written, Message, tag="drop"):
+class Drop(_Written, Message, tag="drop", frozen=True):
     table: Bytes32
     seat: SeatNumber
     step: Number
@@ -131,7 +132,7 @@ class Drop(_Written, Message, tag="drop"):
     stayers: Seats
 
 
-class Resign(_Written, Message, tag="resign"):
+class Resign(_Written, Message, tag="resign", frozen=True):
     """With the open step, so that nobody can make it seem to have come earlier."""
 
     table: Bytes32
@@ -139,7 +140,7 @@ class Resign(_Written, Message, tag="resign"):
     step: Number
 
 
-class Stance(Message, tag="stance"):
+class Stance(Message, tag="stance", frozen=True):
     """Where a peer stands in the vote at its head."""
 
     ballot: Number
@@ -147,7 +148,7 @@ class Stance(Message, tag="stance"):
     signed: Annotated[tuple[int, ...], Array(NUMBER, MAX_PLAYERS, ascending=True)]
 
 
-class Presence(_Written, Message, tag="presence"):
+class Presence(_Written, Message, tag="presence", frozen=True):
     """The heartbeat. A later (boot, beat) replaces an earlier one."""
 
     table: Bytes32
@@ -165,7 +166,7 @@ class Presence(_Written, Message, tag="presence"):
     port: Port
 
 
-class Chat(_Written, Message, tag="chat"):
+class Chat(_Written, Message, tag="chat", frozen=True):
     table: Bytes32
     seat: SeatNumber
     boot: Number
@@ -173,7 +174,7 @@ class Chat(_Written, Message, tag="chat"):
     text: Annotated[str, Text(CHAT_LENGTH)]
 
 
-class Note(Message, tag="note"):
+class Note(Message, tag="note", frozen=True):
     """Version 2's `Chat`, and whatever else a seat tells the table once. `kind` says what it is."""
 
     table: Bytes32
@@ -187,13 +188,13 @@ class Note(Message, tag="note"):
     text: Annotated[str | None, Maybe(Text(CHAT_LENGTH))]
 
 
-class Playing(Message, tag="playing"):
+class Playing(Message, tag="playing", frozen=True):
     seat: SeatNumber
     name: Name
     kind: Word
 
 
-class Status(Message, tag="status"):
+class Status(Message, tag="status", frozen=True):
     """What stays true of a computer until a later (boot, line) replaces it. Version 2 only."""
 
     table: Bytes32
@@ -216,7 +217,7 @@ def _read(payload: bytes) -> Statement:
     return decode(payload, *STATEMENTS)
 
 
-class Signed(Message, tag="signed"):
+class Signed(Message, tag="signed", frozen=True):
     payload: Annotated[bytes, Bytes(0, PAYLOAD_SIZE)]
     signature: Bytes64
 

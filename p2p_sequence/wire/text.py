@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.values import with_fields
 
 NAME_LENGTH = 20
 CHAT_LENGTH = 200
@@ -32,7 +32,7 @@ _ANY_FORBIDDEN = re.compile("[" + "".join(f"{chr(a)}-{chr(b)}" for a, b in FORBI
 Subject: TypeAlias = Literal["name", "message", "text"]
 
 
-@with_fields
+@dataclass(eq=False)
 class BadText(Failure, ValueError):
     """It never holds the text itself, which could not be shown safely."""
 

@@ -1,7 +1,8 @@
 """Version 2: what a record keeps aside. Each verdict is stated here, not asked of the code."""
 
+from msgspec.structs import replace
+
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.values import replace
 from p2p_sequence.wire.signed import Note, Resign, Signed
 from scripts.scripted import Scripted
 from scripts.vectors.cases import extended, verdict_of

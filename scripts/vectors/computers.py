@@ -1,7 +1,8 @@
 """Version 2: records of tables whose computers hold several seats, whole and spoilt."""
 
+from msgspec.structs import replace
+
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.values import replace
 from p2p_sequence.wire.record import Record, write_record
 from p2p_sequence.wire.signed import Chat, Note, Signed, Status
 from scripts.scripted import Scripted

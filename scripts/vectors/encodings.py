@@ -1,11 +1,12 @@
 """Vectors for hashes, points, messages and signatures. Each expected answer is stated here."""
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto import group
 from p2p_sequence.crypto.hashing import Stream, digest
 from p2p_sequence.crypto.shuffle import generator
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.table.log.deck import card_points
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.signed import Customs, Note, Status
 from scripts.vectors.spec import added_types, message_types

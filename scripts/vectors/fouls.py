@@ -1,5 +1,7 @@
 """One cheating entry for each way to foul: why, the table before, writer, body, and the foul."""
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto import dleq
 from p2p_sequence.crypto.elgamal import flatten
 from p2p_sequence.crypto.group import ORDER, G, encode_points, times
@@ -8,7 +10,6 @@ from p2p_sequence.rules.board import CORNERS, NAMES, SPACES_OF
 from p2p_sequence.rules.cards import FACES, JACKS, ONE_EYED, TWO_EYED
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.table.log.deck import bases
-from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import Close, Draw, Play, Show
 from p2p_sequence.wire.codec import encode
 

@@ -1,12 +1,13 @@
 """Version 1: whole records, and records spoilt in one way each, with what is due to them."""
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto import knowledge
 from p2p_sequence.crypto.group import encode_points, times
 from p2p_sequence.crypto.hashing import Stream
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.log.dealing import commitment
-from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import Commit, Reveal
 from p2p_sequence.wire.record import Record, Step, write_record
 from p2p_sequence.wire.signed import Chat, Resign, Signed, Terms

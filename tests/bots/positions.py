@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import count
+
+from msgspec.structs import replace
 
 from p2p_sequence.bots.levels import choose
 from p2p_sequence.rules.board import SPACE_NAMED

@@ -1,9 +1,9 @@
 import copy
 import random
-from dataclasses import replace
 from itertools import islice
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.bots import levels
 from p2p_sequence.bots.levels import LEVELS, choose

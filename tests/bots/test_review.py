@@ -1,6 +1,7 @@
 import random
 from collections import Counter
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from p2p_sequence.bots.review import MOST_FOR_A_SEAT, REAL, Decision, costliest, second_opinion
 from p2p_sequence.rules.game import Game

@@ -1,9 +1,9 @@
 import random
 from collections import Counter
-from dataclasses import replace
 from itertools import islice
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.bots.deals import Dealer, keeping
 from p2p_sequence.bots.position import Position

@@ -1,8 +1,7 @@
 """How `games` and `verify` word claims, disputes and shared computers."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.presenter.wording.reports import (
     describe_audit,

@@ -6,6 +6,8 @@ A cheat has keys, so these sign what the fuzzer makes, and a bad signature is no
 from contextlib import suppress
 from functools import cache
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table import follower
@@ -14,7 +16,6 @@ from p2p_sequence.table.log import referee
 from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.log.state import Foul
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Malformed, decode, encode
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Aside, Record, Step, read_record, write_record

@@ -1,12 +1,12 @@
 import errno
 import inspect
 import socket
-from dataclasses import fields, is_dataclass
 from ipaddress import IPv4Interface
 from itertools import product
 from typing import get_args
 
 import pytest
+from msgspec.structs import fields
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network import findings
@@ -86,7 +86,7 @@ def test_every_finding_has_words():
     kinds = [kind for kind in kinds if hasattr(kind, "level") and not kind.__subclasses__()]
     assert findings.Unanswered in kinds
     for kind in kinds:
-        types = [field.type for field in fields(kind)] if is_dataclass(kind) else []
+        types = [field.type for field in fields(kind)]
         for values in product(*(samples.get(each) or get_args(each) for each in types)):
             text, advice = describe(kind(*values))
             assert text.endswith(".")

@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
@@ -14,7 +15,6 @@ from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.nearby import Nearby
 from p2p_sequence.table.log.charter import terms_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.link import Going, Offer
 from tests.session.company import HERE, play
 

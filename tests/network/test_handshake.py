@@ -12,6 +12,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network import handshake
@@ -19,7 +20,6 @@ from p2p_sequence.network.credentials import Credentials, key_in
 from p2p_sequence.network.finder import knock
 from p2p_sequence.network.link import BROKEN, frame
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.fields import FRAME_SIZE, PROTOCOL_VERSION
 from p2p_sequence.wire.link import Ping, Roster

@@ -6,8 +6,9 @@ computers do, through the methods under "The script".
 
 import asyncio
 import random
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from p2p_sequence.bots.reasons import Reason
 from p2p_sequence.rules.board import SPACE_NAMED

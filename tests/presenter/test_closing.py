@@ -1,9 +1,9 @@
 """The result, the next game, and the replay."""
 
 import threading
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.presenter import replay
 from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN

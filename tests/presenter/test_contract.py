@@ -3,9 +3,9 @@
 import asyncio
 import inspect
 from contextlib import AsyncExitStack
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.rules.settings import Settings

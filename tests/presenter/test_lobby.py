@@ -1,8 +1,7 @@
 """Who may do what in the lobby."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN
 from p2p_sequence.rules.settings import Settings

@@ -1,9 +1,9 @@
 """Phones: the invitation, sitting down, and seats that change hands."""
 
 import errno
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.network import adapters
 from p2p_sequence.presenter import phones

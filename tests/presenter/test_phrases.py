@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.presenter.wording import moves, phrases, reports
 from p2p_sequence.rules.game import Result

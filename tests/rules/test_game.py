@@ -1,11 +1,11 @@
 import random
 from collections import Counter
 from contextlib import contextmanager
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from p2p_sequence.presenter.wording.causes.rules import objection_to
 from p2p_sequence.rules.board import CORNERS, SPACE_NAMED, SPACES_OF

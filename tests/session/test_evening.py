@@ -1,8 +1,7 @@
 """The table between games, and after `resume`."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.bots import levels
 from p2p_sequence.network.link import Link

@@ -3,6 +3,7 @@
 import secrets
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.network import mesh
 from p2p_sequence.network.finder import knock
@@ -10,7 +11,6 @@ from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.events import Seated
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.log.charter import draft, table_id, terms_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.link import Going, Join, Ping, Refuse, Roster, Start, Want, Whereabouts
 from p2p_sequence.wire.signed import Seat, Signed
 from tests.session.company import HERE, hear, last_words

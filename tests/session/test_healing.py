@@ -5,6 +5,7 @@ import time
 from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.network import mesh
 from p2p_sequence.network.mdns import Sighting
@@ -14,7 +15,6 @@ from p2p_sequence.session.lobby import guests, joining, loop, roll_call
 from p2p_sequence.table.events import Said, Started
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import Agree
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.link import Ping

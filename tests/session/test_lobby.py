@@ -1,6 +1,7 @@
 """The lobby's state machines, with their messages carried by hand."""
 
 import pytest
+from msgspec.structs import asdict, replace
 
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import SigningKey
@@ -18,7 +19,6 @@ from p2p_sequence.session.options import Setup
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table.log.charter import lineup_of, table_id
 from p2p_sequence.table.log.words import words_for
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import decode, encode
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Join, Refuse
@@ -438,7 +438,7 @@ BAD_PLANS = {
     "me as a bot": (lambda p: seat(p, 1, kind="bot"), NOT_MINE),
     "a key for my seat": (lambda p: seat(p, 1, key=bytes(32)), NOT_MINE),
     "a seat too many": (lambda p: seat(p, 3, computer=p.members[1].key, number=5), NOT_MINE),
-    "me twice": (lambda p: seat(p, 3, **{**vars(p.seats[1]), "name": "bob 2"}), NOT_MINE),
+    "me twice": (lambda p: seat(p, 3, **{**asdict(p.seats[1]), "name": "bob 2"}), NOT_MINE),
     "me left out": (lambda p: member(p, 1, key=b"\7" * 32), NOT_MINE),
     "another host": (lambda p: replace(p, members=swapped(p.members)), "host not in seat 0"),
     "a guest in seat 0": (lambda p: replace(p, seats=swapped(p.seats)), "host not in seat 0"),

@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.settings import Settings
@@ -12,7 +13,6 @@ from p2p_sequence.session.lobby.guests import as_party
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table.log.charter import lineup_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.link import Join, Ping
 from p2p_sequence.wire.lobby import Applicant, Leave, Remark, Shortage, SwitchTeam
 from p2p_sequence.wire.signed import Computer

@@ -1,10 +1,10 @@
 """Coming back to a table between games, and the score of those who missed some."""
 
 from contextlib import closing
-from dataclasses import replace
 from itertools import product
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.session.causes import NeedsVersion2, TableWentOn
 from p2p_sequence.session.events import HostChanged

@@ -1,8 +1,7 @@
 """Who plays the seats of one computer, and how that changes in a game."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.session import causes, this_computer

@@ -1,6 +1,7 @@
 """Computers with no seat."""
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.network import handshake
 from p2p_sequence.network.finder import knock
@@ -12,7 +13,6 @@ from p2p_sequence.storage.journal import peek
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.table.events import Moved, Started, WatchersChanged
 from p2p_sequence.table.follower import Feed
-from p2p_sequence.values import replace
 from p2p_sequence.wire.link import Going, Refuse
 from p2p_sequence.wire.lobby import Follow, Start2
 from p2p_sequence.wire.signed import Signed

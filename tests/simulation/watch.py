@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.group import encode_points, minus, times
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.deck import Sealed, card_points
 from p2p_sequence.table.log.state import State
-from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.rows import Kept, Voted

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto import dleq, knowledge, shuffle
 from p2p_sequence.crypto.elgamal import (
     Ciphertext,
@@ -28,7 +30,6 @@ from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.dealing import commitment, due_from
 from p2p_sequence.table.log.deck import bases, card_points, face_up
 from p2p_sequence.table.log.state import State
-from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Message, decode, encode
 from p2p_sequence.wire.rows import AnySeating

@@ -2,6 +2,8 @@
 
 from random import Random
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.rules.board import DIRECTIONS, SIZE, ray
@@ -10,7 +12,6 @@ from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
 from p2p_sequence.table.log.charter import draft, draft2, peers_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.rows import AnySeating, Seating, Seating2
 from p2p_sequence.wire.signed import (
     VERSION_1_CUSTOMS,

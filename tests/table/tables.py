@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable
 from itertools import combinations
 from random import Random
 
+from msgspec.structs import replace
+
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.events import Audit
 from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.log.state import State
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Message, decode, encode
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import write_record

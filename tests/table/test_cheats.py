@@ -1,10 +1,10 @@
 """Each cheat is caught and named by every honest peer, and by an audit of each one's record."""
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.rules.game import Result
 from p2p_sequence.table.events import Decided
-from p2p_sequence.values import replace
 from tests.table.cheats import TRICKS, Liar, TwoFaced
 from tests.table.tables import Table, audited, drops_at, entry_at, signed
 

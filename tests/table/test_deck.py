@@ -1,8 +1,7 @@
 """What takes a broken proof, or every seat together, still ends in a declared error."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.crypto.group import G, times
 from p2p_sequence.table.causes import BadLog

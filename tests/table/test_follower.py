@@ -1,11 +1,11 @@
 """A watcher follows a peer's feed with the same referee, and sees no hand until everyone does."""
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Decided, Drew, Moved, Replaced, Said, Started, TakenBack
 from p2p_sequence.table.follower import MESSAGES, Follower
-from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import decode, encode
 from p2p_sequence.wire.fields import FRAME_SIZE

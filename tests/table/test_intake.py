@@ -2,13 +2,13 @@
 
 import msgpack
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.events import Said
 from p2p_sequence.table.gossip.inbox import DROPS, STEPS, VERSIONS, WINDOW, Inbox
 from p2p_sequence.table.gossip.intake import RATES
 from p2p_sequence.table.gossip.presence import QUIET, Heard, Presences
-from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Malformed, encode
 from p2p_sequence.wire.link import Want

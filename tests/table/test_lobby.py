@@ -1,12 +1,12 @@
 """What makes a version 1 charter usable."""
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.table.log.words import WORDS
-from p2p_sequence.values import replace
 from tests.table.seating import charter_for
 
 SETTINGS = Settings.choose(4)

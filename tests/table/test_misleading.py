@@ -1,6 +1,6 @@
 """Ways to mislead that break no proof."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.rules.moves import Move

@@ -1,6 +1,7 @@
 """A vote that leaves me out, and an ending that I missed. The chain alone decides."""
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.rules.game import Result
 from p2p_sequence.table.aftermath import DISPUTE_LINGER
@@ -9,7 +10,6 @@ from p2p_sequence.table.events import Caught, Decided, Left, TakenBack, VotedAga
 from p2p_sequence.table.gossip.inbox import WINDOW
 from p2p_sequence.table.gossip.presence import QUIET
 from p2p_sequence.table.log.audit import audit
-from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Aside, write_record

@@ -4,13 +4,13 @@ from functools import cache
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.reports import describe_audit
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.log.chain import Chain
-from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.record import Record, Step, write_record
 from p2p_sequence.wire.signed import Resign, Signed

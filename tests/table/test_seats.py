@@ -1,6 +1,7 @@
 """One computer holds many seats: dealing to them, stand-ins, and taking a turn back."""
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.crypto.hashing import Stream
 from p2p_sequence.rules.game import Game, Result
@@ -22,7 +23,6 @@ from p2p_sequence.table.log.charter import lineup_of, table_id
 from p2p_sequence.table.log.deck import card_points
 from p2p_sequence.table.log.words import words_for
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.values import replace
 from p2p_sequence.wire.record import Aside, write_record
 from tests.table.cheats import Liar, body_of
 from tests.table.seating import charter2_for

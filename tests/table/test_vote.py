@@ -1,10 +1,10 @@
 """The vote at one peer, with the others' words made by hand; then races between real peers."""
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.table.log.referee import step_hash
 from p2p_sequence.table.voting.vote import CLIMB, CLIMBS, Ballot
-from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.signed import Drop, Entry, Presence, Resign, Stance

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
+from msgspec import Struct
+
 from p2p_sequence.console.screen.cards import ink, label
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.theme import SHAPES
 from p2p_sequence.rules.board import COLUMNS, CORNERS, LAYOUT, SIZE, SPACE_NAMED, Space
 from p2p_sequence.rules.chips import Chips
-from p2p_sequence.values import Value
 
 
-class Marks(Value):
+class Marks(Struct, frozen=True):
     playable: Collection[Space] = ()
     lit: Collection[Space] = ()
     cursor: Space | None = None

@@ -1,8 +1,9 @@
 """Where the parts of a table go in a terminal of a given size."""
 
+from msgspec import Struct
+
 from p2p_sequence.console.screen.toolkit.canvas import Area
 from p2p_sequence.rules.board import SIZE, Space
-from p2p_sequence.values import Value
 
 _CELLS = ((10, 4), (8, 3), (7, 2), (6, 2), (6, 1), (5, 1))
 """The columns and rows of one space, largest first."""
@@ -18,7 +19,7 @@ def _margin(cell_height: int) -> int:
     return 2 if cell_height == 1 else 4
 
 
-class Layout(Value):
+class Layout(Struct, frozen=True):
     cell_width: int
     cell_height: int
     board: Area

@@ -6,12 +6,13 @@ from itertools import count
 from typing import TYPE_CHECKING
 from zlib import crc32
 
+from msgspec.structs import replace
+
 from p2p_sequence.presenter.actions import Option
 from p2p_sequence.presenter.scene import Allowed, allow
 from p2p_sequence.presenter.viewer import OWNER, Viewer, keyboard_id, person_of
 from p2p_sequence.presenter.wording import labels
 from p2p_sequence.session.views import LobbyView
-from p2p_sequence.values import replace
 from p2p_sequence.wire.text import check_name, sendable
 
 if TYPE_CHECKING:

@@ -2,6 +2,8 @@
 
 import time
 
+from msgspec.structs import replace
+
 from p2p_sequence.presenter.allowed.lobby import has_seat_on_offer
 from p2p_sequence.presenter.model import (
     Clock,
@@ -28,7 +30,6 @@ from p2p_sequence.rules.legality import legal_moves
 from p2p_sequence.rules.view import View
 from p2p_sequence.table.events import Moved, Snapshot, Verdict
 from p2p_sequence.table.voting.warning import WARNING
-from p2p_sequence.values import replace
 
 
 def picture(sitting: Sitting, viewer: Viewer) -> Model:

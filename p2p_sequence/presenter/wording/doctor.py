@@ -1,5 +1,7 @@
 """What `doctor` found, in words."""
 
+from msgspec.structs import asdict
+
 from p2p_sequence.network import findings
 from p2p_sequence.network.addresses import MDNS_PORT
 from p2p_sequence.presenter.wording.causes import Explanation
@@ -153,4 +155,4 @@ def describe(finding: findings.Finding) -> Explanation:
             templates = _SUSPECTS[finding.suspect]
         case _:
             templates = _WORDS[type(finding)]
-    return Explanation(*(template.format_map(vars(finding)) for template in templates))
+    return Explanation(*(template.format_map(asdict(finding)) for template in templates))

@@ -16,7 +16,10 @@ from p2p_sequence.wire.lobby import Leave, Recall
 from p2p_sequence.wire.signed import Signed
 from p2p_sequence.wire.txt import Place, write_txt
 
-KINDS = {1: (Signed, Want, Ping, ChangeTeam), 2: (Signed, Want, Leave, Recall)}
+KINDS: dict[int, Sequence[type[Message]]] = {
+    1: (Signed, Want, Ping, ChangeTeam),
+    2: (Signed, Want, Leave, Recall),
+}
 """The last messages of a version 1 lobby may still be on their way when the game starts."""
 
 

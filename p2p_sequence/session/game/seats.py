@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.rules.view import View
 from p2p_sequence.session.causes import AlreadySeated, NeedsVersion2, NotMySeat, NotSeated
@@ -13,7 +15,6 @@ from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.table.events import Replaced, TableEvent, TakenBack, TimeUp, Turn
 from p2p_sequence.table.peer import Peer
-from p2p_sequence.values import replace
 from p2p_sequence.wire.text import check_name
 
 BOT_PACE = 1.0

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.causes import NotAdmitted
@@ -20,7 +22,6 @@ from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Snapshot
 from p2p_sequence.table.follower import MESSAGES, Follower
 from p2p_sequence.table.log.charter import lineup_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Going, Ping, Refuse
 from p2p_sequence.wire.lobby import Follow, Party, Plan, Start2

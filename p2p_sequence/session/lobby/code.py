@@ -6,13 +6,13 @@ import secrets
 import time
 import unicodedata
 from contextlib import suppress
+from dataclasses import dataclass
 
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.network.causes import refusal
 from p2p_sequence.network.link import Link
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.log.words import WORDS
-from p2p_sequence.values import with_fields
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.link import Confirm, Going, Pake, Refuse
 
@@ -24,7 +24,7 @@ ATTEMPTS = (4, 24)
 MOST_ADDRESSES_TRACKED = 1024
 
 
-@with_fields
+@dataclass(eq=False)
 class TurnAway(Exception):
     """The caller is to be sent away."""
 

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import field
 from typing import NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import SigningKey
@@ -25,7 +27,6 @@ from p2p_sequence.session.lobby.seating_plan import place_on_next_team, places_o
 from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.session.views import ComputerView, LobbyView, SeatView
 from p2p_sequence.table.log.charter import kind_of, lineup_of
-from p2p_sequence.values import Value, replace
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Whereabouts
 from p2p_sequence.wire.lobby import Applicant, Plan, Referral
@@ -41,7 +42,7 @@ CHAT_BACKLOG = 16
 """The lines that are sent again on a new link."""
 
 
-class Newcomer(Value):
+class Newcomer(Struct, frozen=True):
     """This computer, as it enters one lobby."""
 
     name: str
@@ -58,7 +59,7 @@ class Newcomer(Value):
         return digest("secret", self.secret, b"nonce")
 
 
-class LastGame(Value):
+class LastGame(Struct, frozen=True):
     """The table as the last game left it."""
 
     table: bytes
@@ -72,7 +73,7 @@ class LastGame(Value):
     """I have been away since it ended."""
 
 
-class Launch(Value):
+class Launch(Struct, frozen=True):
     """What a full lobby hands to the game."""
 
     charter: AnyCharter

@@ -1,5 +1,7 @@
 """The plan that the host's seats, guests and setup make."""
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.session.lobby.common import Newcomer
@@ -7,7 +9,6 @@ from p2p_sequence.session.lobby.guests import GuestList
 from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_person
 from p2p_sequence.session.options import Setup
 from p2p_sequence.table.log.charter import terms_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.lobby import Member, Plan
 from p2p_sequence.wire.signed import VERSION_1_CUSTOMS, Customs
 

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from p2p_sequence.network import handshake
 from p2p_sequence.network.addresses import Address, join_address
 from p2p_sequence.network.causes import NotAdmitted, unreachable
@@ -18,7 +20,6 @@ from p2p_sequence.session.lobby.loop import Gathered, LobbyLoop
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.session.views import LobbyView, Outcome
 from p2p_sequence.table.log.charter import lineup_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Malformed, Message
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 from p2p_sequence.wire.link import Refuse

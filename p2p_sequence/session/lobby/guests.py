@@ -1,8 +1,10 @@
 """What the host's lobby knows of its guests, and whom it lets in."""
 
 from collections.abc import Iterable
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
 
 from p2p_sequence.crypto.signing import is_sound_key
 from p2p_sequence.network.addresses import Address
@@ -13,7 +15,6 @@ from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_form_of, unu
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import Score
 from p2p_sequence.table.log.charter import kind_of
-from p2p_sequence.values import replace, with_fields
 from p2p_sequence.wire.fields import ADDRESS, MOST_ADDRESSES, MOST_WATCHERS
 from p2p_sequence.wire.link import Join, Whereabouts
 from p2p_sequence.wire.lobby import Applicant, Member, Party, Plan
@@ -25,7 +26,7 @@ Company: TypeAlias = Literal["nobody", "old hands", "newcomers"]
 """Who has come to a lobby. Old hands saw the last game, and so can follow the table elsewhere."""
 
 
-@with_fields
+@dataclass(eq=False)
 class Guest:
     key: bytes
     name: str

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from p2p_sequence.network.addresses import Address, join_address
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
@@ -12,7 +14,6 @@ from p2p_sequence.session.lobby.hosting import FROM_GUESTS, HostLobby
 from p2p_sequence.session.lobby.loop import LobbyLoop
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.session.views import LobbyView
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Join, Refuse
 from p2p_sequence.wire.lobby import Party, Referral

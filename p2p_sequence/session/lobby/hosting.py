@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.session.causes import (
     EmptySeat,
@@ -23,7 +25,6 @@ from p2p_sequence.session.lobby.seating_plan import SeatingPlan, is_person
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.views import LobbyView, Score
 from p2p_sequence.table.log.charter import lineup_of, terms_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import ChangeTeam, Join, Offer, Ping, Refuse, Whereabouts
 from p2p_sequence.wire.lobby import (

@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.causes import refusal
 from p2p_sequence.session.causes import (
@@ -20,7 +22,6 @@ from p2p_sequence.session.lobby.seating_plan import places_of
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.log.charter import lineup_of
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import Malformed, Message
 from p2p_sequence.wire.link import ChangeTeam, Going, Join, Ping, Refuse, Roster, Start
 from p2p_sequence.wire.lobby import (

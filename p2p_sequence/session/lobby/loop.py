@@ -4,7 +4,10 @@ import asyncio
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.link import Link
@@ -17,7 +20,6 @@ from p2p_sequence.session.tasks import Alarm
 from p2p_sequence.session.this_computer import ThisComputer
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.log.deck import warm_up
-from p2p_sequence.values import replace, with_fields
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.lobby import Referral
 
@@ -30,7 +32,7 @@ Version 1 closes its port for a moment between two games.
 _L = TypeVar("_L", bound=Lobby)
 
 
-@with_fields
+@dataclass(eq=False)
 class Referred(TableClosed):
     """This lobby ends because the table's is elsewhere."""
 

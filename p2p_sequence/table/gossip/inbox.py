@@ -2,8 +2,9 @@
 
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from p2p_sequence.table.log.departures import CarriedVote, confirms
-from p2p_sequence.values import replace
 from p2p_sequence.wire.signed import Drop, Entry, Signed
 
 WINDOW = 32

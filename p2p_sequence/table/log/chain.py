@@ -9,6 +9,8 @@ from copy import copy
 from itertools import filterfalse
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from p2p_sequence.rules.game import Result
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Departure, Verdict
@@ -16,7 +18,6 @@ from p2p_sequence.table.log import referee
 from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.table.log.departures import CarriedVote, fits
 from p2p_sequence.table.log.state import Foul
-from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import DeckPosition
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.record import Aside, Record, Step

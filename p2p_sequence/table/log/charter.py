@@ -7,13 +7,14 @@ writers are the computers. At version 1 they are the seats, and a computer is kn
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from msgspec import Struct
+
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import is_sound_key
 from p2p_sequence.rules.board import LAYOUT
 from p2p_sequence.rules.settings import BadSettings, Settings
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.events import PLAYER_KINDS, Player, PlayerKind
-from p2p_sequence.values import Value
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.signed import (
     VERSION_1_CUSTOMS,
@@ -31,7 +32,7 @@ BOARD = digest("board", " ".join(LAYOUT).encode())
 SHORTEST_CLOCK = 5
 
 
-class Lineup(Value):
+class Lineup(Struct, frozen=True):
     """A usable charter."""
 
     version: int

@@ -6,6 +6,8 @@ and an `after_` function, which takes the judged bodies of a complete step to th
 
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto import dleq, knowledge, shuffle
 from p2p_sequence.crypto.elgamal import Ciphertext, decode_ciphertexts
 from p2p_sequence.crypto.group import IDENTITY, Point, decode_points, total
@@ -16,7 +18,6 @@ from p2p_sequence.rules.game import Game
 from p2p_sequence.table.log.deck import Sealed, Unplayable, bases, face_up, unmask
 from p2p_sequence.table.log.state import Foul, Mix, State
 from p2p_sequence.table.log.words import words_for
-from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import Commit, DeckPosition, Draw, Prove, Reveal, Shuffle
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from p2p_sequence.table.events import Departure
 from p2p_sequence.table.log.charter import Lineup
 from p2p_sequence.table.log.state import State
-from p2p_sequence.values import replace
 from p2p_sequence.wire.signed import Drop, Resign, Signed, Statement
 
 

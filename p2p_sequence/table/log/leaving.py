@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto import dleq, knowledge
 from p2p_sequence.crypto.elgamal import Ciphertext, decode_ciphertexts, flatten
 from p2p_sequence.crypto.group import SCALAR_SIZE, BadEncoding, Point, decode_points
@@ -10,7 +12,6 @@ from p2p_sequence.rules.game import Game
 from p2p_sequence.table.log.dealing import begin_shuffle, check_shares, play_on
 from p2p_sequence.table.log.deck import strike, unmask
 from p2p_sequence.table.log.state import Foul, State
-from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import Blind, Recast, Tag
 
 _RECAST_PROOF = 3 * SCALAR_SIZE

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move, MoveError
@@ -10,7 +12,6 @@ from p2p_sequence.table.events import Moved
 from p2p_sequence.table.log.dealing import check_shares, play_on
 from p2p_sequence.table.log.deck import Sealed, bases, card_number, unmask
 from p2p_sequence.table.log.state import Foul, State
-from p2p_sequence.values import replace
 from p2p_sequence.wire.bodies import DeckPosition, Play, Show
 
 

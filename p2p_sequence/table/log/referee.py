@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.group import BadEncoding
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.rules.game import Game
@@ -10,7 +12,6 @@ from p2p_sequence.table.log import dealing, leaving, playing
 from p2p_sequence.table.log.charter import Lineup
 from p2p_sequence.table.log.state import Foul, Phase, State
 from p2p_sequence.table.log.words import words_for
-from p2p_sequence.values import replace
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Malformed, Message, decode
 from p2p_sequence.wire.signed import Signed

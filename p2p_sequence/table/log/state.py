@@ -1,8 +1,10 @@
 """All that a valid chain of steps establishes. It holds no secret."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import field
 from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from p2p_sequence.crypto.elgamal import Ciphertext
 from p2p_sequence.crypto.group import IDENTITY, Point
@@ -13,7 +15,6 @@ from p2p_sequence.rules.game import Game
 from p2p_sequence.table.causes import FoulCode, Offence
 from p2p_sequence.table.events import Moved
 from p2p_sequence.table.log.deck import Sealed
-from p2p_sequence.values import Value, replace
 from p2p_sequence.wire.bodies import DeckPosition
 
 Phase: TypeAlias = Literal[
@@ -50,7 +51,7 @@ class Mix(NamedTuple):
     statement: Statement
 
 
-class State(Value):
+class State(Struct, frozen=True):
     table: bytes
     version: int
     stand_ins: bool

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
+from msgspec.structs import replace
+
 from p2p_sequence.table.gossip.inbox import Inbox
 from p2p_sequence.table.gossip.presence import Presences
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.departures import CarriedVote
 from p2p_sequence.table.log.referee import step_hash
 from p2p_sequence.table.voting.vote import Ballot, Vote
-from p2p_sequence.values import replace
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.signed import Drop, Presence, Signed, Stance
 

@@ -1,8 +1,7 @@
 """From the last move to the closing page and the replay, and every way out."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.bots.reasons import Reason
 from p2p_sequence.bots.review import Opinion

@@ -2,9 +2,9 @@
 
 import asyncio
 from contextlib import asynccontextmanager
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.network.causes import CodeNeeded
 from p2p_sequence.presenter.evening import Evening

@@ -1,9 +1,9 @@
 """What the table shows, at every size and in every kind of terminal."""
 
 import re
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.layout import Layout

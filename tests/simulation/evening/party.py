@@ -151,9 +151,12 @@ class Party:
 
     def _check_outcome(self) -> None:
         players = [person for person in self.people if person.options.players]
-        scores = {person.session.score for person in self.people}
+        scores = {
+            tuple((g.table, g.teams, g.winner, g.claimed) for g in person.session.score.games)
+            for person in self.people
+        }
         require(len(scores) == 1, "the running scores differ")
-        require(not any(game.claimed for game in scores.pop().games), "a game ended in a claim")
+        require(not any(game[-1] for game in scores.pop()), "a game ended in a claim")
         seats = {tuple(it and it.name for it in p.session.lobby.seats) for p in self.people}
         require(len(seats) == 1 and None not in seats.pop(), "the seats were not all kept")
         for person in () if self.lobby_was_left else players:

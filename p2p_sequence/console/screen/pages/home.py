@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.help import read_help
 from p2p_sequence.console.screen.menu import choice_for
@@ -9,7 +11,6 @@ from p2p_sequence.console.screen.toolkit.canvas import Canvas, Handler, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys, paint_title
 from p2p_sequence.presenter.model import Line
-from p2p_sequence.values import replace
 
 _KEYS = {
     "solo": "s",

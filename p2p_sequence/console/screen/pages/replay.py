@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen import panel
 from p2p_sequence.console.screen.board import Marks, paint_board, spaces
@@ -17,7 +19,6 @@ from p2p_sequence.presenter.model import Line, Model, Replay, ShownSeat, Table
 from p2p_sequence.presenter.wording.review import COSTLIEST
 from p2p_sequence.rules.board import SPACE_NAMED
 from p2p_sequence.rules.moves import Move
-from p2p_sequence.values import replace
 
 _COMMANDS = {
     **dict.fromkeys(("right", " ", "enter", "wheel-down"), ("step", 1)),

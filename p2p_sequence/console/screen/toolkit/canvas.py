@@ -5,12 +5,12 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import TypeAlias
 
+from msgspec import Struct
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
 from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.toolkit.theme import in_ascii
 from p2p_sequence.presenter.wording.phrases import plain_text
-from p2p_sequence.values import Value
 
 Handler: TypeAlias = Callable[[], object]
 
@@ -18,7 +18,7 @@ _SECOND_HALF = ""
 """What the cell after a wide character holds."""
 
 
-class Area(Value):
+class Area(Struct, frozen=True):
     x: int
     y: int
     width: int

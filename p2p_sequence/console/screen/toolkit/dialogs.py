@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, Handler, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page, Shell
@@ -14,7 +16,6 @@ from p2p_sequence.console.screen.toolkit.widgets import (
     paint_keys,
     paint_title,
 )
-from p2p_sequence.values import replace
 
 Passage: TypeAlias = tuple[str, Sequence[str]]
 """A heading and its paragraphs."""

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, Handler, padded
 from p2p_sequence.presenter.wording.phrases import plain_text
-from p2p_sequence.values import Value
 
 KeyHelp: TypeAlias = tuple[str, str]
 """A key's name, and what it does."""
@@ -119,7 +120,7 @@ def _typed(character: str) -> str:
     return " " if character.isspace() else ""
 
 
-class Choice(Value):
+class Choice(Struct, frozen=True):
     label: str
     handler: Handler | None = None
     """A line with no handler is a heading or a remark, and cannot be chosen."""
