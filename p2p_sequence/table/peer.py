@@ -169,7 +169,7 @@ class Peer:
         self._set_clock(now)
         if self._gone:
             return False
-        busy = self._scribe.judge_own() or self._extend_chain() or self._review()
+        busy = self._extend_chain() or self._review()
         self._notice_changes()
         if not busy:
             self._announce_turn()
@@ -200,10 +200,11 @@ class Peer:
             # Whoever answered a turn that a vote then interrupted must be asked again.
             self._told = set() if view is None else self._told
             raise IllegalMove("game over" if self.chain.decided else "not your turn")
-        after = state.game.play(move, view.hand)
+        # The rules raise for an illegal move, which once signed would prove me a cheat.
+        state.game.play(move, view.hand)
         if by_clock:
             self._voice.note("clock", seat, self._now)
-        self._scribe.write_move(move, after)
+        self._scribe.write_move(move)
 
     def say(self, seat: int, text: str, now: float) -> None:
         self._check_mine(seat)
@@ -238,7 +239,6 @@ class Peer:
     def stop_for_now(self) -> None:
         """Tell the others that I leave on purpose and mean to resume."""
         if not (self._gone or self.chain.decided):
-            self._scribe.judge_own()
             self._voice.update(self._now, stopped=True, watchers=())
 
     def consent(self, willing: bool) -> None:
@@ -246,7 +246,6 @@ class Peer:
 
     def resign(self) -> None:
         if not (self.chain.decided or self._gone):
-            self._scribe.judge_own()
             self._scribe.resign()
             self._leave(self.seats)
 
@@ -281,7 +280,7 @@ class Peer:
         if state.phase != "move" or state.due[0] not in self.authors:
             return None
         over = self._gone or self.chain.decided or self.chain.outvoted_by
-        if over or self.voter.vote.current.leavers or self._scribe.unjudged:
+        if over or self.voter.vote.current.leavers:
             return None
         # It is asked for several times in a turn, and a jack has a hundred moves to list.
         if self._viewed is None or self._viewed[0] is not state:
@@ -305,11 +304,6 @@ class Peer:
     @property
     def dealt(self) -> bool:
         return self.chain.state.dealt
-
-    @property
-    def sends_first(self) -> bool:
-        """The output has a move that the others can answer while I judge it in the next `work`."""
-        return self._scribe.unjudged is not None
 
     @property
     def mid_step(self) -> bool:

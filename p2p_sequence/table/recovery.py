@@ -14,7 +14,10 @@ from p2p_sequence.wire.signed import Drop, Entry, Resign, Status
 def recover(
     rows: Sequence[Row], chain: Chain, chronicle: Chronicle, inbox: Inbox, voter: Voter
 ) -> list[Step]:
-    """Every step is judged again, so damage raises `BadLog`. Returns those that have no row yet."""
+    """Every step is judged again, so damage raises `BadLog`. Returns those that have no row yet.
+
+    A kept entry can complete a step, since a journal may end with a move of mine and no step row.
+    """
     kept = [(row.item, row.item.read()) for row in rows if isinstance(row, Kept)]
     for item, said in kept:
         if isinstance(said, Status):

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from msgspec.structs import replace
 
 from p2p_sequence.crypto.signing import SigningKey
-from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.gossip.courier import Courier
@@ -40,8 +39,6 @@ class Scribe:
         self._courier = courier
         self._voter = voter
         self._rivals = rivals
-        self.unjudged: tuple[Signed, Entry] | None = None
-        """A move of mine that is ready to save and send, and that my chain has yet to take."""
 
     @property
     def may_go_on(self) -> bool:
@@ -58,25 +55,10 @@ class Scribe:
                 return True
         return False
 
-    def write_move(self, move: Move, after: Game) -> None:
-        """If a share of mine follows, the two go together. If I draw next, the move goes first."""
+    def write_move(self, move: Move) -> None:
         state = self._chain.state
         writer = state.due[0]
-        body = self._authors[writer].play(state, move)
-        drawers = {state.holders[seat] for seat in after.draws}
-        # The first release could not resume from a journal that ends with a move but no step.
-        if drawers == {writer} and self._voter.others and state.version > 1:
-            item, _ = self.unjudged = self._sign(writer, body)
-            self._chronicle.rows.append(Kept(item))
-        else:
-            self._write(writer, body)
-
-    def judge_own(self) -> bool:
-        """False if no move of mine is waiting."""
-        waiting, self.unjudged = self.unjudged, None
-        if waiting:
-            self._offer(*waiting, just_made=True)
-        return waiting is not None
+        self._write(writer, self._authors[writer].play(state, move))
 
     def judge_next(self) -> bool:
         """Judge one writer's waiting entries. False if there are none."""
@@ -120,16 +102,11 @@ class Scribe:
 
     def _write(self, writer: int, body: Message) -> None:
         state = self._chain.state
-        item, entry = self._sign(writer, body)
-        if self._offer(item, entry, just_made=True) and self._chain.state is state:
-            self._chronicle.rows.append(Kept(item))
-
-    def _sign(self, writer: int, body: Message) -> tuple[Signed, Entry]:
-        state = self._chain.state
         entry = Entry(state.table, writer, state.step, state.head, encode(body))
         item = Signed.by(self._keys[writer], entry)
         self._courier.broadcast(item)
-        return item, entry
+        if self._offer(item, entry, just_made=True) and self._chain.state is state:
+            self._chronicle.rows.append(Kept(item))
 
     def _offer(self, item: Signed, entry: Entry, *, just_made: bool = False) -> bool:
         known = self._chain.cheats

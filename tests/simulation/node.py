@@ -154,14 +154,12 @@ class Node:
             self._will_notice_sleep = False
             peer.woke(now)
         self._ponder()
+        for _ in range(self._rng.randint(1, 12)):
+            busy = peer.work(now)
+            self._world.watch.worked(self)
+            if not busy:
+                break
         try:
-            if peer.sends_first:
-                self._flush()
-            for _ in range(self._rng.randint(1, 12)):
-                busy = peer.work(now)
-                self._world.watch.worked(self)
-                if not busy:
-                    break
             self._flush()
         except Crash:
             self._stop()

@@ -7,10 +7,10 @@ from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.table.causes import BadLog, NotAllowed
 from p2p_sequence.table.events import Decided, Drew, Moved, Said, Started, Turn
 from p2p_sequence.table.gossip.presence import QUIET
-from p2p_sequence.table.recovery import stopped_on_purpose
 from p2p_sequence.wire.record import Step
+from p2p_sequence.wire.rows import Kept
 from p2p_sequence.wire.signed import Entry, Presence, Signed
-from tests.table.tables import Table, audited, presence_at, says, signed
+from tests.table.tables import Table, audited, entry_at, presence_at, says, signed
 
 pytestmark = pytest.mark.usefixtures("both_versions")
 
@@ -227,56 +227,29 @@ def test_having_signed_a_drop_is_remembered_through_a_crash():
     assert table[0].has_signed_a_drop
 
 
-def moved_and_not_yet_judged():
-    """Under the official rules the mover draws, so no share of its own follows its move."""
-    table = Table(2, rules="official", version=2).pause(mover=0)
+def test_a_move_is_judged_and_saved_with_its_step_before_it_is_sent():
+    table = Table(2, rules="official").pause(mover=0)
     view = table[0].view
     table[0].play(0, view.legal[0])
-    assert table[0].sends_first
-    return table, view
-
-
-def test_a_move_that_goes_out_before_i_judge_it_is_my_only_move():
-    table, view = moved_and_not_yet_judged()
+    rows, messages, _ = table[0].output()
+    assert table[0].moves[-1].move == view.legal[0]
+    assert rows == [Step(tuple(message for _, message in messages))]
     with pytest.raises(IllegalMove):
         table[0].play(0, view.legal[1])
-    assert_played_out(table.finish())
 
 
-def test_a_move_that_goes_out_before_i_judge_it_survives_a_crash():
-    table, view = moved_and_not_yet_judged()
-    made = len(table[0].moves)
-    table._flush(0)
+def test_a_journal_that_ends_with_my_move_and_no_step_for_it_plays_on():
+    """Some saved games hold a move in this form, where the next draw was the mover's own."""
+    table = Table(2, rules="official", version=2).pause(mover=0)
+    move, made = table[0].view.legal[0], len(table[0].moves)
+    entry = entry_at(table.state, 0, table[0].authors[0].play(table.state, move))
+    table.rows[0].append(Kept(signed(entry)))
     table.kill(0)
     table.resume(0, links=[])
-    assert table[0].moves[made].move == view.legal[0]
+    assert (table[0].moves[made].move, table[0].view) == (move, None)
     table.link(0, 1)
     table.moving = True
+    # The second resume fails unless the first one saved the missing step.
     table.pause(moves=made + 3).kill(0)
     table.resume(0)
     assert_played_out(table.finish())
-
-
-def test_a_stop_that_comes_before_i_have_judged_my_move_is_remembered():
-    table, _ = moved_and_not_yet_judged()
-    table[0].stop_for_now()
-    table.inject(1, 0)
-    assert stopped_on_purpose(table.rows[0], 0)
-
-
-def test_at_version_1_a_move_is_saved_with_its_step():
-    table = Table(2, rules="official", version=1).pause(mover=0)
-    table[0].play(0, table[0].view.legal[0])
-    assert [type(row) for row in table[0].output().rows] == [Step]
-
-
-def test_a_move_that_is_followed_at_once_by_resigning_is_in_my_record():
-    table, view = moved_and_not_yet_judged()
-    table[0].resign()
-    assert audited(table[0]).moves[-1].move == view.legal[0]
-
-
-def test_a_move_waits_for_a_share_of_mine_that_follows_it():
-    table = Table(2).pause(mover=0)
-    table[0].play(0, table[0].view.legal[0])
-    assert (table[0].sends_first, table.state.phase) == (False, "draw")

@@ -150,12 +150,11 @@ class GameLoop(GameStage):
     async def _pump(self) -> None:
         peer = self.peer
         while True:
-            events = self._flush() if peer.sends_first else []
             now = self._now()
             until = now + SLICE
             while (busy := peer.work(now)) and (now := time.monotonic()) < until:
                 pass
-            events += self._flush()
+            events = self._flush()
             # Before the listener hears anything: it may move, and nothing unsaved may be sent.
             if self.audience and not busy:
                 self.audience.serve(now)
