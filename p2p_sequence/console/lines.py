@@ -1,14 +1,11 @@
 """Lines from standard input, for an event loop, on every platform.
 
-Windows cannot poll a console or a pipe, so a thread does the reading. It reads the unbuffered
-stream: a thread that is blocked inside a buffered one aborts Python at exit.
+Windows cannot poll a console or a pipe, so a thread does the reading. No buffered stream lies
+between it and the input: a thread that is blocked inside one aborts Python at exit.
 """
 
 import asyncio
-import codecs
 import io
-import locale
-import re
 import sys
 import threading
 import time
@@ -17,11 +14,24 @@ from concurrent.futures import Future
 from functools import cache
 
 MAX_LINE = 4096
-"""In bytes. The rest of a longer line is dropped, and its start ends in `CUT`."""
+"""In characters. The rest of a longer line is dropped, and its start ends in `CUT`."""
 CUT = "…"
 
-_LINE_END = re.compile(rb"\r\n?|\n")
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+class _Source(io.RawIOBase):
+    """A stream of whatever `read_bytes` gives, up to its first empty answer."""
+
+    name = "<input>"
+
+    def __init__(self, read_bytes: Callable[[], bytes]) -> None:
+        # A terminal can be read again after Ctrl-D, but the iterator stays at its end.
+        self._chunks = iter(read_bytes, b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        return next(self._chunks, b"")
 
 
 class Lines:
@@ -30,12 +40,7 @@ class Lines:
     def __init__(self, read_bytes: Callable[[], bytes], interactive: bool) -> None:
         self.interactive = interactive
         """A person is typing, as opposed to a pipe or a file that may run ahead of the game."""
-        self._read_bytes = read_bytes
-        self._buffer = b""
-        self._after_return = False
-        self._fresh = True
-        self._ended = False
-        self._utf16: codecs.IncrementalDecoder | None = None
+        self._text = io.TextIOWrapper(_Source(read_bytes), encoding="utf-8-sig", errors="replace")
         self._coming: Future[str | None] | None = None
 
     async def read(self) -> str | None:
@@ -49,39 +54,12 @@ class Lines:
         return line
 
     def _line(self) -> str | None:
-        line = b""
-        while self._buffer or self._fill():
-            end = _LINE_END.search(self._buffer)
-            if end is None:
-                line, self._buffer = (line + self._buffer)[: MAX_LINE + 1], b""
-                continue
-            line += self._buffer[: end.start()]
-            self._buffer = self._buffer[end.end() :]
-            self._after_return = end[0] == b"\r" and not self._buffer
-            return _decode(line)
-        return _decode(line) if line else None
-
-    def _fill(self) -> bool:
-        while not (self._buffer or self._ended):
-            chunk = self._read_bytes()
-            self._ended = not chunk
-            # Windows PowerShell saves text as UTF-16.
-            if self._fresh and chunk.startswith(_UTF16_MARKS):
-                self._utf16 = codecs.getincrementaldecoder("utf-16")("replace")
-            if self._utf16:
-                chunk = self._utf16.decode(chunk).encode()
-            self._buffer = chunk.removeprefix(b"\n") if self._after_return else chunk
-            self._fresh = self._after_return = False
-        return bool(self._buffer)
-
-
-def _decode(line: bytes) -> str:
-    if len(line) > MAX_LINE:
-        return line[:MAX_LINE].decode(errors="replace") + CUT
-    try:
-        return line.decode("utf-8-sig")
-    except UnicodeError:
-        return line.decode(locale.getencoding(), errors="replace")
+        line = self._text.readline(MAX_LINE + 1)
+        if line.endswith("\n") or len(line) <= MAX_LINE:
+            return line.removesuffix("\n") if line else None
+        while (rest := self._text.readline(MAX_LINE)) and not rest.endswith("\n"):
+            pass
+        return line[:MAX_LINE] + CUT
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -62,11 +61,10 @@ def _create(path: Path) -> SigningKey:
 
 
 def _read(path: Path) -> SigningKey:
-    with path.open("rb") as file:
-        data = file.read(1024)
-    # A key restored through Notepad or PowerShell comes back with a byte-order mark.
-    encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
-    if match := _KEY_FILE.fullmatch(data.decode(encoding, errors="replace")):
+    # A key restored through Notepad may come back with a byte-order mark.
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        text = file.read(1024)
+    if match := _KEY_FILE.fullmatch(text):
         key = SigningKey(bytes.fromhex(match[1]))
         if key.public.hex() == match[2]:
             return key

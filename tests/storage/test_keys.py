@@ -28,7 +28,7 @@ def test_no_name_is_a_path(tmp_path, name):
     assert [path.parent for path in tmp_path.rglob("*.key")] == [tmp_path / "data" / "keys"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_key_that_windows_has_saved_again_is_the_same_key(tmp_path, encoding):
     key, path = key_of(tmp_path, "ada"), key_path(tmp_path, "ada")
     path.write_text("\n" + path.read_text(), encoding=encoding, newline="\r\n")
@@ -40,7 +40,8 @@ def test_a_damaged_key_is_neither_used_nor_replaced(tmp_path):
     good = path.read_bytes()
     at = good.index(b"secret ") + 7
     other_secret = good[:at] + (b"1" if good[at : at + 1] == b"0" else b"0") + good[at + 1 :]
-    for bad in (b"", b"\xff\xfe\0", good[:100], good.replace(b"key 1", b"key 2"), other_secret):
+    not_utf8 = b"\xff\xfe\0", good.decode().encode("utf-16")
+    for bad in (b"", *not_utf8, good[:100], good.replace(b"key 1", b"key 2"), other_secret):
         path.write_bytes(bad)
         with refused("is damaged"):
             key_of(tmp_path, "ada")
