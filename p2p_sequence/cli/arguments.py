@@ -1,26 +1,23 @@
-"""The commands and their flags. Nothing here imports the game, so that `--help` is instant."""
+"""The commands and their flags."""
 
 import argparse
-import os
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import Any, NoReturn, TypeAlias
 
 from p2p_sequence import __version__
 from p2p_sequence.cli.exits import UsageError
+from p2p_sequence.rules.settings import RULE_SETS
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, NoReturn, TypeAlias
-
-Given: "TypeAlias" = "dict[str, Any]"
+Given: TypeAlias = dict[str, Any]
 """The arguments that were typed, by name. One that was left out is absent."""
 
 PROGRAM = "p2p-sequence"
-# A test holds these two against the bots and the rules, which are too slow to import here.
+# A test holds these against the bots, which `--help` has no other need to import.
 LEVELS = ("easy", "normal", "hard")
-RULE_SETS = ("house", "official")
 
 
-def _whole(lowest: int, highest: int) -> "Callable[[str], int]":
+def _whole(lowest: int, highest: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         if text.isdecimal() and len(text) < 20 and lowest <= int(text) <= highest:
             return int(text)
@@ -53,11 +50,11 @@ def _words(text: str) -> str:
         raise argparse.ArgumentTypeError("that is not text in this terminal's encoding") from None
 
 
-def _value(metavar: str, about: str, **details: object) -> "dict[str, Any]":
+def _value(metavar: str, about: str, **details: object) -> dict[str, Any]:
     return {"metavar": metavar, "help": about, **details}
 
 
-def _switch(about: str) -> "dict[str, Any]":
+def _switch(about: str) -> dict[str, Any]:
     return {"action": "store_true", "help": about}
 
 
@@ -192,19 +189,8 @@ COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> "NoReturn":
+    def error(self, message: str) -> NoReturn:
         raise misuse(message, self.prog)
-
-
-class _Formatter(argparse.RawDescriptionHelpFormatter):
-    """Left to find the width itself, argparse imports `shutil`, and with it three compressors."""
-
-    def __init__(self, prog: str) -> None:
-        try:
-            columns = os.get_terminal_size().columns or 80
-        except OSError:
-            columns = 80
-        super().__init__(prog, width=columns - 2)
 
 
 def misuse(cause: str, command: str) -> UsageError:
@@ -238,8 +224,6 @@ def _with_bare_web(argv: list[str]) -> list[str]:
 
 
 def _no_such_command(typed: str) -> UsageError:
-    from difflib import get_close_matches
-
     cause = f"there is no command `{typed[:40]}`"
     if near := get_close_matches(typed[:40].lower(), COMMANDS, 1):
         return misuse(f"{cause}, but there is `{near[0]}`", f"{PROGRAM} {near[0]}")
@@ -262,11 +246,11 @@ def _parser(argv: list[str]) -> argparse.ArgumentParser:
     return parser
 
 
-def _page(description: str, examples: tuple[str, ...]) -> "dict[str, Any]":
+def _page(description: str, examples: tuple[str, ...]) -> dict[str, Any]:
     return {
         "description": description,
         "epilog": "example:\n" + "\n".join(f"  {PROGRAM} {example}" for example in examples),
-        "formatter_class": _Formatter,
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
         "allow_abbrev": False,
     }
 

@@ -1,11 +1,16 @@
 """Exit statuses, and the one place that turns an error into advice."""
 
 import errno
+import json
 import os
 import sys
 
 from p2p_sequence.cli.streams import discard
+from p2p_sequence.console.folding import fitted
 from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.presenter.wording.phrases import plain_text
+from p2p_sequence.presenter.wording.verbatim import joined
 
 DONE = 0
 FAILED = 1
@@ -25,15 +30,11 @@ def debugging() -> bool:
 
 def report(error: Exception, as_json: bool) -> int:
     """Tell the user what went wrong and what to do, and return the exit status."""
-    from p2p_sequence.presenter.wording.phrases import plain_text
-
     if debugging():
         sys.excepthook(type(error), error, error.__traceback__)
     message, unwritable = _advice(error), False
     try:
         if as_json:
-            import json
-
             print(json.dumps({"event": "error", "message": plain_text(message)}))
         sys.stdout.flush()
     except OSError:
@@ -47,9 +48,6 @@ def report(error: Exception, as_json: bool) -> int:
 
 def tell(*sentences: str) -> None:
     """Write a line to stderr, which a terminal that has hung up no longer accepts."""
-    from p2p_sequence.console.folding import fitted
-    from p2p_sequence.presenter.wording.verbatim import joined
-
     try:
         print(fitted(joined(*sentences), sys.stderr), file=sys.stderr, flush=True)
     except OSError:
@@ -65,9 +63,6 @@ def _is_closed_pipe(error: Exception, unwritable: bool) -> bool:
 
 def _advice(error: Exception) -> str:
     if isinstance(error, Failure):
-        from p2p_sequence.presenter.wording.explain import explain
-        from p2p_sequence.presenter.wording.verbatim import joined
-
         return joined(*explain(error))
     if isinstance(error, UsageError):
         return str(error)

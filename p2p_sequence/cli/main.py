@@ -1,6 +1,5 @@
-"""The entry point. It imports nothing heavy, so that `--help` answers at once."""
+"""The entry point. Commands are imported only once the arguments are read, so `--help` is quick."""
 
-import gc
 import sys
 
 from p2p_sequence.cli.arguments import parse
@@ -9,10 +8,7 @@ from p2p_sequence.cli.streams import prepare_streams
 
 
 def run() -> None:
-    status = main(sys.argv[1:])
-    # All is saved and closed, so Python need not search for garbage as it exits.
-    gc.freeze()
-    sys.exit(status)
+    sys.exit(main(sys.argv[1:]))
 
 
 def main(argv: list[str]) -> int:

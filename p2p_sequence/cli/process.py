@@ -1,6 +1,6 @@
 """Signals and stray errors, so that a process always ends tidily and without a traceback."""
 
-import gc
+import asyncio
 import logging
 import signal
 import sys
@@ -18,16 +18,11 @@ _STOPS = tuple(
 )
 _SIGNALLED = 128
 """Shells report a process that a signal ended as this plus the signal's number."""
-_WHILE_LOADING, _WHILE_RUNNING = 200_000, 5_000
-"""New objects before the collector looks for garbage. Loading makes many, and none is garbage."""
-_TLS_BUFFER = 32 * 1024
-"""Two records. asyncio would keep 256 KiB for each link, and make as much again for each read."""
 
 
 @contextmanager
 def tidy_process() -> Iterator[None]:
     """Let clean-up run when asked to stop, and keep libraries' tracebacks off the terminal."""
-    gc.set_threshold(_WHILE_LOADING)
     with _on_stop(lambda number: sys.exit(_SIGNALLED + number)):
         if not debugging():
             logging.getLogger().addHandler(logging.NullHandler())
@@ -38,11 +33,6 @@ def tidy_process() -> Iterator[None]:
 
 def run_until_stopped(work: Coroutine[Any, Any, T]) -> T:
     """As `asyncio.run`, but a request to stop cancels `work` as Ctrl-C does, saving the game."""
-    import asyncio.sslproto
-
-    gc.freeze()
-    gc.set_threshold(_WHILE_RUNNING)
-    asyncio.sslproto.SSLProtocol.max_size = _TLS_BUFFER
     received: list[int] = []
 
     async def guarded() -> T:

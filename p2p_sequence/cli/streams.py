@@ -3,11 +3,7 @@
 import io
 import os
 import sys
-
-# Importing `typing` would add a third to the time that `--help` takes.
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import TextIO
+from typing import TextIO
 
 
 def prepare_streams() -> None:
@@ -20,7 +16,7 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="replace")
 
 
-def discard(stream: "TextIO") -> None:
+def discard(stream: TextIO) -> None:
     """Send a broken stream's unwritten text nowhere, or Python tries again as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 

@@ -2,16 +2,14 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.evening import Evening
+from p2p_sequence.presenter.model import Model, Sheet
 from p2p_sequence.presenter.news import News
 from p2p_sequence.presenter.viewer import OWNER_IN_LINES
 from p2p_sequence.presenter.wording.causes.cli import Explained
-
-if TYPE_CHECKING:
-    from p2p_sequence.presenter.model import Model, Sheet
 
 
 class InputEnded(Explained):
@@ -48,10 +46,10 @@ class Attachment:
         return self.evening.actions(OWNER_IN_LINES)
 
     @property
-    def model(self) -> "Model":
+    def model(self) -> Model:
         return self.evening.model(OWNER_IN_LINES)
 
-    def history(self) -> "Sheet":
+    def history(self) -> Sheet:
         return self.evening.history(OWNER_IN_LINES)
 
     def offers(self, *names: str) -> bool:

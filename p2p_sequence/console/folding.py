@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from typing import TextIO
 
+from p2p_sequence.console.columns import columns
 from p2p_sequence.presenter.wording.phrases import plain_text
 from p2p_sequence.presenter.wording.verbatim import whole_parts
 
@@ -33,8 +34,6 @@ def folded(text: str, width: int, indent: int = 2, whole: Iterable[str] = ()) ->
 
     The indent tells a line that runs on from a new one.
     """
-    from p2p_sequence.console.columns import columns
-
     longest_first = sorted(filter(None, whole), key=len, reverse=True)
     unbroken = "|".join((_IN_BACKTICKS, *map(re.escape, longest_first), "[^ ]"))
     body = text.lstrip(" ")

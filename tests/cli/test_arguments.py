@@ -13,7 +13,6 @@ from p2p_sequence.cli import arguments, dispatch, exits
 from p2p_sequence.cli.commands import command_of
 from p2p_sequence.cli.exits import DEBUG, UsageError
 from p2p_sequence.cli.main import main
-from p2p_sequence.rules.settings import RULE_SETS
 
 GUIDE = Path(__file__).parents[2] / "docs" / "commands.md"
 
@@ -54,15 +53,15 @@ def modules_loaded_by(statement):
     return set(done.stderr.split())
 
 
-def test_help_imports_nothing_heavy():
+ONLY_FOR_A_TABLE = {"aiohttp", "prompt_toolkit", "sqlite3", "wcwidth", "zeroconf"} | {
+    f"p2p_sequence.{name}" for name in ("network", "session", "storage", "table.peer", "web")
+}
+
+
+def test_help_imports_no_command():
     loaded = modules_loaded_by("from p2p_sequence.cli.main import main; main(['host', '--help'])")
-    # From Python 3.14, argparse itself imports some of them to colour its help.
-    loaded -= modules_loaded_by(
-        "import argparse; wide = lambda prog: argparse.HelpFormatter(prog, width=80)\n"
-        "argparse.ArgumentParser(formatter_class=wide).parse_args(['--help'])"
-    )
     assert "p2p_sequence.cli.arguments" in loaded
-    assert not loaded & {"asyncio", "dataclasses", "typing", "json", "shutil", "p2p_sequence.rules"}
+    assert not loaded & {*ONLY_FOR_A_TABLE, "asyncio", "p2p_sequence.bots"}
 
 
 def test_a_bot_starts_without_the_table():
@@ -71,12 +70,11 @@ def test_a_bot_starts_without_the_table():
         "from p2p_sequence.cli.main import main; main(['bot'])"
     )
     assert "p2p_sequence.cli.bot" in loaded
-    assert not loaded & {"asyncio", "cryptography", "p2p_sequence.table"}
+    assert not loaded & ONLY_FOR_A_TABLE
 
 
 def test_the_choices_match_the_game():
     assert tuple(LEVELS) == arguments.LEVELS
-    assert RULE_SETS == arguments.RULE_SETS
 
 
 def test_flags_become_options_on_either_side_of_the_command(tmp_path):
