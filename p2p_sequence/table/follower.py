@@ -4,17 +4,28 @@ A watcher has no key share, vote or seat. The feed is a cursor into the peer's o
 watcher's pace, so a slow watcher costs the table nothing.
 """
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from p2p_sequence.rules.game import Result
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.company import Company
-from p2p_sequence.table.events import Snapshot, TableEvent, Verdict
+from p2p_sequence.table.events import (
+    Caught,
+    Decided,
+    Moved,
+    Snapshot,
+    TableEvent,
+    TakenBack,
+    Verdict,
+)
 from p2p_sequence.table.gossip.intake import read
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.deck import Unplayable
+from p2p_sequence.table.log.state import State
 from p2p_sequence.table.snapshot import snapshot_of
 from p2p_sequence.table.turn_clock import TurnClock
 from p2p_sequence.wire.record import Aside, Record, Step
@@ -67,12 +78,23 @@ class Feed:
 
 
 class Follower:
+    """Its chain mirrors that of whoever feeds it, but its events tell nothing twice.
+
+    A feed that does not know the follower's head starts again from step 0. Mostly that computer is
+    only a little behind, so nothing is taken back until its log parts from the one that was told.
+    """
+
     def __init__(self, charter: AnyCharter) -> None:
         """Raises `BadCharter`."""
         self._chain = Chain(charter)
         self._chronicle = Chronicle(self._chain, None, {})
         self._clock = TurnClock(self._chain)
         self.lineup = self._chain.lineup
+        self._events: list[TableEvent] = []
+        self._told_heads = [self.head]
+        """By step. After a rewind it runs on beyond the chain."""
+        self._told_result: Result | None = None
+        self._told_cheats: set[int] = set()
 
     @property
     def step(self) -> int:
@@ -81,6 +103,10 @@ class Follower:
     @property
     def head(self) -> bytes:
         return self._chain.state.head
+
+    @property
+    def moves(self) -> Sequence[Moved]:
+        return self._chronicle.moves
 
     @property
     def done(self) -> bool:
@@ -96,7 +122,7 @@ class Follower:
 
     def receive(self, message: Fed, now: float) -> None:
         """Raises `Malformed` or `BadLog` for what no honest peer would send."""
-        chain = self._chain
+        chain, before = self._chain, self._chain.state
         try:
             match message:
                 case Signed():
@@ -106,19 +132,26 @@ class Follower:
                 case Aside() if all(vote.votes != message.items for vote in chain.asides):
                     chain.load_aside(message)
                 case Rewound(step=step):
-                    if step > self.step:
-                        raise BadLog("order", step)
-                    self._chronicle.rewind(step)
+                    self._rewind(step)
         except Unplayable:
             raise BadLog("unplayable") from None
         self._clock.run(now, paused=bool(self._chronicle.company.stopped))
         self._chronicle.rows.clear()
         self._chronicle.announce_result()
+        events = self._chronicle.events.copy()
+        self._chronicle.events.clear()
+        if self.step > before.step:
+            if self._told_heads[self.step : self.step + 1] == [self.head]:
+                return
+            if self.step < len(self._told_heads):
+                self._take_back(before)
+            self._told_heads.append(self.head)
+        for event in events:
+            self._tell(event)
 
     def events(self) -> list[TableEvent]:
         """Those since the last call."""
-        events = self._chronicle.events.copy()
-        self._chronicle.events.clear()
+        events, self._events = self._events, []
         return events
 
     def snapshot(self) -> Snapshot:
@@ -129,6 +162,43 @@ class Follower:
 
     def record(self) -> Record:
         return self._chain.record()
+
+    @property
+    def _can_undo(self) -> bool:
+        """Only a table of one computer has undo, and it has no votes."""
+        return len(self.lineup.computers) == 1
+
+    def _rewind(self, step: int) -> None:
+        chain = self._chain
+        if step > self.step:
+            raise BadLog("order", step)
+        undone = self._can_undo and step < self.step
+        # Step 0 says only that the feed does not know my head.
+        void = step > 0 and (undone or step in chain.drops or chain.disputed)
+        self._chronicle.rewind(step)
+        # The chronicle takes every rewind for a real one, so its `TakenBack` is not passed on.
+        self._chronicle.events.clear()
+        if void:
+            self._take_back(chain.state)
+
+    def _take_back(self, last: State) -> None:
+        """Tell that all that came after this state is void."""
+        del self._told_heads[last.step + 1 :]
+        self._told_result = None
+        self._events.append(TakenBack(last.moves, "undo" if self._can_undo else "claim gave way"))
+
+    def _tell(self, event: TableEvent) -> None:
+        """Evidence and votes aside are sent again too, and have no head to be known by."""
+        match event:
+            case Decided(verdict=verdict):
+                if verdict.result == self._told_result:
+                    return
+                self._told_result = verdict.result
+            case Caught(computer=computer):
+                if computer in self._told_cheats:
+                    return
+                self._told_cheats.add(computer)
+        self._events.append(event)
 
     def _take(self, item: Signed, now: float) -> None:
         said, company = read(item, self.lineup.version), self._chronicle.company
