@@ -10,12 +10,13 @@ number so that one addition does both. The log-odds of winning are then
 
 from collections.abc import Iterable, Mapping
 from functools import cache, partial
+from itertools import count
 from math import exp, sqrt, tanh
 from typing import TypeAlias
 
 from p2p_sequence.bots.features import Stage, Standing, stage_of, standing_features, window_features
 from p2p_sequence.bots.lines import FIVE_SPACES, LIVE_WINDOWS, WINDOW, Line
-from p2p_sequence.bots.memo import Memo
+from p2p_sequence.bots.memo import Memo, forget_all
 from p2p_sequence.bots.weights import WEIGHTS
 from p2p_sequence.bots.windows import Window, is_full
 from p2p_sequence.rules.settings import Settings
@@ -32,6 +33,10 @@ FLOOR = 0.01
 _FULL = 1e9
 """Stands for the square of a full window, whose line needs a closer look."""
 _LINES_KEPT = 15_000
+_POSITIONS_KEPT = 200
+"""How many positions are judged between emptyings of the memos: those of about two games."""
+
+_positions = count(1)
 
 
 class OddsModel:
@@ -93,6 +98,11 @@ def weights_for(kind: str) -> dict[str, float]:
 
 
 def model_for(settings: Settings) -> OddsModel:
+    """Ask again for each position, since this also keeps the memos small."""
+    # Their own limits suit one long search. Quick moves would take hundreds of games to reach
+    # them, and the process would grow all that time with lines from boards that are gone.
+    if next(_positions) % _POSITIONS_KEPT == 0:
+        forget_all()
     if settings.teams == 3:
         return _tuned("three")
     return _tuned("duel" if settings.players == 2 else "partners")
