@@ -1,7 +1,5 @@
 """Targets for both ends of the lobby, on links of both versions."""
 
-from contextlib import suppress
-
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
@@ -63,11 +61,13 @@ def host(data):
     """The first byte picks the version of Eve's link. What she sends to the host follows."""
     choice, frames = parts(data)
     protocol, room, key = 1 + choice % 2, _Room(), EVE.key.public
+    accepted = True
     for now, frame in enumerate(frames):
         seated = key in room.host.neighbours
         try:
             message = decode(frame, *(FROM_GUESTS[protocol] if seated else [REQUESTS[protocol]]))
         except Malformed as error:
+            accepted = False
             if protocol == 1 or not isinstance(error, UnknownTag):
                 room.host.link_down(key, now)
                 room.settle(now)
@@ -82,6 +82,7 @@ def host(data):
             assert room.guest.launch.charter == room.host.launch.charter
             break
     assert [seat.name for seat in room.guest.view.seats if seat and seat.player] == ["bob"]
+    return accepted
 
 
 def guest(data):
@@ -89,25 +90,29 @@ def guest(data):
     choice, frames = parts(data)
     protocol, lobby = 1 + choice % 2, GuestLobby(BOB, (ADA.key.public, "ada"), 0)
     lobby.link_up(ADA.key.public, protocol, "", 0)
+    accepted = True
     try:
         for now, frame in enumerate(frames):
-            with suppress(UnknownTag):
+            try:
                 lobby.receive(ADA.key.public, decode(frame, *FROM_HOST[protocol]), now)
+            except UnknownTag:
+                accepted = False
             if lobby.launch:
                 break
             lobby.work(now)
             assert lobby.view is None or lobby.view.computers[0].name
     except Malformed:
-        return
+        return False
     except Failure as failure:
         assert explain(failure).cause.isprintable()
-        return
+        return False
     if lobby.launch and (seating := lobby.launch.seating):
         charter = seating.charter
         mine = (charter.seats if charter.version == 1 else charter.computers)[seating.computer]
         assert (mine.key, mine.nonce) == (BOB.key.public, BOB.nonce)
         lineup = lineup_of(charter)
         assert [each.computer for each in lineup.players].count(seating.computer) == 1
+    return accepted
 
 
 def _party(*names, ready=True):

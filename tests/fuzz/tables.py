@@ -79,6 +79,8 @@ def entries(data):
     state = _phases()[int.from_bytes(data[:1]) % len(_phases())].state
     with suppress(Foul):
         referee.judge(state, state.due[0], data[1:])
+        return True
+    return False
 
 
 def statements(data):
@@ -90,9 +92,12 @@ def statements(data):
     peer = Peer(seating, None, 0)
     peer.restore(table.chain.steps)
     peer.link_up(CHEATS[0], 0)
+    accepted = True
     for now, payload in enumerate(payloads):
-        with suppress(Malformed):
+        try:
             peer.receive(CHEATS[0], _signed(table, payload, CHEATS), now)
+        except Malformed:
+            accepted = False
         while peer.work(now):
             pass
     peer.receive(CHEATS[0], Want(choice // 2, ()), len(payloads))
@@ -106,6 +111,7 @@ def statements(data):
     resumed = Peer(seating, None, 0)
     resumed.restore([*table.chain.steps, *rows])
     assert resumed.chain.result == peer.chain.result
+    return accepted
 
 
 def feed(data):
@@ -113,6 +119,7 @@ def feed(data):
     table = _four(2)
     watcher = follower.Follower(table.chain.charter)
     watcher.receive(table.chain.steps[0], 0)
+    accepted = False
     with suppress(Malformed, BadLog):
         for part in parts(data)[1]:
             message = decode(part, *follower.MESSAGES)
@@ -121,14 +128,18 @@ def feed(data):
             elif isinstance(message, Signed):
                 [message] = _signed_again(table, [message])
             watcher.receive(message, 0)
+        accepted = True
     assert watcher.snapshot().hands == {}
     if watcher.step:
         assert audit(write_record(watcher.record())).verdict.result == watcher.verdict().result
+    return accepted
 
 
 def records(data):
+    accepted = False
     with suppress(BadLog):
         audit(data)
+        accepted = True
     with suppress(Malformed, BadLog):
         record = read_record(data)
         assert write_record(record) == data
@@ -139,6 +150,8 @@ def records(data):
         )
         evidence = _signed_again(table, record.evidence)
         audit(write_record(Record(record.charter, steps, evidence, asides)))
+        return accepted
+    return False
 
 
 def entry_samples():

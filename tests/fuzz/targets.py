@@ -1,4 +1,7 @@
-"""The project's own decoders. Each target may raise only its declared errors."""
+"""The project's own decoders, which may raise only their declared errors.
+
+A target returns whether all of its input was accepted.
+"""
 
 from contextlib import suppress
 from functools import cache
@@ -26,12 +29,16 @@ def frames(data):
     with suppress(Malformed):
         frame_size(data[:4])
         assert encode(decode(data[4:], *message_types())) == data[4:]
+        return True
+    return False
 
 
 def txt(data):
     with suppress(Malformed):
         place = read_txt(data)
         assert read_txt(write_txt("ada", place)) == place
+        return True
+    return False
 
 
 def moves(data):
@@ -41,6 +48,8 @@ def moves(data):
         assert parse_move(text, view) in view.legal
     except MoveError as error:
         assert str(error).isprintable()
+        return False
+    return True
 
 
 SAMPLES = {
@@ -56,4 +65,13 @@ SAMPLES = {
         each.encode() for each in ("7H d6", "\ufeffplay e5, j♦️\r\n", "dead TS", "pass 2c", "d6", "")
     ],
 }
+REFUSED = {
+    # A table of version 1 knows neither notes nor statuses.
+    tables.statements: [6, 7],
+    # The host turns the guest away.
+    lobbies.guest: [0, 1, 2],
+    # A card that is not dead, a pass with a move to make, and an empty line.
+    moves: [2, 3, 5],
+}
+"""The numbers of the samples that are meant to be refused."""
 TARGETS = {target.__name__: target for target in SAMPLES}

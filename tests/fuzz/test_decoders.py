@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.fuzz.targets import SAMPLES, TARGETS
+from tests.fuzz.targets import REFUSED, SAMPLES, TARGETS
 
 samples = cache(lambda target: SAMPLES[target]())
 edits = st.lists(st.tuples(st.floats(0, 1), st.integers(0, 2), st.binary(max_size=2)), max_size=3)
@@ -14,8 +14,10 @@ edits = st.lists(st.tuples(st.floats(0, 1), st.integers(0, 2), st.binary(max_siz
 
 @pytest.mark.parametrize("name", TARGETS)
 def test_every_sample_passes_as_it_is(name):
-    for data in samples(TARGETS[name]):
-        TARGETS[name](data)
+    target = TARGETS[name]
+    accepted = [target(data) for data in samples(target)]
+    assert any(accepted)
+    assert [number for number, each in enumerate(accepted) if not each] == REFUSED.get(target, [])
 
 
 @pytest.mark.parametrize("name", TARGETS)
