@@ -23,6 +23,7 @@ def test_the_gradient_matches_a_small_nudge():
     fit.add([(fit.slopes(seen), 1)], error=1, spread=0.25)
     before = evaluate(OddsModel(weights), position, view.team, view.hand)
     slopes = sorted(fit.gradient().items(), key=lambda item: item[1])
+    assert slopes[3][1] < 0 < slopes[-4][1]
     for name, slope in slopes[:4] + slopes[-4:]:
         nudged = OddsModel(weights | {name: weights.get(name, 0) + 1e-6})
         after = evaluate(nudged, position, view.team, view.hand)

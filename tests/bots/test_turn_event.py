@@ -1,5 +1,4 @@
 import json
-from contextlib import suppress
 from itertools import islice
 
 import pytest
@@ -52,10 +51,18 @@ def test_a_bad_field_is_named(field, value):
 _ITEMS = st.integers(-1, 5) | st.sampled_from(["7H", "JS", "JD", "b1", "JS e5", "pass 7H", "house"])
 
 
-@settings(max_examples=150)
-@given(st.sampled_from(sorted(EVENT)), st.none() | _ITEMS | st.lists(_ITEMS, max_size=6))
-def test_whatever_is_read_can_be_played(field, value):
-    view = None
-    with suppress(ValueError):
-        view = read_turn(EVENT | {field: value})
-    assert view is None or advise(view, 1, ticks(10))[0] in view.legal
+def test_whatever_is_read_can_be_played():
+    read = []
+
+    @settings(max_examples=150)
+    @given(st.sampled_from(sorted(EVENT)), st.none() | _ITEMS | st.lists(_ITEMS, max_size=6))
+    def change(field, value):
+        try:
+            view = read_turn(EVENT | {field: value})
+        except ValueError:
+            return
+        read.append(view)
+        assert advise(view, 1, ticks(10))[0] in view.legal
+
+    change()
+    assert any(view != read_turn(EVENT) for view in read), "no change gave another position"

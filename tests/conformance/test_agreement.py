@@ -95,11 +95,13 @@ def test_the_spec_names_what_a_link_offers():
 
 
 def test_every_link_between_the_pages_leads_somewhere():
-    for page, words in PAGES.items():
-        for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", words):
-            target = page.parent / name if name else page
-            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
-            assert anchor in ("", *(each.lower().replace(" ", "-") for each in headings)), page
+    link = re.compile(r"\]\((?!https:)([^)#]*)#?([^)]*)\)")
+    links = [(page, *found) for page, words in PAGES.items() for found in link.findall(words)]
+    assert links
+    for page, name, anchor in links:
+        target = page.parent / name if name else page
+        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+        assert anchor in ("", *(each.lower().replace(" ", "-") for each in headings)), page
 
 
 def rate(pair):

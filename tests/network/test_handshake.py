@@ -193,6 +193,7 @@ def test_only_a_certificate_for_an_ed25519_key_names_a_player():
 def test_no_damaged_certificate_raises_anything_else_or_prints_a_warning():
     key = Ed25519PrivateKey.generate()
     good, refused = certify("a", key, "a", key).public_bytes(DER), 0
+    assert key_in(good) == key.public_key().public_bytes_raw()
     with warnings.catch_warnings(record=True) as printed:
         warnings.simplefilter("always")
         for at in range(len(good)):
