@@ -1,4 +1,10 @@
+import asyncio
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.memory.machines import SimulatedLoop
+from tests.memory.world import World
 
 settings.register_profile(
     "seeded",
@@ -8,3 +14,24 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_asyncio_loop_factories(item):
+    if "world" in item.fixturenames:
+        return {"simulated": SimulatedLoop}
+    return {"real": asyncio.new_event_loop}
+
+
+@pytest.fixture
+async def world(tmp_path):
+    """Asking for it puts the test on the simulated loop. See `tests/memory/world.py`."""
+    with World(asyncio.get_running_loop(), tmp_path, lag=0.002).in_place() as made:
+        yield made
+    assert made.stray_errors == []
+
+
+@pytest.fixture
+async def real_time_world(tmp_path):
+    with World(asyncio.get_running_loop(), tmp_path, lag=0).in_place() as made:
+        yield made
+    assert made.stray_errors == []

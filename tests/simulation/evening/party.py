@@ -17,8 +17,8 @@ from p2p_sequence.network.listing import Listing
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.session.players import LocalPlayer
-from tests.simulation.evening.lan import Lan
-from tests.simulation.evening.machines import Machine, SimulatedLoop
+from tests.memory.lan import Lan
+from tests.memory.machines import Machine, SimulatedLoop
 from tests.simulation.evening.person import Person
 from tests.simulation.watch import Broken, require
 from tests.table.memo import shared_verifications

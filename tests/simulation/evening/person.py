@@ -11,8 +11,8 @@ from p2p_sequence.session.causes import ChatTooFast
 from p2p_sequence.session.events import Remarked
 from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options
+from tests.memory.machines import Machine
 from tests.session.company import say_no_goodbye
-from tests.simulation.evening.machines import Machine
 from tests.table.seating import greedy
 
 

@@ -5,6 +5,8 @@ import selectors
 from contextvars import Context, ContextVar
 from dataclasses import dataclass
 
+from p2p_sequence.errors import Failure
+
 MIDNIGHT = 1_800_000_000.0
 """The time of day at which every evening begins."""
 
@@ -16,6 +18,8 @@ class Machine:
     offline_until: float = 0.0
     lost: float = 0.0
     """Seconds for which its monotonic clock has stood still."""
+    mdns_trouble: Failure | None = None
+    """While it has any, it neither announces nor sees announcements."""
 
     def context(self) -> Context:
         """Whatever runs in it, and every task that it starts, runs on this machine."""
@@ -35,6 +39,8 @@ class _Skipper(selectors.SelectSelector):
     now = 0.0
 
     def select(self, timeout=None):
+        if timeout is None:
+            raise RuntimeError("every task is waiting, and no timer will ever wake one")
         self.now += timeout
         return []
 
@@ -73,6 +79,15 @@ class SimulatedLoop(asyncio.SelectorEventLoop):
 
         handle = arm()
         return handle
+
+    def run_in_executor(self, executor, function, *arguments):
+        """At once, since time would race ahead of a thread."""
+        future = self.create_future()
+        try:
+            future.set_result(function(*arguments))
+        except Exception as error:  # noqa: BLE001
+            future.set_exception(error)
+        return future
 
     def later(self, seconds: float, action, *arguments) -> None:
         """On no machine, so that no sleep delays it."""
