@@ -4,4 +4,4 @@ The public Python API is `__version__` and nothing else. Programs use the comman
 JSON events; every module below this one is private and may change.
 """
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

@@ -8,21 +8,8 @@ import p2p_sequence
 PACKAGE = Path(p2p_sequence.__file__).parent
 
 CHOICE_OF_COMMAND = {"cli/main.py", "cli/dispatch.py"}
-KNOWN_EXCEPTIONS = {
-    "cli/commands.py",
-    "cli/play.py",
-    "presenter/allowed/closing.py",
-    "presenter/allowed/lobby.py",
-    "presenter/evening.py",
-    "presenter/flow.py",
-    "presenter/phones.py",
-    "presenter/scene.py",
-    "presenter/sitting.py",
-    "presenter/turns.py",
-    "session/course.py",
-    "session/thinker.py",
-    "storage/records.py",
-}
+HEAVY_LIBRARIES = {"cli/play.py"}
+"""It chooses the full screen, which needs prompt_toolkit, and the pages, which need aiohttp."""
 
 
 def is_ours(node):
@@ -41,4 +28,4 @@ def imports_inside_a_function(path):
 def test_only_the_choice_of_command_imports_our_modules_inside_a_function():
     paths = filter(imports_inside_a_function, PACKAGE.rglob("*.py"))
     found = {path.relative_to(PACKAGE).as_posix() for path in paths}
-    assert found - KNOWN_EXCEPTIONS == CHOICE_OF_COMMAND
+    assert found == CHOICE_OF_COMMAND | HEAVY_LIBRARIES

@@ -1,26 +1,21 @@
-"""Each command as a typed value, checked as far as it can be before anything is opened.
-
-What only a table needs is imported where it is used, so that `bot` starts without it.
-"""
-
-from __future__ import annotations
+"""Each command as a typed value, checked as far as it can be before anything is opened."""
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from p2p_sequence.cli.arguments import LEVELS, PROGRAM, Given, misuse
 from p2p_sequence.cli.exits import UsageError
 from p2p_sequence.cli.streams import has_screen, shows_suits
+from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.verbatim import usual_data_dir
 from p2p_sequence.rules.settings import BadSettings, Settings
-
-if TYPE_CHECKING:
-    from p2p_sequence.presenter.opening import Opening
-    from p2p_sequence.session.options import Options
+from p2p_sequence.session.options import Customs, Options, Setup
+from p2p_sequence.storage.files import path_of
+from p2p_sequence.wire.text import BadText, check_name
 
 FrontEnd: TypeAlias = Literal["screen", "plain", "json"]
 
@@ -116,14 +111,10 @@ def _front_end(given: Given) -> FrontEnd:
 
 
 def _data_dir(given: Given) -> Path:
-    from p2p_sequence.storage.files import path_of
-
     return path_of(given["data_dir"]) if given.get("data_dir") else usual_data_dir()
 
 
 def _options(given: Given) -> Options:
-    from p2p_sequence.session.options import Options
-
     code = given.get("code")
     return Options(
         data_dir=_data_dir(given),
@@ -135,28 +126,36 @@ def _options(given: Given) -> Options:
         wait=given.get("wait", 60.0),
         auto=given.get("auto"),
         level=given.get("level", "normal"),
-        attended="json" not in given and "auto" not in given,
+        attended=_attended(given),
     )
 
 
 def _opening(given: Given) -> Opening:
-    from p2p_sequence.presenter.opening import Opening
-
     name = given.get("command", "menu")
     opening = Opening(
         name,
-        _settings(given) if name in ("host", "solo") else None,
+        _setup(given) if name in ("host", "solo") else None,
         bots=given.get("bots", 0),
         where=given.get("where") or given.get("game") or given.get("file") or None,
         seats=given.get("seats", 1),
-        clock=given.get("clock"),
-        hints="no_hints" not in given,
-        stand_ins=given.get("stand_ins"),
         web="web" in given or "https" in given,
         reader="program" if "json" in given else "person" if sys.stdin.isatty() else "pipe",
     )
     _check_room(opening)
     return opening
+
+
+def _attended(given: Given) -> bool:
+    return "json" not in given and "auto" not in given
+
+
+def _setup(given: Given) -> Setup:
+    customs = Customs(
+        stand_ins=given.get("stand_ins", _attended(given)),
+        clock=given.get("clock"),
+        hints="no_hints" not in given,
+    )
+    return Setup(_settings(given), customs)
 
 
 def _settings(given: Given) -> Settings:
@@ -175,9 +174,9 @@ def _check_room(opening: Opening) -> None:
     command = f"{PROGRAM} {opening.command}"
     if opening.seats == 0 and not opening.web:
         raise misuse("--seats 0 leaves nobody to play here, unless phones do with --web", command)
-    if opening.settings is None:
+    if opening.setup is None:
         return
-    players = opening.settings.players
+    players = opening.setup.settings.players
     if opening.seats > players:
         cause = f"--seats {opening.seats} needs more --players than {players}"
         raise misuse(cause, command)
@@ -188,8 +187,6 @@ def _check_room(opening: Opening) -> None:
 
 
 def _name(text: str) -> str:
-    from p2p_sequence.wire.text import BadText, check_name
-
     try:
         return check_name(text)
     except BadText as error:

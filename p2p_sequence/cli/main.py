@@ -3,7 +3,7 @@
 import sys
 
 from p2p_sequence.cli.arguments import parse
-from p2p_sequence.cli.exits import INTERRUPTED, report
+from p2p_sequence.cli.exits import INTERRUPTED
 from p2p_sequence.cli.streams import prepare_streams
 
 
@@ -26,4 +26,6 @@ def main(argv: list[str]) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:  # noqa: BLE001 - the last resort: a user never sees a traceback
+        from p2p_sequence.cli.advice import report
+
         return report(error, as_json="--json" in argv)

@@ -3,22 +3,25 @@
 from collections.abc import Mapping
 from functools import partial
 
+from p2p_sequence.cli.advice import tell
 from p2p_sequence.cli.commands import PlayCommand
-from p2p_sequence.cli.exits import DONE, tell
+from p2p_sequence.cli.exits import DONE
 from p2p_sequence.console.folding import say
+from p2p_sequence.console.json import front_end as json_lines
 from p2p_sequence.console.lines import standard_input
+from p2p_sequence.console.plain import front_end as plain
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.serving import Serving
 from p2p_sequence.presenter.wording import reports
 from p2p_sequence.presenter.wording.causes.cli import Explained
-from p2p_sequence.storage.resolver import open_record
+from p2p_sequence.storage.resolver import open_replay
 from p2p_sequence.storage.store import Store
 
 
 async def play(command: PlayCommand) -> int:
     opening, data_dir = command.opening, command.options.data_dir
     if opening.command == "replay":
-        opening = opening._replace(audit=open_record(Store(data_dir), opening.where))
+        opening = opening._replace(audit=open_replay(Store(data_dir), opening.where))
     evening = Evening(opening, command.options, partial(_serve, command))
     try:
         await _attend(evening, command)
@@ -42,12 +45,8 @@ async def _attend(evening: Evening, command: PlayCommand) -> None:
         return
     lines = None if command.options.auto else standard_input()
     if command.front_end == "json":
-        from p2p_sequence.console.json import front_end as json_lines
-
         await json_lines.play(evening, lines)
     else:
-        from p2p_sequence.console.plain import front_end as plain
-
         await plain.play(evening, lines)
 
 

@@ -1,7 +1,8 @@
 """`games` and `verify`: the commands that report on what earlier games left on disk."""
 
+from p2p_sequence.cli.advice import tell
 from p2p_sequence.cli.commands import Games, Verify
-from p2p_sequence.cli.exits import DONE, FAILED, tell
+from p2p_sequence.cli.exits import DONE, FAILED
 from p2p_sequence.cli.saved_json import saved_game, valid_record
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.json.objects import emit

@@ -10,6 +10,7 @@ from p2p_sequence.presenter.model import Model, Sheet
 from p2p_sequence.presenter.news import News
 from p2p_sequence.presenter.viewer import OWNER_IN_LINES
 from p2p_sequence.presenter.wording.causes.cli import Explained
+from p2p_sequence.tasks import Tasks
 
 
 class InputEnded(Explained):
@@ -64,20 +65,12 @@ class Attachment:
     async def run(self, reader: Coroutine[Any, Any, None] | None) -> None:
         """Until the evening ends, or until `reader` returns, which saves any game and leaves."""
         detach = self.evening.attach(OWNER_IN_LINES, self._changed.set)
-        jobs = (self.evening.run(), self.for_ever(), *([reader] if reader else []))
-        tasks = [asyncio.ensure_future(job) for job in jobs]
         try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            await Tasks().run(self.evening.run(), self.for_ever(), *([reader] if reader else []))
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
             detach()
-        # What led to a failure is told before the failure.
-        self.catch_up()
-        for task in tasks:
-            if task in done:
-                task.result()
+            # What led to a failure is told before the failure.
+            self.catch_up()
 
     def catch_up(self) -> None:
         for item in self.evening.news(OWNER_IN_LINES, after=self._shown):

@@ -1,7 +1,6 @@
 """TLS 1.3 contexts that prove my identity key and trust exactly one other.
 
-`cryptography.x509` is slow to import, and is left until it is used. A solo game never uses it, and
-a search loads it while the tables answer.
+`cryptography.x509` is slow to import, and is left until it is used. A solo game never needs it.
 """
 
 import datetime
@@ -19,18 +18,16 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.wire.codec import Malformed
-from p2p_sequence.wire.fields import LATEST_VERSION
 
 ALPN = "p2p-sequence/2"
-"""A link is version 2 if both ends name this inside TLS, and otherwise version 1."""
+"""Both ends must name this inside TLS. Version 1 names nothing."""
 
 _NO_CHECK_TIME = 0x200000
 """OpenSSL's X509_V_FLAG_NO_CHECK_TIME. A certificate only carries a key, and clocks differ."""
 
 
 class Credentials:
-    def __init__(self, key: SigningKey, newest: int = LATEST_VERSION) -> None:
-        """`newest` is the latest version of the protocol to offer."""
+    def __init__(self, key: SigningKey) -> None:
         from cryptography import x509
         from cryptography.hazmat.primitives import serialization
 
@@ -38,7 +35,6 @@ class Credentials:
         name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, key.public.hex())])
         certificate = (
             x509.CertificateBuilder(name, name, private.public_key(), serial_number=1)
-            # The first release checks these dates.
             .not_valid_before(datetime.datetime(1970, 1, 1))
             .not_valid_after(datetime.datetime(9999, 12, 31))
             .sign(private, None)
@@ -47,7 +43,6 @@ class Credentials:
         self.certificate = certificate.public_bytes(serialization.Encoding.DER)
         self._private = private
         self._x509 = certificate
-        self._newest = newest
 
     def context(self, theirs: bytes, *, server: bool) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER if server else ssl.PROTOCOL_TLS_CLIENT)
@@ -57,8 +52,7 @@ class Credentials:
         context.verify_flags |= _NO_CHECK_TIME
         if server:
             context.num_tickets = 0
-        if self._newest > 1:
-            context.set_alpn_protocols([ALPN])
+        context.set_alpn_protocols([ALPN])
         self._load_into(context)
         context.load_verify_locations(cadata=theirs)
         return context

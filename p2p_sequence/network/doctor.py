@@ -129,7 +129,7 @@ async def _check_table_port(bind: str | None, port: int) -> Finding:
         if error.errno != errno.EADDRINUSE:
             return findings.PortForbidden(port, error.strerror or "")
     with suppress(Failure):
-        table = await knock(bind or LOOPBACK, port, watching=True)
+        table = await knock(bind or LOOPBACK, port)
         return findings.TableHere(table.name, port)
     return findings.PortTaken(port)
 
@@ -203,7 +203,7 @@ async def _check_address(where: str) -> Finding:
         return judge_silence(str(found[0][4][0]), port, error, ranked_adapters())
     writer.close()
     try:
-        table = await knock(host, port, watching=True)
+        table = await knock(host, port)
     except Failure as failure:
         return findings.ReachedButRefused(failure)
     return findings.TableAnswers(table.name, join_address(host, port))

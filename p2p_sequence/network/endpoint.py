@@ -46,8 +46,9 @@ class Endpoint:
         return self.mdns.trouble if self.mdns else None
 
     def announce(self, txt: bytes) -> None:
-        self._txt = txt
-        self._asked.set()
+        if txt != self._txt:
+            self._txt = txt
+            self._asked.set()
 
     def look_around(self) -> None:
         """Collect `sightings` from now on."""

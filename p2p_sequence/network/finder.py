@@ -1,6 +1,7 @@
 """Finds tables: by mDNS, on this computer, and at addresses that have worked before."""
 
 import asyncio
+import secrets
 import socket
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -8,13 +9,22 @@ from typing import NamedTuple, Self
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network import handshake
-from p2p_sequence.network.addresses import HOST_PORTS, LOOPBACK, Address, is_dialable, join_address
+from p2p_sequence.network.addresses import (
+    HOST_PORTS,
+    LOOPBACK,
+    Address,
+    is_dialable,
+    join_address,
+)
 from p2p_sequence.network.causes import refusal, unreachable
+from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.link import BROKEN
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.network.mdns import Mdns
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.log.charter import settings_of
+from p2p_sequence.wire.link import Going, Refuse
+from p2p_sequence.wire.lobby import Party, Plan, Referral, Start2
 
 REFRESH = 1.0
 """Seconds between knocks at each place."""
@@ -124,15 +134,32 @@ class Finder:
             self._on_change()
 
 
-async def knock(host: str, port: int, *, watching: bool = False) -> Listing:
-    """The open table at this address, or with `watching` also its game in progress."""
+async def knock(
+    host: str, port: int, asker: Credentials | None = None, bind: str | None = None
+) -> Listing:
+    """The open table or the game at this address. An `asker` is led there from any guest's."""
     try:
-        listing = (await _ask(await _resolve(host, port))).listing
+        addresses = await _resolve(host, port)
+        listing = (await _ask(addresses)).listing
+        if listing is None and asker and (way := await _ask_the_way(addresses, asker)):
+            given = [(each, way.port) for each in way.addresses]
+            listing = (await _ask(each for each in given if is_dialable(*each, bind))).listing
     except (*BROKEN, BadCharter) as error:
         raise unreachable(join_address(host, port), error) from error
-    if listing is None or (listing.table and not watching):
+    if listing is None:
         raise refusal("started")
     return listing
+
+
+async def _ask_the_way(addresses: Iterable[Address], asker: Credentials) -> Referral | None:
+    link = await handshake.dial(addresses, asker, None)
+    try:
+        link.send([Party("?", secrets.token_bytes(32), None, (), False, (), 0)])
+        async with asyncio.timeout(handshake.HANDSHAKE_TIME):
+            answer = await link.receive(Referral, Going, Refuse, Plan, Start2)
+    finally:
+        link.abort()
+    return answer if isinstance(answer, Referral) else None
 
 
 async def _resolve(host: str, port: int) -> list[Address]:

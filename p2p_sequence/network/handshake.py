@@ -10,13 +10,18 @@ from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.credentials import ALPN, Credentials, key_in
 from p2p_sequence.network.link import BROKEN, Link, frame_size
 from p2p_sequence.wire.codec import Malformed, decode
-from p2p_sequence.wire.fields import PROTOCOL_VERSION
+from p2p_sequence.wire.fields import PREFACE_NUMBER
 from p2p_sequence.wire.link import Going, Offer
 
 MAGIC = b"p2p-seq\n"
 CERTIFICATE_SIZE = 1024
 HANDSHAKE_TIME = 10.0
 CONNECT_TIME = 4.0
+
+_TLS_HANDSHAKE = b"\x16"
+_HELLO_HEAD = 9
+"""The bytes before a hello's body. The last three give its length."""
+_HELLO_SIZE = 16 * 1024
 
 
 class OtherVersion(Malformed):
@@ -50,9 +55,9 @@ class Answer(NamedTuple):
     """The one that worked."""
 
 
-def preface(certificate: bytes) -> bytes:
+def preface(certificate: bytes, number: int = PREFACE_NUMBER) -> bytes:
     """With no certificate, it is a knock: it asks what table this is."""
-    return MAGIC + PROTOCOL_VERSION.to_bytes(2) + len(certificate).to_bytes(2) + certificate
+    return MAGIC + number.to_bytes(2) + len(certificate).to_bytes(2) + certificate
 
 
 async def read_preface(sock: socket.socket) -> bytes:
@@ -61,7 +66,7 @@ async def read_preface(sock: socket.socket) -> bytes:
     if not head.startswith(MAGIC) or size > CERTIFICATE_SIZE:
         raise Malformed("it is not a p2p-sequence peer")
     certificate = await _read(sock, size)
-    if version != PROTOCOL_VERSION:
+    if version != PREFACE_NUMBER:
         raise OtherVersion(version)
     return certificate
 
@@ -79,15 +84,29 @@ async def secure(sock: socket.socket, mine: Credentials, theirs: bytes, *, diall
         connecting = loop.connect_accepted_socket(lambda: protocol, sock, ssl=context)
     transport, _ = await connecting
     tls = transport.get_extra_info("ssl_object")
-    version = 2 if tls.selected_alpn_protocol() == ALPN else 1
-    link = Link(
-        reader, asyncio.StreamWriter(transport, protocol, reader, loop), key, dialled, version
-    )
+    link = Link(reader, asyncio.StreamWriter(transport, protocol, reader, loop), key, dialled)
     # Trusting a certificate also trusts those that it has signed, and they hold other keys.
     if tls.getpeercert(True) != theirs:
         link.abort()
         raise OtherKey("it used a certificate other than the one that it showed")
+    if tls.selected_alpn_protocol() != ALPN:
+        link.abort()
+        raise OtherVersion(1)
     return link
+
+
+async def is_version_1(sock: socket.socket) -> bool:
+    """Whether a caller's TLS hello lacks our ALPN. It is only peeked at, since TLS must read it."""
+    pause = 0.001
+    while True:
+        with suppress(BlockingIOError):
+            hello = sock.recv(_HELLO_SIZE, socket.MSG_PEEK)
+            if not hello.startswith(_TLS_HANDSHAKE) or ALPN.encode() in hello:
+                return False
+            if len(hello) >= _HELLO_HEAD + int.from_bytes(hello[_HELLO_HEAD - 3 : _HELLO_HEAD]):
+                return True
+        await asyncio.sleep(pause)
+        pause = min(2 * pause, 0.1)
 
 
 async def dial(addresses: Iterable[Address], mine: Credentials, key: bytes | None) -> Link:

@@ -41,18 +41,15 @@ class Link:
         writer: asyncio.StreamWriter,
         key: bytes,
         dialled: bool,
-        protocol: int,
     ) -> None:
         self.key = key
         self.dialled = dialled
-        self.protocol = protocol
         self.opened = self.heard = time.monotonic()
         self.remote = plain_host(writer.get_extra_info("peername"))
         self.local = plain_host(writer.get_extra_info("sockname"))
         self._reader = reader
         self._writer = writer
         self._rate = RateLimit(*FRAME_RATE)
-        self._size: int | None = None
 
     def send(self, messages: Iterable[Message]) -> None:
         """Never raises: a broken link shows itself to whoever is reading it."""
@@ -63,16 +60,10 @@ class Link:
             self.abort()
 
     async def receive(self, *kinds: type[_M]) -> _M:
-        """Safe to cancel, so that a lobby's link can be handed on to the game.
-
-        Version 2 passes over a message of any other kind, so that later releases can add some.
-        """
+        """A message of any other kind is passed over, so that later releases can add some."""
         while True:
-            try:
-                return decode(await self._next_frame(), *kinds)
-            except UnknownTag:
-                if self.protocol == 1:
-                    raise
+            with suppress(UnknownTag):
+                return decode(await self.next_frame(), *kinds)
 
     @property
     def backlog(self) -> int:
@@ -93,13 +84,12 @@ class Link:
     def abort(self) -> None:
         self._writer.transport.abort()
 
-    async def _next_frame(self) -> bytes:
-        if self._size is None:
-            self._size = frame_size(await self._reader.readexactly(4))
-        while not self._rate.spend(time.monotonic(), 1 + self._size / 4096):  # noqa: ASYNC110
+    async def next_frame(self) -> bytes:
+        size = frame_size(await self._reader.readexactly(4))
+        while not self._rate.spend(time.monotonic(), 1 + size / 4096):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
-        data = await self._reader.readexactly(self._size)
-        self._size, self.heard = None, time.monotonic()
+        data = await self._reader.readexactly(size)
+        self.heard = time.monotonic()
         return data
 
 

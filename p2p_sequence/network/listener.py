@@ -3,7 +3,7 @@
 import asyncio
 import errno
 import socket
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,8 +12,9 @@ from typing import Protocol
 from p2p_sequence.network import handshake
 from p2p_sequence.network.addresses import is_everywhere
 from p2p_sequence.network.causes import BadBind, PortInUse
-from p2p_sequence.network.credentials import Credentials
+from p2p_sequence.network.credentials import Credentials, key_in
 from p2p_sequence.network.link import BROKEN, Link, frame, plain_host
+from p2p_sequence.wire.fields import PROTOCOL_VERSION
 from p2p_sequence.wire.link import Going, Offer
 
 PENDING = 64
@@ -27,6 +28,9 @@ class Answerer(Protocol):
 
     async def welcome(self, link: Link) -> bool:
         """Hear what the link is for. True if it is now the answerer's to close."""
+
+    def outdated(self, key: bytes) -> None:
+        """A caller that gives this key speaks version 1, and has been turned away."""
 
 
 @dataclass(eq=False)
@@ -44,6 +48,7 @@ class Listener:
         self._answerer: Answerer | None = None
         self._accepting: asyncio.Task[None] | None = None
         self._pending: dict[asyncio.Task[None], _Caller] = {}
+        self._outdated: deque[tuple[str, bytes]] = deque(maxlen=PENDING)
 
     def open_to(self, answerer: Answerer) -> None:
         self._answerer = answerer
@@ -57,6 +62,9 @@ class Listener:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+        self.release_port()
+
+    def release_port(self) -> None:
         self._socket.close()
 
     async def _accept(self) -> None:
@@ -115,7 +123,17 @@ class Listener:
         if not theirs and self._answerer:
             await send(sock, mine + b"".join(map(frame, self._answerer.describe())))
             return None
+        # Version 1 calls again if it is hung up on, and tells its user to upgrade only if a preface
+        # then has a higher number.
+        if (caller.host, theirs) in self._outdated:
+            self._outdated.remove((caller.host, theirs))
+            await send(sock, handshake.preface(self._credentials.certificate, PROTOCOL_VERSION))
+            return None
         await send(sock, mine)
+        if await handshake.is_version_1(sock) and self._answerer:
+            self._outdated.append((caller.host, theirs))
+            self._answerer.outdated(key_in(theirs))
+            return None
         return await handshake.secure(sock, self._credentials, theirs, dialled=False)
 
 

@@ -1,219 +1,177 @@
-"""Keeps a link to each of some computers, dialling from either end, for as long as it takes.
+"""Keeps the links that its user asks for, dialling for as long as it takes.
 
-A lobby and a game each have a mesh, so their links heal by the same code. The mesh knows keys and
-addresses. Its user says how a call opens, and is given whatever arrives.
+There is one mesh for a whole evening, so the links of lobbies, games and watchers all heal by the
+same code. It knows keys and addresses, and nothing of what is said.
 """
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from p2p_sequence.network import handshake
 from p2p_sequence.network.addresses import Address, is_dialable, is_loopback
+from p2p_sequence.network.code import show_code
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import BROKEN, SILENCE, Link
-from p2p_sequence.wire.codec import Message
-from p2p_sequence.wire.txt import Place
+from p2p_sequence.network.routes import Call, Route
+from p2p_sequence.tasks import Tasks
+from p2p_sequence.wire.codec import Message, UnknownTag, decode
 
-KNOWN_ADDRESSES = 16
-"""For each computer."""
+ANNOUNCED_ADDRESSES = 8
+"""The most that one call tries on the word of mDNS. The next call tries others."""
 BACK_OFF = (0.1, 3.0)
 HEAD_START = 0.5
-"""Seconds that the lower computer leaves the higher to dial, so that they seldom cross."""
+"""Seconds that one end leaves the other to dial, so that their calls seldom cross."""
 CROSSING = 3.0
-
-Spawn: TypeAlias = Callable[[Coroutine[None, None, None]], "asyncio.Task[None]"]
 
 
 class MeshUser(Protocol):
-    def kinds(self, protocol: int) -> Sequence[type[Message]]:
-        """The messages that belong on a link of this version."""
+    def kinds(self, route: Route) -> Sequence[type[Message]]:
+        """The messages that belong on this link just now."""
 
-    def needs(self, key: bytes) -> bool:
-        """Whether this computer is worth dialling just now."""
+    def link_up(self, route: Route, link: Link) -> None: ...
 
-    def is_at(self, key: bytes, place: Place | None) -> bool:
-        """Whether an mDNS announcement of this place could be that computer's."""
+    def link_down(self, route: Route) -> None: ...
 
-    async def greet(self, link: Link) -> bool:
-        """Open a call that I have made. False to hang up and try again later."""
-
-    def link_up(self, link: Link) -> None: ...
-
-    def link_down(self, key: bytes) -> None: ...
-
-    def receive(self, key: bytes, message: Message) -> None:
+    def receive(self, route: Route, message: Message) -> None:
         """Raises `Malformed` if the link should be closed."""
+
+    def call_failed(self, route: Route, error: Exception) -> None: ...
 
 
 @dataclass(eq=False)
-class _Neighbour:
-    higher: bool
-    addresses: list[Address] = field(default_factory=list)
-    hearsay: set[Address] = field(default_factory=set)
-    """Those of `addresses` that only mDNS has given."""
-    redial: asyncio.Event = field(default_factory=asyncio.Event)
-    absent_since: float | None = None
-    dialling: "asyncio.Task[None] | None" = None
-    reading: "asyncio.Task[None] | None" = None
-
-    @property
-    def trusted(self) -> list[Address]:
-        return [each for each in self.addresses if each not in self.hearsay]
+class _Dialler:
+    call: Call
+    announced: deque[Address] = field(default_factory=deque)
+    hurry: asyncio.Event = field(default_factory=asyncio.Event)
+    task: asyncio.Task[object] | None = None
 
 
 class Mesh:
-    def __init__(self, endpoint: Endpoint, user: MeshUser, spawn: Spawn) -> None:
-        self.links: dict[bytes, Link] = {}
+    def __init__(self, endpoint: Endpoint, user: MeshUser, tasks: Tasks) -> None:
+        self.links: dict[Route, Link] = {}
         self._endpoint = endpoint
         self._user = user
-        self._spawn = spawn
-        self._neighbours: dict[bytes, _Neighbour] = {}
+        self._tasks = tasks
+        self._diallers: dict[Route, _Dialler] = {}
+        self._readers: dict[Route, asyncio.Task[object]] = {}
         self._own = endpoint.addresses
         endpoint.observers.append(self._review)
 
-    @property
-    def expected(self) -> list[bytes]:
-        return list(self._neighbours)
+    def keep(self, routes: Mapping[Route, Call | None]) -> None:
+        """Close every link but these, and dial those that have a call."""
+        for route in [route for route in self.links if route not in routes]:
+            self._endpoint.hang_up(self._release(route))
+        for route in [route for route in self._diallers if routes.get(route) is None]:
+            if task := self._diallers.pop(route).task:
+                task.cancel()
+        for route, call in routes.items():
+            if call and (dialler := self._diallers.get(route)):
+                if call != dialler.call and route not in self.links:
+                    dialler.hurry.set()
+                dialler.call = call
+            elif call:
+                dialler = self._diallers[route] = _Dialler(call)
+                dialler.task = self._tasks.spawn(self._dial(route, dialler))
 
-    def addresses(self, key: bytes) -> list[Address]:
-        """Likeliest first."""
-        return self._neighbours[key].addresses
-
-    def trusted_addresses(self, key: bytes) -> list[Address]:
-        """Without those that only mDNS has given, and so fit to save or to pass on."""
-        return self._neighbours[key].trusted
-
-    def absent_for(self, key: bytes) -> float:
-        """Seconds for which each call has found that the program is not running there."""
-        since = self._neighbours[key].absent_since
-        return 0 if since is None else time.monotonic() - since
-
-    def expect(self, key: bytes, addresses: Iterable[Address], *, higher: bool) -> None:
-        """When calls cross, the one made by the `higher` of the two computers is kept."""
-        self._neighbours.setdefault(key, _Neighbour(higher))
-        self.learn(key, addresses)
-
-    def learn(self, key: bytes, addresses: Iterable[Address], *, trusted: bool = True) -> None:
-        """What mDNS says goes last, so that a flood of it cannot crowd out a known address."""
-        neighbour = self._neighbours[key]
-        known, given = neighbour.addresses, dict.fromkeys(addresses)
-        if trusted:
-            neighbour.hearsay.difference_update(given)
-        unknown = (each for each in given if each not in known)
-        if new := [each for each in unknown if is_dialable(*each, self._endpoint.bind)]:
-            half = KNOWN_ADDRESSES // 2
-            merged = [*new, *known] if trusted else [*known[:half], *new, *known[half:]]
-            neighbour.addresses = merged[:KNOWN_ADDRESSES]
-            hearsay = neighbour.hearsay.union(() if trusted else new)
-            neighbour.hearsay = hearsay.intersection(neighbour.addresses)
-            self.hurry(key)
-
-    def hurry(self, key: bytes) -> None:
-        """Make the next call now."""
-        if key not in self.links:
-            self._neighbours[key].redial.set()
-
-    def dial(self, key: bytes, *, at_once: bool = False) -> None:
-        """From now on, call this computer whenever there is no link to it."""
-        neighbour = self._neighbours[key]
-        neighbour.dialling = neighbour.dialling or self._spawn(self._dial(key, neighbour, at_once))
-
-    def adopt(self, link: Link) -> bool:
-        """True if the link is now the mesh's to close."""
-        if not (neighbour := self._neighbours.get(link.key)):
-            return False
-        if old := self.links.get(link.key):
+    def adopt(
+        self, route: Route, link: Link, *, yields: bool, reply: Sequence[Message] = ()
+    ) -> bool:
+        """True if the link is now the mesh's to close. Where two calls cross, both ends keep that
+        of the one that the other `yields` to."""
+        if old := self.links.get(route):
             # Unless both have dialled at once, the old link is dead.
             crossed = old.dialled != link.dialled and link.opened - old.opened < CROSSING
-            if crossed and old.dialled != neighbour.higher:
+            if crossed and old.dialled != yields:
                 return False
-            old.abort()
-        self.links[link.key] = link
-        neighbour.absent_since = None
-        neighbour.reading = self._spawn(self._read(neighbour, link))
-        self._user.link_up(link)
+            self._release(route).abort()
+        link.send(reply)
+        self.links[route] = link
+        self._readers[route] = self._tasks.spawn(self._read(route, link))
+        self._user.link_up(route, link)
         return True
 
-    def stop_reading(self, key: bytes) -> None:
-        """Leave unread whatever follows the message in hand, for whoever is given the link."""
-        self._neighbours[key].reading = None
+    def hang_up(self, route: Route) -> None:
+        """End this link as if it had broken, once what was sent on it has gone."""
+        if route in self.links:
+            self._endpoint.hang_up(self._release(route))
+            self._lost(route)
 
-    def release(self, key: bytes) -> Link | None:
-        """Stop expecting this computer, and give up the link to it without closing that."""
-        neighbour = self._neighbours.pop(key)
-        for task in filter(None, (neighbour.dialling, neighbour.reading)):
-            task.cancel()
-        return self.links.pop(key, None)
+    def _release(self, route: Route) -> Link:
+        self._readers.pop(route).cancel()
+        return self.links.pop(route)
 
-    def forget(self, key: bytes) -> None:
-        if link := self.release(key):
-            self._endpoint.hang_up(link)
+    def _lost(self, route: Route) -> None:
+        if dialler := self._diallers.get(route):
+            dialler.hurry.set()
+        self._user.link_down(route)
 
-    def stop(self) -> None:
-        with suppress(ValueError):
-            self._endpoint.observers.remove(self._review)
-        for key in self.expected:
-            self.forget(key)
-
-    async def _read(self, neighbour: _Neighbour, link: Link) -> None:
+    async def _read(self, route: Route, link: Link) -> None:
         with suppress(*BROKEN):
-            while self.links.get(link.key) is link:
-                message = await link.receive(*self._user.kinds(link.protocol))
-                if self.links.get(link.key) is link:
-                    self._user.receive(link.key, message)
-                if neighbour.reading is None:
-                    return
-        if self.links.get(link.key) is link:
-            link.abort()
-            del self.links[link.key]
-            neighbour.redial.set()
-            self._user.link_down(link.key)
+            while self.links.get(route) is link:
+                data = await link.next_frame()
+                # What belongs is asked only now, as the last message may have begun a game.
+                with suppress(UnknownTag):
+                    self._user.receive(route, decode(data, *self._user.kinds(route)))
+        if self.links.get(route) is link:
+            self._release(route).abort()
+            self._lost(route)
 
-    async def _dial(self, key: bytes, neighbour: _Neighbour, at_once: bool) -> None:
-        courtesy = HEAD_START if neighbour.higher else 0
-        await asyncio.sleep(0 if at_once else courtesy)
-        delay, redial = BACK_OFF[0], neighbour.redial
+    async def _dial(self, route: Route, dialler: _Dialler) -> None:
+        courtesy = HEAD_START if dialler.call.yields else 0
+        await asyncio.sleep(courtesy)
+        delay = BACK_OFF[0]
         while True:
-            redial.clear()
-            if key in self.links:
+            dialler.hurry.clear()
+            if route in self.links:
                 since = time.monotonic()
-                await redial.wait()
+                await dialler.hurry.wait()
                 # A link that breaks as soon as it is made must not reset the back-off.
                 delay = BACK_OFF[0] if time.monotonic() - since > CROSSING else delay
                 await asyncio.sleep(courtesy + delay)
-            elif not (self._user.needs(key) and await self._call(key, neighbour)):
+            elif not await self._call(route, dialler):
                 with suppress(TimeoutError):
                     async with asyncio.timeout(delay):
-                        await redial.wait()
+                        await dialler.hurry.wait()
                 await asyncio.sleep(BACK_OFF[0])
             delay = min(2 * delay, BACK_OFF[1])
 
-    async def _call(self, key: bytes, neighbour: _Neighbour) -> bool:
-        kept, absent = await self._call_at(key, neighbour.addresses)
-        own = neighbour.trusted
-        # Anyone can announce an address that stays silent, and that must not hide an absence.
-        if neighbour.hearsay and own and not (kept or absent or key in self.links):
-            kept, absent = await self._call_at(key, own)
-        neighbour.absent_since = (neighbour.absent_since or time.monotonic()) if absent else None
-        return kept
-
-    async def _call_at(self, key: bytes, addresses: Sequence[Address]) -> tuple[bool, bool]:
-        """Whether a link was made and kept, and whether the program is at none of these."""
-        link, kept, absent = None, False, False
+    async def _call(self, route: Route, dialler: _Dialler) -> bool:
+        known = [each for each in dialler.call.addresses if is_dialable(*each, self._endpoint.bind)]
+        announced = list(dialler.announced)[:ANNOUNCED_ADDRESSES]
+        dialler.announced.rotate(-ANNOUNCED_ADDRESSES)
+        link, kept = None, False
         try:
-            link = await handshake.dial(addresses, self._endpoint.credentials, key)
-            async with asyncio.timeout(handshake.HANDSHAKE_TIME):
-                kept = await self._user.greet(link) and self.adopt(link)
+            link = await self._reach(route.key, known, announced)
+            refusal = None
+            if code := dialler.call.code:
+                async with asyncio.timeout(handshake.HANDSHAKE_TIME):
+                    refusal = await show_code(link, code, self._endpoint.credentials.public)
+            if refusal:
+                self._user.receive(route, refusal)
+            else:
+                kept = self.adopt(route, link, yields=dialler.call.yields)
         except BROKEN as error:
-            absent = isinstance(error, handshake.ABSENT) and key not in self.links
+            if route not in self.links:
+                self._user.call_failed(route, error)
         finally:
             if link and not kept:
                 link.abort()
-        return kept, absent
+        return kept
+
+    async def _reach(self, key: bytes, known: list[Address], announced: list[Address]) -> Link:
+        credentials = self._endpoint.credentials
+        try:
+            return await handshake.dial([*known, *announced], credentials, key)
+        except BROKEN as error:
+            if isinstance(error, handshake.ABSENT) or not (known and announced):
+                raise
+        # Anyone can announce an address that stays silent, and that must not hide an absence.
+        return await handshake.dial(known, credentials, key)
 
     def _review(self) -> None:
         own, now = self._endpoint.addresses, time.monotonic()
@@ -222,12 +180,23 @@ class Mesh:
         for link in self.links.values():
             if link.local in lost or now - link.heard > SILENCE:
                 link.abort()
-        for key, neighbour in self._neighbours.items():
-            if key not in self.links and neighbour.dialling and self._user.needs(key):
+        for route, dialler in self._diallers.items():
+            if route not in self.links:
                 self._endpoint.look_around()
-                for addresses, place in self._endpoint.sightings:
-                    if self._user.is_at(key, place):
-                        self.learn(key, addresses, trusted=False)
-                if own != self._own:
-                    self.hurry(key)
+                if self._take_announcements(dialler) or own != self._own:
+                    dialler.hurry.set()
         self._own = own
+
+    def _take_announcements(self, dialler: _Dialler) -> bool:
+        """True if any is new. Those go first, and the rest keep their turn."""
+        places = dialler.call.places
+        seen = dict.fromkeys(
+            address
+            for addresses, place in self._endpoint.sightings
+            if places is None or place in places
+            for address in addresses
+            if address not in dialler.call.addresses
+        )
+        new = [each for each in seen if each not in dialler.announced]
+        dialler.announced = deque([*new, *(each for each in dialler.announced if each in seen)])
+        return bool(new)

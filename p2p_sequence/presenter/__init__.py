@@ -6,9 +6,10 @@ draws that viewer's `model.Model`, and sends back one of the `actions.Action`s t
 It decides nothing: an action that is not listed is refused, whoever sends it. A front end that
 prints lines streams `news.News` instead of drawing.
 
-Inside, `flow` shows one `Scene` after another: `menu`, `form`, `questions`, `replay`, and for a
-table `sitting`. At a table, `allowed/` lists what each viewer may do, `pictures/` builds what they
-see, and `narrator` and `observer` write the `feed`. `parser` reads moves as people type them, and
-`wording/` holds the sentences. To add a feature, give it an entry in `allowed/` with its words in
-`wording/labels`, and a case in `narrator` if it is news: every front end then has it.
+Inside, `flow` shows one `Scene` after another: `menu`, `form`, `questions`, `replay`, and
+`table_scene`. At a table, `sitting` knows which viewer is who, `allowed/` offers each the commands
+that the session would allow, and `pictures/` builds what they see. The `feed` keeps the session's
+events and the presenter's own `facts`, and `wording/news` words one whenever a viewer reads it.
+`parser` reads moves as people type them. To add a feature, give it an entry in `allowed/` with its
+words in `wording/labels`, and a case in `wording/news` if it is news: every front end then has it.
 """

@@ -4,30 +4,27 @@ import re
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.actions import Action, Refused
 from p2p_sequence.presenter.flow import Flow
+from p2p_sequence.presenter.model import Model, Sheet, Stage
 from p2p_sequence.presenter.news import News
 from p2p_sequence.presenter.opening import Opening, Parting
 from p2p_sequence.presenter.phones import Phones
+from p2p_sequence.presenter.pictures.sheets import history
 from p2p_sequence.presenter.scene import Allowed, Context, Interval, Scene
-from p2p_sequence.presenter.sitting import Sitting
+from p2p_sequence.presenter.serving import Serving
+from p2p_sequence.presenter.table_scene import TableScene
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import refusals, status
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.session.api import Launcher
-from p2p_sequence.session.launcher import LiveLauncher
 from p2p_sequence.session.options import Options
 
-if TYPE_CHECKING:
-    from p2p_sequence.presenter.model import Model, Sheet, Stage
-    from p2p_sequence.presenter.serving import Serving
-
-Serve: TypeAlias = Callable[["Evening", Mapping[str, str]], Awaitable["Serving"]]
+Serve: TypeAlias = Callable[["Evening", Mapping[str, str]], Awaitable[Serving]]
 """Starts serving the pages, given what an earlier server asked to have kept, if any."""
 
 LONGEST_TEXT = 2000
@@ -37,14 +34,8 @@ _NO_TABLE = Interval("waiting", status.NO_TABLE, status.NO_TABLE_GUIDANCE)
 
 
 class Evening:
-    def __init__(
-        self,
-        opening: Opening,
-        options: Options,
-        serve: Serve | None = None,
-        launcher: Launcher | None = None,
-    ) -> None:
-        self._context = Context(opening, options, launcher or LiveLauncher(options.data_dir))
+    def __init__(self, opening: Opening, options: Options, serve: Serve | None = None) -> None:
+        self._context = Context(opening, options)
         self._phones = Phones(self._context, (lambda kept: serve(self, kept)) if serve else None)
         self._flow = Flow(self._context, self._phones)
         self._revision = -1
@@ -58,7 +49,7 @@ class Evening:
         game and leaves. Either way the stage is then `over` and everything is closed.
         """
         try:
-            await self._context.run(self._flow.run())
+            await self._context.tasks.run(self._flow.run())
         finally:
             self._context.show(Interval("over", *status.over(self.parting)))
             await self._phones.close()
@@ -87,7 +78,7 @@ class Evening:
         context.attached[handle] = on_change
         return detach
 
-    def model(self, viewer: Viewer) -> "Model":
+    def model(self, viewer: Viewer) -> Model:
         """The whole picture. It is built when asked for, and kept until something changes."""
         self._forget_the_stale()
         if viewer not in self._models:
@@ -107,7 +98,7 @@ class Evening:
         left = max(0.0, model.clock.left - (time.monotonic() - built))
         return replace(model, clock=replace(model.clock, left=left))
 
-    def stage(self, viewer: Viewer) -> "Stage":
+    def stage(self, viewer: Viewer) -> Stage:
         """As in the model, without building the rest."""
         return self._scene(viewer).stage(viewer)
 
@@ -119,13 +110,11 @@ class Evening:
         """Every item for this viewer with a higher number, in order."""
         return self._context.feed.after(viewer, after)
 
-    def history(self, viewer: Viewer) -> "Sheet":
+    def history(self, viewer: Viewer) -> Sheet:
         """All the chat, news and moves of this game."""
-        from p2p_sequence.presenter.pictures.sheets import history
-
         scene = self._context.scene
-        sitting = scene if isinstance(scene, Sitting) else None
-        return history(self._context.feed.history(viewer), sitting, viewer)
+        view = scene.view if isinstance(scene, TableScene) else None
+        return history(self._context.feed.history(viewer), view, viewer)
 
     def act(
         self,
@@ -148,8 +137,7 @@ class Evening:
             do() if action.takes == "nothing" else do(value)
         except Failure as failure:
             raise Refused(str(explain(failure))) from failure
-        if isinstance(scene := self._context.scene, Sitting):
-            scene.look_again()
+        self._context.scene.acted()
         self._context.changed()
 
     def _find(self, viewer: Viewer, name: str, subject: str | None) -> Allowed:

@@ -1,19 +1,20 @@
-"""The evening's news, and who may read each item of it."""
+"""The evening's news. It is kept as facts, and put into words whenever a viewer reads it."""
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple, TypeAlias
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from p2p_sequence.presenter.news import News, Tone
-from p2p_sequence.presenter.viewer import Viewer
-
-Life: TypeAlias = Literal["lasting", "game", "passing", "unshown"]
-"""How long a screen shows an item. Comings and goings pass, chat and warnings last, and news of who
-plays a seat holds for its game. What the picture itself shows, such as a move, is only for front
-ends that print lines."""
+from p2p_sequence.presenter.facts import Fact
+from p2p_sequence.presenter.json_fields import fields_of
+from p2p_sequence.presenter.news import News
+from p2p_sequence.presenter.viewer import OWNER, Viewer
+from p2p_sequence.presenter.whose import person_at
+from p2p_sequence.presenter.wording.news import Life, tell
+from p2p_sequence.session.events import Ended
+from p2p_sequence.session.views import EveningView
+from p2p_sequence.table.events import Moved, Started
 
 _MOST_KEPT = 5000
 """Several times what the longest game makes, which `resume` tells again all at once."""
@@ -22,22 +23,14 @@ _MOST_IN_HISTORY = 200
 
 
 class _Item(NamedTuple):
-    news: News
-    suited: str
-    """Its text with suit glyphs, if it names a card."""
-    reworded: Mapping[str, str]
-    """Its text for the person whom it is about."""
+    number: int
+    fact: Fact
+    view: EveningView | None
+    """How the table stood at the time."""
+    part: int
+    """Which of the items that this fact makes."""
     to: str | None
-    calls: str | None
     life: Life
-
-    def as_seen_by(self, viewer: Viewer) -> News:
-        news = self.news
-        if self.suited and viewer.suits:
-            news = replace(news, text=self.suited)
-        if viewer.person in self.reworded:
-            news = replace(news, text=self.reworded[viewer.person])
-        return replace(news, calls=True) if self.calls == viewer.person else news
 
 
 class NewsFeed:
@@ -47,54 +40,29 @@ class NewsFeed:
         self._count = 0
         self._calls: dict[str, int] = {}
         self._passed: dict[str | None, int] = {}
+        """Up to which number the passing news has grown stale, for one person or for all."""
         self._game_began = 0
 
-    def add(
-        self,
-        kind: str,
-        text: str = "",
-        tone: Tone = "plain",
-        life: Life = "unshown",
-        *,
-        suited: str = "",
-        reworded: Mapping[str, str] | None = None,
-        to: str | None = None,
-        calls: str | None = None,
-        **fields: Any,
-    ) -> None:
-        """`to` is the only `Viewer.person` who may read it, and `calls` whom it is urgent for."""
-        self._count += 1
-        news = News(self._count, kind, text, tone, **fields)
-        item = _Item(news, suited, reworded or {}, to, calls, life)
-        self._items.append(item)
-        if len(self._items) > 2 * _MOST_KEPT:
-            del self._items[:_MOST_KEPT]
-        if life != "unshown":
-            self._on_screens.append(item)
-        if calls is not None:
-            self._calls[calls] = self._count
-
-    def note(self, kind: str, text: str, **fields: Any) -> None:
-        self.add(kind, text, "faint", "passing", **fields)
-
-    def warn(self, text: str, **fields: Any) -> None:
-        self.add("warning", text, "warning", "lasting", facts={"message": text}, **fields)
-
-    def let_pass(self, person: str | None = None) -> None:
-        """The passing news so far has grown stale, for one person or for all."""
-        self._passed[person] = self._count
-
-    def begin_game(self) -> None:
-        self._game_began = self._count
-        self.let_pass()
+    def add(self, fact: Fact, view: EveningView | None = None) -> None:
+        """Who may read it and for how long is the same whoever reads it, and is settled now."""
+        self._let_pass(fact, view)
+        for part, told in enumerate(tell(fact, view, OWNER)):
+            self._count += 1
+            item = _Item(self._count, fact, view, part, told.to, told.life)
+            self._items.append(item)
+            if len(self._items) > 2 * _MOST_KEPT:
+                del self._items[:_MOST_KEPT]
+            if told.life != "unshown":
+                self._on_screens.append(item)
+            if told.calls:
+                self._calls[told.calls] = self._count
 
     def clear_screens(self) -> None:
         self._on_screens.clear()
 
     def after(self, viewer: Viewer, number: int) -> list[News]:
-        start = bisect_right(self._items, number, key=lambda item: item.news.number)
-        readers = (None, viewer.person)
-        return [item.as_seen_by(viewer) for item in self._items[start:] if item.to in readers]
+        start = bisect_right(self._items, number, key=lambda item: item.number)
+        return _read(self._items[start:], viewer)
 
     def shown(self, viewer: Viewer, in_lobby: bool) -> tuple[News, ...]:
         stale = {
@@ -104,13 +72,38 @@ class NewsFeed:
         fresh = [
             item
             for item in self._on_screens
-            if item.to in (None, viewer.person) and item.news.number > stale.get(item.life, 0)
+            if item.to in (None, viewer.person) and item.number > stale.get(item.life, 0)
         ]
-        return tuple(item.as_seen_by(viewer) for item in fresh[-_MOST_SHOWN:])
+        return tuple(_read(fresh[-_MOST_SHOWN:], viewer))
 
     def history(self, viewer: Viewer) -> list[News]:
-        readers = (None, viewer.person)
-        return [item.as_seen_by(viewer) for item in self._on_screens if item.to in readers]
+        return _read(self._on_screens, viewer)
 
     def last_call(self, viewer: Viewer) -> int:
         return self._calls.get(viewer.person, 0)
+
+    def _let_pass(self, fact: Fact, view: EveningView | None) -> None:
+        if isinstance(fact, Moved) and view and (person := person_at(view, fact.seat)):
+            self._passed[person] = self._count
+        elif isinstance(fact, Started | Ended):
+            self._passed[None] = self._count
+        if isinstance(fact, Started):
+            # Of the games before the last, only what lasts is kept.
+            old, self._game_began = self._game_began, self._count
+            self._items = [item for item in self._items if item.number > old]
+            lasting = [it for it in self._on_screens if it.number > old or it.life == "lasting"]
+            self._on_screens = deque(lasting, maxlen=_MOST_IN_HISTORY)
+
+
+def _read(items: Iterable[_Item], viewer: Viewer) -> list[News]:
+    return [_worded(item, viewer) for item in items if item.to in (None, viewer.person)]
+
+
+def _worded(item: _Item, viewer: Viewer) -> News:
+    told = next(islice(tell(item.fact, item.view, viewer), item.part, None))
+    # The fields may hold a hand, and go only to whoever may read the fact's first item.
+    fields = {} if item.part else fields_of(item.fact, item.view)
+    calls = told.calls == viewer.person
+    return News(
+        item.number, told.kind, told.text, told.tone, tuple(told.more), fields, calls, told.view
+    )

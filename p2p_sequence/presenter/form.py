@@ -14,12 +14,13 @@ from p2p_sequence.presenter.scene import Allowed, Asking, Context, allow
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import labels, menus
 from p2p_sequence.rules.settings import MAX_TARGET, RULE_SETS, SEATINGS, Settings
-from p2p_sequence.session.options import Setup
+from p2p_sequence.session.options import Setup, recall_setup
 
 T = TypeVar("T")
 FormUse: TypeAlias = Literal["solo", "host", "change"]
 
 CLOCKS = (15, 30, 60, 120)
+_ON_OFF = (True, False)
 _FIELDS: dict[FormUse, tuple[str, ...]] = {
     "solo": ("players", "rules", "target", "level", "people", "clock"),
     "host": (
@@ -40,10 +41,9 @@ class FormValues(NamedTuple):
 
 def first_plan(context: Context) -> FormValues:
     """As the last table was."""
-    launcher = context.launcher
-    level = launcher.store.last_level()
+    level = context.store.last_level()
     return FormValues(
-        launcher.last_setup() or Setup(Settings.choose()),
+        recall_setup(context.store) or Setup(Settings.choose()),
         level if level and level in LEVELS else context.options.level,
     )
 
@@ -92,6 +92,9 @@ class SetupForm(Asking[FormValues | None]):
         def with_settings(settings: Settings) -> FormValues:
             return with_setup(replace(setup, settings=settings))
 
+        def with_custom(name: str, value: object) -> FormValues:
+            return with_setup(replace(setup, customs=replace(setup.customs, **{name: value})))
+
         yield field(
             "players",
             (players, teams),
@@ -115,18 +118,10 @@ class SetupForm(Asking[FormValues | None]):
         yield field("bots", plan.bots, spare, lambda bots: plan._replace(bots=bots))
         yield field("level", plan.level, LEVELS, lambda level: plan._replace(level=level))
         yield field("locked", plan.locked, (False, True), lambda on: plan._replace(locked=on))
-        clocks = (None, *sorted({*CLOCKS, setup.clock or CLOCKS[0]}))
-        yield field("clock", setup.clock, clocks, lambda n: with_setup(replace(setup, clock=n)))
-        yield field(
-            "hints", setup.hints, (True, False), lambda on: with_setup(replace(setup, hints=on))
-        )
-        # Stand-ins are left open and not demanded, so that an older program can still sit down.
-        yield field(
-            "stand_ins",
-            setup.stand_ins is not False,
-            (True, False),
-            lambda on: with_setup(replace(setup, stand_ins=None if on else False)),
-        )
+        customs = setup.customs
+        clocks = (None, *sorted({*CLOCKS, customs.clock or CLOCKS[0]}))
+        for name, values in (("clock", clocks), ("hints", _ON_OFF), ("stand_ins", _ON_OFF)):
+            yield field(name, getattr(customs, name), values, partial(with_custom, name))
 
     def _field(
         self, name: str, present: T, values: Iterable[T], changed: Callable[[T], FormValues]

@@ -3,22 +3,27 @@
 import asyncio
 import time
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from p2p_sequence.errors import Failure
 from p2p_sequence.network.causes import NoTableFound
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter.actions import Option, Refused
+from p2p_sequence.presenter.facts import DiscoveryFailed, TableGone, TableListed, TimeToChoose
 from p2p_sequence.presenter.model import Line, Model, Stage
 from p2p_sequence.presenter.pictures import sheets
 from p2p_sequence.presenter.scene import Allowed, Asking, Context, allow
-from p2p_sequence.presenter.viewer import OWNER, Viewer
+from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import labels, menus, refusals
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.presenter.wording.reports import describe_saved
+from p2p_sequence.presenter.wording.reports import describe_evening, describe_saved
+from p2p_sequence.session.nearby import Nearby
+from p2p_sequence.session.saved import SavedEvening, last_table
 from p2p_sequence.session.search import candidates, settle
 from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.wire.text import check_name, sendable
@@ -26,7 +31,7 @@ from p2p_sequence.wire.text import check_name, sendable
 
 class MenuChoice(NamedTuple):
     verb: Literal["solo", "host", "table", "address", "resume", "replay"]
-    what: Listing | SavedGame | str | None = None
+    what: Listing | SavedGame | SavedEvening | str | None = None
 
 
 class _TableList(Asking[MenuChoice | None]):
@@ -35,11 +40,11 @@ class _TableList(Asking[MenuChoice | None]):
     def __init__(self, context: Context, failed_address: str = "") -> None:
         super().__init__()
         self._context = context
-        self._nearby = context.launcher.nearby(context.options, self._found)
-        self._addresses = context.launcher.store.addresses()
+        self._nearby = Nearby(context.options, self._found)
+        self._addresses = context.store.addresses()
         self._failed_address = failed_address
         self._numbers: dict[bytes, str] = {}
-        self._announced: dict[str, str] = {}
+        self._announced: dict[str, Listing | SavedGame] = {}
         self._trouble = ""
 
     async def ask(self) -> MenuChoice | None:
@@ -92,15 +97,15 @@ class _TableList(Asking[MenuChoice | None]):
         feed, listed = self._context.feed, self._listed()
         failure = self._nearby.trouble if self._context.options.discovery else None
         trouble = str(explain(failure)) if failure else ""
-        if trouble and trouble != self._trouble:
-            feed.add("discovery", trouble, "warning", to=OWNER.person)
+        if failure and trouble != self._trouble:
+            feed.add(DiscoveryFailed(failure))
         self._trouble = trouble
         for number in [number for number in self._announced if number not in listed]:
-            feed.add("table_gone", menus.gone(self._announced.pop(number)), to=OWNER.person)
+            feed.add(TableGone(self._announced.pop(number)))
         for number, what in listed.items():
-            if self._announced.get(number) != (text := menus.announcement(what)):
-                self._announced[number] = text
-                feed.add("table", text, to=OWNER.person, facts={"subject": number})
+            before, self._announced[number] = self._announced.get(number), what
+            if before is None or menus.announcement(before) != menus.announcement(what):
+                feed.add(TableListed(number, what))
 
 
 class TableSearch(_TableList):
@@ -113,7 +118,7 @@ class TableSearch(_TableList):
         self._choosing = False
 
     async def ask(self) -> MenuChoice | None:
-        taking = self._context.spawn(self._take_a_lone_table())
+        taking = self._context.tasks.spawn(self._take_a_lone_table())
         try:
             return await super().ask()
         finally:
@@ -166,7 +171,7 @@ class TableSearch(_TableList):
             self.answer(MenuChoice("table", self._wanted()[0]))
             return
         self._let_them_choose()
-        context.feed.add("choose", to=OWNER.person)
+        context.feed.add(TimeToChoose())
         context.changed()
 
 
@@ -174,8 +179,11 @@ class Menu(_TableList):
     def __init__(self, context: Context, notice: Line, failed_address: str) -> None:
         super().__init__(context, failed_address)
         self._notice = notice
-        self._games = {game.id: game for game in context.launcher.store.games()}
-        self._name = context.options.name or context.launcher.store.last_name()
+        self._games = context.store.recent_games()
+        self._tables: list[SavedEvening] = []
+        with suppress(Failure):
+            self._tables = last_table(context.store)
+        self._name = context.options.name or context.store.last_name()
 
     def stage(self, viewer: Viewer) -> Stage:
         return "menu"
@@ -193,28 +201,31 @@ class Menu(_TableList):
         yield allow("solo", menus.SOLO, partial(self.answer, MenuChoice("solo")))
         yield allow("host", menus.HOST, partial(self.answer, MenuChoice("host")))
         yield self._by_address()
-        unfinished = [game for game in self._games.values() if game.unfinished]
-        between = [game for game in self._games.values() if game.lobby_is_recent]
-        tables = [game for game in between if game.table == between[0].table]
-        words = menus.resume(len(unfinished), bool(tables))
-        resumable = [game for game in self._games.values() if game in (*unfinished, *tables)]
-        yield self._pick("resume", words, resumable)
-        finished = [game for game in self._games.values() if game.record or game.verdict]
+        unfinished = [game for game in self._games if game.unfinished]
+        words = menus.resume(len(unfinished), bool(self._tables))
+        yield self._pick("resume", words, [*self._tables, *unfinished])
+        finished = [game for game in self._games if game.record or game.verdict]
         yield self._pick("replay", menus.replay(len(finished)), finished)
         yield allow("name", menus.NAME, self._rename, takes="text", value=self._name)
         yield allow("leave", labels.QUIT, partial(self.answer, None), place="main")
 
     def _pick(
-        self, verb: Literal["resume", "replay"], words: labels.Words, games: list[SavedGame]
+        self,
+        verb: Literal["resume", "replay"],
+        words: labels.Words,
+        saved: Sequence[SavedGame | SavedEvening],
     ) -> Allowed:
-        def choose(game: str) -> None:
-            self.answer(MenuChoice(verb, self._games[game]))
+        def choose(chosen: str) -> None:
+            self.answer(MenuChoice(verb, next(each for each in saved if each.id == chosen)))
 
-        options = tuple(Option(game.id, describe_saved(game)) for game in games)
+        options = tuple(
+            Option(it.id, describe_saved(it) if isinstance(it, SavedGame) else describe_evening(it))
+            for it in saved
+        )
         return allow(verb, words, choose, takes="choice", options=options)
 
     def _rename(self, typed: str) -> None:
         context = self._context
         self._name = check_name(sendable(typed))
         context.options = replace(context.options, name=self._name)
-        context.launcher.store.remember_name(self._name)
+        context.store.remember_name(self._name)

@@ -103,7 +103,7 @@ class Table(Struct, frozen=True):
     words: str = ""
     """The line of words to compare aloud, once there are any."""
     notes: tuple[Line, ...] = ()
-    """For the lobby: the clock, how the rules differ from the box's, who should upgrade."""
+    """For the lobby: the clock, and how the rules differ from the box's."""
     score: str = ""
     """The running score, once a game has been played."""
 

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import Audit
 
 
 class Opening(NamedTuple):
     command: Literal["menu", "host", "solo", "join", "watch", "resume", "replay"]
-    settings: Settings | None = None
+    setup: Setup | None = None
     """For `host` and `solo`."""
     bots: int = 0
     where: str | None = None
@@ -18,10 +18,6 @@ class Opening(NamedTuple):
     """For `replay`."""
     seats: int = 1
     """How many people share the keyboard, or how many seats the program answers for."""
-    clock: int | None = None
-    hints: bool = True
-    stand_ins: bool | None = None
-    """None unless a flag asked for them or against them."""
     web: bool = False
     """Serve the pages for phones from the start."""
     reader: Literal["person", "pipe", "program"] = "person"

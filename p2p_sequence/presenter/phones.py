@@ -2,18 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.network.adapters import own_addresses
+from p2p_sequence.presenter.facts import PagesServed, Trouble
+from p2p_sequence.presenter.model import Invitation, Stage
 from p2p_sequence.presenter.scene import Allowed, Context, allow
-from p2p_sequence.presenter.viewer import OWNER, Viewer
+from p2p_sequence.presenter.serving import Serving
+from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import labels, telling
-from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.session.api import Session
-
-if TYPE_CHECKING:
-    from p2p_sequence.presenter.model import Invitation, Stage
-    from p2p_sequence.presenter.serving import Serving
+from p2p_sequence.session.driver import Session
 
 ADDRESS_CHECK = 2.0
 """Seconds between looks at this computer's address, which the links must follow."""
@@ -24,7 +22,7 @@ _OFFERED_IN = ("menu", "lobby", "shuffling", "game", "closing")
 
 class Phones:
     def __init__(
-        self, context: Context, serve: Callable[[Mapping[str, str]], Awaitable["Serving"]] | None
+        self, context: Context, serve: Callable[[Mapping[str, str]], Awaitable[Serving]] | None
     ) -> None:
         self._context = context
         self._serve = serve
@@ -33,7 +31,7 @@ class Phones:
         self._address = ""
         self._session: Session | None = None
 
-    def allowed(self, viewer: Viewer, stage: "Stage") -> Iterator[Allowed]:
+    def allowed(self, viewer: Viewer, stage: Stage) -> Iterator[Allowed]:
         if self._serve and not self._asked and viewer.role == "owner" and stage in _OFFERED_IN:
             yield allow("phones", labels.PHONES, self._start_soon)
 
@@ -48,26 +46,26 @@ class Phones:
             self._asked = self._serving is not None
         self._keep()
         self._look_at_the_address(self._serving)
-        self._context.spawn(self._follow_the_address(self._serving))
+        self._context.tasks.spawn(self._follow_the_address(self._serving))
 
     def serve_for(self, session: Session | None) -> None:
-        """Save the links with this session's games, or take up those that it saved before."""
+        """Save the links with this session's evening, or take up those that it saved before."""
         self._session = session
-        if self._serving:
+        if self._serving and self._kept() in ({}, self._serving.kept):
             self._keep()
-        elif session and not self._asked and (self._kept() or self._context.opening.web):
+        elif self._serving or (
+            session and not self._asked and (self._kept() or self._context.opening.web)
+        ):
             self._start_soon()
 
     async def close(self) -> None:
-        serving, self._serving = self._serving, None
+        serving, self._serving, self._address = self._serving, None, ""
         if serving:
             await serving.close()
 
-    def invitation(self, viewer: Viewer) -> "Invitation | None":
+    def invitation(self, viewer: Viewer) -> Invitation | None:
         if self._serving is None:
             return None
-        from p2p_sequence.presenter.model import Invitation
-
         links = self._serving.links(self._address)
         text = telling.how_phones_join(links.address, links.code)
         mine = self._serving.owner_link(self._address) if viewer.role == "owner" else ""
@@ -81,13 +79,15 @@ class Phones:
 
     def _start_soon(self) -> None:
         self._asked = True
-        self._context.spawn(self._start_or_warn())
+        self._context.tasks.spawn(self._start_or_warn())
 
     async def _start_or_warn(self) -> None:
         try:
+            # Pages that were served before the evening was resumed have links that no phone holds.
+            await self.close()
             await self.start()
         except Failure as failure:
-            self._context.feed.warn(str(explain(failure)), to=OWNER.person)
+            self._context.feed.add(Trouble(failure))
             self._context.changed()
 
     def _kept(self) -> dict[str, str]:
@@ -96,23 +96,17 @@ class Phones:
 
     def _keep(self) -> None:
         if self._session and self._serving:
-            for key, value in self._serving.kept.items():
-                self._session.keep(_KEPT + key, value)
+            self._session.keep({_KEPT + key: value for key, value in self._serving.kept.items()})
 
-    async def _follow_the_address(self, serving: "Serving") -> None:
-        while True:
-            await asyncio.sleep(ADDRESS_CHECK)
+    async def _follow_the_address(self, serving: Serving) -> None:
+        while self._serving is serving:
             self._look_at_the_address(serving)
+            await asyncio.sleep(ADDRESS_CHECK)
 
-    def _look_at_the_address(self, serving: "Serving") -> None:
-        from p2p_sequence.network.adapters import own_addresses
-
+    def _look_at_the_address(self, serving: Serving) -> None:
         address = own_addresses(self._context.options.bind)[0]
         if address == self._address:
             return
         self._address = address
-        links, mine = serving.links(address), serving.owner_link(address)
-        text, *more = telling.links_for_phones(links, mine)
-        facts = {"join": links.join, "board": links.board, "mine": mine}
-        self._context.feed.add("web", text, to=OWNER.person, more=tuple(more), facts=facts)
+        self._context.feed.add(PagesServed(serving.links(address), serving.owner_link(address)))
         self._context.changed()

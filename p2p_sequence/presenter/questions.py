@@ -7,9 +7,11 @@ from p2p_sequence.presenter.model import Line, Model, Stage
 from p2p_sequence.presenter.scene import Allowed, Asking, allow
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import labels, menus
-from p2p_sequence.presenter.wording.reports import describe_own_seat
-from p2p_sequence.storage.store import SavedGame
+from p2p_sequence.presenter.wording.reports import describe_evening, describe_own_seat
+from p2p_sequence.session.saved import SavedEvening
 from p2p_sequence.wire.text import check_name, sendable
+
+RETURN, START_AFRESH = "return", "new"
 
 
 class Question(Asking[str | None]):
@@ -64,7 +66,13 @@ def name_question(number: int, people: int) -> Question:
     return Question(f"name {number}", words, check=lambda name: check_name(sendable(name)))
 
 
-def seat_question(seats: Sequence[SavedGame]) -> Question:
-    in_order = sorted(seats, key=lambda game: game.seat)
-    options = tuple(Option(game.id, describe_own_seat(game)) for game in in_order)
+def seat_question(seats: Sequence[SavedEvening]) -> Question:
+    in_order = sorted(seats, key=lambda saved: saved.game.seat if saved.game else 0)
+    options = tuple(Option(saved.id, describe_own_seat(saved)) for saved in in_order)
     return Question("seat", menus.WHICH_SEAT, options=options)
+
+
+def return_question(saved: SavedEvening, hosting: bool) -> Question:
+    back, afresh = menus.return_or_not(saved.in_a_game, hosting)
+    options = Option(RETURN, back), Option(START_AFRESH, afresh)
+    return Question("return", menus.interrupted(describe_evening(saved)), options=options)

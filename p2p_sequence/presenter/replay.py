@@ -16,7 +16,7 @@ from p2p_sequence.presenter.pictures import parts, sheets
 from p2p_sequence.presenter.scene import Allowed, Context, Scene, allow
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import headings, labels, moves, review
-from p2p_sequence.presenter.wording.phrases import describe_result, what_was_verified
+from p2p_sequence.presenter.wording.phrases import describe_ending, what_was_verified
 from p2p_sequence.presenter.wording.seating import Sitter
 from p2p_sequence.table.events import Audit, Frame
 
@@ -66,7 +66,7 @@ class Replaying(Scene):
         self._advised.discard(viewer)
         if at == self._last and not self._reviewing:
             self._reviewing = True
-            self._context.spawn(self._review())
+            self._context.tasks.spawn(self._review())
 
     def _turning_point(self, at: int, direction: int) -> int:
         if direction < 0:
@@ -82,7 +82,7 @@ class Replaying(Scene):
         self._advised.add(viewer)
         if at not in self._opinions:
             self._opinions[at] = None
-            self._context.spawn(self._think(at))
+            self._context.tasks.spawn(self._think(at))
 
     async def _think(self, at: int) -> None:
         async with self._thinker:
@@ -109,11 +109,11 @@ class Replaying(Scene):
             return Model("replay", title, Line(review.NEVER_DEALT), replay=replay)
         frame, history = audit.frames[at], audit.moves[:at]
         latest = tuple(
-            parts.played(moved, audit.players[moved.seat].name, suits)
+            parts.played(moved, audit.credits.mover(moved).name, suits)
             for moved in history[-parts.LATEST_MOVES :]
         )
         ending = model.Summary(
-            describe_result(audit.verdict, audit.players, audit.settings),
+            describe_ending(audit.verdict, audit.credits, audit.settings),
             tuple(what_was_verified(audit.verdict, audit.players)),
             headings.CHECKED,
             audit.verdict.is_claim,
@@ -124,7 +124,7 @@ class Replaying(Scene):
             title,
             status=Line(latest[-1].text if latest else review.DEALT),
             guidance=Line(ending.result, "good") if at == self._last else self._remark(viewer, at),
-            table=self._table(frame),
+            table=self._table(frame, at),
             board=parts.board(frame.game, history[-1:]),
             hand=self._next_hand(frame),
             moves=latest,
@@ -145,7 +145,7 @@ class Replaying(Scene):
             moved, opinion = self._audit.moves[at], self._opinions[at]
             advice = Hint(moves.THINKING)
             if opinion:
-                text = review.advice(opinion, moved, self._audit.players[moved.seat].name, suits)
+                text = review.advice(opinion, moved, self._audit.credits.mover(moved).name, suits)
                 advice = Hint(text, str(opinion.move))
         at_the_end = at == self._last and self._reviewing
         return model.Replay(
@@ -160,12 +160,12 @@ class Replaying(Scene):
 
     def _line(self, at: int, suits: bool) -> str:
         moved, hands = self._audit.moves[at - 1], self._audit.frames[at - 1].hands
-        name = self._audit.players[moved.seat].name
+        name = self._audit.credits.mover(moved).name
         return review.move_line(moved, name, hands[moved.seat], at in self._swings, suits)
 
     def _remark(self, viewer: Viewer, at: int) -> Line:
         audit = self._audit
-        whose = review.moves_next(audit.players[audit.moves[at].seat].name)
+        whose = review.moves_next(audit.credits.mover(audit.moves[at]).name)
         if swing := self._swings.get(at):
             team = audit.settings.team(audit.moves[at - 1].seat)
             turning = review.turning_point(team, swing)
@@ -178,12 +178,12 @@ class Replaying(Scene):
             return (review.WORKING,)
         found = [(self._audit.moves[index], opinion) for index, opinion in self._costliest.items()]
         lines = (
-            review.costly(opinion, moved, self._audit.players[moved.seat].name, suits)
+            review.costly(opinion, moved, self._audit.credits.mover(moved).name, suits)
             for moved, opinion in sorted(found, key=lambda each: each[0].seat)
         )
         return tuple(lines) or (review.NOTHING_COSTLY,)
 
-    def _table(self, frame: Frame) -> model.Table:
+    def _table(self, frame: Frame, at: int) -> model.Table:
         audit = self._audit
         seats = [
             parts.seat(
@@ -195,7 +195,7 @@ class Replaying(Scene):
                 moving=frame.move is not None and frame.move.seat == number,
                 shown=frame.hands[number],
             )
-            for number, player in enumerate(audit.players)
+            for number, player in enumerate(audit.credits.after(at))
         ]
         return parts.table(audit.settings, seats, frame.game)
 

@@ -12,7 +12,7 @@ class Viewer(NamedTuple):
     """The `owner` has this computer's keyboard, or its own link in a browser. A `phone` plays at
     most one seat. The `shared` screen is for the whole room: it sees no hand and cannot act."""
     id: str = ""
-    """A phone's is opaque and is saved with the game, so that it finds its seat again. Any other
+    """A phone's is opaque and is saved with the evening, so that it finds its seat again. Any other
     id only tells two screens apart."""
     suits: bool = True
     """Whether sentences write a card as `7♥` or as `7H`. A field with a card always says `7H`."""
@@ -36,8 +36,3 @@ def phone(phone_id: str) -> Viewer:
 def person_of(player_id: str) -> str:
     """Who plays for this local player. All who share the keyboard are its owner to the feed."""
     return player_id if player_id.startswith(_PHONE) else OWNER.role
-
-
-def keyboard_id(number: int) -> str:
-    """The id of a local player at the keyboard, counting from 0."""
-    return f"keyboard {number}" if number else OWNER.person

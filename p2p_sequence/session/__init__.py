@@ -1,9 +1,9 @@
 """One computer at one table, for a whole evening.
 
-The presenter sees only `api.py`: a `Launcher` opens a `Session`, which takes requests, shows
-`views.py`, tells `events.py` and raises `causes.py`. Behind it, `course.py` goes from lobby to game
-to lobby again, `succession.py` says who hosts each time, and `reception.py` sends each caller to
-the stage that it is for. `lobby/` and `game/` each pair a state machine with the loop that gives it
-the time and its links, and `step.py` holds the rule that makes a crash harmless: save, and only
-then send. Start with `api.py`, and then `course.py`.
+`machine.Machine` is the evening as a state machine. It takes commands, messages, link events and
+the time, and gives what to save, what to send, whom to dial and what has happened. It names the
+stages and holds every transition. The stages themselves are in `lobby/` and `game/`, and all that
+they must not forget is one `state.State`. `driver.Session` does the I/O for it, and saves before it
+sends. The presenter gets a session from `opening`, shows its `views`, tells its `events`, and asks
+it which `commands` are allowed. Start with `machine.py`.
 """

@@ -1,4 +1,4 @@
-"""Why a session refuses a request, or cannot go on."""
+"""Why a session refuses a command, or cannot go on."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,15 +6,14 @@ from typing import Literal
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.listing import Listing
-from p2p_sequence.session.events import Feature
 from p2p_sequence.table.causes import BadCharter, BadLog
 
-# Refusals of one request. The session goes on.
+# Refusals of one command. The session goes on.
 
 
 @dataclass(eq=False)
 class WrongStage(Failure):
-    """The request belongs to a stage that the table is not in."""
+    """The command belongs to a stage that the table is not in."""
 
     needs: Literal["lobby", "game"]
 
@@ -23,21 +22,32 @@ class HostOnly(Failure):
     """Only the host may do this."""
 
 
-@dataclass(eq=False)
+class HostUnheard(Failure):
+    """It needs the host's answer, and the link to the host is down."""
+
+
+class NoChange(Failure):
+    """Things are already as the command would have them."""
+
+
 class NoSuchSeat(Failure):
-    seat: int
+    pass
 
 
-@dataclass(eq=False)
 class EmptySeat(Failure):
-    seat: int
+    pass
 
 
-@dataclass(eq=False)
 class NotMySeat(Failure):
     """Another computer holds it."""
 
-    seat: int
+
+class SeatTaken(Failure):
+    """Somebody plays it, and it is not theirs to lose."""
+
+
+class OwnPlayer(Failure):
+    """One who sits at this computer stands up, and is not put out as a guest is."""
 
 
 class HostsSeat(Failure):
@@ -80,24 +90,13 @@ class BadClock(Failure):
     most: int
 
 
-@dataclass(eq=False)
-class NeedsVersion2(Failure):
-    feature: Feature
-    names: tuple[str, ...]
-    """Who should upgrade."""
-
-
-class ChatTooFast(Failure):
-    """The others would drop the line."""
-
-
 class CannotUndo(Failure):
     """It takes a solo game that is not over, in which a person has moved."""
 
 
 @dataclass(eq=False)
 class TooFewSeats(Failure):
-    """From `sit`, or from `run` for a computer that asks for more seats than are free."""
+    """For `Sit`, or from `run` for a computer that asks for more seats than are free."""
 
     asked: int
     free: int

@@ -5,11 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from p2p_sequence.session.options import Setup
 from p2p_sequence.table.events import TableEvent, Verdict
-
-Feature: TypeAlias = Literal["seats", "watchers", "stand-ins", "clock", "no hints", "lobby"]
-"""What version 1 lacks. "lobby" is chat, renaming and readiness before a game."""
 
 
 class Listening(Struct, frozen=True):
@@ -18,7 +14,7 @@ class Listening(Struct, frozen=True):
 
 
 class Changed(Struct, frozen=True):
-    """A property of the session may have changed."""
+    """The session's view has changed."""
 
 
 class Ended(Struct, frozen=True):
@@ -69,16 +65,15 @@ class Readied(Struct, frozen=True):
 
 
 class SetupChanged(Struct, frozen=True):
-    setup: Setup
+    """The host has changed the table's options."""
 
 
-class Remarked(Struct, frozen=True):
-    """A line of the lobby's chat."""
+class Chatted(Struct, frozen=True):
+    """A line of chat, from the lobby or a game. `resume` tells the saved ones again."""
 
     name: str
     text: str
-    mine: bool
-    """It was said at this computer."""
+    seat: int | None
 
 
 class KeyChanged(Struct, frozen=True):
@@ -93,14 +88,6 @@ class TurnedAway(Struct, frozen=True):
     name: str | None
     """None for someone who did not get as far as giving one."""
     reason: Literal["full", "started", "removed", "code", "version", "key", "crowded"]
-    lacking: Feature | None = None
-    """For "version": what this table or that guest needs, which version 1 lacks."""
-
-
-class FellBack(Struct, frozen=True):
-    """The table will play by version 1, for the sake of these computers."""
-
-    names: tuple[str, ...]
 
 
 class Onlooker(Struct, frozen=True):
@@ -117,19 +104,19 @@ class HostChanged(Struct, frozen=True):
     me: bool
     found: bool = False
     """Rather, that computer turns out to have the table already, and I go to it."""
+    recoloured: bool = False
+    """The new host needs seat 0, so the teams have kept their players and changed colours."""
 
 
 class Reopened(Struct, frozen=True):
     """The game never began, as these computers went away, so the table is back in its lobby."""
 
     names: tuple[str, ...]
-    """Empty if the host gave the game up, or if I was watching and lost sight of it."""
+    """Empty if the host gave the game up."""
 
 
-class UnfinishedGame(Struct, frozen=True):
-    """A reminder for someone who hosts afresh while a recent game of theirs could be resumed."""
-
-    game: str
+class MissedTheEnd(Struct, frozen=True):
+    """The table has moved on from the game that I was watching, and nobody could tell its end."""
 
 
 class Amended(Struct, frozen=True):
@@ -138,20 +125,43 @@ class Amended(Struct, frozen=True):
     ended: Ended
 
 
-LobbyEvent: TypeAlias = (
-    Seated
+class LobbyChanged(Struct, frozen=True):
+    """For those who are told of the lobby and do not see it. `part` is the most that is new."""
+
+    part: Literal["setup", "seats", "waiting", "addresses", "discovery", "seat on offer"]
+
+
+class PlayChanged(Struct, frozen=True):
+    """For those who are told of a game and do not see it: what holds it up, or lets it go on."""
+
+    to: Literal["shuffling", "paused", "cut off", "connected", "may vote", "goes on"]
+
+
+class VotesCast(Struct, frozen=True):
+    seats: tuple[int, ...]
+
+
+Event: TypeAlias = (
+    Listening
+    | Changed
+    | Ended
+    | Amended
+    | Seated
     | Arrived
     | Departed
     | Renamed
     | Away
     | Readied
     | SetupChanged
-    | Remarked
+    | Chatted
     | KeyChanged
     | TurnedAway
-    | FellBack
     | Onlooker
     | HostChanged
     | Reopened
+    | MissedTheEnd
+    | LobbyChanged
+    | PlayChanged
+    | VotesCast
+    | TableEvent
 )
-Event: TypeAlias = Listening | Changed | Ended | Amended | UnfinishedGame | LobbyEvent | TableEvent

@@ -10,6 +10,7 @@ from p2p_sequence.network.causes import ForeignVersion, refusal
 from p2p_sequence.network.finder import Finder
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.session.options import Options
+from p2p_sequence.session.saved import of_game
 from p2p_sequence.storage.store import SavedGame, Store
 
 RECENT_GAMES = 4
@@ -18,12 +19,13 @@ RECENT_GAMES = 4
 class Nearby:
     def __init__(self, options: Options, on_change: Callable[[], None]) -> None:
         store = Store(options.data_dir)
-        recent = [game for game in store.games() if game.unfinished][:RECENT_GAMES]
+        recent = [game for game in store.recent_games() if game.unfinished][:RECENT_GAMES]
         self._unfinished = [game for game in recent if not store.is_open(game.id)]
         addresses = remembered_addresses(options)
         for game in self._unfinished:
-            known = game.notes.addresses.values()
-            addresses += [(host, port) for each in known for host, port in each[:2]]
+            with suppress(Failure):
+                known = of_game(store, game).state.addresses
+                addresses += [each for key in game.keys for each in known.get(key, [])[:2]]
         self.finder = Finder(options.bind, options.discovery, addresses, on_change)
 
     @property

@@ -1,14 +1,26 @@
 """What the user asked for, however they asked."""
 
+from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
+import msgspec
 from msgspec import Struct
 
+from p2p_sequence.errors import Failure
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.players import LocalPlayer
+from p2p_sequence.session.people import OWNER_ID, LocalPlayer
+from p2p_sequence.storage.store import Store
+from p2p_sequence.table.log.charter import settings_of
+from p2p_sequence.wire.lobby import Plan
+from p2p_sequence.wire.signed import Customs as Customs
+
+USUAL_CUSTOMS = Customs(stand_ins=True, clock=None, hints=True)
 
 
 class Options(Struct, frozen=True):
+    """For this computer."""
+
     data_dir: Path
     name: str | None = None
     code: str | None = None
@@ -23,17 +35,36 @@ class Options(Struct, frozen=True):
     attended: bool = False
     """A person is watching: they vote, bots move slowly, and a search has no time limit."""
     arranges_teams: bool = False
-    """The host can rearrange a full table, so a game of teams waits for `Session.begin`."""
-    players: tuple[LocalPlayer, ...] = (LocalPlayer("owner", "", "keyboard"),)
+    """The host can rearrange a full table, so a game of teams waits for `Begin`."""
+    players: tuple[LocalPlayer, ...] = (LocalPlayer(OWNER_ID, "", "keyboard"),)
     """Who sits down at this computer when it hosts, joins or plays solo. It may be nobody."""
+
+    @property
+    def patience(self) -> float | None:
+        """Seconds after which to give up on a computer. A person decides for themself."""
+        return None if self.attended else self.wait
 
 
 class Setup(Struct, frozen=True):
-    """The table that a host asks for."""
+    """For the table. It goes whole from the flags or the form to the plan and the charter."""
 
     settings: Settings
-    stand_ins: bool | None = None
-    """None leaves it open: on for an attended host, unless a version 1 guest sits down."""
-    clock: int | None = None
-    """Seconds for a turn."""
-    hints: bool = True
+    customs: Customs = USUAL_CUSTOMS
+
+    @classmethod
+    def of(cls, plan: Plan) -> Self:
+        return cls(settings_of(plan.terms), plan.customs)
+
+
+def remember_setup(store: Store, setup: Setup) -> None:
+    chosen = msgspec.to_builtins(setup)
+    store.remember_setup({"settings": chosen["settings"], **chosen["customs"]})
+
+
+def recall_setup(store: Store) -> Setup | None:
+    """The table that a person last hosted or played alone. What it leaves open is as usual."""
+    chosen = {name: value for name, value in store.last_setup().items() if value is not None}
+    with suppress(Failure, KeyError, ValueError):
+        customs = msgspec.convert(msgspec.to_builtins(USUAL_CUSTOMS) | chosen, Customs)
+        return Setup(msgspec.convert(chosen["settings"], Settings), customs)
+    return None

@@ -1,185 +1,139 @@
-"""Answers knocks, and sends each caller to the lobby, the game or its audience."""
+"""What a caller is told, and whether its link goes to the lobby, the game or its audience."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from p2p_sequence.network.link import Link
-from p2p_sequence.session.course import Course
 from p2p_sequence.session.events import TurnedAway
-from p2p_sequence.session.game.loop import GameLoop
-from p2p_sequence.session.lobby.charters import start_of
-from p2p_sequence.session.lobby.code import Guard, TurnAway
-from p2p_sequence.session.lobby.guest_loop import GuestLoop
-from p2p_sequence.session.lobby.guests import as_party
-from p2p_sequence.session.lobby.host_loop import HostLoop
-from p2p_sequence.session.this_computer import ThisComputer
+from p2p_sequence.session.game.common import GameStage
+from p2p_sequence.session.game.playing import Playing
+from p2p_sequence.session.game.watching import FOLLOWING
+from p2p_sequence.session.lobby.common import Lobby
+from p2p_sequence.session.lobby.guest import GuestLobby
+from p2p_sequence.session.lobby.host import HostLobby
+from p2p_sequence.session.stage import Here, Stage
 from p2p_sequence.table.log.charter import terms_of
-from p2p_sequence.wire.fields import MOST_ADDRESSES
-from p2p_sequence.wire.link import Attend, Going, Join, Offer, Pake, Refuse, Start, Whereabouts
+from p2p_sequence.wire.codec import Message
+from p2p_sequence.wire.link import Attend, Going, Offer, Refuse
 from p2p_sequence.wire.lobby import Party, Recall, Referral, Start2
-from p2p_sequence.wire.signed import Charter
-
-REQUESTS: dict[int, type[Join | Party]] = {1: Join, 2: Party}
-"""How a link of each version asks for seats."""
 
 
-class Reception:
-    def __init__(self, computer: ThisComputer, course: Course) -> None:
-        self._computer = computer
-        self._course = course
-        self._guard: Guard | None = None
+class Answer(NamedTuple):
+    reply: Sequence[Message] = ()
+    round: int | None = None
+    """The round that the link joins. With None it is closed after the reply."""
+    yields: bool = True
+    """If this call has crossed one of mine, it is the one to keep."""
+
+
+class Reception(NamedTuple):
+    """As the evening stands at one moment."""
+
+    here: Here
+    stage: Stage
+    game: Playing | None
+    """The game that I am playing, or in a lobby the one before it."""
 
     def describe(self) -> Sequence[Offer | Going]:
-        lobby, game = self._course.lobby, self._game
-        locked = self._computer.carried.code is not None
-        if isinstance(lobby, HostLoop):
-            return [lobby.lobby.offer(locked=locked)]
-        if game is None:
-            return []
-        going, settings = Going(game.lineup.table), game.lineup.settings
-        if game.keeps_watchers and not game.ended:
-            return [going, Offer(self._computer.name, terms_of(settings), settings.players, locked)]
-        return [going]
+        """The answer to a knock."""
+        stage, state = self.stage, self.here.state
+        if isinstance(stage, HostLobby):
+            return [stage.offer()]
+        if isinstance(stage, Playing) and self._keeps_watchers:
+            settings, locked = stage.lineup.settings, state.code is not None
+            offer = Offer(state.name, terms_of(settings), settings.players, locked)
+            return [Going(stage.lineup.table), offer]
+        return [going] if (going := self._going) else []
 
-    async def welcome(self, link: Link) -> bool:
-        opening = await link.receive(Attend, Pake, Recall, REQUESTS[link.protocol])
-        if isinstance(opening, Recall):
-            return await self._recalled(link, opening)
-        if isinstance(opening, Join | Party | Pake):
-            try:
-                return await self._seat(link, opening)
-            except TurnAway as refusal:
-                link.send([Refuse(refusal.reason)])
-                return False
-        if isinstance(opening, Attend) and (game := self._game) and game.links:
-            return game.links.attend(link, opening)
-        link.send([Refuse("unknown")])
-        return False
+    def refuse_code(self, key: bytes) -> Message | None:
+        """Only a computer that lets people in checks the code, or each could be guessed at."""
+        if not (isinstance(self.stage, HostLobby) or self._keeps_watchers or self.awaits(key)):
+            return self._going or Refuse("unknown")
+        return Refuse("no code") if self.here.state.code is None else None
+
+    def awaits(self, key: bytes) -> Start2 | None:
+        """The start of my game, if this guest may not have heard of it, or may have given it up."""
+        game = self.stage
+        if isinstance(game, Playing) and game.peer.computer == 0 and game.peer.can_be_given_up:
+            return game.start_message() if game.is_with(key) else None
+        return None
+
+    def answer(self, key: bytes, opening: Attend | Recall | Party, *, vouched: bool) -> Answer:
+        """One who is `vouched` for has shown the code."""
+        stage, game = self.stage, self.game
+        match opening:
+            case Attend(table) if game and table == game.lineup.table and game.is_with(key):
+                game.audience.link_down(key)
+                return Answer([opening], game.round, game.yields_to(key))
+            case Attend():
+                return Answer([Refuse("unknown")])
+            case Recall() if isinstance(stage, GuestLobby) and key == stage.saved.host:
+                return Answer((), stage.round, yields=False)
+            case Recall(after):
+                way = stage.referral() if isinstance(stage, Lobby) and self._knows(after) else None
+                return Answer([way] if way else [])
+            case Party():
+                return self._answer_party(key, opening, vouched or self._needs_no_code(key))
+
+    def _answer_party(self, key: bytes, party: Party, vouched: bool) -> Answer:
+        stage, game = self.stage, self.game
+        if (start := self.awaits(key)) and not has_restarted(start, key, party):
+            return Answer([start], stage.round)
+        if game and self._comes_to_watch(game, key, party) and (start := game.start_message()):
+            if refusal := game.audience.objection(key) if vouched else Refuse("locked"):
+                return Answer([refusal])
+            game.audience.admit(key, party.name)
+            return Answer([start], game.round)
+        if not isinstance(stage, HostLobby):
+            return Answer(self._turn_away(key, party))
+        if not vouched:
+            self.here.events.append(TurnedAway(party.name, "code"))
+            return Answer([Refuse("locked")])
+        objection = stage.admit(key, party)
+        return Answer([objection]) if objection else Answer((), stage.round)
+
+    def _comes_to_watch(self, game: Playing, key: bytes, party: Party) -> bool:
+        """One who has left the game, or was put out of it, may watch the rest."""
+        if party.players or party.after == game.lineup.table or game.still_plays(key):
+            return False
+        if self.stage is game:
+            return self._keeps_watchers
+        # One who lost its link near the end is still owed the ending.
+        return party.nonce == FOLLOWING and isinstance(self.stage, HostLobby)
+
+    def _turn_away(self, key: bytes, party: Party) -> list[Message]:
+        stage, way = self.stage, None
+        if isinstance(stage, Lobby) and (self._knows(party.after) or not party.players):
+            way = stage.referral()
+        elif isinstance(stage, Playing) and party.after != stage.lineup.table:
+            if party.players and stage.peer.computer == 0 and not stage.is_with(key):
+                self.here.events.append(TurnedAway(party.name, "started"))
+            elif not (party.players or self._keeps_watchers) and (keeper := stage.keeper):
+                way = Referral(keeper, *self.here.whereabouts(keeper))
+        return [*([way] if way else []), self._going or Refuse("unknown")]
 
     @property
-    def _game(self) -> GameLoop | None:
-        game = self._course.game
-        return game if isinstance(game, GameLoop) and not game.stopped else None
+    def _keeps_watchers(self) -> bool:
+        return isinstance(self.stage, Playing) and self.stage.keeper == self.here.key.public
 
-    async def _recalled(self, link: Link, recall: Recall) -> bool:
-        game = self._game
-        if game and _is_recalled(game, link, recall) and game.obey_recall():
-            await self._course.next_lobby()
-        lobby = self._course.lobby
-        if isinstance(lobby, GuestLoop) and link.key == lobby.lobby.host:
-            return lobby.recalled(link)
-        if not self._course.give_way(Referral(link.key, (), 0), has_guests=recall.has_guests):
-            self._refer(link, recall.after)
-        return False
+    @property
+    def _going(self) -> Going | None:
+        if isinstance(self.stage, GameStage):
+            return Going(self.stage.lineup.table)
+        return Going(last.table) if (last := self.here.state.last) else None
 
-    def _refer(self, link: Link, after: bytes | None) -> bool:
-        """Say where the table is, to someone who comes from one of its games."""
-        lobby, game = self._course.lobby, self._course.game
-        tables = {bytes.fromhex(each.table) for each in self._computer.carried.score.games}
-        known = after in tables or (game is not None and after == game.lineup.table)
-        referral = lobby.referral() if lobby and known and not lobby.closed else None
-        if referral:
-            link.send([referral])
-        return referral is not None
-
-    async def _seat(self, link: Link, opening: Join | Party | Pake) -> bool:
-        if not self._is_open_to(link):
-            return self._decline(link, opening)
-        vouched = isinstance(opening, Pake) or self._needs_no_code(link.key)
-        request = await self._check_code(link, opening) if isinstance(opening, Pake) else opening
-        lobby, game = self._course.lobby, self._game
-        if game and not lobby and _awaits(game, link):
-            return await self._catch_up(game, link, request)
-        if isinstance(lobby, HostLoop):
-            if not vouched:
-                self._computer.emit(TurnedAway(request.name, "code"))
-                raise TurnAway("locked")
-            return lobby.admit(link, request)
-        if game and not lobby and _comes_to_watch(game, link, request):
-            if not vouched:
-                raise TurnAway("locked")
-            return self._let_watch(game, link, request.name)
-        return self._decline(link, request)
-
-    def _is_open_to(self, link: Link) -> bool:
-        if self._course.lobby or (game := self._game) is None:
-            return isinstance(self._course.lobby, HostLoop)
-        return _awaits(game, link) or (game.keeps_watchers and link.protocol > 1)
+    def _knows(self, table: bytes | None) -> bool:
+        """Whether this is one of the games of this evening."""
+        last = self.here.state.last
+        return self.here.state.score.has(table) or (last is not None and table == last.table)
 
     def _needs_no_code(self, key: bytes) -> bool:
-        """Those who played the last game have shown it before."""
-        game = self._course.game
-        return self._computer.carried.code is None or (game is not None and key in game.lineup.keys)
-
-    async def _check_code(self, link: Link, opening: Pake) -> Join | Party:
-        if (code := self._computer.carried.code) is None:
-            raise TurnAway("no code")
-        self._guard = self._guard or Guard(code, self._computer.key.public)
-        try:
-            await self._guard.check(link, opening)
-        except TurnAway:
-            self._computer.emit(TurnedAway(None, "code"))
-            raise
-        return await link.receive(REQUESTS[link.protocol])
-
-    async def _catch_up(self, game: GameLoop, link: Link, request: Join | Party) -> bool:
-        """A guest has missed the start. The charter holds only if it is still the same guest."""
-        charter, number = game.journal.seating.charter, game.lineup.keys.index(link.key)
-        signers = charter.seats if isinstance(charter, Charter) else charter.computers
-        if game.links and signers[number].nonce == request.nonce:
-            link.send([self._start_of(game)])
-            return game.links.mesh.adopt(link)
-        if game.peer.has_signed_a_drop or not self._computer.options.attended:
-            return self._decline(link, request)
-        game.abandon((signers[number].name,))
-        await self._course.next_lobby()
-        lobby = self._course.lobby
-        return isinstance(lobby, HostLoop) and lobby.admit(link, request)
-
-    def _let_watch(self, game: GameLoop, link: Link, name: str) -> bool:
-        if game.audience is None:
-            return False
-        if reason := game.audience.objection(link.key):
-            raise TurnAway(reason)
-        link.send([self._start_of(game)])
-        return game.audience.admit(link, name)
-
-    def _decline(self, link: Link, request: Join | Party | Pake) -> bool:
-        if isinstance(request, Party) and self._refer(link, request.after):
-            return False
-        if (game := self._course.game) is None:
-            raise TurnAway("unknown")
-        hosting = isinstance(game, GameLoop) and game.peer.computer == 0 and not game.ended
-        stranger = hosting and link.key not in game.lineup.keys
-        if stranger and not isinstance(request, Pake) and as_party(request).players:
-            self._computer.emit(TurnedAway(request.name, "started"))
-        link.send([Going(game.lineup.table)])
-        return False
-
-    def _start_of(self, game: GameLoop) -> Start | Start2:
-        peers = []
-        if endpoint := self._computer.endpoint:
-            peers.append(Whereabouts(game.peer.computer, endpoint.addresses, endpoint.port))
-        for computer, known in game.addresses().items():
-            if known:
-                hosts = tuple(host for host, port in known if port == known[0][1])
-                peers.append(Whereabouts(computer, hosts[:MOST_ADDRESSES], known[0][1]))
-        return start_of(game.journal.seating.charter, peers)
+        """Those who play this game or played the last have shown it before."""
+        state, game = self.here.state, self.stage
+        if isinstance(game, Playing):
+            return state.code is None or game.is_with(key)
+        return state.code is None or (state.last is not None and key in state.last.computers)
 
 
-def _is_recalled(game: GameLoop, link: Link, recall: Recall) -> bool:
-    """A call from the lobby that this game came out of may arrive late, and then means nothing."""
-    is_late = recall.after != game.lineup.table and link.key in game.linked()
-    return link.key == game.lineup.keys[0] and not is_late
-
-
-def _awaits(game: GameLoop, link: Link) -> bool:
-    """Whether I have started a game that this guest may not have heard of, or has given up."""
-    return game.peer.computer == 0 and game.peer.can_be_given_up and link.key in game.lineup.keys
-
-
-def _comes_to_watch(game: GameLoop, link: Link, request: Join | Party) -> bool:
-    """One who has left the game, or was put out of it, may watch the rest."""
-    playing = {game.lineup.keys[n] for n in (game.peer.computer, *game.peer.others)}
-    party = as_party(request)
-    wants_to = not party.players and party.after != game.lineup.table
-    return game.keeps_watchers and wants_to and link.key not in playing
+def has_restarted(start: Start2, key: bytes, party: Party) -> bool:
+    """A charter holds only for the run of a guest's program that it names by its nonce."""
+    return all((it.key, it.nonce) != (key, party.nonce) for it in start.charter.computers)

@@ -2,12 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import is_dialable, join_address, split_address
 from p2p_sequence.network.causes import NobodyThere, NoTableFound
+from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.finder import knock
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.session.causes import GameStillGoing, SeveralTables
@@ -25,21 +25,7 @@ PERSON_RETRIES_FOR = 3.0
 """A person who has mistyped an address would rather be told than be kept waiting."""
 
 
-@asynccontextmanager
-async def searching(
-    options: Options, where: str | Listing | None
-) -> AsyncIterator[Awaitable[Listing]]:
-    """A search that is under way, so that the caller can get ready while the tables answer."""
-    search = asyncio.create_task(find_table(options, where))
-    try:
-        await asyncio.sleep(0)
-        yield search
-    finally:
-        search.cancel()
-        await asyncio.gather(search, return_exceptions=True)
-
-
-async def find_table(options: Options, where: str | Listing | None) -> Listing:
+async def find_table(options: Options, where: str | Listing | None, asker: Credentials) -> Listing:
     """With no players, a game in progress will do. An address is tried whatever is there."""
     if isinstance(where, Listing):
         return where
@@ -52,13 +38,13 @@ async def find_table(options: Options, where: str | Listing | None) -> Listing:
             raise
         return await _look_around(options, where, _patience(options))
     if is_dialable(host, port, None) or ":" in where or host == "localhost":
-        return await _knock_until(options, host, port, _patience(options))
+        return await _knock_until(options, asker, host, port, _patience(options))
     deadline = time.monotonic() + _patience(options)
     while True:
         with suppress(NobodyThere):
             return await _look_around(options, where, min(NAME_TIME, _patience(options)))
         try:
-            return await _knock_until(options, host, port, 0)
+            return await _knock_until(options, asker, host, port, 0)
         except NobodyThere:
             if time.monotonic() >= deadline:
                 raise
@@ -68,11 +54,13 @@ def _patience(options: Options) -> float:
     return PERSON_RETRIES_FOR if options.attended else options.wait
 
 
-async def _knock_until(options: Options, host: str, port: int, seconds: float) -> Listing:
+async def _knock_until(
+    options: Options, asker: Credentials, host: str, port: int, seconds: float
+) -> Listing:
     deadline = time.monotonic() + seconds
     while True:
         try:
-            listing = await knock(host, port, watching=True)
+            listing = await knock(host, port, asker, options.bind)
         except NobodyThere:
             if time.monotonic() + RETRY >= deadline:
                 raise

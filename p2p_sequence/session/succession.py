@@ -1,13 +1,21 @@
-"""Which computer has the table after a game.
+"""Which computer has the table after a game, and the plan that it begins from.
 
 It is the lowest that stayed and is still here. But a computer that was away may find that the table
 has passed on, and two may each open a lobby. So whoever is called says where the table is, and of
 two lobbies one gives way.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from p2p_sequence.session.lobby.guests import Company
+from msgspec.structs import replace
+
+from p2p_sequence.session.game.common import GameStage
+from p2p_sequence.session.lobby.guest_list import Company
+from p2p_sequence.session.options import USUAL_CUSTOMS
+from p2p_sequence.session.seating import Seating, everyone, is_person
+from p2p_sequence.table.log.charter import settings_of, terms_of
+from p2p_sequence.wire.fields import PROTOCOL_VERSION
+from p2p_sequence.wire.lobby import Member, Occupant, Plan
 
 
 class Succession:
@@ -15,21 +23,19 @@ class Succession:
 
     def __init__(self) -> None:
         self.gone: set[bytes] = set()
-        """They have said goodbye, or their programs are not running."""
+        """They have said goodbye."""
         self._silent: set[bytes] = set()
         self._named: bytes | None = None
 
     def line(self, stayers: Sequence[bytes]) -> list[bytes]:
         """Those whose seats are kept, with the one to try as host first. Empty if all have gone."""
         here = [key for key in stayers if key not in self.gone]
-        if self._silent and self._silent >= set(here):
-            # Someone is still playing, so those who seemed to have gone may yet come back.
-            self.gone, self._silent = set(), set()
-            here = list(stayers)
+        if self._silent >= set(here):
+            self._silent = set()
         return sorted(here, key=lambda key: (key != self._named, key in self._silent))
 
     def pass_over(self, key: bytes) -> None:
-        """It has shown no lobby, though it may still be at the table."""
+        """It has shown no lobby, though it may still be at the table, or come back to it."""
         self._silent.add(key)
         self._named = None
 
@@ -49,3 +55,45 @@ def gives_way(mine: Company, rival_has_guests: bool, rival_is_lower: bool) -> bo
     if mine == "nobody":
         return rival_has_guests or rival_is_lower
     return rival_has_guests and rival_is_lower
+
+
+def plan_after(game: GameStage) -> Plan:
+    """The table as this game leaves it, for `hand_on`. A person's number is their seat's."""
+    lineup, in_play = game.lineup, game.snapshot().game.seats
+    seats = tuple(
+        Occupant(lineup.keys[it.computer], 0 if it.kind == "bot" else seat, it.name, it.kind, None)
+        if seat in in_play or it.kind == "bot"
+        else None
+        for seat, it in enumerate(game.credits.last)
+    )
+    members = tuple(_member(name, lineup.keys[n]) for n, name in lineup.computers.items())
+    customs = lineup.customs if lineup.version > 1 else USUAL_CUSTOMS
+    return Plan(PROTOCOL_VERSION, terms_of(lineup.settings), customs, members, (), seats)
+
+
+def hand_on(plan: Plan, line: Sequence[bytes], me: bytes, names: Mapping[bytes, str]) -> Plan:
+    """The same table under the first of `line`, with seats kept for the rest, and nobody ready."""
+    host, names = line[0], {**names, **{it.key: it.name for it in everyone(plan)}}
+    kept = [None if is_person(it) and it.computer not in (*line, me) else it for it in plan.seats]
+    seats = Seating(settings_of(plan.terms), host, kept).seats
+    holders = dict.fromkeys((host, *(seat.computer for seat in seats if seat)))
+    return replace(
+        plan,
+        members=tuple(_member(names[key], key) for key in holders),
+        watchers=() if me in holders else (_member(names[me], me),),
+        seats=tuple(seats),
+    )
+
+
+def changes_colours(before: Plan, after: Plan) -> bool:
+    """Whether the table has been turned round for its new host."""
+
+    def teams(plan: Plan) -> set[tuple[bytes, int, int]]:
+        seats = ((n % plan.terms.teams, it) for n, it in enumerate(plan.seats))
+        return {(it.computer, it.number, team) for team, it in seats if is_person(it)}
+
+    return not teams(after) <= teams(before)
+
+
+def _member(name: str, key: bytes) -> Member:
+    return Member(name, key, bytes(32), PROTOCOL_VERSION, ready=False, away=False)

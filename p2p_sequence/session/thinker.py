@@ -14,13 +14,11 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from p2p_sequence.bots import levels
+from p2p_sequence.bots.reasons import Reason
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
-
-if TYPE_CHECKING:
-    from p2p_sequence.bots.reasons import Reason
 
 THINK_MS = 500
 
@@ -41,11 +39,9 @@ class Thinker:
         if level == "hard":
             move, _ = await self.advise(view)
             return move
-        from p2p_sequence.bots import levels
-
         return levels.choose(view, level, random.getrandbits(64), lambda: True)
 
-    async def advise(self, view: View) -> tuple[Move, "Reason"]:
+    async def advise(self, view: View) -> tuple[Move, Reason]:
         """The move that `hard` would make, and its reason."""
         if not self._closed:
             loop = asyncio.get_running_loop()
@@ -62,7 +58,7 @@ class Thinker:
         self._queue.shutdown()
         self._bury()
 
-    def _ask(self, view: View) -> tuple[Move, "Reason"] | None:
+    def _ask(self, view: View) -> tuple[Move, Reason] | None:
         try:
             with self._starting:
                 if self._closed:
@@ -100,9 +96,7 @@ def _start_child() -> "subprocess.Popen[bytes]":
     )
 
 
-def _think(view: View, think_ms: int) -> tuple[Move, "Reason"]:
-    from p2p_sequence.bots import levels
-
+def _think(view: View, think_ms: int) -> tuple[Move, Reason]:
     deadline = time.perf_counter() + think_ms / 1000
     return levels.advise(view, random.getrandbits(64), lambda: time.perf_counter() >= deadline)
 

@@ -1,15 +1,20 @@
-"""What a session shows of its lobby and of the evening so far."""
+"""What a session shows. A view never changes, so news can keep the one that it came with."""
 
-from collections import Counter
+from collections.abc import Mapping
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.rules.view import View
+from p2p_sequence.session.events import Ended
 from p2p_sequence.session.options import Setup
-from p2p_sequence.table.events import PlayerKind
+from p2p_sequence.session.people import LocalPlayer
+from p2p_sequence.session.score import Score
+from p2p_sequence.session.seating import open_places
+from p2p_sequence.table.events import Credits, PlayerKind, Snapshot
 
-MOST_GAMES = 100
-"""The longest running score that a host can tell."""
+StageName: TypeAlias = Literal["seeking", "hosting", "joining", "playing", "watching"]
 
 
 class SeatView(Struct, frozen=True):
@@ -19,6 +24,8 @@ class SeatView(Struct, frozen=True):
     """An index into `LobbyView.computers`."""
     player: str | None = None
     """The local player's id, if they sit at this computer."""
+    last_seat: int | None = None
+    """The seat that they had when the last game ended."""
 
 
 class ComputerView(Struct, frozen=True):
@@ -26,22 +33,18 @@ class ComputerView(Struct, frozen=True):
     ready: bool = True
     away: bool = False
     """It cannot be reached, and its seats are kept for it."""
-    protocol: int = 2
-    """1 for a computer that should upgrade."""
 
 
 class LobbyView(Struct, frozen=True):
     setup: Setup
-    """As the game would begin now, so `stand_ins` is never None."""
     seats: tuple[SeatView | None, ...]
     """Seat 0 is kept for the host's computer."""
     computers: tuple[ComputerView, ...]
     """The host is first. A guest that holds no seat will watch the game."""
     me: int
     """My index in `computers`."""
-    protocol: int = 2
-    words: tuple[str, ...] = ()
-    """To compare aloud at a version 1 table. In version 2 they appear with the cut."""
+    party: frozenset[str] = frozenset()
+    """The local players who have a seat, or have asked the host for one."""
     addresses: tuple[str, ...] = ()
     """What to type after `join` if discovery fails, likeliest first."""
     code: str | None = None
@@ -69,63 +72,67 @@ class LobbyView(Struct, frozen=True):
     @property
     def has_room(self) -> bool:
         """One more person could sit at this computer, in an empty seat or a bot's."""
-        open_to_me = self.seats if self.hosting else self.seats[1:]
-        return any(seat is None or seat.kind == "bot" for seat in open_to_me)
-
-    def may_swap(self, first: int, second: int) -> bool:
-        """Seat 0 changes places only with another seat that the host's computer holds."""
-        if first == second or not {first, second} <= set(range(len(self.seats))):
-            return False
-        other = self.seats[max(first, second)]
-        return min(first, second) > 0 or (other is not None and other.computer == 0)
-
-
-class Outcome(Struct, frozen=True):
-    """One finished game of the evening."""
-
-    table: str
-    """Its id, in hexadecimal."""
-    teams: tuple[tuple[str, ...], ...]
-    """Who played for each team when it ended."""
-    winner: int | None
-    claimed: bool = False
-    """The win rests on somebody's word that the others left."""
-    verified: bool = True
-    """False if this computer did not see the game, and has only a host's word for it."""
-
-
-class Tally(Struct, frozen=True):
-    name: str
-    wins: int
-    claims: int
-    games: int
-
-
-class Score(Struct, frozen=True):
-    """The running score. It goes by person, because the teams can change between games."""
-
-    games: tuple[Outcome, ...] = ()
+        return bool(open_places(self.seats, self.hosting))
 
     @property
-    def tallies(self) -> tuple[Tally, ...]:
-        """Most wins first. Claims are counted apart from wins."""
-        played = Counter(name for game in self.games for team in game.teams for name in team)
-        won = Counter(
-            (name, game.claimed)
-            for game in self.games
-            if game.winner is not None
-            for name in game.teams[game.winner]
-        )
-        tallies = (Tally(name, won[name, False], won[name, True], n) for name, n in played.items())
-        return tuple(sorted(tallies, key=lambda tally: -tally.wins))
+    def holds_seats(self) -> bool:
+        return any(seat and seat.computer == self.me for seat in self.seats)
 
-    def with_game(self, outcome: Outcome) -> "Score":
-        """A game counts once, so a played-out ending replaces a claim."""
-        return Score((*(game for game in self.games if game.table != outcome.table), outcome))
+    @property
+    def watchers(self) -> tuple[str, ...]:
+        holders = {0, *(seat.computer for seat in self.seats if seat)}
+        return tuple(it.name for number, it in enumerate(self.computers) if number not in holders)
 
-    def with_hearsay(self, told: Outcome) -> "Score":
-        """What I verified stands, but takes its place in the host's order."""
-        known = next((game for game in self.games if game.table == told.table), None)
-        if known is None and len(self.games) >= MOST_GAMES:
-            return self
-        return self.with_game(known if known and known.verified else told)
+    def place_of(self, player: str) -> int | None:
+        return next((n for n, it in enumerate(self.seats) if it and it.player == player), None)
+
+
+class EveningView(Struct, frozen=True):
+    stage: StageName
+    lobby: LobbyView | None
+    """None in a game, and until a guest first hears from its host."""
+    table: Snapshot | None
+    """The present game, or in a lobby the last one."""
+    credits: Credits
+    """Who has played each seat of `table`."""
+    ended: Ended | None
+    """Set once the game in `table` is over and its record is written."""
+    seated: Mapping[int, LocalPlayer]
+    """The local players of the game in `table`, by seat. Bots play my other seats."""
+    players: Mapping[str, LocalPlayer]
+    """By id, all who have had a seat at this computer."""
+    score: Score
+    attended: bool
+    """A person is at this computer."""
+    solo: bool
+    """No other computer can come to this table."""
+    auto: bool
+    """A bot plays for all but the phones."""
+    keeps_watchers: bool
+    """This computer lets in the watchers of the game in `table`, and may send them away."""
+
+    @property
+    def has_seat_on_offer(self) -> bool:
+        """This computer had no seat in the last game, and could have one in the next."""
+        lobby = self.lobby
+        return bool(self.table and lobby and lobby.has_room and not lobby.holds_seats)
+
+    @property
+    def seat_to_undo(self) -> int | None:
+        """In a solo game, that of the person who moved last."""
+        if self.table is None or self.table.verdict or not self.solo:
+            return None
+        people = self.seated.keys() & self.table.can_undo
+        return next((it.seat for it in reversed(self.table.moves) if it.seat in people), None)
+
+    def seat_of(self, player: str | None) -> int | None:
+        return next((seat for seat, each in self.seated.items() if each.id == player), None)
+
+    def bot_plays(self, seat: int) -> bool:
+        player = self.seated.get(seat)
+        return player is None or player.resting or (self.auto and player.kind != "phone")
+
+    def turn_of(self, seat: int | None) -> View | None:
+        """Set if this seat must move, and a person or a program decides how."""
+        view = self.table.view if self.table else None
+        return view if view and view.seat == seat and not self.bot_plays(view.seat) else None

@@ -88,6 +88,14 @@ class Lock:
             return None
         return Lock(descriptor)
 
+    @staticmethod
+    def is_held(path: Path) -> bool:
+        with suppress(OSError):
+            if (lock := Lock.take(path)) is None:
+                return True
+            lock.release()
+        return False
+
     def release(self) -> None:
         if self._descriptor is not None:
             os.close(self._descriptor)

@@ -6,10 +6,11 @@ refused, where a quietly shortened journal could make me sign a second version o
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.storage.causes import (
@@ -26,10 +27,9 @@ from p2p_sequence.storage.files import Lock, staged, writing
 from p2p_sequence.storage.notes import Notes, read_notes, write_notes
 from p2p_sequence.storage.recency import mark_played
 from p2p_sequence.wire.codec import Message, decode, encode
-from p2p_sequence.wire.rows import ROWS, SEATINGS, AnySeating, Rewound, Row, Seating2
+from p2p_sequence.wire.rows import ROWS, SEATINGS, AnySeating, Row
 
-JOURNAL_VERSION = 2
-"""A journal stays at version 1, and so open to that release, until it holds a row of version 2."""
+JOURNAL_VERSION = 3
 BUSY_TIME = 5.0
 """Seconds to wait for another process to finish a write."""
 
@@ -37,13 +37,20 @@ _SIGNS_OF_DAMAGE = (0, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR, sqlite3.SQL
 """From a file that is open. Any other code speaks of the system and not of the file."""
 _TROUBLES: dict[int, Trouble] = {sqlite3.SQLITE_FULL: "full", sqlite3.SQLITE_BUSY: "busy"}
 
-_SCHEMA = """
+_SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
-    PRAGMA user_version = 1;
+    PRAGMA user_version = {JOURNAL_VERSION};
     CREATE TABLE rows (number INTEGER PRIMARY KEY, data BLOB NOT NULL, hash BLOB NOT NULL);
     CREATE TABLE cover (last BLOB NOT NULL, notes BLOB NOT NULL, hash BLOB NOT NULL);
 """
+
+
+class Contents(NamedTuple):
+    seating: AnySeating
+    notes: Notes
+    rows: Sequence[Row] | None
+    """None for a game that is only now beginning."""
 
 
 class Journal:
@@ -58,7 +65,6 @@ class Journal:
             raise GameInUse(path.stem)
         self._lock = lock
         self._unsaved: list[Row] = []
-        self._marked_at: int | None = None
         try:
             with _reading(path) as db:
                 self.seating, self.notes, self._last = _read_cover(db)
@@ -89,6 +95,11 @@ class Journal:
         mark_played(path)
         return Journal(path)
 
+    def take_contents(self) -> Contents:
+        """As they were read. The rows are not kept here as well."""
+        rows, self.rows = self.rows, []
+        return Contents(self.seating, self.notes, rows)
+
     def add(self, rows: Iterable[Row]) -> None:
         self._unsaved += rows
 
@@ -100,16 +111,12 @@ class Journal:
         with _saving("game", self.path), self._db:
             last = _append(self._db, self._last, self._unsaved)
             self._db.execute("UPDATE cover SET last = ?, notes = ?, hash = ?", _cover(last, notes))
+            self._db.execute(f"PRAGMA user_version = {JOURNAL_VERSION}")
         self._last, self._unsaved, self._saved_notes = last, [], notes
 
     def mark_played(self) -> None:
-        """Put this game first among the saved ones, if there has been a move since the last call.
-
-        Heartbeats and chat are not play, or a forgotten terminal would always come first.
-        """
-        if self._marked_at != self.notes.moves:
-            self._marked_at = self.notes.moves
-            mark_played(self.path)
+        """Put this game first among the saved ones."""
+        mark_played(self.path)
 
     def close(self) -> None:
         self._db.close()
@@ -174,8 +181,6 @@ def _append(db: sqlite3.Connection, last: bytes, rows: Iterable[Message]) -> byt
         data = encode(row)
         last = sha256(last + data).digest()
         db.execute("INSERT INTO rows (data, hash) VALUES (?, ?)", (data, last))
-        if isinstance(row, Seating2 | Rewound):
-            db.execute(f"PRAGMA user_version = {JOURNAL_VERSION}")
     return last
 
 
@@ -188,7 +193,8 @@ def _read_cover(db: sqlite3.Connection) -> tuple[AnySeating, Notes, bytes]:
     [(first, hashed)] = db.execute("SELECT data, hash FROM rows WHERE number = 1").fetchall()
     if cover != _cover(*cover[:2]) or sha256(first).digest() != hashed:
         raise ValueError("a hash does not match")
-    return decode(first, *SEATINGS), read_notes(cover[1]), cover[0]
+    [(version,)] = db.execute("PRAGMA user_version")
+    return decode(first, *SEATINGS), read_notes(cover[1], version), cover[0]
 
 
 def _read_rows(db: sqlite3.Connection, expected: bytes) -> list[Row]:

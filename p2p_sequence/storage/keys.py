@@ -48,13 +48,25 @@ def hold_name(data_dir: Path, name: str) -> Lock | None:
         return Lock.take(path)
 
 
+def adopt_name(data_dir: Path, name: str, key: SigningKey) -> Lock | None:
+    """After a rename. A name that has no key takes this one, which the others now know it by."""
+    lock, path = hold_name(data_dir, name), key_path(data_dir, name)
+    if lock and not path.exists():
+        with writing("key", path):
+            _write(path, key)
+    return lock
+
+
 def key_path(data_dir: Path, name: str) -> Path:
     # A hash, so that no name is a path, a device on Windows or another name's file.
     return data_dir / "keys" / f"{sha256(name_key(name).encode()).hexdigest()[:32]}.key"
 
 
 def _create(path: Path) -> SigningKey:
-    key = SigningKey(secrets.token_bytes(32))
+    return _write(path, SigningKey(secrets.token_bytes(32)))
+
+
+def _write(path: Path, key: SigningKey) -> SigningKey:
     text = f"p2p-sequence key {KEY_VERSION}\nsecret {key.seed.hex()}\npublic {key.public.hex()}\n"
     write_whole(path, text.encode())
     return key

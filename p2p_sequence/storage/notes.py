@@ -1,4 +1,4 @@
-"""What a journal says of its game beside the rows: enough to list it and to dial the others.
+"""What a journal says of its game beside the rows: enough to list it without replaying it.
 
 The notes are stored as JSON. A field that has a default can be added without a new format, since
 a journal that lacks it gets the default, and a field that is not known is ignored.
@@ -8,18 +8,24 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from p2p_sequence.table.events import Verdict
+from p2p_sequence.table.events import Handover, Verdict
+
+
+class Carried(Struct):
+    """What journals of versions 1 and 2 kept of their evenings, before those had files."""
+
+    level: str = "normal"
+    port: int = 0
+    addresses: dict[int, list[tuple[str, int]]] = field(default_factory=dict)
+    between_games: float | None = None
+    evening: dict[str, Any] = field(default_factory=dict)
 
 
 class Notes(Struct):
-    started: float
+    started: float = 0
     """Seconds since 1970, by a clock that may have been wrong."""
-    level: str = "normal"
-    """The strength of this computer's bots."""
-    port: int = 0
-    addresses: dict[int, list[tuple[str, int]]] = field(default_factory=dict)
-    """Where each of the other computers was last reached."""
     moves: int = 0
     verdict: Verdict | None = None
     """Set once the game is decided."""
@@ -29,16 +35,17 @@ class Notes(Struct):
     """Whether every other computer is known to have the ending. None if none was sought."""
     undone: bool = False
     """A turn has been taken back."""
-    between_games: float | None = None
-    """When a person was last in the lobby that follows this game. None once another has begun."""
-    evening: dict[str, Any] = field(default_factory=dict)
-    """What the session keeps from game to game. It may hold secrets."""
+    handovers: tuple[Handover, ...] = ()
+    evening: str | None = field(default=None, name="evening_id")
+    carried: Carried | None = None
+    """Kept from an earlier version, so that nothing is lost before its evening has been saved."""
 
 
 def write_notes(notes: Notes) -> bytes:
     return msgspec.json.encode(notes)
 
 
-def read_notes(data: bytes) -> Notes:
+def read_notes(data: bytes, version: int) -> Notes:
     """Raises `ValueError` if these are not notes."""
-    return msgspec.json.decode(data, type=Notes)
+    notes = msgspec.json.decode(data, type=Notes)
+    return notes if version > 2 else replace(notes, carried=msgspec.json.decode(data, type=Carried))

@@ -1,7 +1,7 @@
-"""The order in which the saved games were last played.
+"""The order in which the saved games, or the saved evenings, were last played.
 
-It is a list of ids beside the journals, and holds no times, so a wrong clock cannot upset it.
-It is only a convenience: without it, the journals' own times of change decide.
+It is a list of ids beside the files, and holds no times, so a wrong clock cannot upset it.
+It is only a convenience: without it, the files' own times of change decide.
 """
 
 from collections.abc import Iterable
@@ -15,20 +15,20 @@ _FILE = "order.txt"
 _KEPT = 500
 
 
-def mark_played(journal: Path) -> None:
-    order = _order(journal.parent)
-    if order[:1] != [journal.stem]:
-        games = [journal.stem, *(game for game in order if game != journal.stem)]
+def mark_played(path: Path) -> None:
+    order = _order(path.parent)
+    if order[:1] != [path.stem]:
+        games = [path.stem, *(game for game in order if game != path.stem)]
         text = "".join(f"{line}\n" for line in (_HEADER, *games[:_KEPT]))
         with suppress(OSError):
-            write_whole(journal.with_name(_FILE), text.encode(), durable=False)
+            write_whole(path.with_name(_FILE), text.encode(), durable=False)
 
 
-def latest_first(folder: Path) -> list[Path]:
-    """The journals in this folder."""
+def latest_first(folder: Path, suffix: str) -> list[Path]:
     places = {game: place for place, game in enumerate(_order(folder))}
     return sorted(
-        _journals(folder), key=lambda path: (places.get(path.stem, _KEPT), -_changed(path), path)
+        _files(folder, suffix),
+        key=lambda path: (places.get(path.stem, _KEPT), -_changed(path), path.name),
     )
 
 
@@ -40,9 +40,9 @@ def _order(folder: Path) -> list[str]:
     return []
 
 
-def _journals(folder: Path) -> Iterable[Path]:
+def _files(folder: Path, suffix: str) -> Iterable[Path]:
     try:
-        return list(folder.glob("*.sqlite"))
+        return list(folder.glob(f"*{suffix}"))
     except OSError:
         return []
 

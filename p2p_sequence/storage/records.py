@@ -18,6 +18,7 @@ from p2p_sequence.storage.store import Store
 from p2p_sequence.table.causes import BadLog
 from p2p_sequence.table.events import Audit
 from p2p_sequence.table.log.audit import audit
+from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.record import (
     HEADER,
@@ -48,9 +49,6 @@ def save_record(store: Store, game: str, record: Record) -> Path:
 
 def remake_record(store: Store, game: str) -> Audit:
     """The journal holds all that a deleted record did."""
-    # `verify` starts sooner without the rest of the table.
-    from p2p_sequence.table.peer import Peer
-
     journal = store.journal_path(game)
     seating, rows = read_journal(journal)
     peer = Peer(seating, None, 0)

@@ -5,10 +5,15 @@ any letter case, and quotes that were pasted with a path are ignored.
 """
 
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from p2p_sequence.storage.causes import NoSuchGame, NoSuchRecord
+from msgspec.structs import replace
+
+from p2p_sequence.storage.causes import NoSuchGame, NoSuchRecord, UnusableJournal
 from p2p_sequence.storage.files import path_of
+from p2p_sequence.storage.journal import peek
 from p2p_sequence.storage.records import audit_file, remake_record
 from p2p_sequence.storage.store import TABLE_DIGITS, SavedGame, Store
 from p2p_sequence.table.events import Audit
@@ -17,54 +22,59 @@ _QUOTES = ("''", '""', "‘’", "“”")
 _SUFFIXES = (".record", ".sqlite")
 
 
-def choose_saved(store: Store, wanted: str | None, *, attended: bool = False) -> Path:
-    """The journal to resume. By default it is the unfinished one that was played last."""
-    return store.journal_path(seats_to_resume(store, wanted, attended=attended)[0].id)
+def games_to_resume(store: Store, wanted: str | None) -> list[SavedGame]:
+    """The seats that are saved here of one game, latest first. Never empty.
 
-
-def seats_to_resume(store: Store, wanted: str | None, *, attended: bool = False) -> list[SavedGame]:
-    """That game's free seats, latest first, or else one that is in use. Never empty.
-
-    If a person attends, a finished game will do, as the way back to the lobby that follows it.
+    By default it is the unfinished one that was played last. A decided game is resumed to hand its
+    ending over, or if it is named to hear the true end of a claim.
     """
-    start = _start_of_id(Path(_unquoted(wanted or "")).name)
-    if not start and (wanted or "").strip():
+    if not (wanted or "").strip():
+        return _seats_of_latest(store)
+    games = games_named(store, wanted or "")
+    if not games:
         raise NoSuchGame("unknown", store.data_dir)
-    games = _named(store, start)
-    unfinished = [game for game in games if game.unfinished]
-    lobbies = _to_return_to(games, bool(start)) if attended else []
-    chosen = unfinished or lobbies or _to_settle(games, bool(start))
-    # Others may be waiting at the table that I was last at, so it comes before an older game.
-    if lobbies and not start and lobbies[0].notes.port:
-        chosen = lobbies
+    chosen = [game for game in games if game.unfinished] or [it for it in games if it.open_ended]
     if not chosen:
-        if not start:
-            raise NoSuchGame("none unfinished", store.data_dir)
-        if not games:
-            raise NoSuchGame("unknown", store.data_dir)
         raise NoSuchGame("left" if games[0].left else "over", store.data_dir)
-    if start:
-        _require_one_table(store, chosen)
-    # Two terminals that share a data folder may each have a seat at one table.
-    seats = [game for game in chosen if game.table == chosen[0].table]
-    return [game for game in seats if not store.is_open(game.id)] or seats[:1]
+    _require_one_table(store, chosen)
+    return chosen
+
+
+def games_named(store: Store, wanted: str) -> list[SavedGame]:
+    """The games whose id, or whose table's id, begins like this, latest first."""
+    if not (start := _start_of_id(Path(_unquoted(wanted)).name)):
+        return []
+    short = start if "-" in start else start[:TABLE_DIGITS]
+    paths = [path for path in store.journals() if path.stem.startswith(short)]
+    # The id of computer 1 is also the start of those of computers 10 and 11.
+    paths = [path for path in paths if path.stem == start] or paths
+    games = _opened(store, paths)
+    return [it for it in games if it.id.startswith(start) or it.table.hex().startswith(start)]
+
+
+def open_replay(store: Store, wanted: str | None) -> Audit:
+    """As `open_record`, but if the game was played here, its journal says who took over a seat."""
+    audit = open_record(store, wanted)
+    with suppress(UnusableJournal):
+        for game in games_named(store, audit.table.hex())[:1]:
+            return replace(audit, handovers=game.notes.handovers)
+    return audit
 
 
 def open_record(store: Store, wanted: str | None) -> Audit:
     """Check a file, or a saved game's record. By default it is the game that ended last."""
     if wanted is None:
-        finished = [game for game in store.games() if game.verdict and game.verdict.result]
-        if not finished:
-            raise NoSuchGame("none finished", store.data_dir)
-        return _audit_saved(store, finished[0])
+        for game in filter(None, (store.game(path.stem) for path in store.journals())):
+            if game.verdict and game.verdict.result:
+                return _audit_saved(store, game)
+        raise NoSuchGame("none finished", store.data_dir)
     typed = _unquoted(wanted)
     for text in filter(None, (wanted, typed)):
         if os.path.exists(path := path_of(text)):
             return audit_file(path)
     # A missing file in another folder must not be mistaken for my own copy of that game.
     ours = Path(typed).name == typed or path_of(typed) == store.record_path(Path(typed).stem)
-    start = _start_of_id(Path(typed).name)
-    games = _named(store, start) if ours and start else []
+    games = games_named(store, typed) if ours else []
     if not games:
         raise NoSuchRecord(typed, store.data_dir)
     ended = [game for game in games if game.record or not game.unfinished]
@@ -74,23 +84,25 @@ def open_record(store: Store, wanted: str | None) -> Audit:
     return _audit_saved(store, ended[0])
 
 
-def _to_return_to(games: list[SavedGame], named: bool) -> list[SavedGame]:
-    """Unless it is named, only the table of the game that was played last, and lately."""
-    if named:
-        return [game for game in games if game.leads_to_lobby]
-    # A game that was given up before it began leaves the table in the lobby that came before it.
-    played = [game for game in games if not game.left or game.notes.moves or game.verdict]
-    seats = [game for game in played if game.table == played[0].table]
-    if not any(game.lobby_is_recent for game in seats):
-        return []
-    return [game for game in seats if game.leads_to_lobby or game.unfinished]
+def _seats_of_latest(store: Store) -> list[SavedGame]:
+    latest = None
+    for game in _opened(store, store.to_offer()):
+        latest = latest or game
+        if game.unfinished:
+            # Two terminals that share a data folder may each have a seat at one table.
+            return [it for it in games_named(store, game.table.hex()) if it.unfinished]
+    if latest and latest.open_ended and not latest.claimed:
+        return [latest]
+    raise NoSuchGame("none unfinished", store.data_dir)
 
 
-def _to_settle(games: list[SavedGame], named: bool) -> list[SavedGame]:
-    """A decided game is resumed to hand its ending over, or to hear the true end of a claim."""
-    if named:
-        return [game for game in games if game.open_ended]
-    return [game for game in games[:1] if game.open_ended and not game.claimed]
+def _opened(store: Store, paths: Iterable[Path]) -> Iterator[SavedGame]:
+    """Raises if the first cannot be read, as going back to an older game would hide the damage."""
+    for number, path in enumerate(paths):
+        if game := store.game(path.stem):
+            yield game
+        elif number == 0:
+            peek(path)
 
 
 def _audit_saved(store: Store, game: SavedGame) -> Audit:
@@ -105,23 +117,6 @@ def _unquoted(typed: str) -> str:
 def _start_of_id(name: str) -> str:
     stem, suffix = os.path.splitext(name.lower())
     return stem if suffix in _SUFFIXES else name.lower()
-
-
-def _named(store: Store, start: str) -> list[SavedGame]:
-    """The games whose id, or whose table's id, begins like this, latest first."""
-    games = [g for g in store.games() if g.id.startswith(start) or g.table.hex().startswith(start)]
-    # The id of computer 1 is also the start of those of computers 10 and 11.
-    games = [game for game in games if game.id == start] or games
-    unusable = store.unusable()
-    for path in store.journals():
-        if games and path.stem == games[0].id:
-            break
-        # Going back to an older game instead would hide the damage.
-        if path in unusable and path.stem.startswith(
-            start if "-" in start else start[:TABLE_DIGITS]
-        ):
-            raise unusable[path]
-    return games
 
 
 def _require_one_table(store: Store, games: list[SavedGame]) -> None:

@@ -4,9 +4,9 @@ import getpass
 import json
 import os
 import sqlite3
-import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,14 +19,14 @@ from p2p_sequence.storage.journal import connect, error_code, peek
 from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.recency import latest_first
 from p2p_sequence.table.causes import BadCharter
-from p2p_sequence.table.events import Player, Verdict
+from p2p_sequence.table.events import Credits, Player, Verdict
 from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.wire.text import NAME_LENGTH, check_name, name_key
 
 MEMORY_VERSION = 1
 REMEMBERED_ADDRESSES = 8
-AN_EVENING = 6 * 3600
-"""Seconds for which a table may be supposed to be still there."""
+RECENT_GAMES = 30
+"""Those that the menu offers, besides as many older ones that are unfinished."""
 TABLE_DIGITS = 12
 """How much of a table's id begins a game's id."""
 
@@ -84,14 +84,8 @@ class SavedGame(Struct, frozen=True):
         return not (self.left or (self.verdict and self.verdict.result))
 
     @property
-    def leads_to_lobby(self) -> bool:
-        """It is the last game of a table that a person can go back to."""
-        return self.notes.between_games is not None
-
-    @property
-    def lobby_is_recent(self) -> bool:
-        then = self.notes.between_games
-        return then is not None and abs(time.time() - then) < AN_EVENING
+    def credits(self) -> Credits:
+        return Credits(self.players, self.notes.handovers)
 
     @property
     def claimed(self) -> bool:
@@ -115,15 +109,29 @@ class Store:
         return self.data_dir / "games" / f"{game}.sqlite"
 
     def record_path(self, game: str) -> Path:
-        return self.data_dir.absolute() / "records" / f"{game}.record"
+        return record_path(self.data_dir, game)
 
     def journals(self) -> list[Path]:
         """The one that was played last comes first."""
-        return latest_first(self.data_dir / "games")
+        return latest_first(self.data_dir / "games", ".sqlite")
 
     def games(self) -> list[SavedGame]:
         """In the order of `journals`. Those that cannot be read are in `unusable` instead."""
         return list(filter(None, map(self._summary, self.journals())))
+
+    def game(self, game: str) -> SavedGame | None:
+        return self._summary(self.journal_path(game))
+
+    def recent_games(self) -> list[SavedGame]:
+        """As `games`, but it opens only so many, however many there are."""
+        return list(filter(None, map(self._summary, islice(self.to_offer(), 2 * RECENT_GAMES))))
+
+    def to_offer(self) -> Iterator[Path]:
+        """The latest journals, and then those that have no record and so may be unfinished."""
+        journals = self.journals()
+        yield from journals[:RECENT_GAMES]
+        ended = {path.stem for path in self.record_path("").parent.glob("*.record")}
+        yield from (path for path in journals[RECENT_GAMES:] if path.stem not in ended)
 
     def unusable(self) -> dict[Path, UnusableJournal]:
         failures = {}
@@ -135,12 +143,7 @@ class Store:
         return failures
 
     def is_open(self, game: str) -> bool:
-        with suppress(OSError):
-            lock = Lock.take(self.journal_path(game).with_suffix(".lock"))
-            if lock is None:
-                return True
-            lock.release()
-        return False
+        return Lock.is_held(self.journal_path(game).with_suffix(".lock"))
 
     def last_name(self) -> str:
         for name in self._recall("name"):
@@ -211,7 +214,8 @@ class Store:
             with closing(connect(self._memory)) as db:
                 return [str(value) for (value,) in db.execute(query, (kind, subject))]
         except (OSError, sqlite3.Error, ValueError):
-            return [row[2] for row in self._salvage() if row[:2] == (kind, subject)]
+            salvaged = self._salvage() if kind == "key" else []
+            return [row[2] for row in salvaged if row[1] == subject]
 
     def _remember(self, rows: list[_Fact]) -> None:
         with suppress(OSError, sqlite3.Error, ValueError):
@@ -240,6 +244,10 @@ class Store:
                 lineup = lineup_of(peek(path)[0].charter)
                 known += [(name, lineup.keys[number]) for number, name in lineup.computers.items()]
         return _key_rows(known)
+
+
+def record_path(data_dir: Path, game: str) -> Path:
+    return data_dir.absolute() / "records" / f"{game}.record"
 
 
 def login_name() -> str:

@@ -4,7 +4,7 @@ None of it can change the game. A computer is believed only about the seats that
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
@@ -68,6 +68,15 @@ class Company:
     @property
     def stopped(self) -> list[int]:
         return list(filter(self.has_stopped, self._chain.state.writers))
+
+    @property
+    def notes_heard(self) -> dict[int, tuple[int, int]]:
+        """By writer, the boot and line of its last note. Nothing earlier is news."""
+        return {writer: last for (tag, writer), last in self._latest.items() if tag != Status.tag}
+
+    def recall_notes(self, heard: Mapping[int, tuple[int, int]]) -> None:
+        tag = Note.tag if self._chain.lineup.version > 1 else Chat.tag
+        self._latest |= {(tag, writer): last for writer, last in heard.items()}
 
     def status(self, computer: int) -> Status | None:
         return self.statuses[computer][1] if computer in self.statuses else None

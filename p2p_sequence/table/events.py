@@ -4,7 +4,7 @@ Every number here is a seat, unless its name says that it is a computer. Times a
 that the shell gives the peer.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct, field
@@ -30,6 +30,45 @@ class Player(Struct, frozen=True):
     """Checked on arrival to be one line of plain text. It may hold wide characters."""
     computer: int = 0
     kind: PlayerKind = "keyboard"
+
+
+class Handover(Struct, frozen=True):
+    moves: int
+    """How many had been made."""
+    seat: int
+    player: Player
+
+
+class Credits(Struct, frozen=True):
+    """Who played each seat of a game. A record has only those who began, and a journal the rest."""
+
+    first: tuple[Player, ...] = ()
+    handovers: tuple[Handover, ...] = ()
+
+    @property
+    def last(self) -> tuple[Player, ...]:
+        return self.after(None)
+
+    def after(self, moves: int | None) -> tuple[Player, ...]:
+        """By seat, who played on from this many moves."""
+        players = list(self.first)
+        for each in self.handovers:
+            if moves is None or each.moves <= moves:
+                players[each.seat] = each.player
+        return tuple(players)
+
+    def mover(self, moved: "Moved") -> Player:
+        return self.after(moved.n - 1)[moved.seat]
+
+    def following(self, players: Sequence[Player], moves: int) -> "Credits":
+        """As it stands once these play the seats. One for whom a bot plays keeps the credit."""
+        # A turn that is taken back takes no seat back with it.
+        known = {(min(each.moves, moves), each.seat): each.player for each in self.handovers}
+        for seat, (had, has) in enumerate(zip(self.last, players, strict=True)):
+            same = (had.name, had.computer) == (has.name, has.computer)
+            if not same or (had.kind == "bot" and has.kind != "bot"):
+                known[moves, seat] = has
+        return Credits(self.first, tuple(Handover(*when, who) for when, who in known.items()))
 
 
 class Started(Struct, frozen=True):
@@ -311,6 +350,11 @@ class Snapshot(Struct, frozen=True):
         """Those that this computer holds."""
         return tuple(self.hands)
 
+    @property
+    def has_voted(self) -> bool:
+        """This computer is willing to go on without someone."""
+        return any(seat in self.willing for seat in self.seats)
+
 
 class Frame(Struct, frozen=True):
     """One position of a replay."""
@@ -342,3 +386,9 @@ class Audit(Struct, frozen=True):
     departures: tuple[Departure, ...] = ()
     cheating_computers: tuple[int, ...] = ()
     """All that the record convicts, with the verdict's cheater first."""
+    handovers: tuple[Handover, ...] = ()
+    """Not from the record: what this computer saw of seats that changed hands."""
+
+    @property
+    def credits(self) -> Credits:
+        return Credits(self.players, self.handovers)

@@ -17,6 +17,7 @@ from p2p_sequence.table.events import (
     Caught,
     Decided,
     Moved,
+    Player,
     Snapshot,
     TableEvent,
     TakenBack,
@@ -107,6 +108,10 @@ class Follower:
     @property
     def moves(self) -> Sequence[Moved]:
         return self._chronicle.moves
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self._chronicle.company.players
 
     @property
     def done(self) -> bool:

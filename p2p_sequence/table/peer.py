@@ -30,10 +30,10 @@ from p2p_sequence.table.events import (
 )
 from p2p_sequence.table.follower import Feed
 from p2p_sequence.table.gossip.courier import Courier
-from p2p_sequence.table.gossip.heartbeat import HEARTBEAT, Heartbeat
 from p2p_sequence.table.gossip.inbox import Inbox
 from p2p_sequence.table.gossip.intake import Intake
 from p2p_sequence.table.gossip.presence import QUIET, Presences
+from p2p_sequence.table.heartbeat import HEARTBEAT, Heartbeat
 from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.state import State
@@ -87,7 +87,7 @@ class Peer:
         presences = self.presences = Presences()
         inbox = self._inbox = Inbox()
         chronicle = self._chronicle = Chronicle(chain, me, self.authors)
-        company = self._company = chronicle.company
+        company = self.company = chronicle.company
         courier = self._courier = Courier(chain, inbox, presences)
         voter = self.voter = Voter(me, chain, inbox, presences)
         self._intake = Intake(me, chain, inbox, presences, courier, company)
@@ -129,7 +129,7 @@ class Peer:
         self.presences.links[peer] = now
         self._heartbeat.hasten()
         since = self._lost_at.get(peer, float("-inf")) - UNNOTICED
-        self._courier.greet(peer, self._company.missed(peer, since))
+        self._courier.greet(peer, self.company.missed(peer, since))
 
     def link_down(self, peer: int) -> None:
         self._patience.stir()
@@ -267,7 +267,7 @@ class Peer:
 
     @property
     def players(self) -> tuple[Player, ...]:
-        return self._company.players
+        return self.company.players
 
     @property
     def moves(self) -> Sequence[Moved]:
@@ -322,7 +322,7 @@ class Peer:
         waits = list(self.holdup.unreachable), self.holdup.droppable, patience.paused
         clocks = patience.clock.ends, patience.warning.given, patience.warning.ends
         votes = voter.vote.status, voter.stances(), voter.frozen and voter.unsigned()
-        log = self.chain.revision, self._company.heard, self.done, self.ousted
+        log = self.chain.revision, self.company.heard, self.done, self.ousted
         return log, waits, clocks, votes
 
     @property
@@ -376,7 +376,7 @@ class Peer:
 
     def feed(self, step: int = 0, head: bytes = b"") -> Feed:
         """For a follower that has reached this step and head."""
-        return Feed(self.chain, self._company, step, head)
+        return Feed(self.chain, self.company, step, head)
 
     def snapshot(self) -> Snapshot:
         seen = snapshot_of(self.chain, self._chronicle)

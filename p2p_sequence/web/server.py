@@ -44,8 +44,8 @@ async def serve(
     """
     tls = tls_context(certificate) if certificate else None
     earlier = [int(kept["port"])] if "port" in kept else []
-    ports = [*earlier, *(each for each in PORTS if each not in earlier), 0]
-    listener = listen(bind, ports if port is None else [port])
+    usual = [each for each in PORTS if each not in earlier and port is None]
+    listener = listen(bind, [port] if port else [*earlier, *usual, 0])
     return WebServer(evening, Access(kept), listener, tls)
 
 

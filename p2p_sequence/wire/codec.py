@@ -22,7 +22,7 @@ class Malformed(ValueError):
 
 
 class UnknownTag(Malformed):
-    """It begins like a message, but not like one expected here. Version 2 ignores these."""
+    """It begins like a message, but not like one expected here. A link ignores these."""
 
     def __init__(self, tag: str) -> None:
         super().__init__("it is not a message that belongs here")

@@ -6,9 +6,9 @@ from p2p_sequence.rules.settings import MAX_PLAYERS
 from p2p_sequence.wire.codec import Array, Bool, Bytes, Int, Text
 from p2p_sequence.wire.text import NAME_LENGTH
 
-PROTOCOL_VERSION = 1
+PREFACE_NUMBER = 1
 """As the preface and the TXT record give it. The real version is agreed inside TLS."""
-LATEST_VERSION = 2
+PROTOCOL_VERSION = 2
 
 FRAME_SIZE = 32 * 1024
 PAYLOAD_SIZE = 17 * 1024

@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from p2p_sequence.rules.settings import MAX_PLAYERS
-from p2p_sequence.wire.codec import Array, Bytes, Maybe, Message, Nested, Text
+from p2p_sequence.wire.codec import Bytes, Message, Nested, Text
 from p2p_sequence.wire.fields import (
     Addresses,
     Bytes32,
@@ -14,7 +13,7 @@ from p2p_sequence.wire.fields import (
     SeatNumber,
     Seats,
 )
-from p2p_sequence.wire.signed import Charter, Seat, Terms
+from p2p_sequence.wire.signed import Terms
 
 
 class Offer(Message, tag="offer", frozen=True):
@@ -27,16 +26,9 @@ class Offer(Message, tag="offer", frozen=True):
 
 
 class Going(Message, tag="going", frozen=True):
-    """The answer to a knock or to `join` once the game has started."""
+    """The answer to a knock or to `party` once the game has started."""
 
     table: Bytes32
-
-
-class Join(Message, tag="join", frozen=True):
-    name: Name
-    nonce: Bytes32
-    addresses: Addresses
-    port: Port
 
 
 class Pake(Message, tag="pake", frozen=True):
@@ -51,15 +43,6 @@ class Refuse(Message, tag="refuse", frozen=True):
     reason: Annotated[str, Text(32)]
 
 
-class Roster(Message, tag="roster", frozen=True):
-    terms: Annotated[Terms, Nested(Terms)]
-    seats: Annotated[tuple[Seat | None, ...], Array(Maybe(Nested(Seat)), MAX_PLAYERS)]
-
-
-class ChangeTeam(Message, tag="change team", frozen=True):
-    """A guest asks for a seat on the next team that has room."""
-
-
 class Ping(Message, tag="ping", frozen=True):
     """Keeps a lobby's link alive. In a game, presence does."""
 
@@ -68,11 +51,6 @@ class Whereabouts(Message, tag="whereabouts", frozen=True):
     seat: SeatNumber
     addresses: Addresses
     port: Port
-
-
-class Start(Message, tag="start", frozen=True):
-    charter: Annotated[Charter, Nested(Charter)]
-    peers: Annotated[tuple[Whereabouts, ...], Array(Nested(Whereabouts), MAX_PLAYERS)]
 
 
 class Attend(Message, tag="attend", frozen=True):

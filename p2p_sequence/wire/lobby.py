@@ -1,4 +1,4 @@
-"""The lobby of version 2.
+"""The lobby.
 
 Each side sends its whole state, a guest in `Party` and the host in `Plan`, so a link that is made
 again needs only the latest of each. Nothing here is signed: it binds nobody until the charter does.
@@ -54,6 +54,7 @@ class Member(Message, tag="member", frozen=True):
     key: Bytes32
     nonce: Bytes32
     protocol: Number
+    """Always 2."""
     ready: Flag
     away: Flag
 
@@ -65,13 +66,14 @@ class Occupant(Message, tag="occupant", frozen=True):
     name: Name
     kind: Word
     key: Annotated[bytes | None, Maybe(HASH)]
-    """A bot's own key, at a version 1 table."""
+    """Always nil."""
 
 
 class Plan(Message, tag="plan", frozen=True):
     """The whole lobby. `members` are the host and then all that hold a seat."""
 
     protocol: Number
+    """Always 2."""
     terms: Annotated[Terms, Nested(Terms)]
     customs: Annotated[Customs, Nested(Customs)]
     members: Annotated[tuple[Member, ...], Array(Nested(Member), MAX_PLAYERS)]

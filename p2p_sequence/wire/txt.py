@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from p2p_sequence.wire.codec import Malformed
-from p2p_sequence.wire.fields import PROTOCOL_VERSION
+from p2p_sequence.wire.fields import PREFACE_NUMBER
 
 SERVICE = "_p2p-sequence._tcp.local."
 TXT_SIZE = 1024
@@ -20,7 +20,7 @@ class Place(NamedTuple):
 
 
 def write_txt(name: str, place: Place | None) -> bytes:
-    entries = [f"v={PROTOCOL_VERSION}", f"name={name}"]
+    entries = [f"v={PREFACE_NUMBER}", f"name={name}"]
     if place:
         entries.append(f"game={place.table.hex()}/{place.seat}")
     return b"".join(bytes([len(entry)]) + entry for entry in map(str.encode, entries))

@@ -11,7 +11,7 @@ from p2p_sequence.rules.settings import MAX_PLAYERS, BadSettings, Settings
 from p2p_sequence.table.log.words import WORDS
 from p2p_sequence.wire import rows
 from p2p_sequence.wire.codec import Message
-from p2p_sequence.wire.fields import LATEST_VERSION
+from p2p_sequence.wire.fields import PROTOCOL_VERSION
 from p2p_sequence.wire.text import FORBIDDEN
 
 VERSION_1_TAGS = (
@@ -44,7 +44,7 @@ def added_types():
 
 def schema():
     return {
-        "version": LATEST_VERSION,
+        "version": PROTOCOL_VERSION,
         "added_in_version_2": [kind.tag for kind in added_types()],
         "forbidden_text": FORBIDDEN,
         "messages": {

@@ -1,15 +1,16 @@
 """Targets for both ends of the lobby, on links of both versions."""
 
+from p2p_sequence.session.lobby.hosting import FROM_GUESTS, HostLobby
+from p2p_sequence.session.lobby.joining import FROM_HOST, GuestLobby
+from p2p_sequence.session.players import LocalPlayer
+
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.lobby.common import Newcomer
-from p2p_sequence.session.lobby.hosting import FROM_GUESTS, HostLobby
-from p2p_sequence.session.lobby.joining import FROM_HOST, GuestLobby
 from p2p_sequence.session.options import Setup
-from p2p_sequence.session.players import LocalPlayer
 from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.wire.codec import Malformed, UnknownTag, decode, encode
 from p2p_sequence.wire.link import ChangeTeam, Going, Join, Ping, Refuse

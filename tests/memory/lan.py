@@ -142,7 +142,7 @@ class Socket:
         self._unsent: deque[bytes] = deque()
 
     def link(self, key: bytes, *, dialled: bool) -> Link:
-        return Link(self.reader, self, key, dialled, 2)
+        return Link(self.reader, self, key, dialled)
 
     def get_extra_info(self, name: str) -> tuple[str, int]:
         return (self.other if name == "peername" else self).address, 0
@@ -225,6 +225,9 @@ class Port:
 
     def accept(self, end: Socket, key: bytes) -> None:
         self._calls[asyncio.create_task(self._serve(end.link(key, dialled=False)))] = None
+
+    def release_port(self) -> None:
+        self.open = False
 
     async def close(self) -> None:
         self.open = False

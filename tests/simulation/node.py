@@ -6,11 +6,11 @@ from random import Random
 from types import SimpleNamespace
 
 from p2p_sequence.rules.moves import IllegalMove
-from p2p_sequence.session.step import save_then_send
 from p2p_sequence.table.events import Turn
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import decode, encode
 from p2p_sequence.wire.rows import ROWS, AnySeating, Voted
+from tests.simulation.step import save_then_send
 from tests.table.seating import greedy
 
 

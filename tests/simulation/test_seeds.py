@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from p2p_sequence.session.lobby.joining import GuestLobby
+from p2p_sequence.session.lobby.guest import GuestLobby
 from p2p_sequence.table.log import dealing
 from p2p_sequence.table.voting.voter import Voter
 from tests.simulation.__main__ import main
@@ -72,6 +72,6 @@ def test_an_evening_survives_stops_and_crashes_between_games(seed, monkeypatch):
 
 
 def test_a_line_of_chat_that_is_lost_between_games_is_noticed(monkeypatch):
-    monkeypatch.setattr(GuestLobby, "_say", lambda *_: None)
+    monkeypatch.setattr(GuestLobby, "_send_chat", lambda *_: None)
     with pytest.raises(Broken, match=r"heard .* 0 times"):
         Party(11).run()

@@ -7,10 +7,10 @@ from p2p_sequence.console.plain import typed_actions
 from p2p_sequence.console.plain.help import help_lines, present
 from p2p_sequence.console.plain.printer import Printer, sheet_lines
 from p2p_sequence.console.plain.typed_actions import ON_MY_TURN, READ_OUT, SHEETS, TypedCommand
-from p2p_sequence.presenter import parser
+from p2p_sequence.presenter import parser, readout
 from p2p_sequence.presenter.actions import Action, Refused
 from p2p_sequence.presenter.model import Model
-from p2p_sequence.presenter.wording import moves, readout, refusals
+from p2p_sequence.presenter.wording import moves, refusals
 from p2p_sequence.presenter.wording.phrases import counted
 from p2p_sequence.presenter.wording.verbatim import Verbatim
 

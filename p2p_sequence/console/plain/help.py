@@ -1,9 +1,9 @@
 """What `help` prints: the commands of every game, then whatever else can be done just now."""
 
 from p2p_sequence.console.plain import typed_actions
+from p2p_sequence.presenter import readout
 from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.model import Model
-from p2p_sequence.presenter.wording import readout
 
 _HOW_TO_MOVE = "To move, type a card and a space (7H d6), or only the space, or dead 7H."
 _WITH_HINTS = "hand: your cards. options: what each can do. hint: a good move, and why."

@@ -72,11 +72,11 @@ class Printer:
         match item.kind:
             case "choose":
                 return "Type a number to choose."
-            case "lobby" if item.facts.get("first") and offers("bots"):
+            case "new_lobby" if offers("bots"):
                 return "Type bots to fill the empty seats with bots, or help."
-            case "lobby" if item.facts.get("first") and offers("team"):
+            case "new_lobby" if offers("team"):
                 return "Type team to change teams, or help."
-            case "lobby" if item.facts.get("first") and self.attachment.stage == "lobby":
+            case "new_lobby" if self.attachment.stage == "lobby":
                 return "Type help for what you can do here."
             case "rules":
                 return first_advice(self.attachment.model, self.hints)

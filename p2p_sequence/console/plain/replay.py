@@ -3,8 +3,9 @@
 from p2p_sequence.console.attachment import Attachment
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.plain.typed_actions import QUIT, read_command
+from p2p_sequence.presenter import readout
 from p2p_sequence.presenter.model import Model, Replay
-from p2p_sequence.presenter.wording import phrases, readout, review
+from p2p_sequence.presenter.wording import phrases, review
 
 _HELP = (
     "Enter or next: the next move. back: take one back. all: every move left.",

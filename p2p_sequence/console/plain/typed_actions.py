@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from p2p_sequence.presenter.actions import NAMES, Action, Refused
 from p2p_sequence.presenter.parser import looks_like_move
+from p2p_sequence.presenter.readout import BOARD_COMMANDS
 from p2p_sequence.presenter.wording.phrases import listed
-from p2p_sequence.presenter.wording.readout import BOARD_COMMANDS
 
 QUIT = frozenset({"quit", "exit", "q", "leave"})
 ON_MY_TURN = frozenset({"move", "options", "hint"})

@@ -1,6 +1,6 @@
-"""Who may do what at a table. Each module lists the actions of one stage, with what they do.
+"""Who is offered what at a table. Each module lists the actions of one stage, with what they do.
 
-An action that is not listed cannot be done, so these lists are the only rules of their kind. Start
-at `lobby.allowed` or `game.allowed`. `seats` is about who plays a seat during a game, and
-`closing` about the time between two games.
+These lists say only which viewer speaks for which seat. Whether a thing may be done at all is the
+session's to say, and `Sitting.offer` asks it. Start at `lobby.allowed` or `game.allowed`. `seats`
+is about who plays a seat during a game, and `closing` about the time between two games.
 """

@@ -1,91 +1,80 @@
-"""What may be done during a game."""
+"""What is offered during a game."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from p2p_sequence.presenter.allowed.lobby import say, send_away
 from p2p_sequence.presenter.scene import Allowed, allow
+from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer
+from p2p_sequence.presenter.whose import seat_of, seats_of, takes_turns
 from p2p_sequence.presenter.wording import labels, refusals, status, votes
+from p2p_sequence.session import commands
+from p2p_sequence.session.views import EveningView
 from p2p_sequence.table.events import Snapshot
 
-if TYPE_CHECKING:
-    from p2p_sequence.presenter.sitting import Sitting
 
-
-def allowed(sitting: "Sitting", table: Snapshot, viewer: Viewer) -> Iterator[Allowed]:
-    session, seat = sitting.session, sitting.seat_of(viewer)
+def allowed(
+    sitting: Sitting, table: Snapshot, viewer: Viewer, leave: Callable[[], None]
+) -> Iterator[Allowed]:
+    view, seat = sitting.view, seat_of(sitting.view, viewer)
     if seat is not None:
         if table.dealt:
             yield from _with_a_hand(sitting, table, viewer, seat)
-        yield say(sitting, session.seated[seat].id)
+        yield from say(sitting, view.seated[seat].id)
     # Among several people, one should not take back another's turn unasked.
-    alone = seat is not None and len(session.seated) == 1
-    if session.solo and session.can_undo and (alone or viewer.role == "owner"):
-        yield allow("undo", labels.UNDO, session.undo, subject=sitting.turns.position(table))
+    if viewer.role == "owner" or (seat is not None and len(view.seated) == 1):
+        position = sitting.turns.position(table)
+        yield from sitting.offer(commands.Undo(), "undo", labels.UNDO, subject=position)
     if viewer.role == "owner":
-        yield from _for_this_computer(sitting, table)
+        yield from _for_this_computer(sitting, table, leave)
 
 
-def _with_a_hand(
-    sitting: "Sitting", table: Snapshot, viewer: Viewer, seat: int
-) -> Iterator[Allowed]:
-    turns, person = sitting.turns, viewer.person
+def _with_a_hand(sitting: Sitting, table: Snapshot, viewer: Viewer, seat: int) -> Iterator[Allowed]:
+    view, turns, person = sitting.view, sitting.turns, viewer.person
     subject = f"{turns.position(table)}.{seat}"
-    view = turns.view_of(seat)
+    offer = partial(sitting.offer, subject=subject)
     if turns.is_covered(person, seat):
         words = labels.uncover(table.players[seat].name)
         yield allow("uncover", words, partial(turns.uncover, seat), place="main", subject=subject)
-    elif view:
-        play = partial(turns.play, viewer, view)
-        yield allow("move", labels.MOVE, play, place="hidden", subject=subject, takes="move")
-        if table.customs.hints:
-            words = labels.hint(announced=_has_company(table) and table.protocol > 1)
-            ask = partial(turns.ask_hint, seat, person)
-            yield allow("hint", words, ask, place="main", subject=subject)
-    if turns.takes_turns(person) and not turns.is_covered(person, seat):
+    elif turn := view.turn_of(seat):
+        move, play = commands.Play(seat, turn.legal[0]), partial(turns.play, viewer, turn)
+        yield from offer(move, "move", labels.MOVE, play, place="hidden", takes="move")
+        company = sum(player.kind != "bot" for player in table.players) > 1
+        words, ask = labels.hint(company and table.protocol > 1), partial(turns.ask_hint, seat)
+        yield from offer(commands.TakeHint(seat), "hint", words, ask, place="main")
+    if takes_turns(view, person) and not turns.is_covered(person, seat):
         yield allow("cover", labels.COVER, turns.cover)
-    if _may_nudge(table, sitting.seats_of(viewer)):
+    if table.game.mover not in seats_of(view, viewer):
         words = labels.nudge(table.players[table.game.mover].name)
-        nudge = partial(sitting.session.nudge, sitting.session.seated[seat].id)
-        yield allow("nudge", words, nudge, subject=subject)
+        yield from offer(commands.Nudge(view.seated[seat].id), "nudge", words)
 
 
-def _has_company(table: Snapshot) -> bool:
-    return sum(player.kind != "bot" for player in table.players) > 1
-
-
-def _may_nudge(table: Snapshot, mine: list[int]) -> bool:
-    mover = table.game.mover
-    thinking = table.activity == "moving" and table.players[mover].kind != "bot"
-    reached = mover not in (*mine, *table.unreachable, *table.paused)
-    return thinking and reached and table.protocol > 1 and table.customs.clock is None
-
-
-def _for_this_computer(sitting: "Sitting", table: Snapshot) -> Iterator[Allowed]:
-    session = sitting.session
-    if votes.has_voted(table):
-        yield allow("unvote", votes.UNVOTE, partial(session.vote, False), place="main")
-    elif table.droppable:
+def _for_this_computer(
+    sitting: Sitting, table: Snapshot, leave: Callable[[], None]
+) -> Iterator[Allowed]:
+    view, offer = sitting.view, sitting.offer
+    yield from offer(commands.Vote(False), "unvote", votes.UNVOTE, place="main")
+    if table.droppable:
         # Somebody may come or go while the question is open, and then it must be put again.
         subject = f"{sitting.turns.position(table)} {table.droppable}"
         place = "menu" if table.paused else "main"
-        agree = partial(session.vote, True)
-        yield allow("vote", votes.vote(table), agree, place=place, subject=subject)
-    if session.keeps_watchers:
-        yield from (send_away(sitting, name) for name in table.watchers)
+        yield from offer(
+            commands.Vote(True), "vote", votes.vote(table), place=place, subject=subject
+        )
+    for name in table.watchers:
+        yield from send_away(sitting, name)
     if table.computer is None:
-        yield allow("leave", labels.STOP_WATCHING, sitting.leave)
+        yield allow("leave", labels.STOP_WATCHING, leave)
         return
-    phones = [player.name for player in session.seated.values() if player.kind == "phone"]
-    yield allow("leave", labels.leave_game(phones), sitting.leave)
-    words = votes.resign(table, solo=session.solo, people=len(session.seated))
-    yield allow("resign", words, session.resign, subject=str(len(session.score.games)))
+    phones = [player.name for player in view.seated.values() if player.kind == "phone"]
+    yield allow("leave", labels.leave_game(phones), leave)
+    words = votes.resign(table, solo=view.solo, people=len(view.seated))
+    yield from offer(commands.Resign(), "resign", words, subject=str(len(view.score.games)))
 
 
-def why_not(sitting: "Sitting", table: Snapshot, viewer: Viewer, name: str) -> str:
-    seat = sitting.seat_of(viewer)
+def why_not(view: EveningView, table: Snapshot, viewer: Viewer, name: str) -> str:
+    seat = seat_of(view, viewer)
     if name in refusals.NEED_A_SEAT and seat is None:
         return refusals.NO_SEAT
     if name == "hint" and not table.customs.hints:
@@ -93,9 +82,9 @@ def why_not(sitting: "Sitting", table: Snapshot, viewer: Viewer, name: str) -> s
     if name in ("move", "hint") and seat is not None:
         if not table.dealt:
             return refusals.NOT_STARTED
-        if sitting.turns.bot_plays(seat):
+        if view.bot_plays(seat):
             return status.BOT_PLAYS
-        if sitting.turns.view_of(seat):
+        if view.turn_of(seat):
             return refusals.COVERED
         return refusals.not_your_turn(status.waiting_for(table))
     return refusals.in_game(name, table)

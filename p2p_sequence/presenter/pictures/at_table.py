@@ -4,7 +4,6 @@ import time
 
 from msgspec.structs import replace
 
-from p2p_sequence.presenter.allowed.lobby import has_seat_on_offer
 from p2p_sequence.presenter.model import (
     Clock,
     Hand,
@@ -12,15 +11,16 @@ from p2p_sequence.presenter.model import (
     Line,
     Me,
     Model,
-    Played,
     Prompt,
     Summary,
     Table,
 )
 from p2p_sequence.presenter.pictures import in_lobby, parts, sheets
 from p2p_sequence.presenter.sitting import Sitting
+from p2p_sequence.presenter.turns import is_urgent
 from p2p_sequence.presenter.viewer import Viewer, person_of
-from p2p_sequence.presenter.wording import headings, menus, moves, seating, status, votes
+from p2p_sequence.presenter.whose import seat_of, seats_of, takes_turns
+from p2p_sequence.presenter.wording import headings, moves, seating, status, telling, votes
 from p2p_sequence.presenter.wording.phrases import (
     describe_ending,
     what_was_verified,
@@ -28,14 +28,14 @@ from p2p_sequence.presenter.wording.phrases import (
 )
 from p2p_sequence.rules.legality import legal_moves
 from p2p_sequence.rules.view import View
-from p2p_sequence.table.events import Moved, Snapshot, Verdict
+from p2p_sequence.table.events import Snapshot, Verdict
 from p2p_sequence.table.voting.warning import WARNING
 
 
 def picture(sitting: Sitting, viewer: Viewer) -> Model:
-    stage, table = sitting.stage(viewer), sitting.table
-    if stage == "lobby" and sitting.lobby:
-        model = in_lobby.picture(sitting, sitting.lobby, viewer)
+    stage, table = sitting.stage(viewer), sitting.view.table
+    if stage == "lobby" and sitting.view.lobby:
+        model = in_lobby.picture(sitting, sitting.view.lobby, viewer)
     elif table is None:
         model = _connecting(sitting.context.opening.command)
     elif table.verdict:
@@ -45,7 +45,8 @@ def picture(sitting: Sitting, viewer: Viewer) -> Model:
     if viewer.role != "owner" or not sitting.requests.open:
         return model
     asked = sitting.requests.open.values()
-    return replace(model, prompts=tuple(Prompt(each.subject, each.text) for each in asked))
+    prompts = (Prompt(each.subject, telling.seat_request(each, sitting.view)) for each in asked)
+    return replace(model, prompts=tuple(prompts))
 
 
 def _connecting(command: str) -> Model:
@@ -56,7 +57,11 @@ def _connecting(command: str) -> Model:
 
 
 def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
-    stage, seat, mine = sitting.stage(viewer), sitting.seat_of(viewer), sitting.seats_of(viewer)
+    stage, seat, mine = (
+        sitting.stage(viewer),
+        seat_of(sitting.view, viewer),
+        seats_of(sitting.view, viewer),
+    )
     hand, view = _own_hand(sitting, table, viewer, seat)
     latest = table.moves[-parts.LATEST_MOVES :]
     seats = _table(sitting, table, viewer)
@@ -73,7 +78,7 @@ def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
         board=parts.board(table.game, table.moves, () if seat is None else (seat,), view),
         hand=hand,
         hint=_hint(sitting, seat, viewer.suits) if view else None,
-        moves=tuple(_played(sitting, table, moved, mine, viewer.suits) for moved in latest),
+        moves=tuple(parts.played_for(viewer, sitting.view, moved) for moved in latest),
         progress=table.progress if table.activity == "shuffling" else None,
         clock=_clock(sitting, table, mine),
         sheets=(
@@ -112,19 +117,13 @@ def _own_hand(
 
 
 def _me(sitting: Sitting, table: Snapshot, seat: int) -> Me:
-    turns, team = sitting.turns, table.game.settings.team(seat)
-    my_turn = turns.view_of(seat) is not None
-    return Me(seat, table.players[seat].name, team, my_turn, turns.bot_plays(seat))
-
-
-def _played(
-    sitting: Sitting, table: Snapshot, moved: Moved, mine: list[int], suits: bool
-) -> Played:
-    return parts.played(moved, sitting.mover_of(moved, table, mine), suits)
+    team = table.game.settings.team(seat)
+    my_turn = sitting.view.turn_of(seat) is not None
+    return Me(seat, table.players[seat].name, team, my_turn, sitting.view.bot_plays(seat))
 
 
 def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
-    game, mine, last = table.game, sitting.seats_of(viewer), parts.last_moves(table.moves)
+    game, mine, last = table.game, seats_of(sitting.view, viewer), parts.last_moves(table.moves)
     sitters = seating.sitters_in_game(table, table.players, mine, viewer.role == "owner")
     mover = game.mover
     # After a tie, what counts is the card that each of those players cut last.
@@ -138,7 +137,7 @@ def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
             len(mine) > 1,
             state=_state(sitting, table, n),
             moving=table.dealt and not table.verdict and n == mover,
-            last=_played(sitting, table, last[n], mine, viewer.suits) if n in last else None,
+            last=parts.played_for(viewer, sitting.view, last[n]) if n in last else None,
             cut=cuts.get(n),
             shown=table.shown.get(n),
         )
@@ -150,7 +149,7 @@ def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
         game,
         watchers=table.watchers,
         words=words_to_compare(table.words) if table.words else "",
-        score=seating.running_score(sitting.session.score),
+        score=seating.running_score(sitting.view.score),
     )
 
 
@@ -160,23 +159,25 @@ def _state(sitting: Sitting, table: Snapshot, seat: int) -> str:
     if seat in table.paused:
         return "paused"
     if table.verdict:
-        return in_lobby.state_of_name(sitting, table.players[seat].name)
+        return in_lobby.state_after_game(sitting, seat)
     return "away" if seat in table.unreachable or _asleep(sitting, seat) else ""
 
 
 def _asleep(sitting: Sitting, seat: int) -> bool:
-    player = sitting.session.seated.get(seat)
+    player = sitting.view.seated.get(seat)
     return player is not None and not player.resting and sitting.is_asleep(player.id)
 
 
 def _status(sitting: Sitting, table: Snapshot, viewer: Viewer, seat: int | None) -> Line:
-    turns, mover = sitting.turns, table.game.mover
+    mover = table.game.mover
     if table.paused:
         return Line(status.waiting_for(table), "warning")
     if table.cut_off:
         return Line(status.waiting_for(table), "alert")
-    if seat is not None and turns.view_of(seat):
-        return Line(status.your_turn(table, seat, turns.takes_turns(viewer.person)), "my_turn")
+    if seat is not None and sitting.view.turn_of(seat):
+        return Line(
+            status.your_turn(table, seat, takes_turns(sitting.view, viewer.person)), "my_turn"
+        )
     if table.activity == "moving" and _asleep(sitting, mover):
         return Line(status.phone_asleep(table.players[mover].name), "warning")
     stuck = any(each in table.unreachable for each in table.awaited)
@@ -184,8 +185,8 @@ def _status(sitting: Sitting, table: Snapshot, viewer: Viewer, seat: int | None)
 
 
 def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Line:
-    seat, turns = sitting.seat_of(viewer), sitting.turns
-    view = turns.view_of(seat)
+    seat, turns = seat_of(sitting.view, viewer), sitting.turns
+    view = sitting.view.turn_of(seat)
     if view and table.warned == seat:
         return Line(status.WARNED, "alert")
     if table.paused:
@@ -202,7 +203,7 @@ def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Line:
         return Line(_without_a_seat(sitting, table, viewer), "faint")
     if turns.is_covered(viewer.person, seat):
         return Line(status.covered(table.players[seat].name, to_move=view is not None))
-    if turns.bot_plays(seat):
+    if sitting.view.bot_plays(seat):
         return Line(status.BOT_PLAYS, "faint")
     return Line(moves.what_to_do(view)) if view else Line(status.PLAN_AHEAD, "faint")
 
@@ -214,8 +215,8 @@ def _without_a_seat(sitting: Sitting, table: Snapshot, viewer: Viewer) -> str:
         return status.HOLDING if table.seats else status.WATCHING
     if sitting.requests.is_waiting(viewer):
         return status.ASKED_THE_OWNER
-    holders = [sitting.session.seated.get(seat) for seat in table.seats]
-    if None in holders or sitting.session.solo:
+    holders = [sitting.view.seated.get(seat) for seat in table.seats]
+    if None in holders or sitting.view.solo:
         return status.NO_SEAT_YET
     phones = any(player and player.kind == "phone" for player in holders)
     return status.NO_BOT_SEAT if phones else status.NO_SEAT_NOW
@@ -224,8 +225,9 @@ def _without_a_seat(sitting: Sitting, table: Snapshot, viewer: Viewer) -> str:
 def _hint(sitting: Sitting, seat: int | None, suits: bool) -> Hint | None:
     if seat is None or seat not in sitting.turns.hints:
         return None
-    advice = sitting.turns.hints[seat]
-    return Hint(moves.hint(*advice, suits), str(advice.move)) if advice else Hint(moves.THINKING)
+    if (advice := sitting.turns.hints[seat]) is None:
+        return Hint(moves.THINKING)
+    return Hint(moves.hint(advice.move, advice.reason, suits), str(advice.move))
 
 
 def _clock(sitting: Sitting, table: Snapshot, mine: list[int]) -> Clock | None:
@@ -235,18 +237,18 @@ def _clock(sitting: Sitting, table: Snapshot, mine: list[int]) -> Clock | None:
         return Clock(table.warned, table.warning_ends - now, WARNING, True, text)
     if table.turn_ends is None or table.customs.clock is None:
         return None
-    left, urgent = table.turn_ends - now, sitting.turns.is_urgent(table)
+    left, urgent = table.turn_ends - now, is_urgent(table)
     return Clock(table.game.mover, left, table.customs.clock, urgent, status.CLOCK_RUNS_OUT)
 
 
 def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) -> Model:
-    ended, settings = sitting.session.ended, table.game.settings
+    ended, settings = sitting.view.ended, table.game.settings
     verdict = ended.verdict if ended else first
-    teams = {settings.team(seat) for seat in sitting.seats_of(viewer)}
+    teams = {settings.team(seat) for seat in seats_of(sitting.view, viewer)}
     my_team = teams.pop() if len(teams) == 1 else None
     ending = Summary(
-        describe_ending(verdict, table),
-        tuple(what_was_verified(verdict, table.first_players)),
+        describe_ending(verdict, sitting.view.credits, settings),
+        tuple(what_was_verified(verdict, sitting.view.credits.first)),
         headings.CHECKED,
         verdict.is_claim,
         "" if ended else status.SAVING,
@@ -254,12 +256,10 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
     model = _game(sitting, table, viewer)
     score = model.table.score if model.table else ""
     record = ended.record if ended and viewer.role == "owner" else None
-    waits = sitting.interlude.awaits_replay(viewer)
     return replace(
         model,
-        status=Line(*status.headline(verdict, table.players, settings, my_team)),
+        status=Line(*status.headline(verdict, sitting.view.credits.last, settings, my_team)),
         guidance=_about_a_rematch(sitting, viewer),
-        notice=Line(menus.CHECKING_THE_RECORD, "faint") if waits else Line(),
         ending=ending,
         board=parts.board(table.game, table.moves),
         hand=None,
@@ -270,12 +270,12 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
 
 
 def _about_a_rematch(sitting: Sitting, viewer: Viewer) -> Line:
-    lobby, wishes = sitting.lobby, sitting.interlude.wishes
+    lobby, wishes = sitting.view.lobby, sitting.rematch.wishes
     if lobby is None:
         return Line(status.waiting_for_a_rematch([])) if viewer.person in wishes else Line()
     if not lobby.connected:
         return Line(*status.lobby_status(lobby, viewer.role == "owner"))
-    if viewer.role == "owner" and has_seat_on_offer(lobby):
+    if viewer.role == "owner" and sitting.view.has_seat_on_offer:
         return Line(status.SEAT_ON_OFFER, "good")
     wanting: list[str] = []
     not_yet: list[str] = []

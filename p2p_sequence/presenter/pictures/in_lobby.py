@@ -1,19 +1,18 @@
 """A viewer's picture of the lobby."""
 
-from p2p_sequence.presenter.allowed.lobby import watchers_of
 from p2p_sequence.presenter.model import Line, Me, Model, Section
 from p2p_sequence.presenter.pictures import parts, sheets
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer, person_of
+from p2p_sequence.presenter.whose import places_of
 from p2p_sequence.presenter.wording import seating, status
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.presenter.wording.phrases import words_to_compare
 from p2p_sequence.session.views import LobbyView, SeatView
 
 
 def picture(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Model:
     settings, owner = lobby.setup.settings, viewer.role == "owner"
-    mine = list(sitting.places_of(viewer))
+    mine = list(places_of(sitting.view, viewer))
     sitters = seating.sitters_in_lobby(lobby, mine, owner)
     seats = [
         parts.seat(n, settings, sitter, len(mine) > 1, state=_state(sitting, lobby, lobby.seats[n]))
@@ -23,10 +22,9 @@ def picture(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Model:
         settings,
         seats,
         None,
-        watchers=tuple(watchers_of(lobby)),
-        words=words_to_compare(lobby.words) if lobby.words else "",
+        watchers=lobby.watchers,
         notes=_notes(lobby),
-        score=seating.running_score(sitting.session.score),
+        score=seating.running_score(sitting.view.score),
     )
     # The table's code lets a computer in, so it is the owner's to give out.
     ways = seating.ways_to_join(lobby) if owner else ()
@@ -44,12 +42,12 @@ def picture(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Model:
     )
 
 
-def state_of_name(sitting: Sitting, name: str) -> str:
-    """How someone from the last game stands in the next lobby."""
-    lobby = sitting.lobby
+def state_after_game(sitting: Sitting, seat: int) -> str:
+    """How whoever had this seat of the last game stands in the next lobby."""
+    lobby = sitting.view.lobby
     if lobby is None:
         return ""
-    return _state(sitting, lobby, next((s for s in lobby.seats if s and s.name == name), None))
+    return _state(sitting, lobby, next((s for s in lobby.seats if s and s.last_seat == seat), None))
 
 
 def _state(sitting: Sitting, lobby: LobbyView, seat: SeatView | None) -> str:
@@ -58,9 +56,9 @@ def _state(sitting: Sitting, lobby: LobbyView, seat: SeatView | None) -> str:
     computer = lobby.computers[seat.computer]
     if computer.away or sitting.is_asleep(seat.player):
         return "away"
-    wished = seat.player is not None and person_of(seat.player) in sitting.interlude.wishes
+    wished = seat.player is not None and person_of(seat.player) in sitting.rematch.wishes
     # Before the first game everyone is ready on arrival, which is not worth a word.
-    return "ready" if sitting.table and (computer.ready or wished) else ""
+    return "ready" if sitting.view.score.games and (computer.ready or wished) else ""
 
 
 def _guidance(sitting: Sitting, lobby: LobbyView, viewer: Viewer, seated: bool) -> str:
@@ -77,13 +75,9 @@ def _guidance(sitting: Sitting, lobby: LobbyView, viewer: Viewer, seated: bool) 
 
 def _notes(lobby: LobbyView) -> tuple[Line, ...]:
     setup = lobby.setup
-    notes = [Line(seating.ABOUT_THE_WORDS, "faint")] if lobby.words else []
-    if old := [each.name for each in lobby.computers if each.protocol == 1]:
-        notes.append(Line(seating.should_upgrade(old), "warning"))
+    notes = []
     if differences := seating.how_rules_differ(setup.settings):
         notes.append(Line(differences, "faint"))
-    # With two seats a leaver forfeits, whatever the terms.
-    stand_ins = bool(setup.stand_ins) and setup.settings.players > 2
-    if terms := seating.terms(setup.clock, setup.hints, stand_ins):
+    if terms := seating.terms(setup.customs, setup.settings):
         notes.append(Line(" ".join(terms), "faint"))
     return tuple(notes)

@@ -4,22 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from p2p_sequence.presenter.model import Section, Sheet, Summary, Table
 from p2p_sequence.presenter.news import News
+from p2p_sequence.presenter.pictures import parts
 from p2p_sequence.presenter.viewer import Viewer
-from p2p_sequence.presenter.wording import headings, moves, seating
+from p2p_sequence.presenter.wording import headings, seating
 from p2p_sequence.presenter.wording.moves import spelled
 from p2p_sequence.presenter.wording.phrases import SUIT_GLYPHS, rules_in_force
 from p2p_sequence.presenter.wording.verbatim import Verbatim
 from p2p_sequence.rules.cards import RANKS, SUITS, Card
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.views import LobbyView
+from p2p_sequence.session.views import EveningView, LobbyView
 from p2p_sequence.table.events import Snapshot
-
-if TYPE_CHECKING:
-    from p2p_sequence.presenter.sitting import Sitting
 
 
 @lru_cache(maxsize=8)
@@ -38,7 +35,7 @@ def about_lobby(lobby: LobbyView, table: Table, owner: bool) -> Sheet:
     if owner:
         lines += seating.how_to_join(lobby)
     lines += _company(table)
-    if not table.words and len(lobby.computers) > 1:
+    if len(lobby.computers) > 1:
         lines.append(seating.WORDS_TO_COME)
     return _this_table([*lines, *(note.text for note in table.notes)])
 
@@ -46,7 +43,7 @@ def about_lobby(lobby: LobbyView, table: Table, owner: bool) -> Sheet:
 def about_game(snapshot: Snapshot, table: Table, suits: bool) -> Sheet:
     customs, players = snapshot.customs, snapshot.players
     lines = [seating.a_table_of(snapshot.game.settings), *_company(table)]
-    lines += seating.terms(customs.clock, customs.hints, customs.stand_ins and len(players) > 2)
+    lines += seating.terms(customs, snapshot.game.settings)
     for cards in snapshot.cut.rounds if snapshot.cut else ():
         lines.append(headings.the_cut([(players[n].name, spelled(c, suits)) for n, c in cards]))
     return _this_table(lines)
@@ -94,13 +91,11 @@ def result(ending: Summary, score: str, record: Path | None) -> Sheet:
     return Sheet("result", headings.IN_FULL, tuple(sections))
 
 
-def history(talk: Sequence[News], sitting: "Sitting | None", viewer: Viewer) -> Sheet:
+def history(talk: Sequence[News], view: EveningView | None, viewer: Viewer) -> Sheet:
     told = []
-    if sitting and (table := sitting.table):
-        mine = sitting.seats_of(viewer)
-        for moved in reversed(table.moves):
-            name = sitting.mover_of(moved, table, mine)
-            told.append(f"{moved.n}. {moves.played(moved, name, viewer.suits)}")
+    if view and view.table:
+        played = (parts.played_for(viewer, view, moved) for moved in reversed(view.table.moves))
+        told = [f"{each.n}. {each.text}" for each in played]
     sections = (
         Section(headings.TALK, tuple(news.text for news in reversed(talk)) or (headings.NONE_YET,)),
         Section(headings.MOVES, tuple(told) or (headings.NONE_YET,)),

@@ -72,6 +72,15 @@ def resume(unfinished: int, table: bool) -> Words:
     return Words("Resume a game", detail)
 
 
+def interrupted(description: str) -> Words:
+    return Words("Your last table is saved", f"{description}. Return to it?")
+
+
+def return_or_not(in_a_game: bool, hosting: bool) -> tuple[str, str]:
+    back = "Return to the game" if in_a_game else "Return to the table"
+    return back, "Open a new table" if hosting else "Look for another table"
+
+
 def replay(finished: int) -> Words:
     return Words("Watch a replay", "" if finished else "finish a game first")
 

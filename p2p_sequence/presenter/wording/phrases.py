@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from p2p_sequence.presenter.wording.offences import describe_offence
 from p2p_sequence.rules.game import TURN_LIMIT
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.table.events import Player, Snapshot, Verdict
+from p2p_sequence.table.events import Credits, Player, Verdict
 
 SUIT_GLYPHS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
@@ -122,11 +122,10 @@ def describe_result(verdict: Verdict, players: Sequence[Player], settings: Setti
     return text.format(ending=ending, winner=winner, score=counted(score, "sequence"))
 
 
-def describe_ending(verdict: Verdict, table: Snapshot) -> str:
+def describe_ending(verdict: Verdict, credits_: Credits, settings: Settings) -> str:
     """A win goes to those who play the seats, and blame to those whom the charter names."""
     won = verdict.result is not None and verdict.result.winner is not None
-    players = table.players if won else table.first_players
-    return describe_result(verdict, players, table.game.settings)
+    return describe_result(verdict, credits_.last if won else credits_.first, settings)
 
 
 def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:

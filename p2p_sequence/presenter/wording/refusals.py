@@ -62,7 +62,7 @@ def in_lobby(name: str, lobby: LobbyView, between_games: bool) -> str:
     if name == "begin":
         return "You have begun already." if lobby.full else "There are still empty seats."
     if name == "team" and lobby.hosting:
-        return "The host keeps seat 1. Swap the others instead."
+        return "Seat 1 stays with the host, and no other team has room. Swap the others instead."
     if name == "rematch" and not between_games:
         return _IN_GAME[name]
     return _IN_LOBBY.get(name, NOT_NOW)

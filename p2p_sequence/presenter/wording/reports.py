@@ -11,11 +11,14 @@ from p2p_sequence.presenter.wording.causes import Explanation
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.phrases import (
     counted,
+    few,
     few_names,
     names_of,
     team_name,
 )
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command, joined
+from p2p_sequence.session.saved import SavedEvening
+from p2p_sequence.session.state import InAudience, InLobby
 from p2p_sequence.storage.causes import UnusableJournal
 from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.table.events import Audit, Departure
@@ -42,6 +45,7 @@ def describe_audit(audit: Audit) -> list[str]:
         phrases.describe_result(audit.verdict, audit.players, audit.settings),
         *phrases.what_was_verified(audit.verdict, audit.players),
         *(f"The record also proves that {name}'s computer cheated." for name in others_caught),
+        "A record names those who began the game, whoever played their seats later.",
         scope,
     ]
 
@@ -143,13 +147,13 @@ def _lost_to_a_claim(game: SavedGame) -> bool:
 
 def describe_saved(game: SavedGame) -> str:
     """One line for a list, without the game's id."""
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.started))
+    when, players = _when(game.started), game.credits.last
     mine = game.own_seats or (game.seat,)
     others = [seat for seat in range(len(game.players)) if seat not in mine]
     # One data folder may hold two seats of a game, and opening the wrong one shows its hand.
-    who = f"as {few_names(mine, game.players)}"
+    who = f"as {few_names(mine, players)}"
     if others:
-        who = f"{who}, with {few_names(others, game.players)}"
+        who = f"{who}, with {few_names(others, players)}"
     facts = [_how_it_went(game), counted(game.moves, "move")]
     if game.notes.undone:
         facts.append("undo used")
@@ -178,7 +182,31 @@ def _how_it_went(game: SavedGame) -> str:
     return f"{outcome} by forfeit" if forfeit else outcome
 
 
-def describe_own_seat(game: SavedGame) -> str:
+def describe_evening(saved: SavedEvening) -> str:
+    """One line for a list, as for a saved game."""
+    state = saved.state
+    if saved.game and saved.in_a_game:
+        return describe_saved(saved.game)
+    when = _when(saved.saved_at)
+    if isinstance(state.stage, InAudience):
+        return f"{when}  watching {few([seat.name for seat in state.stage.charter.seats])}"
+    if not (isinstance(state.stage, InLobby) and state.stage.plan):
+        return describe_saved(saved.game) if saved.game else f"{when}  as {state.name}"
+    people = [seat.name for seat in state.stage.plan.seats if seat and seat.kind != "bot"]
+    others = [name for name in people if name != state.name]
+    who = f"as {state.name}, with {few(others)}" if others else f"as {state.name}"
+    if played := len(state.score.games):
+        return f"{when}  {who}: in the lobby, after {counted(played, 'game')}"
+    return f"{when}  {who}: in the lobby"
+
+
+def _when(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def describe_own_seat(saved: SavedEvening) -> str:
+    if (game := saved.game) is None:
+        return saved.state.name
     player, team = game.players[game.seat], team_name(game.settings.team(game.seat))
     if player.computer:
         return f"{player.name} ({team}), who joined"

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from p2p_sequence.presenter.wording.phrases import counted, describe_table, listed, team_name
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.views import LobbyView, Score
+from p2p_sequence.session.options import Customs
+from p2p_sequence.session.score import Score, Tally
+from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.events import Player, PlayerKind, Snapshot
 
-ABOUT_THE_WORDS = "They change as the seats do. If two screens differ, leave and join again."
 IF_WORDS_DIFFER = "If two screens differ, leave and join again."
 WORDS_TO_COME = "Words to compare aloud will appear with the cut for dealer."
 A_COMPUTER_KNOWS = "A computer knows the hands of all the seats that it holds."
@@ -124,22 +125,16 @@ def how_rules_differ(settings: Settings) -> str:
     return f"Unlike the boxed game: draw first, play to the right, {to_win}."
 
 
-def terms(clock: int | None, hints: bool, stand_ins: bool) -> list[str]:
+def terms(customs: Customs, settings: Settings | None = None) -> list[str]:
+    """Stand-ins are mentioned only with `settings`, since with two seats a leaver forfeits."""
     lines = []
-    if clock:
-        lines.append(f"Each turn has {clock} seconds.")
-    if not hints:
+    if customs.clock:
+        lines.append(f"Each turn has {customs.clock} seconds.")
+    if not customs.hints:
         lines.append("There are no hints at this table.")
-    if stand_ins:
+    if customs.stand_ins and settings and settings.players > 2:
         lines.append("If someone leaves, a bot stands in.")
     return lines
-
-
-def should_upgrade(names: Sequence[str]) -> str:
-    return (
-        f"{listed(names)} should upgrade p2p-sequence. "
-        "Until then this table has no phones, watchers, clock or stand-ins."
-    )
 
 
 def watching(names: Sequence[str]) -> str:
@@ -151,10 +146,14 @@ def running_score(score: Score) -> str:
     if not score.games:
         return ""
     tallies = score.tallies
-    won = f"Games won: {', '.join(f'{each.wins} by {each.name}' for each in tallies)}."
-    if claims := [f"{each.claims} by {each.name}" for each in tallies if each.claims]:
+    won = f"Games won: {', '.join(f'{each.wins} by {_tallied(each)}' for each in tallies)}."
+    if claims := [f"{each.claims} by {_tallied(each)}" for each in tallies if each.claims]:
         return f"{won} Claimed, and not counted: {', '.join(claims)}."
     return won
+
+
+def _tallied(tally: Tally) -> str:
+    return f"an earlier {tally.name}" if tally.earlier else tally.name
 
 
 def ways_to_join(lobby: LobbyView) -> list[tuple[str, tuple[str, ...]]]:

@@ -2,27 +2,29 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from p2p_sequence.presenter.facts import SeatRequest
+from p2p_sequence.presenter.serving import Links
 from p2p_sequence.presenter.wording.moves import spelled
 from p2p_sequence.presenter.wording.phrases import counted, listed
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.rules.cards import Card, rank
 from p2p_sequence.rules.cut import Cut
-from p2p_sequence.session.events import TurnedAway
+from p2p_sequence.session.events import HostChanged, TurnedAway
+from p2p_sequence.session.views import EveningView
 from p2p_sequence.table.events import Player
-
-if TYPE_CHECKING:
-    from p2p_sequence.presenter.serving import Links
 
 SHUFFLING = "Everyone is shuffling."
 CONNECTED = "You are connected again."
 GOES_ON = "The game goes on."
 CLAIM_GAVE_WAY = "The others have shown how the game really went on, so the claim is withdrawn."
-PUT_OUT = "The owner of the computer has removed you from your seat."
 CLOCK_MOVED_FOR_ME = "Your time ran out, so a move was made for you."
-SEAT_MOVED = "Your seat has been moved to another phone."
-DECLINED = "The owner of the computer has said no."
+MISSED_THE_END = "The table has moved on, and the end of that game could not be fetched."
+TO_A_PHONE = {
+    "removed": "The owner of the computer has removed you from your seat.",
+    "seat moved": "Your seat has been moved to another phone.",
+    "declined": "The owner of the computer has said no.",
+}
 NO_REPLAY = "This game cannot be watched again. The computer's own screen says why."
 WARNED = "The others are voting to go on without you. Move now, and that ends the matter."
 
@@ -33,15 +35,9 @@ _TURNED_AWAY = {
     "code": "{name} was turned away for giving a wrong code.",
     "crowded": "{name} was turned away, as the table has all the watchers that it can take.",
     "key": "{name} was turned away, as their key is already at the table.",
-    "version": "{name} was turned away, and should upgrade p2p-sequence.",
+    "version": "{name} has a p2p-sequence that is too old for this table, and must upgrade.",
 }
-_LACKING = {
-    "seats": "Their version cannot play at a table where people share a computer.",
-    "watchers": "Their version cannot play at a table that has watchers.",
-    "stand-ins": "Their version has no stand-ins, which this table was asked to have.",
-    "clock": "Their version has no turn clock, which this table uses.",
-    "no hints": "Their version cannot turn hints off, as this table does.",
-}
+
 
 # The lobby.
 
@@ -85,20 +81,22 @@ def turned_away(event: TurnedAway) -> str:
     # A wrong code fails before any name is sent, so whoever has a name has not tried one yet.
     if event.reason == "code" and event.name:
         return f"{event.name} would like to join, and needs the table's code."
-    text = _TURNED_AWAY[event.reason].format(name=event.name or "Someone")
-    return f"{text} {_LACKING.get(event.lacking or '', '')}".rstrip()
+    return _TURNED_AWAY[event.reason].format(name=event.name or "Someone")
 
 
 def onlooker(name: str, watching: bool) -> str:
     return f"{name} is watching." if watching else f"{name} has stopped watching."
 
 
-def host_changed(name: str, me: bool, found: bool) -> str:
-    if found:
-        return "The table is yours again." if me else f"{name} has the table, so you join it there."
-    if me:
-        return "The host has gone, so the table is yours now."
-    return f"The host has gone, so the table is {name}'s now."
+def host_changed(event: HostChanged) -> str:
+    if event.found:
+        text = f"{event.name} has the table, so you join it there."
+        text = "The table is yours again." if event.me else text
+    elif event.me:
+        text = "The host has gone, so the table is yours now."
+    else:
+        text = f"The host has gone, so the table is {event.name}'s now."
+    return f"{text} The teams are the same, in other colours." if event.recoloured else text
 
 
 def reopened(names: Sequence[str]) -> str:
@@ -109,7 +107,9 @@ def reopened(names: Sequence[str]) -> str:
 
 def unfinished_game(data_dir: Path) -> str:
     line = command("resume", data_dir=data_dir)
-    return Verbatim(f"This is a new table. For your unfinished game, leave and run: {line}", line)
+    return Verbatim(
+        f"Your last table is saved. To return to it, leave this one and run: {line}", line
+    )
 
 
 def said(name: str, text: str) -> str:
@@ -218,14 +218,14 @@ def amended(result: str) -> str:
 # Phones.
 
 
-def asks_to_return(name: str) -> str:
-    return f"{name}, whose phone you removed, asks to sit down again."
-
-
-def asks_for_seat(name: str, held_by: str, holder_kind: str) -> str:
-    if holder_kind == "bot":
+def seat_request(request: SeatRequest, view: EveningView) -> str:
+    name = request.name
+    if request.seat is None or view.table is None:
+        return f"{name}, whose phone you removed, asks to sit down again."
+    holder, held_by = view.seated.get(request.seat), view.table.players[request.seat].name
+    if holder is None:
         return f"{name} asks to take over from the bot {held_by}."
-    if holder_kind != "phone":
+    if holder.kind != "phone":
         return f"A phone, as {name}, asks for {held_by}'s seat and cards."
     return f"Another phone, as {name}, asks for {held_by}'s seat and cards. Check with {held_by}."
 
@@ -234,7 +234,7 @@ def how_phones_join(address: str, code: str) -> str:
     return f"Scan the QR code, or open {address} and give the code {code}."
 
 
-def links_for_phones(links: "Links", mine: str) -> list[str]:
+def links_for_phones(links: Links, mine: str) -> list[str]:
     return [
         Verbatim(f"Phones can sit down at {links.join}", links.join),
         f"Or they can open {links.address} and give the code {links.code}",

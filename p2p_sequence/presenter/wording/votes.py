@@ -10,10 +10,6 @@ from p2p_sequence.table.events import Snapshot
 UNVOTE = Words("Take back my vote", "keep waiting instead")
 
 
-def has_voted(table: Snapshot) -> bool:
-    return any(seat in table.willing for seat in table.seats)
-
-
 def would_win(table: Snapshot) -> bool:
     """Whether going on without the missing seats would leave nobody to play against."""
     return bool(table.droppable) and not table.game.survives(table.droppable)
@@ -63,7 +59,7 @@ def _what_is_left(table: Snapshot, seats: Sequence[int]) -> str:
 
 def about_the_vote(table: Snapshot, mine_to_cast: bool) -> str:
     missing = names_of(table.droppable, table.players)
-    if has_voted(table):
+    if table.has_voted:
         count = f"{len(_computers(table, table.willing))} of {len(_voters(table))}"
         if would_win(table):
             return f"{count} agree to claim the win by forfeit."

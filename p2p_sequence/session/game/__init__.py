@@ -1,7 +1,8 @@
 """One game at this computer.
 
-`loop.py` drives the peer: it gives it the time, and passes each output through `session.step`.
-`links.py` connects it to the other computers, `seats.py` decides who moves for each seat that this
-computer holds, and `audience.py` feeds the watchers. A watcher itself runs `watching.py` in place
-of all those. `aftermath.py` turns a finished game into a line of the score and the next lobby.
+`playing.py` is the stage of a computer that holds seats. It drives the peer and links it to the
+others, with `seats.py` to say who moves for each seat, and `audience.py` to feed the watchers.
+`watching.py` is the stage of a watcher. Either outlasts its game, to serve or to hear a late
+ending, until the next game begins. `common.py` turns an ending into a record and a line of the
+score.
 """

@@ -1,149 +1,102 @@
 """Who decides the moves of the seats that this computer holds: a local player, or else a bot."""
 
-import asyncio
-import time
-from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from p2p_sequence.rules.moves import IllegalMove
+from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.rules.view import View
-from p2p_sequence.session.causes import AlreadySeated, NeedsVersion2, NotMySeat, NotSeated
-from p2p_sequence.session.lobby.seating_plan import BOT_NAMES, tidy_name, unused_name
-from p2p_sequence.session.players import LocalPlayer
-from p2p_sequence.session.this_computer import ThisComputer
-from p2p_sequence.table.events import Replaced, TableEvent, TakenBack, TimeUp, Turn
+from p2p_sequence.session.people import LocalPlayer, tidy_name, unused_name
+from p2p_sequence.session.seating import bot_name
+from p2p_sequence.session.stage import Here
+from p2p_sequence.table.events import Credits, Replaced, TableEvent, TakenBack, TimeUp, Turn
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.text import check_name
 
-BOT_PACE = 1.0
-"""The least time that a bot's move takes when a person may be following it."""
 CLOCK_LEVEL = "normal"
 """The bot that moves when the clock runs out. It answers at once."""
 
 
+class BotTurn(NamedTuple):
+    """A move that the driver is to get from a bot."""
+
+    view: View
+    level: str
+    by_clock: bool = False
+
+
 class MySeats:
-    def __init__(
-        self,
-        computer: ThisComputer,
-        peer: Peer,
-        level: str,
-        on_move: Callable[[], object],
-        on_change: Callable[[], None],
-    ) -> None:
-        self.seated = computer.carried.seated
-        self._computer = computer
+    def __init__(self, here: Here, peer: Peer) -> None:
+        self.bot_turn: BotTurn | None = None
+        self._here = here
+        self._state = here.state
         self._peer = peer
-        self._level = level
-        self._on_move = on_move
-        self._on_change = on_change
-        self._thinking: asyncio.Task[None] | None = None
-        for seat in peer.seats:
-            self._announce(seat)
-
-    def dispatch(self, event: TableEvent) -> None:
-        """Pass an event on to the listener, unless it is only for a bot."""
-        match event:
-            case Turn(view=view):
-                self._prompt(view)
-                return
-            case TimeUp(view=view):
-                self._think(view, CLOCK_LEVEL, by_clock=True)
-                return
-            case TakenBack():
-                self.stop()
-            case Replaced(seats=seats):
-                for seat in set(seats) & set(self._peer.seats):
-                    self._announce(seat)
-        self._computer.emit(event)
-
-    def stop(self) -> None:
-        if self._thinking:
-            self._thinking.cancel()
 
     def seat_of(self, player: str | None) -> int:
-        for seat, each in self.seated.items():
-            if each.id == player:
-                return seat
-        raise NotSeated
+        return next(seat for seat, each in self._state.seated.items() if each == player)
 
-    def rename(self, player: str, name: str) -> None:
-        seat = self.seat_of(player)
-        self._require_version_2()
-        self.seated[seat] = replace(self.seated[seat], name=self._name_for(seat, name))
-        self._announce(seat)
+    def hear(self, event: TableEvent, credits_: Credits) -> bool:
+        """False if the event is only for a bot."""
+        match event:
+            case Turn(view):
+                return self._prompt(view)
+            case TimeUp(view):
+                self.bot_turn = BotTurn(view, CLOCK_LEVEL, by_clock=True)
+                return False
+            case TakenBack():
+                self.bot_turn = None
+            case Replaced():
+                self.announce(credits_)
+        return True
 
-    def stand(self, player: str) -> None:
-        seat = self.seat_of(player)
-        self._require_version_2()
-        del self.seated[seat]
-        self._change_hands(seat)
-
-    def rest(self, player: str, resting: bool) -> None:
-        seat = self.seat_of(player)
-        self.seated[seat] = replace(self.seated[seat], resting=resting)
-        self._change_hands(seat)
-
-    def hand_over(self, seat: int, player: LocalPlayer) -> None:
-        if seat not in self._peer.seats:
-            raise NotMySeat(seat)
-        if any(each.id == player.id and held != seat for held, each in self.seated.items()):
-            raise AlreadySeated
-        if seat not in self.seated:
-            self._require_version_2()
-        self.seated[seat] = replace(player, name=self._name_for(seat, player.name))
-        self._change_hands(seat)
-
-    def _require_version_2(self) -> None:
-        """Version 1 cannot tell the others who plays a seat."""
-        lineup = self._peer.lineup
-        if lineup.version == 1 and len(lineup.computers) > 1:
-            raise NeedsVersion2("seats", ())
-
-    def _name_for(self, seat: int, asked: str) -> str:
-        others = (player.name for n, player in enumerate(self._peer.players) if n != seat)
-        return unused_name(check_name(asked or self._computer.name), others)
-
-    def _change_hands(self, seat: int) -> None:
-        self._announce(seat)
-        if (view := self._peer.view) and view.seat == seat:
-            self._prompt(view)
-
-    def _announce(self, seat: int) -> None:
-        """Tell the table who plays this seat, if that is not what it believes."""
-        believed, first = self._peer.players[seat], self._peer.lineup.players[seat]
-        if player := self.seated.get(seat):
-            name, kind = player.name, "bot" if player.resting else player.kind
-        else:
-            usual = BOT_NAMES[seat]
-            asked = tidy_name(first.name, usual) if first.kind == "bot" else usual
-            name, kind = self._name_for(seat, asked), "bot"
-        if (name, kind) != (believed.name, believed.kind):
-            self._peer.set_player(seat, name, kind)
-        self._on_change()
-
-    def _prompt(self, view: View) -> None:
-        self.stop()
-        player, auto = self.seated.get(view.seat), self._computer.options.auto
-        if player is None or player.resting:
-            self._think(view, self._level)
+    def play_for_bot(self, turn: BotTurn, move: Move) -> None:
+        if turn is not self.bot_turn:
             return
-        if auto and player.kind != "phone":
-            self._think(view, auto)
-        self._computer.emit(Turn(view))
+        self.bot_turn = None
+        # If a vote has taken the turn away, the peer asks again when it is over.
+        with suppress(IllegalMove):
+            if self._peer.view in (turn.view, None):
+                self._peer.play(turn.view.seat, move, by_clock=turn.by_clock)
 
-    def _think(self, view: View, level: str, *, by_clock: bool = False) -> None:
-        async def move() -> None:
-            paced = self._computer.options.attended and not by_clock
-            ready = time.monotonic() + (BOT_PACE if paced else 0)
-            choice = await self._computer.thinker.choose(view, level)
-            await asyncio.sleep(max(0, ready - time.monotonic()))
-            # If a vote has taken the turn away, the peer asks again when it is over.
-            with suppress(IllegalMove):
-                if self._peer.view in (view, None):
-                    self._peer.play(view.seat, choice, by_clock=by_clock)
-            self._on_move()
+    def give(self, seat: int, player: LocalPlayer | None, credits_: Credits) -> None:
+        """To this player as they now are, or with None to a bot."""
+        state = self._state
+        if player:
+            others = (it.name for n, it in enumerate(self._peer.players) if n != seat)
+            name = unused_name(check_name(player.name or state.name), others)
+            state.players[player.id], state.seated[seat] = replace(player, name=name), player.id
+        else:
+            del state.seated[seat]
+        self.announce(credits_)
+        if (view := self._peer.view) and view.seat == seat and self._prompt(view):
+            self._here.events.append(Turn(view))
 
-        self.stop()
-        self._thinking = self._computer.tasks.spawn(move())
+    def announce(self, credits_: Credits) -> None:
+        """Tell the table who plays each of my seats, where that is not what it believes."""
+        for seat in () if self._peer.ousted else self._peer.seats:
+            if player := self._player(seat):
+                self._peer.set_player(seat, player.name, "bot" if player.resting else player.kind)
+            else:
+                self._peer.set_player(seat, self._bot_name(seat, credits_), "bot")
+
+    def _player(self, seat: int) -> LocalPlayer | None:
+        return self._state.players.get(self._state.seated.get(seat, ""))
+
+    def _bot_name(self, seat: int, credits_: Credits) -> str:
+        """Never that of a person who had the seat, or it would seem to be playing for them."""
+        first = credits_.first[seat]
+        had = (first, *(each.player for each in credits_.handovers if each.seat == seat))
+        people = [it.name for it in had if it.kind != "bot"]
+        taken = [*people, *(it.name for n, it in enumerate(self._peer.players) if n != seat)]
+        usual = bot_name(seat, taken)
+        return unused_name(tidy_name(first.name, usual), taken) if first.kind == "bot" else usual
+
+    def _prompt(self, view: View) -> bool:
+        """True if a person or a program is to hear of this turn."""
+        player, auto = self._player(view.seat), self._here.options.auto
+        if player is None or player.resting:
+            self.bot_turn = BotTurn(view, self._state.level)
+            return False
+        self.bot_turn = BotTurn(view, auto) if auto and player.kind != "phone" else None
+        return True

@@ -1,148 +1,144 @@
 """Follows a game with no seat: checks its log as it comes, and calls again if the link breaks."""
 
-import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.causes import NotAdmitted
-from p2p_sequence.network.endpoint import Endpoint
-from p2p_sequence.network.link import Link
-from p2p_sequence.network.mesh import Mesh
-from p2p_sequence.session.causes import FalseFeed, LostSight
-from p2p_sequence.session.events import Ended
-from p2p_sequence.session.game.stage import GameStage
-from p2p_sequence.session.lobby.code import show_code
-from p2p_sequence.session.lobby.common import Launch
-from p2p_sequence.session.this_computer import ThisComputer
-from p2p_sequence.storage.records import save_record
+from p2p_sequence.network.routes import Call
+from p2p_sequence.session.causes import FalseFeed
+from p2p_sequence.session.game.common import GameStage
+from p2p_sequence.session.stage import Here
 from p2p_sequence.table.causes import BadLog
-from p2p_sequence.table.events import Snapshot
+from p2p_sequence.table.events import Credits, Snapshot
 from p2p_sequence.table.follower import MESSAGES, Follower
-from p2p_sequence.table.log.charter import lineup_of
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Going, Ping, Refuse
-from p2p_sequence.wire.lobby import Follow, Party, Plan, Start2
+from p2p_sequence.wire.lobby import Follow, Party, Plan, Referral, Start2
+from p2p_sequence.wire.signed import Charter2
 from p2p_sequence.wire.txt import Place
 
 PING = 2.0
 LAST_WORDS = 6.0
 """Seconds after the result for which I wait for the hands to be shown."""
+FOLLOWING = bytes(32)
+"""The nonce of a watcher who wants the rest of a game, and no place in a lobby."""
 
 
-class WatchLoop(GameStage):
-    def __init__(
-        self, computer: ThisComputer, endpoint: Endpoint, launch: Launch, links: Iterable[Link]
-    ) -> None:
-        super().__init__(computer, lineup_of(launch.charter))
-        self._charter = launch.charter
-        self._follower = Follower(launch.charter)
-        self._endpoint = endpoint
-        self._mesh = Mesh(endpoint, self, computer.tasks.spawn)
-        self._known = {n: list(launch.addresses.get(n, ())) for n in self.lineup.computers}
+class Watching(GameStage):
+    def __init__(self, here: Here, round_: int, charter: Charter2) -> None:
+        follower = self._follower = Follower(charter)
+        super().__init__(here, round_, follower.lineup, Credits(follower.lineup.players))
+        self.failure: Failure | None = None
+        self.lost_sight = False
+        self._charter = charter
+        self._source: bytes | None = None
+        """The computer that feeds me."""
+        self._locked = {self.lineup.keys[0]}
+        """Those to show the code to. The others can tell me the way without it."""
         self._decided_at: float | None = None
-        self._linked_at = self._pinged = time.monotonic()
+        self._linked_at = self._pinged = here.now
         self._moved_on = False
-        for number, addresses in self._known.items():
-            self._mesh.expect(self.lineup.keys[number], addresses, higher=False)
-        for link in links:
-            self._mesh.adopt(link)
-        for key in self._mesh.expected:
-            self._mesh.dial(key)
-        self._pumping = computer.tasks.spawn(self._pump())
+        self._seen: tuple[object, Snapshot] | None = None
+
+    @property
+    def linked(self) -> Collection[bytes]:
+        return [self._source] if self._source else []
+
+    @property
+    def begun(self) -> bool:
+        """It is past the point at which it could have been given up."""
+        return self._follower.step > 1
+
+    def follow(self, key: bytes) -> None:
+        """That computer has sent the start on its link."""
+        self._source = key
+        self._send(key, Follow(self._follower.step, self._follower.head))
 
     def snapshot(self) -> Snapshot:
-        return replace(self._follower.snapshot(), cut_off=not (self._mesh.links or self.ended))
+        cut_off = not (self._source or self.ended)
+        revision = self._follower.revision, cut_off
+        if self._seen is None or self._seen[0] != revision:
+            self._seen = revision, replace(self._follower.snapshot(), cut_off=cut_off)
+        return self._seen[1]
 
-    def addresses(self) -> Mapping[int, list[Address]]:
-        return self._known
-
-    def linked(self) -> Collection[bytes]:
-        return self._mesh.links.keys()
-
-    def stop(self, *, leaving: bool) -> None:
-        self._outcome.cancel()
-        self._pumping.cancel()
-        self._mesh.stop()
-
-    def kinds(self, protocol: int) -> Sequence[type[Message]]:
-        return *MESSAGES, Refuse
-
-    def needs(self, key: bytes) -> bool:
+    def links(self) -> Mapping[bytes, Call | None]:
         """One of the computers keeps the watchers, and which one changes if the host leaves."""
-        return not (self._mesh.links or self._outcome.done())
+        if self.ended:
+            return dict.fromkeys(self.linked)
+        return {
+            key: self._call(
+                key,
+                (None, Place(self.lineup.table, computer)),
+                code=self._state.code if key in self._locked else None,
+            )
+            for computer, key in enumerate(self.lineup.keys)
+            if self._source in (None, key) and key != self._key
+        }
 
-    def is_at(self, key: bytes, place: Place | None) -> bool:
-        return place in (None, Place(self.lineup.table, self.lineup.keys.index(key)))
+    def kinds(self, key: bytes) -> Sequence[type[Message]]:
+        if key == self._source:
+            return *MESSAGES, Refuse
+        return Start2, Plan, Going, Refuse, Referral
 
-    async def greet(self, link: Link) -> bool:
-        computer, endpoint = self._computer, self._endpoint
-        try:
-            if computer.carried.code:
-                await show_code(link, computer.carried.code, computer.key.public)
-        except Failure:
-            return False
-        party = Party(computer.name, bytes(32), None, (), False, endpoint.addresses, endpoint.port)
-        link.send([party])
-        answer = await link.receive(Start2, Plan, Going, Refuse)
-        if isinstance(answer, Start2) and answer.charter == self._charter:
-            return not self._mesh.links
-        self._moved_on |= isinstance(answer, Start2 | Plan)
-        if answer == Refuse("removed"):
-            self._fail(NotAdmitted("removed"))
-        self._alarm.ring()
-        return False
-
-    def link_up(self, link: Link) -> None:
-        link.send([Follow(self._follower.step, self._follower.head)])
-        self._alarm.ring()
+    def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
+        where = self._here.whereabouts(self._key)
+        self._send(key, Party(self._state.name, FOLLOWING, None, (), False, *where))
 
     def link_down(self, key: bytes) -> None:
-        for each in self._mesh.expected:
-            self._mesh.hurry(each)
-        self._alarm.ring()
+        if key == self._source:
+            self._source = None
 
     def receive(self, key: bytes, message: Message) -> None:
-        self._alarm.ring()
-        if isinstance(message, Refuse):
-            self._fail(NotAdmitted(message.reason))
+        if key != self._source:
+            self._hear_answer(key, message)
+        elif isinstance(message, Refuse):
+            self.failure = NotAdmitted(message.reason)
         elif isinstance(message, MESSAGES):
             try:
-                self._follower.receive(message, time.monotonic())
+                self._follower.receive(message, self._here.now)
             except BadLog as error:
-                self._fail(FalseFeed(self.lineup.computers[self.lineup.keys.index(key)], error))
+                self.failure = FalseFeed(self.lineup.computers[self.lineup.keys.index(key)], error)
+            players = self._follower.players
+            self.credits = self.credits.following(players, len(self._follower.moves))
+            self._tell(self._follower.events(), players)
 
-    async def _pump(self) -> None:
-        while True:
-            now = time.monotonic()
-            for event in self._follower.events():
-                self._computer.emit(event)
-            self._note_revision((self._follower.revision, bool(self._mesh.links)))
-            self._tend_links(now)
-            self._conclude(now)
-            await self._alarm.rest(self._pinged + PING)
-
-    def _tend_links(self, now: float) -> None:
-        self._linked_at = now if self._mesh.links else self._linked_at
+    def work(self) -> bool:
+        now, options = self._here.now, self._here.options
+        if self._source:
+            self._linked_at = now
         if now >= self._pinged + PING:
             self._pinged = now
-            for link in self._mesh.links.values():
-                link.send([Ping()])
-            self._known = {n: self._mesh.addresses(self.lineup.keys[n]) for n in self._known}
-
-    def _conclude(self, now: float) -> None:
-        options, verdict = self._computer.options, self._follower.snapshot().verdict
-        if verdict is None:
+            for key in self.linked:
+                self._send(key, Ping())
+        self.deadline = self._pinged + PING
+        if (verdict := self.snapshot().verdict) is None:
             self._decided_at = None
-            if self._moved_on or (not options.attended and now - self._linked_at > options.wait):
-                self._fail(LostSight())
-            return
+            waited = not options.attended and now - self._linked_at > options.wait
+            self.lost_sight = self._source is None and (self._moved_on or waited)
+            return False
         self._decided_at = self._decided_at or now
-        over = self._follower.done or not self._mesh.links or now > self._decided_at + LAST_WORDS
+        over = self._follower.done or not self._source or now > self._decided_at + LAST_WORDS
         if over and not (self.ended and self.ended.verdict == verdict):
             name = f"{self.lineup.table.hex()[:12]}-watched"
-            ended = Ended(verdict, save_record(self._computer.store, name, self._follower.record()))
-            self._count(ended)
-            self._end(ended)
+            self._end(name, self._follower.record(), verdict, {})
+        return False
+
+    def _hear_answer(self, key: bytes, message: Message) -> None:
+        match message:
+            case Start2(charter) if charter == self._charter:
+                if self._source is None:
+                    self.follow(key)
+                    return
+            case Start2() | Plan():
+                self._moved_on = True
+            case Referral(host, addresses, port) if host in self.lineup.keys:
+                self._state.learn(host, addresses, port)
+            case Refuse("removed"):
+                self.failure = NotAdmitted("removed")
+            case Refuse("locked"):
+                self._locked.add(key)
+            case Going():
+                self._locked.discard(key)
+        self._hang_up(key)

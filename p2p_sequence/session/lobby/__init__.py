@@ -1,9 +1,8 @@
 """The time before each game: who sits where, and when to start.
 
-`hosting.py` and `joining.py` are state machines with no sockets, clock or randomness of their own,
-and `common.py` says how to drive them. A guest sends its whole party and the host its whole plan,
-so a link that is made again needs no history. The host decides by `seating_plan.py` and
-`guests.py`, makes the plan in `drafting.py`, tells it by `bulletin.py`, and starts after
-`roll_call.py`. A guest believes nothing until `charters.py` has checked it, and signs only the
-charter that the last plan describes. The three `loop` modules run the machines on real links.
+`host.py` and `guest.py` are the two stages, and `common.py` is what they share. A guest sends its
+whole party and the host its whole plan, so a link that is made again needs no history, and a lobby
+can be taken up from any plan: a new table's, the last game's, another host's or a saved one. The
+host decides by `session/seating.py` and `guest_list.py`. A guest believes nothing until it has
+passed `checks.py`, and signs only the charter that the last plan describes.
 """

@@ -7,18 +7,16 @@ next, since that is where links change hands.
 import asyncio
 import random
 from collections import Counter
-from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
-from p2p_sequence.network.listing import Listing
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session import opening
 from p2p_sequence.session.options import Options, Setup
-from p2p_sequence.session.players import LocalPlayer
-from tests.memory.lan import Lan
+from p2p_sequence.session.people import LocalPlayer
 from tests.memory.machines import Machine, SimulatedLoop
+from tests.memory.world import World
 from tests.simulation.evening.person import Person
 from tests.simulation.watch import Broken, require
 from tests.table.memo import shared_verifications
@@ -38,13 +36,14 @@ class Party:
         self.tally: Counter[str] = Counter()
         self.diary: list[str] = []
         self.lobby_was_left = False
-        """A lobby's chat is not saved, so from then on a line may be lost or repeated."""
+        """From then on a line of chat may be lost on its way, though never repeated."""
         self.settings = Settings.choose(rng.choice((2, 3, 3, 4, 4)), target=1)
         computers = rng.randint(2, self.settings.players)
         spare = self.settings.players - computers
         self._bots = rng.randint(0, spare)
         extra = Counter(rng.choices(range(computers), k=spare - self._bots))
         self._seats = [1 + extra[n] for n in range(computers)] + [0] * (rng.random() < 0.3)
+        self._code = rng.choice((None, None, None, "open sesame"))
         self._spite = rng.choice((0.1, 0.25, 0.5))
         self._addresses = (f"192.0.2.{n}" for n in count(1))
 
@@ -54,23 +53,10 @@ class Party:
     def run(self) -> "Party":
         """Raises `Broken`, or whatever a session raised."""
         loop = self.loop = SimulatedLoop()
-        self._lan = Lan(loop, random.Random(f"lan {self.seed}"))
-        self._stray_errors: list[dict] = []
-        loop.set_exception_handler(lambda _, report: self._stray_errors.append(report))
-        entropy = random.Random(f"entropy {self.seed}")
-        with ExitStack() as stack:
-            folder = Path(stack.enter_context(TemporaryDirectory()))
-            for stand_in in (
-                shared_verifications({}),
-                self._lan.in_place(),
-                patch("time.monotonic", loop.time),
-                patch("time.time", loop.time_of_day),
-                patch("secrets.token_bytes", entropy.randbytes),
-                patch("random.getrandbits", entropy.getrandbits),
-            ):
-                stack.enter_context(stand_in)
-            with asyncio.Runner(loop_factory=lambda: loop) as runner:
-                runner.run(self._evening(folder))
+        with TemporaryDirectory() as folder, shared_verifications({}):
+            self._world = World(loop, Path(folder), self.seed)
+            with self._world.in_place(), asyncio.Runner(loop_factory=lambda: loop) as runner:
+                runner.run(self._evening())
         return self
 
     def reached(self, person: Person, stage: str) -> None:
@@ -96,8 +82,8 @@ class Party:
             machine.offline_until = max(machine.offline_until, self.loop.now + seconds)
             machine.address = next(self._addresses) if kind == "moves" else machine.address
 
-    async def _evening(self, folder: Path) -> None:
-        self.people = [self._person(n, seats, folder) for n, seats in enumerate(self._seats)]
+    async def _evening(self) -> None:
+        self.people = [self._person(n, seats) for n, seats in enumerate(self._seats)]
         tasks = []
         try:
             for person in self.people:
@@ -112,32 +98,36 @@ class Party:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _person(self, number: int, seats: int, folder: Path) -> Person:
-        name = f"c{number}"
-        players = tuple(LocalPlayer(f"{n}", f"{name} p{n}", "keyboard") for n in range(seats))
-        options = Options(folder / name, name, level="easy", attended=True, players=players)
+    def _person(self, number: int, seats: int) -> Person:
+        name, rng = f"c{number}", self._rng
+        kinds = [rng.choice(("keyboard", "phone")) for _ in range(seats)]
+        everyone = [LocalPlayer(f"{name} p{n}", f"{name} p{n}", it) for n, it in enumerate(kinds)]
+        phones = [player for player in everyone if player.kind == "phone"]
+        players = tuple(player for player in everyone if player.kind != "phone")
+        self.tally["phones"] += len(phones)
+        folder = self._world.folder / name
+        options = Options(folder, name, self._code, level="easy", attended=True, players=players)
 
-        def host(launcher, options):
-            return launcher.host(options, Setup(self.settings), self._bots)
+        def host():
+            return opening.host(options, Setup(self.settings), self._bots)
 
-        def join(launcher, options):
-            machine = self.people[0].machine
-            key, address = self._lan.listeners[machine, PORT].key, (machine.address, PORT)
-            return launcher.join(options, Listing("c0", self.settings, 1, False, (address,), key))
+        def join():
+            return opening.join(options, f"{self.people[0].machine.address}:{PORT}")
 
-        return Person(self, Machine(next(self._addresses)), options, join if number else host)
+        return Person(
+            self, Machine(next(self._addresses)), options, phones, join if number else host
+        )
 
     def _has_had_enough(self, person: Person) -> bool:
         """A watcher may have missed a game, but must be back with the others and know of it."""
-        lobby = person.session.lobby
+        lobby = person.session.view.lobby
         together = not person.is_stopped and lobby and lobby.connected and lobby.full
         together = together and len(lobby.computers) == len(self.people)
         return bool(together) and person.stage[1] == self.games
 
     def _are_at_one_table(self) -> bool:
         """Until a guest hears from its host, it shows only the lobby that it expects."""
-        lobbies = [person.session.course.lobby.lobby for person in self.people]
-        return len({lobby.plan for lobby in lobbies}) == 1
+        return len({person.session.machine.state.stage.plan for person in self.people}) == 1
 
     def _check_all_are_there(self, tasks: list[asyncio.Task]) -> None:
         for person, task in zip(self.people, tasks, strict=True):
@@ -145,23 +135,30 @@ class Party:
                 raise Broken(
                     f"{person.name} was thrown out: {task.exception()!r}"
                 ) from task.exception()
-        require(not self._stray_errors, f"an error went unhandled: {self._stray_errors[:1]}")
+        require(
+            not self._world.stray_errors, f"an error went unhandled: {self._world.stray_errors[:1]}"
+        )
         stages = {person.name: person.stage for person in self.people}
         require(self.loop.now < TIME_TO_FINISH, f"the evening is stuck: {stages}")
 
     def _check_outcome(self) -> None:
-        players = [person for person in self.people if person.options.players]
-        scores = {
-            tuple((g.table, g.teams, g.winner, g.claimed) for g in person.session.score.games)
-            for person in self.people
-        }
-        require(len(scores) == 1, "the running scores differ")
-        require(not any(game[-1] for game in scores.pop()), "a game ended in a claim")
-        seats = {tuple(it and it.name for it in p.session.lobby.seats) for p in self.people}
+        players = [person for person in self.people if person.plays]
+        scores = [person.session.view.score for person in self.people]
+        results = {tuple((it.table, it.winner, it.claimed) for it in each.games) for each in scores}
+        require(len(results) == 1, "the running scores differ")
+        require(not any(game.claimed for game in scores[0].games), "a game ended in a claim")
+        for person, score in zip(self.people, scores, strict=True):
+            tallies = set(score.tallies)
+            whole = len(tallies) == self.settings.players and tallies == set(scores[0].tallies)
+            # A watcher who misses a lobby can only go by names.
+            excused = self.tally["renamings"] and not person.plays
+            require(whole or excused, f"{person.name} has lost track of who is who: {tallies}")
+        seats = {tuple(it and it.name for it in p.session.view.lobby.seats) for p in self.people}
         require(len(seats) == 1 and None not in seats.pop(), "the seats were not all kept")
-        for person in () if self.lobby_was_left else players:
+        for person in players:
             for line in (line for each in players for line in each.said):
                 heard = person.heard[line]
-                require(heard == 1, f"{person.name} heard {line!r} {heard} times")
+                in_order = heard == 1 or (heard == 0 and self.lobby_was_left)
+                require(in_order, f"{person.name} heard {line!r} {heard} times")
         self.tally["games"] += self.games
         self.tally["lines of chat"] += sum(len(person.said) for person in players)

@@ -1,4 +1,7 @@
-"""Someone at a real `Session`, who sits down, chats, plays, asks for a rematch and never votes."""
+"""A computer with a real `Session`, whose people sit down, chat, play and ask for a rematch.
+
+Its phones come to the first lobby one by one. Nobody votes.
+"""
 
 import asyncio
 from collections import Counter
@@ -6,40 +9,44 @@ from contextlib import suppress
 from random import Random
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.rules.moves import IllegalMove
-from p2p_sequence.session.causes import ChatTooFast
-from p2p_sequence.session.events import Remarked
-from p2p_sequence.session.launcher import LiveLauncher
+from p2p_sequence.session import commands, opening
+from p2p_sequence.session.events import Chatted
 from p2p_sequence.session.options import Options
+from p2p_sequence.session.saved import to_resume
+from p2p_sequence.storage.store import Store
+from p2p_sequence.table.causes import NotAllowed
+from tests.memory.crash import kill
 from tests.memory.machines import Machine
-from tests.session.company import say_no_goodbye
+from tests.simulation.watch import require
 from tests.table.seating import greedy
 
 
 class Person:
-    def __init__(self, party, machine: Machine, options: Options, opening) -> None:
+    def __init__(self, party, machine: Machine, options: Options, phones, open_session) -> None:
         self.name, self.machine, self.options = options.name, machine, options
+        self.plays = bool(options.players or phones)
         self.session = None
         self.is_stopped = False
         self.heard: Counter[str] = Counter()
+        """Since the session was last opened, which tells the saved lines again."""
         self.said: list[str] = []
-        """On a closing screen, and so owed to everyone before the next game."""
+        """In a lobby, and so owed to everyone before the next game."""
         self.stage: tuple[str, int] = ("away", 0)
         """With the number of games that have been finished."""
-        self._party, self._opening = party, opening
+        self._party, self._open_session, self._phones = party, open_session, phones
         self._rng = Random(f"{party.seed} {self.name}")
-        self._launcher = LiveLauncher(options.data_dir)
         self._stop_for: float | None = None
         self._crashes = False
+        self._to_restore = None
 
     def stop_and_resume(self, seconds: float, *, crashes: bool) -> None:
-        """During a game or between two. Nothing is saved before the first."""
+        """One who leaves a first lobby on purpose has left for good, so there it is a crash."""
         self._stop_for, self._crashes = seconds, crashes
 
     async def attend(self) -> None:
-        opening = self._opening
         while True:
-            session = self.session = opening(self._launcher, self.options)
+            session = self.session = self._resume() if self._to_restore else self._open_session()
+            self.heard.clear()
             running = asyncio.create_task(session.run(self._hear))
             try:
                 while not running.done() and not self._is_stopping():
@@ -49,7 +56,6 @@ class Person:
                     self._forgive(running)
                 else:
                     self._stop()
-                    opening = lambda launcher, options: launcher.resume(options, None)  # noqa: E731
             finally:
                 running.cancel()
                 await asyncio.gather(running, return_exceptions=True)
@@ -60,14 +66,39 @@ class Person:
             self.is_stopped = False
 
     def _stop(self) -> None:
-        session, party = self.session, self._party
-        how = "crashes" if self._crashes else "stops"
-        party.tally[f"{how} {'between games' if session.lobby else 'in a game'}"] += 1
-        party.lobby_was_left |= session.lobby is not None
-        if self._crashes:
-            say_no_goodbye(session)
-        elif not session.lobby:
-            session.stop_for_now()
+        session, party, view = self.session, self._party, self.session.view
+        state = session.machine.state
+        crashes = self._crashes or state.game is None
+        where = (
+            "in a game" if not view.lobby else "between games" if state.last else "in a first lobby"
+        )
+        party.tally[f"{'crashes' if crashes else 'stops'} {where}"] += 1
+        party.lobby_was_left |= view.lobby is not None
+        self._to_restore = self._all_that_is_kept(session)
+        if crashes:
+            kill(session)
+
+    def _resume(self):
+        [saved] = to_resume(Store(self.options.data_dir), None, attended=True)
+        session = opening.resume(self.options, saved)
+        before, now = self._to_restore, self._all_that_is_kept(session)
+        lost = [what for what in before if before[what] != now[what]]
+        require(not lost, f"{self.name} resumed without its {lost}: {before} became {now}")
+        return session
+
+    @staticmethod
+    def _all_that_is_kept(session):
+        view, state = session.view, session.machine.state
+        lobby = view.lobby
+        return {
+            "stage": view.stage,
+            "options": lobby and lobby.setup,
+            "seats": lobby and [it and (it.name, it.kind, it.player) for it in lobby.seats],
+            "people": (view.players, view.seated),
+            "port and code": (state.port, state.code),
+            "chat": list(state.chat),
+            "score": view.score.tallies,
+        }
 
     def _forgive(self, running: asyncio.Task) -> None:
         """Someone who has not yet been given a seat tries again. Any other failure is a fault."""
@@ -78,29 +109,41 @@ class Person:
                 raise
 
     def _is_stopping(self) -> bool:
-        table, lobby = self.session.table, self.session.lobby
-        playing = table and table.dealt and not table.verdict and not lobby
-        between_games = lobby and self.session.computer.carried.last_game
-        return bool(self._stop_for and (playing or between_games) and self.options.players)
+        return bool(self._stop_for) and self.stage[0] != "away"
 
     def _hear(self, event) -> None:
-        if isinstance(event, Remarked):
+        if isinstance(event, Chatted):
             self.heard[event.text] += 1
 
     def _act(self) -> None:
+        session, rng, view = self.session, self._rng, self.session.view
+        self._note_stage(view.table, view.lobby)
+        if view.lobby and len(view.score.games) < self._party.games:
+            self._act_in_the_lobby(view)
+        elif view.table and (turn := view.table.view):
+            play = commands.Play(turn.seat, greedy(turn, rng))
+            if session.allows(play):
+                session.do(play)
+
+    def _act_in_the_lobby(self, view) -> None:
         session, rng = self.session, self._rng
-        table, lobby = session.table, session.lobby
-        self._note_stage(table, lobby)
-        if lobby and not lobby.ready and len(session.score.games) < self._party.games:
-            if rng.random() < 0.2:
-                session.ready(True)
-            elif self.options.players and rng.random() < 0.4:
-                with suppress(ChatTooFast):
-                    session.say(None, line := f"{self.name} {len(self.said)}")
-                    self.said.append(line)
-        elif table and not lobby and table.view and table.view.seat in session.seated:
-            with suppress(IllegalMove):
-                session.play(table.view.seat, greedy(table.view, rng))
+        to_seat = (commands.Sit(view.players.get(it.id, it)) for it in self._phones)
+        if sit := next(filter(session.allows, to_seat), None):
+            session.do(sit)
+        elif view.lobby.ready:
+            return
+        elif rng.random() < 0.2:
+            session.do(commands.Ready(True))
+        elif self.plays and rng.random() < 0.4:
+            with suppress(NotAllowed):
+                session.do(commands.Say(None, line := f"{self.name} {len(self.said)}"))
+                self.said.append(line)
+        elif view.lobby.party and rng.random() < 0.2:
+            player = rng.choice(sorted(view.lobby.party))
+            rename = commands.Rename(player, f"{player} {rng.randrange(99)}")
+            if session.allows(rename):
+                session.do(rename)
+                self._party.tally["renamings"] += 1
 
     def _note_stage(self, table, lobby) -> None:
         if lobby:
@@ -109,6 +152,6 @@ class Person:
             name = "result" if table.verdict else "game" if table.dealt else "start"
         else:
             return
-        if self.stage != (stage := (name, len(self.session.score.games))):
+        if self.stage != (stage := (name, len(self.session.view.score.games))):
             self.stage = stage
             self._party.reached(self, name)

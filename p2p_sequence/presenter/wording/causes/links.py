@@ -11,7 +11,6 @@ from p2p_sequence.network.causes import (
     Unreachable,
 )
 from p2p_sequence.presenter.wording.causes import Explanation, wording_of
-from p2p_sequence.wire.fields import PROTOCOL_VERSION
 
 _ANOTHER = "Ask the host for a new table, or open your own with `p2p-sequence host`."
 _DOCTOR = "Check the address in the host's lobby, or run `p2p-sequence doctor` with it."
@@ -34,11 +33,6 @@ _REFUSALS = {
     "no code": (
         "That table has no code, so it may not be the one that you meant.",
         "Check with the host, and leave out --code to join it all the same.",
-    ),
-    "version": (
-        "Someone at that table has an older p2p-sequence, "
-        "which allows one seat to a computer and no watchers.",
-        "Ask them to upgrade, or join with one seat.",
     ),
     "crowded": ("That table has as many watchers as it can take.", "Try again when one has gone."),
 }
@@ -114,6 +108,6 @@ def _foreign_version(cause: ForeignVersion) -> Explanation:
         text = (
             f"The host of {cause.where} speaks protocol version {cause.version}, which you do not."
         )
-    if cause.version > PROTOCOL_VERSION:
+    if cause.version > 1:
         return Explanation(text, "You should upgrade p2p-sequence.")
     return Explanation(text, "They should upgrade p2p-sequence.")

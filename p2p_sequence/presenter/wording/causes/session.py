@@ -15,7 +15,13 @@ _PLAIN: dict[type[Failure], tuple[str, str]] = {
     causes.AlreadySeated: ("That player has a seat already.", ""),
     causes.NoSuchWatcher: ("Nobody of that name is watching.", ""),
     causes.NoRoomOnTeams: ("No other team has room.", "The host can swap two players."),
-    causes.ChatTooFast: ("That is too many messages at once.", "Wait a moment."),
+    causes.HostUnheard: ("The host cannot be reached.", "Try again once the link is back."),
+    causes.NoChange: ("That would change nothing.", ""),
+    causes.NoSuchSeat: ("This table has no such seat.", ""),
+    causes.EmptySeat: ("That seat is empty.", ""),
+    causes.NotMySeat: ("This computer does not hold that seat.", ""),
+    causes.SeatTaken: ("Somebody is playing that seat.", ""),
+    causes.OwnPlayer: ("That player sits at this computer.", "They can stand up instead."),
     causes.CannotUndo: (
         "There is no turn to take back.",
         "Undo is for a solo game that is not over.",
@@ -38,14 +44,6 @@ _PLAIN: dict[type[Failure], tuple[str, str]] = {
         "Watch again once its players have resumed it.",
     ),
 }
-_LACKING = {
-    "seats": "This table plays by version 1, which allows one fixed player at each computer.",
-    "watchers": "This table plays by version 1, in which every computer needs a player.",
-    "stand-ins": "This table plays by version 1, which has no stand-ins.",
-    "clock": "This table plays by version 1, which has no clock.",
-    "no hints": "This table plays by version 1, which cannot turn hints off.",
-    "lobby": "This table plays by version 1, whose lobby has no chat and no second thoughts.",
-}
 
 
 def _plain(cause: Failure) -> Explanation:
@@ -61,21 +59,6 @@ def _wrong_stage(cause: causes.WrongStage) -> Explanation:
     if cause.needs == "lobby":
         return Explanation("That can be done only in the lobby.", "")
     return Explanation("That can be done only by a player, during a game.", "")
-
-
-@wording_of.register
-def _no_such_seat(_: causes.NoSuchSeat) -> Explanation:
-    return Explanation("This table has no such seat.", "")
-
-
-@wording_of.register
-def _empty_seat(_: causes.EmptySeat) -> Explanation:
-    return Explanation("That seat is empty.", "")
-
-
-@wording_of.register
-def _not_my_seat(_: causes.NotMySeat) -> Explanation:
-    return Explanation("This computer does not hold that seat.", "")
 
 
 @wording_of.register
@@ -96,15 +79,6 @@ def _too_many_people(cause: causes.TooManyPeople) -> Explanation:
 @wording_of.register
 def _bad_clock(cause: causes.BadClock) -> Explanation:
     return Explanation(f"A turn can last from {cause.least} to {cause.most} seconds.", "")
-
-
-@wording_of.register
-def _needs_version_2(cause: causes.NeedsVersion2) -> Explanation:
-    if cause.names:
-        advice = f"Ask {', '.join(cause.names)} to upgrade p2p-sequence."
-    else:
-        advice = "It can be done once everyone here has upgraded p2p-sequence."
-    return Explanation(_LACKING[cause.feature], advice)
 
 
 @wording_of.register

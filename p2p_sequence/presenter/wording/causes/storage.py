@@ -1,7 +1,6 @@
 """The sentences for what can go wrong with the data folder and with records."""
 
 from p2p_sequence.presenter.wording.causes import Explanation, wording_of
-from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.storage.causes import (
     Damaged,
@@ -173,4 +172,4 @@ _FOR_A_BAD_RECORD = {
 def _invalid_record(cause: InvalidRecord) -> Explanation:
     if cause.kind in _TAKEN_FOR_TEXT:
         return _TAKEN_FOR_TEXT[cause.kind]
-    return Explanation(explain(cause.error).cause, _FOR_A_BAD_RECORD[cause.kind])
+    return Explanation(wording_of(cause.error).cause, _FOR_A_BAD_RECORD[cause.kind])

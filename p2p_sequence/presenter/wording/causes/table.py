@@ -46,7 +46,7 @@ _REJECTIONS = {
 }
 _NOT_ALLOWED = {
     "not my seat": "This computer does not hold that seat.",
-    "needs version 2": "That needs every computer at the table to have a later release.",
+    "needs version 2": "This game was begun at version 1, which cannot tell the others of that.",
     "too fast": "That is too many messages at once; wait a moment.",
     "no hints": "This table plays without hints.",
     "nobody to nudge": "Nobody else is thinking over a move.",

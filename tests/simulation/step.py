@@ -1,4 +1,4 @@
-"""The one step between a peer and the world: save what it has decided, and only then send it."""
+"""What the driver does with a peer's output, for a game simulated with no evening round it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -6,10 +6,9 @@ import secrets
 import time
 import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import cast
 
 from p2p_sequence.crypto.hashing import digest
-from p2p_sequence.network.causes import refusal
 from p2p_sequence.network.link import Link
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.log.words import WORDS
@@ -22,14 +21,6 @@ GUESSES_FROM_ALL = (1 / 6, 20)
 ATTEMPTS = (4, 24)
 """From one address, right or wrong, since each costs the host some milliseconds."""
 MOST_ADDRESSES_TRACKED = 1024
-
-
-@dataclass(eq=False)
-class TurnAway(Exception):
-    """The caller is to be sent away."""
-
-    reason: str
-    """As it goes on the wire."""
 
 
 def make_code() -> str:
@@ -77,20 +68,19 @@ class _Exchange:
         return guest, host
 
 
-async def show_code(link: Link, code: str, my_key: bytes) -> None:
-    """As a guest. The host must show that it knows the code too."""
+async def show_code(link: Link, code: str, my_key: bytes) -> Refuse | Going | None:
+    """As a guest. None if all is well: the host must show that it knows the code too."""
     exchange = _Exchange(code, my_key, link.key, hosting=False)
     link.send([exchange.opening])
     answer = await link.receive(Pake, Refuse, Going)
-    if isinstance(answer, Pake):
-        mine, expected = exchange.confirmations(answer)
-        link.send([mine])
-        answer = await link.receive(Confirm, Refuse)
-        if isinstance(answer, Confirm):
-            if hmac.compare_digest(answer.mac, expected.mac):
-                return
-            raise refusal("code")
-    raise refusal(answer.reason if isinstance(answer, Refuse) else "started")
+    if not isinstance(answer, Pake):
+        return cast(Refuse | Going, answer)
+    mine, expected = exchange.confirmations(answer)
+    link.send([mine])
+    answer = await link.receive(Confirm, Refuse)
+    if isinstance(answer, Confirm):
+        return None if hmac.compare_digest(answer.mac, expected.mac) else Refuse("code")
+    return cast(Refuse, answer)
 
 
 class Guard:
@@ -102,15 +92,15 @@ class Guard:
         self._everyone = RateLimit(*GUESSES_FROM_ALL)
         self._callers: dict[str, tuple[RateLimit, RateLimit]] = {}
 
-    async def check(self, link: Link, opening: Pake) -> None:
-        """Raises `TurnAway` unless the caller knows the code."""
+    async def check(self, link: Link, opening: Pake) -> Refuse | None:
+        """None if the caller knows the code."""
         if len(self._callers) >= MOST_ADDRESSES_TRACKED:
             del self._callers[next(iter(self._callers))]
         attempts, guesses = self._callers.setdefault(
             link.remote, (RateLimit(*ATTEMPTS), RateLimit(*GUESSES_FROM_ONE_ADDRESS))
         )
         if not attempts.spend(time.monotonic()):
-            raise TurnAway("guesses")
+            return Refuse("guesses")
         exchange = _Exchange(self._code, link.key, self._key, hosting=True)
         expected, mine = exchange.confirmations(opening)
         link.send([exchange.opening])
@@ -118,9 +108,10 @@ class Guard:
         answer = await link.receive(Confirm)
         now = time.monotonic()
         if not (guesses.spend(now) and self._everyone.spend(now)):
-            raise TurnAway("guesses")
+            return Refuse("guesses")
         if not hmac.compare_digest(answer.mac, expected.mac):
-            raise TurnAway("code")
+            return Refuse("code")
         guesses.refund()
         self._everyone.refund()
         link.send([mine])
+        return None

@@ -1,0 +1,73 @@
+"""Between two games: who at this computer has asked for the next, and who has gone to its lobby.
+
+The table asks only whether a computer is ready. The owner speaks for it with one key, and so do its
+phones if all of them ask and nobody sits at the keyboard.
+"""
+
+from p2p_sequence.presenter.scene import Context
+from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
+from p2p_sequence.presenter.whose import places_of, seats_of
+from p2p_sequence.session.commands import Ready
+from p2p_sequence.session.driver import Session
+from p2p_sequence.session.events import Ended, Event, Readied
+from p2p_sequence.table.events import Started
+
+
+class Rematch:
+    def __init__(self, context: Context, session: Session) -> None:
+        self.wishes: set[str] = set()
+        """The people who have asked."""
+        self.moved_on: set[str] = set()
+        self._context = context
+        self._session = session
+        self._saw_the_end: set[str] = set()
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, Ended):
+            self._saw_the_end = set(self._context.open_screens)
+        if isinstance(event, Started):
+            self.wishes.clear()
+            self.moved_on.clear()
+        self._count_the_wishes()
+
+    def has_asked(self, person: str) -> bool:
+        lobby = self._session.view.lobby
+        return bool(lobby and lobby.ready) or person in self.wishes
+
+    def has_moved_on(self, viewer: Viewer) -> bool:
+        """Whether this viewer is shown the next lobby, and no longer the last game."""
+        view = self._session.view
+        if view.lobby is None:
+            return False
+        person = OWNER.person if viewer.role == "shared" else viewer.person
+        # A phone that only watched is shown who won, until it sits down for the next game.
+        watching = person in self._saw_the_end and not places_of(view, viewer)
+        newcomer = viewer.role == "phone" and not (seats_of(view, viewer) or watching)
+        # An empty seat is the lobby's business, and it would hold up a rematch unseen.
+        stuck = self.has_asked(person) and not view.lobby.full
+        return person in self.moved_on or newcomer or stuck
+
+    def ask(self, viewer: Viewer) -> None:
+        view = self._session.view
+        self.wishes.add(viewer.person)
+        for place in places_of(view, viewer) if viewer.role == "phone" else ():
+            if view.lobby and (seat := view.lobby.seats[place]):
+                self._context.feed.add(Readied(seat.name, True), view)
+        self._count_the_wishes()
+
+    def take_back(self, viewer: Viewer) -> None:
+        self.wishes -= {viewer.person, OWNER.person}
+        if viewer.role == "owner":
+            self.wishes.clear()
+        if self._session.allows(Ready(False)):
+            self._session.do(Ready(False))
+
+    def _count_the_wishes(self) -> None:
+        lobby = self._session.view.lobby if self.wishes else None
+        if lobby is None or not self._session.allows(Ready(True)):
+            return
+        people = {person_of(seat.player) for seat in lobby.seats if seat and seat.player}
+        if OWNER.person in self.wishes or (people and people <= self.wishes):
+            # A wish is spent once: if the table then passes to another host, it is asked for again.
+            self.wishes.clear()
+            self._session.do(Ready(True))

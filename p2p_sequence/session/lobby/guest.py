@@ -1,0 +1,256 @@
+"""A guest's lobby: asks for seats, follows the plan, and checks the charter against it."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from msgspec.structs import replace
+
+from p2p_sequence.errors import Failure
+from p2p_sequence.network.addresses import join_address
+from p2p_sequence.network.causes import refusal, unreachable
+from p2p_sequence.network.routes import Call
+from p2p_sequence.rules.settings import MAX_PLAYERS
+from p2p_sequence.session.causes import TableClosed, TableWentOn, TooFewSeats, UntrustedCharter
+from p2p_sequence.session.events import TurnedAway
+from p2p_sequence.session.lobby.checks import charter_of, check_plan
+from p2p_sequence.session.lobby.common import AWAY, CHAT_BACKLOG, Agreed, Lobby
+from p2p_sequence.session.score import MOST_GAMES
+from p2p_sequence.session.stage import Here
+from p2p_sequence.session.state import InLobby
+from p2p_sequence.session.views import LobbyView
+from p2p_sequence.table.causes import BadCharter
+from p2p_sequence.table.log.charter import lineup_of
+from p2p_sequence.wire.codec import Malformed, Message
+from p2p_sequence.wire.fields import ADDRESS, MOST_ADDRESSES
+from p2p_sequence.wire.link import Going, Ping, Refuse
+from p2p_sequence.wire.lobby import (
+    Leave,
+    Overheard,
+    Party,
+    Plan,
+    Played,
+    Referral,
+    Remark,
+    Shortage,
+    Start2,
+    SwitchTeam,
+)
+
+TICK = 1.0
+LOOK_ELSEWHERE = 10.0
+"""Seconds after a game for which one who cannot know the host tries each computer in turn."""
+REDIALS = 3
+"""A host with a crowd of callers hangs up on some, who only need to call again."""
+
+
+class GuestLobby(Lobby):
+    def __init__(
+        self, here: Here, round_: int, saved: InLobby, nonce: bytes, *, was_away: bool
+    ) -> None:
+        """One who `was_away` from the table cannot know who has it, or what has been played."""
+        super().__init__(here, round_, saved, nonce)
+        self.host_is: Literal["awaited", "gone", "not hosting"] = "awaited"
+        self.failure: Failure | None = None
+        """Why I cannot stay at this table."""
+        last = self._state.last
+        self._host = saved.host
+        self._was_away = was_away
+        # Those who played the last game have shown the code before.
+        self._shows_code = not (last and self._key in last.computers)
+        self._remote: str | None = None
+        """Where my link leads, while there is one."""
+        self._seen = self._since = here.now
+        self._heard = False
+        self._redials = REDIALS
+        self._sent: Party | None = None
+        self._asked: set[Party] = set()
+        """A start can cross a change of mind, so all that I have asked for still stands."""
+        self._remarks: deque[Remark] = deque(maxlen=CHAT_BACKLOG)
+        self._hearsay: deque[Played] = deque(maxlen=MOST_GAMES)
+
+    def referral(self) -> Referral | None:
+        if not (self._remote is not None and self._heard and self._connected):
+            return None
+        hosts, port = self._here.whereabouts(self._host)
+        hosts = tuple(dict.fromkeys(filter(None, (self._remote, *hosts))))
+        return Referral(self._host, hosts[:MOST_ADDRESSES], port)
+
+    def view(self) -> LobbyView | None:
+        view, known = super().view(), self._state.addresses.get(self._host, [])
+        addresses = tuple(join_address(*each) for each in known[:1])
+        return view and replace(
+            view, addresses=addresses, code=self._code, connected=self._connected
+        )
+
+    def links(self) -> Mapping[bytes, Call | None]:
+        """An open table does not announce its key, which a call checks."""
+        code = self._code if self._shows_code else None
+        return {self._host: self._call(self._host, (None,), code=code)}
+
+    def kinds(self, key: bytes) -> Sequence[type[Message]]:
+        return Plan, Ping, Start2, Refuse, Shortage, Going, Overheard, Leave, Played, Referral
+
+    def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
+        self._refusing_since.clear()
+        self._remote, self._sent = remote[: ADDRESS.most], None
+        self._tell_changes()
+        self._send(self._host, *self._remarks)
+
+    def link_down(self, key: bytes) -> None:
+        self._remote = None
+        if self.saved.plan is None:
+            self._fail(TableClosed())
+
+    def call_failed(self, key: bytes, error: Exception) -> None:
+        """Until I have had a place at the table, a call that fails is the end."""
+        super().call_failed(key, error)
+        if self.saved.plan is None:
+            self._redials -= 1
+            if self._redials < 0 or not isinstance(error, ConnectionError | EOFError):
+                where = join_address(*self._state.addresses.get(key, [("?", 0)])[0])
+                self._fail(unreachable(where, error))
+
+    def receive(self, key: bytes, message: Message) -> None:
+        try:
+            self._receive(message)
+        except BadCharter as error:
+            self._fail(UntrustedCharter(error))
+
+    def gone(self, key: bytes) -> None:
+        if key == self._host:
+            self.host_is = "gone"
+
+    def work(self) -> bool:
+        now = self._here.now
+        self.deadline = now + TICK
+        if self._host in self.lingering and not self._heard:
+            self._seen = now
+        lost = self._was_away and not self._heard and now - self._since > LOOK_ELSEWHERE
+        if self._remote is None and self._has_waited_since(self._seen):
+            self.host_is = "gone"
+        # Before the first game nobody could take the table over, so the host is waited for.
+        elif self._state.last and (lost or self._has_stopped(self._host)):
+            self.host_is = "not hosting"
+        self._tell_changes()
+        return False
+
+    def leave(self) -> None:
+        self._send(self._host, Leave())
+
+    @property
+    def _code(self) -> str | None:
+        return self._state.code if self._state.code_is_shared else None
+
+    @property
+    def _connected(self) -> bool:
+        return self._here.now - self._seen <= AWAY
+
+    def _fail(self, failure: Failure) -> None:
+        self.failure = self.failure or failure
+
+    def _tell_changes(self) -> None:
+        if self._remote is None:
+            return
+        state, where = self._state, self._here.whereabouts(self._key)
+        after = state.last.table if state.last else None
+        party = Party(state.name, self._nonce, after, state.applicants(), self.saved.ready, *where)
+        if party != self._sent:
+            self._sent = party
+            self._asked.add(party)
+            self._send(self._host, party)
+
+    def _change_team(self, number: int) -> None:
+        self._send(self._host, SwitchTeam(number))
+
+    def _send_chat(self, number: int | None, text: str) -> None:
+        line = self._remarks[-1].line + 1 if self._remarks else 1
+        self._remarks.append(Remark(line, number, text))
+        if self._remote is not None:
+            self._send(self._host, self._remarks[-1])
+
+    def _receive(self, message: Message) -> None:
+        plan = self.saved.plan if self._heard else None
+        match message:
+            case Ping():
+                self._seen = self._here.now
+                self._send(self._host, Ping())
+                self._take_hearsay()
+            case Plan():
+                check_plan(message, self._host, self._key, self._asked)
+                self._seen, self._heard = self._here.now, True
+                self._show(message)
+                self._take_hearsay()
+            case Played():
+                self._hear_of(message)
+            case Overheard(line, computer, name, text) if plan:
+                is_new = self._is_new_line(self._host, plan.members[0].nonce, line)
+                if is_new and computer != self._key:
+                    self._hear(name, text)
+            case Shortage(free) if plan is None:
+                self._fail(TooFewSeats(len(self._state.party), free))
+            case Shortage():
+                for number in self._state.party.keys() - self._places().keys():
+                    name = self._state.players[self._state.party.pop(number)].name
+                    self._here.events.append(TurnedAway(name, "full"))
+            case Start2():
+                self._start(message, plan)
+            case Going(table) if self._may_open_later(table):
+                self._hang_up(self._host)
+            case Going():
+                self._fail(TableWentOn() if self._state.last else refusal("started"))
+            case Refuse("locked") if self._code and not self._shows_code:
+                # The host has played a game since mine, and does not know me.
+                self._shows_code = True
+                self._hang_up(self._host)
+            case Refuse(reason):
+                self._fail(refusal(reason))
+            case Referral():
+                self.referred = message
+            case Leave():
+                self.gone(self._host)
+
+    def _may_open_later(self, table: bytes) -> bool:
+        """Whether a computer that is still at this game could yet have a lobby for me."""
+        if (last := self._state.last) is None:
+            return False
+        watched = self._key not in last.computers and not self._heard
+        return watched or table == last.table or self._state.score.has(table)
+
+    def _hear_of(self, game: Played) -> None:
+        if game.winner is not None and game.winner >= len(game.teams):
+            raise Malformed("no such team")
+        if sum(map(len, game.teams)) > MAX_PLAYERS:
+            raise Malformed("too many players")
+        if self._was_away:
+            self._hearsay.append(game)
+
+    def _take_hearsay(self) -> None:
+        """The score comes by name, and before the plan that says who has those names."""
+        state, plan = self._state, self.saved.plan
+        if not (self._hearsay and self._heard and plan):
+            return
+        if not state.score.has(table := self._hearsay[-1].table):
+            state.people.miss_game(table, filter(None, plan.seats), state.score.names)
+            self._show(plan)
+        while self._hearsay:
+            state.score = state.score.with_hearsay(self._hearsay.popleft())
+
+    def _start(self, start: Start2, plan: Plan | None) -> None:
+        keys = lineup_of(start.charter).keys
+        # One who has left a game may come back to watch it, and is still in its charter.
+        plays = self._key in keys and any(party.players for party in self._asked)
+        if plays and plan is None:
+            raise BadCharter("before any seat")
+        if plays and plan and start.charter != charter_of(plan):
+            raise BadCharter("not the lobby's table")
+        if self._host not in keys:
+            raise BadCharter("not the lobby's table" if plan else "before any seat")
+        if plays and not any(party.ready for party in self._asked):
+            raise BadCharter("not seated as asked")
+        if not plays and (self.seated() if plan else self._state.party):
+            raise BadCharter("not seated as asked")
+        for peer in start.peers:
+            if peer.seat < len(keys):
+                self._state.learn(keys[peer.seat], peer.addresses, peer.port)
+        self.agreed = Agreed(start.charter, plays, {self._host: ""}, as_planned=plan is not None)
