@@ -1,10 +1,10 @@
 """The evening as a state machine: its stages, and every transition between them.
 
-    seeking ──found──▶ joining ◀──────gives way──────▶ hosting ◀── `host`, `solo`
-                        │   │ ▲        host goes        │   ▲
-                 no seat│   │ └───────────┬─────────────│───┘
-                        ▼   ▼             │game over,   ▼
-                  watching  playing ──────┘or given up  playing
+    seeking    looks for a table                → joining
+    joining    is a guest in a lobby            → playing, watching, hosting, or another's lobby
+    hosting    has the lobby                    → playing, or joining if it gives way
+    playing    holds seats in a game            → hosting or joining
+    watching   follows a game with no seat      → joining
 
 A stage works within itself, and notes how things stand: a lobby that all have `agreed`, a game that
 it has `ended`. After every input, `_move_on` reads those notes and makes the transition that they
