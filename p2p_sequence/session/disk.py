@@ -46,6 +46,8 @@ class Disk:
                 journal.sync()
         if changed:
             self._evening.write(written)
+            for journal in self.journals.values():
+                journal.notes.carried = None
         self._mark_played(state)
         if state.name != self._name:
             self._take_name(state)

@@ -137,7 +137,10 @@ def reload(store: Store, saved: SavedEvening) -> State:
 
 def _named(store: Store, wanted: str, attended: bool) -> list[SavedEvening]:
     if path := evenings.named(store.data_dir, wanted):
-        return [_load(store, path)]
+        saved = _load(store, path)
+        if not (saved.in_a_game or saved.at_a_table):
+            raise NoSuchGame("over", store.data_dir)
+        return [saved]
     games = resolver.games_named(store, wanted)
     if attended and not any(game.unfinished for game in games):
         found = [it for it in (of_game(store, game) for game in games) if it.at_a_table]

@@ -38,7 +38,7 @@ class Notes(Struct):
     handovers: tuple[Handover, ...] = ()
     evening: str | None = field(default=None, name="evening_id")
     carried: Carried | None = None
-    """Kept from an earlier version, so that nothing is lost before its evening has been saved."""
+    """From an earlier version. It is kept until its evening has been saved."""
 
 
 def write_notes(notes: Notes) -> bytes:
