@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.memory.machines import SimulatedLoop
 from tests.memory.world import World
+from tests.presenter.evenings import Town
 
 settings.register_profile(
     "seeded",
@@ -35,3 +36,16 @@ async def real_time_world(tmp_path):
     with World(asyncio.get_running_loop(), tmp_path, lag=0).in_place() as made:
         yield made
     assert made.stray_errors == []
+
+
+@pytest.fixture
+async def town(world):
+    """Real evenings, in simulated time. See `tests/presenter/evenings.py`."""
+    async with Town(world) as made:
+        yield made
+
+
+@pytest.fixture
+async def real_time_town(real_time_world):
+    async with Town(real_time_world) as made:
+        yield made

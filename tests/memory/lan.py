@@ -33,6 +33,7 @@ class Lan:
         """The last that each machine had on each port. It may have closed since."""
         self.announcements: dict[Multicast, tuple[int, bytes]] = {}
         self.browsers: dict[Multicast, None] = {}
+        self.sockets: list[Socket] = []
         self.free_ports = count(50_000)
         self._addresses = (f"192.0.2.{n}" for n in count(7))
 
@@ -54,6 +55,14 @@ class Lan:
         self.machines.append(Machine(next(self._addresses)))
         return self.machines[-1]
 
+    def close_all_on(self, machine: Machine) -> None:
+        """As the system does for a program that was killed, which can then say no goodbye."""
+        for end in self.sockets:
+            if end.machine is machine:
+                end.abort()
+        for port in self.listeners.values():
+            port.open &= port.machine is not machine
+
     @property
     def now(self) -> float:
         """By the clock of no machine, since a machine's may have stood still."""
@@ -74,6 +83,7 @@ class Lan:
         here, there = (LOOPBACK, LOOPBACK) if is_loopback(host) else (me.address, host)
         near, far = Socket(self, me, here), Socket(self, port.machine, there)
         near.other, far.other = far, near
+        self.sockets += near, far
         self.loop.call_soon(port.accept, far, credentials.public, context=port.machine.context())
         return near.link(port.key, dialled=True)
 
