@@ -25,9 +25,11 @@ from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.viewer import OWNER, OWNER_IN_LINES, SHARED_SCREEN, Viewer
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.options import Customs, Options, Setup
+from p2p_sequence.session.thinker import Thinker
 from p2p_sequence.storage.resolver import open_record
 from p2p_sequence.storage.store import Store
-from p2p_sequence.table.events import Audit
+from p2p_sequence.table.events import Audit, Said, Snapshot
+from p2p_sequence.table.peer import Peer
 from tests.memory.deals import Deal, Dealer, usual_move
 from tests.memory.machines import THIS_MACHINE, Machine, SimulatedLoop
 from tests.memory.world import World
@@ -35,6 +37,8 @@ from tests.memory.world import World
 HAND = ("7H", "2S", "JD", "JS", "QC", "10D", "AS", "5C")
 NEARLY = {"hand": ("5S",), "chips": ("b1 c1 d1",)}
 """At a table of two, `e1` wins."""
+HINTED = {"hand": ("7H", "2S"), "chips": ("i1 i2 i3 i4",), "target": 2}
+"""At a table of two, the hint is `7H i5`, which completes a sequence and does not win."""
 GUESTS = ("bob", "cy", "di", "eve", "fay", "gus", "hal", "ivy", "jo", "kim", "lee", "max")
 PATIENCE = 20
 """Seconds of real time. Simulated time costs little, and so a test is given more of it."""
@@ -160,6 +164,30 @@ class Computer(Evening):
         """The table's own stage, whatever form or replay the owner has opened over it."""
         return self.stage(SHARED_SCREEN)
 
+    @property
+    def snapshot(self) -> Snapshot:
+        """Its latest game as its peer knows it, with every hand that it holds."""
+        return self._town.peers[self.machine].snapshot()
+
+    def hand(self, seat: int) -> list[str]:
+        return list(self.snapshot.hands[seat])
+
+    @property
+    def seat_names(self) -> list[str]:
+        """In the lobby or the game, with "" for an empty seat."""
+        return [seat.name for seat in self.model(SHARED_SCREEN).table.seats]
+
+    @property
+    def open_ports(self) -> list[int]:
+        ports = self._town.world.lan.listeners.values()
+        return [port.port for port in ports if port.machine is self.machine and port.open]
+
+    @property
+    def is_closed(self) -> bool:
+        """The evening is over, and has let go of its port and its saved games."""
+        held = any(self.store.is_open(game.id) for game in self.store.games())
+        return self.has_ended and not (self.open_ports or held)
+
     def audit(self) -> Audit:
         """Of the last game that ended here."""
         return open_record(self.store, None)
@@ -171,6 +199,11 @@ class Computer(Evening):
         action = await until(lambda: self.model(viewer).action(name, seat))
         self.act(viewer, name, action.subject, value, confirmed=True)
         await settle()
+
+    async def say_unchecked(self, text: str) -> None:
+        """In a game. No link would carry such text, so it is put into what the peers report."""
+        with patch("p2p_sequence.table.company.Said", lambda seat, _: Said(seat, text)):
+            await self.do("say", "anything")
 
     async def reaches(self, *stages: str, viewer: Viewer = OWNER) -> None:
         await until(lambda: self.stage(viewer) in stages)
@@ -206,11 +239,11 @@ class Computer(Evening):
         """Nothing is closed, so the others find out only by its silence, in about ten seconds."""
         self.machine.offline_until = math.inf
 
-    def go_offline_at(self, stage: str) -> None:
-        """At the very moment when it reaches this stage, such as `shuffling`."""
+    def go_offline_when(self, condition: Callable[[], object]) -> None:
+        """At the very moment, so that it can be caught in the middle of a shuffle."""
 
         def look():
-            if self.stage(OWNER) == stage:
+            if condition():
                 detach()
                 self.go_offline()
 
@@ -261,7 +294,7 @@ class Company:
 
     @property
     def moves(self) -> list[str]:
-        """Those of the latest game, as `mine` has heard of them."""
+        """Those that `mine` has heard of in the latest game, even if they were then undone."""
         return [event["move"] for event in self._move_events()]
 
     def played(self, *seats: int) -> list[str]:
@@ -306,6 +339,23 @@ class Company:
     async def depart(self, name: str) -> None:
         await self[name].do("leave")
         await until(self[name].task.done)
+        await settle()
+
+    async def lose(self, *names: str) -> None:
+        """These computers crash, and `mine` is offered a vote. The game must be waiting for one."""
+        for name in names:
+            await self[name].crash()
+        players = self.mine.snapshot.players
+        seats = {seat for seat, player in enumerate(players) if player.name in names}
+        await until(lambda: seats <= set(self.mine.snapshot.droppable))
+        await settle()
+
+    async def bring_back(self, *names: str) -> None:
+        """They resume, and `mine` has its links to them again."""
+        for name in names:
+            self.add(self[name].again("resume", reader="pipe").start())
+        await until(lambda: all(self[name].table_stage == "game" for name in names))
+        await until(lambda: not self.mine.snapshot.unreachable)
         await settle()
 
     async def others_ready(self) -> None:
@@ -366,9 +416,7 @@ class Company:
             if each.kind == "start":
                 events.clear()
             elif each.kind == "move":
-                event = event_of(each)
-                # A turn that was taken back is played again under the same number.
-                events[event["n"] - 1 :] = [event]
+                events.append(event_of(each))
         return events
 
 
@@ -378,6 +426,8 @@ class Town:
     def __init__(self, world: World) -> None:
         self.world, self.dealer = world, Dealer()
         self.allowed_errors: tuple[type[Exception], ...] = (Failure,)
+        self.peers: dict[Machine, Peer] = {}
+        """The latest on each machine."""
         self._tasks: list[asyncio.Task] = []
         self._stand_ins = ExitStack()
         self._folders = (world.folder / f"computer-{n}" for n in count(1))
@@ -385,6 +435,7 @@ class Town:
     async def __aenter__(self) -> "Town":
         self.stand_in(self.dealer.in_place())
         self.stand_in(_disks_that_never_wait())
+        self.stand_in(_noting_peers(self.peers))
         if not _is_simulated():
             self.stand_in(patch("p2p_sequence.session.driver.BOT_PACE", 0.05))
         return self
@@ -409,6 +460,17 @@ class Town:
     def new_folder(self) -> Path:
         return next(self._folders)
 
+    def slow_hints(self) -> asyncio.Event:
+        """From now on, a hint comes only once this event is set."""
+        thought, advise = asyncio.Event(), Thinker.advise
+
+        async def advise_slowly(thinker, view):
+            await thought.wait()
+            return await advise(thinker, view)
+
+        self.stand_in(patch.object(Thinker, "advise", advise_slowly))
+        return thought
+
     def computer(
         self, command="host", players=2, *, serve=None, machine=None, folder=None, **asked
     ) -> Computer:
@@ -423,6 +485,20 @@ class Town:
         await until(lambda: host.stage(OWNER) != "connecting")
         await settle()
         return host
+
+    async def played_out(self, players: int = 2) -> Audit:
+        """A whole game of usual moves, as seat 0 has it on record."""
+        evening, company = await self.begin("host", players, reader="program")
+        await company.play_out()
+        return evening.audit()
+
+    async def two_saved_seats(self, **asked) -> Computer:
+        """A `resume`, not yet running, after ada and bob left a game in two terminals there."""
+        ada, company = await self.begin(guests=[])
+        bob = await company.arrive("bob", machine=ada.machine, folder=ada.folder)
+        for each in (ada, bob):
+            await each.interrupt()
+        return ada.again("resume", name=None, **asked)
 
     async def prepare(
         self,
@@ -462,6 +538,16 @@ class Town:
         evening.start()
         await company.gathered()
         return evening, company
+
+
+def _noting_peers(peers: dict[Machine, Peer]):
+    construct = Peer.__init__
+
+    def construct_and_note(peer, *arguments, **more):
+        construct(peer, *arguments, **more)
+        peers[THIS_MACHINE.get()] = peer
+
+    return patch.object(Peer, "__init__", construct_and_note)
 
 
 @contextmanager
