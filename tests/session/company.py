@@ -56,9 +56,12 @@ def setup_for(size=2, terms=None, **settings):
 
 
 async def until(condition, within=LIMIT):
+    """It looks less often as time goes by, or a long wait would be mostly looking."""
+    pause = 0.005
     async with asyncio.timeout(within):
-        while not (found := condition()):  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
+        while not (found := condition()):
+            await asyncio.sleep(pause)
+            pause = min(1.01 * pause, 0.1)
     return found
 
 
@@ -166,6 +169,12 @@ class Person:
     @property
     def names(self):
         return self.lobby and [player and player.name for player in self.lobby.seats]
+
+    @property
+    def standings(self):
+        """The score as it is shown. Its ids are each computer's own, and cannot be compared."""
+        score = self.view.score
+        return score.as_told(), score.tallies
 
     @property
     def address(self):

@@ -4,7 +4,8 @@ import pytest
 
 from p2p_sequence.presenter.wording import phrases
 from p2p_sequence.presenter.wording.reports import describe_audit
-from p2p_sequence.session.game.aftermath import stayers
+from p2p_sequence.session.game.common import GameStage
+from p2p_sequence.table import events
 from p2p_sequence.wire import bodies
 from tests.table.tables import Table, audited, drops_at, entry_at, signed
 
@@ -29,13 +30,15 @@ def deserted():
 
 def told_at_the_end(peer):
     seen = peer.snapshot()
-    verified = phrases.what_was_verified(seen.verdict, seen.first_players)
-    return " ".join([phrases.describe_ending(seen.verdict, seen), *verified])
+    credits_ = events.Credits(peer.lineup.players).following(seen.players, len(seen.moves))
+    ending = phrases.describe_ending(seen.verdict, credits_, peer.lineup.settings)
+    verified = phrases.what_was_verified(seen.verdict, credits_.first)
+    return " ".join([ending, *verified])
 
 
 def test_the_heir_of_a_deserter_is_still_welcome_at_the_next_game(deserted):
     for peer in deserted.finish().peers.values():
-        assert stayers(peer.lineup, peer.snapshot()) == [0, 1]
+        assert GameStage.stayers(peer) == list(peer.lineup.keys[:2])
 
 
 def test_one_who_takes_over_a_leavers_seat_is_not_called_the_cheat(deserted):

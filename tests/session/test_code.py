@@ -1,37 +1,26 @@
+import asyncio
 from types import SimpleNamespace
 
 import pytest
 
-from p2p_sequence.errors import Failure
-from p2p_sequence.network.causes import CodeNeeded
-from p2p_sequence.network.handshake import dial
+from p2p_sequence.network import code
+from p2p_sequence.network.causes import CodeNeeded, refusal
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import this_computer
+from p2p_sequence.session import causes
+from p2p_sequence.session.commands import Resign
 from p2p_sequence.session.events import Listening, TurnedAway
-from p2p_sequence.session.lobby import code, guest_loop
-from p2p_sequence.session.options import Setup
+from p2p_sequence.session.machine import REFUSALS_TOLD
 from p2p_sequence.table.events import Started
 from p2p_sequence.wire.codec import Malformed
-from p2p_sequence.wire.link import Confirm, Pake, Refuse
+from p2p_sequence.wire.link import Confirm, Going, Pake, Refuse
 from p2p_sequence.wire.lobby import Plan
 from tests.session.company import hear, last_words, play
 
 
-@pytest.fixture
-def clock(monkeypatch):
-    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(code, "time", clock)
-    return clock
-
-
 async def guess(puppet, host, word):
     """Why it was refused, or None."""
-    try:
-        await code.show_code(await puppet.dial(host.port), word, puppet.key.public)
-    except Failure as failure:
-        return explain(failure).cause
-    return None
+    answer = await code.show_code(await puppet.dial(host.port), word, puppet.key.public)
+    return answer and explain(refusal(answer.reason)).cause
 
 
 @pytest.mark.parametrize(
@@ -59,7 +48,7 @@ async def test_a_made_up_code_lets_in_only_those_who_know_it(company):
     assert set(host.heard(TurnedAway)) == {TurnedAway("cy", "code"), TurnedAway(None, "code")}
     guest = company.join(host, code=word.upper().replace("-", " "))
     assert (await guest.hears(Started)).hands.keys() == {1}
-    assert "already started" in await guess(company.puppet(), host, word)
+    assert "already started" in await company.join(host, "eve", code=word).cause()
 
 
 async def test_a_code_is_not_taken_for_granted_at_a_table_that_has_none(company):
@@ -68,14 +57,15 @@ async def test_a_code_is_not_taken_for_granted_at_a_table_that_has_none(company)
 
 
 async def test_a_code_of_nothing_locks_no_table(company):
-    host = company.open("host", "ada", Setup(Settings.choose()), 0, code=" - ")
-    assert "only spaces and hyphens" in await host.cause()
+    with pytest.raises(causes.BlankCode) as caught:
+        await company.host(code=" - ")
+    assert "only spaces and hyphens" in explain(caught.value).cause
 
 
 async def test_a_wrong_confirmation_gets_neither_a_seat_nor_the_hosts_own(company):
     host, puppet = await company.host(code="red"), company.puppet()
     opening = code._Exchange("blue", bytes(32), bytes(32), hosting=False).opening
-    link = await puppet.dial(host.port, opening, Confirm(bytes(32)), puppet.join())
+    link = await puppet.dial(host.port, opening, Confirm(bytes(32)), puppet.party())
     await hear(link, Pake)
     assert await hear(link, Refuse, Confirm) == Refuse("code")
     assert host.names == ["ada", None]
@@ -110,20 +100,18 @@ async def test_what_is_not_spake2_closes_the_link(company, message):
 
 
 @pytest.mark.parametrize("limit", ["GUESSES_FROM_ONE_ADDRESS", "GUESSES_FROM_ALL"])
-async def test_wrong_guesses_run_out_and_right_ones_cost_nothing(
-    company, clock, monkeypatch, limit
-):
+async def test_wrong_guesses_run_out_and_right_ones_cost_nothing(company, monkeypatch, limit):
     monkeypatch.setattr(code, limit, (1 / 30, 2))
     host = await company.host(code="red")
     answers = [await guess(company.puppet(), host, word) for word in ("red", "a", "red", "b")]
     assert answers == [None, "That code is not this table's."] * 2
     # The right code must look like any other now, or guessing could go on.
     assert "too many wrong codes" in await guess(company.puppet(), host, "red")
-    clock.now += 31
+    await asyncio.sleep(31)
     assert await guess(company.puppet(), host, "red") is None
 
 
-async def test_exchanges_that_are_begun_and_left_run_out_too(company, clock, monkeypatch):
+async def test_exchanges_that_are_begun_and_left_run_out_too(company, monkeypatch):
     monkeypatch.setattr(code, "ATTEMPTS", (1, 1))
     host, puppet = await company.host(code="red"), company.puppet()
     opening = code._Exchange("blue", bytes(32), bytes(32), hosting=False).opening
@@ -136,31 +124,41 @@ async def test_only_so_many_callers_addresses_are_remembered(monkeypatch):
     monkeypatch.setattr(code, "ATTEMPTS", (0, 0))
     guard = code.Guard("red", bytes(32))
     for number in range(code.MOST_ADDRESSES_TRACKED + 5):
-        with pytest.raises(code.TurnAway):
-            await guard.check(SimpleNamespace(remote=f"fd00::{number}"), Pake(bytes(33)))
+        caller = SimpleNamespace(remote=f"fd00::{number}")
+        assert await guard.check(caller, Pake(bytes(33))) == Refuse("guesses")
     assert len(guard._callers) == code.MOST_ADDRESSES_TRACKED
 
 
-async def test_a_host_who_stalls_over_the_code_is_given_up_on(company, monkeypatch):
-    monkeypatch.setattr(guest_loop, "handshake", SimpleNamespace(dial=dial, HANDSHAKE_TIME=0.05))
+async def test_a_host_who_stalls_over_the_code_is_given_up_on(company):
     guest = company.join(company.puppet(), code="red")
     assert "No table answered" in await guest.cause()
 
 
-async def test_a_stranger_cannot_fill_the_hosts_screen_by_knocking(company, monkeypatch):
-    monkeypatch.setattr(this_computer, "REFUSALS_TOLD", (0, 2))
+async def test_a_stranger_cannot_fill_the_hosts_screen_by_knocking(company):
+    _, burst = REFUSALS_TOLD
     host, puppet = await company.host(code="red"), company.puppet()
-    for _ in range(4):
-        assert await last_words(await puppet.dial(host.port, puppet.join())) == [Refuse("locked")]
-    assert host.heard(TurnedAway) == [TurnedAway("mal", "code")] * 2
+    for _ in range(2 * burst):
+        assert await last_words(await puppet.dial(host.port, puppet.party())) == [Refuse("locked")]
+    assert host.heard(TurnedAway) == [TurnedAway("mal", "code")] * burst
 
 
 async def test_between_games_a_stranger_still_needs_the_code(company):
     host = await company.host(code="fox", attended=True)
     [bob] = await company.seat(host, "bob", code="fox", attended=True)
     await play([host, bob], 0)
-    bob.session.resign()
-    await host.until(lambda: host.session.ended and host.session.lobby)
-    puppet = company.puppet(2)
+    bob.do(Resign())
+    await host.until(lambda: host.view.ended and host.lobby)
+    puppet = company.puppet()
     link = await puppet.dial(host.port, puppet.party())
     assert await hear(link, Refuse, Plan) == Refuse("locked")
+
+
+async def test_only_a_computer_that_lets_people_in_checks_a_guess(company):
+    """Or each guest would give a guesser a fresh allowance."""
+    host = await company.host(3, code="fox")
+    [bob] = await company.seat(host, "bob", code="fox")
+    opening = code._Exchange("fox", bytes(32), bytes(32), hosting=False).opening
+    assert await last_words(await company.puppet().dial(bob.port, opening)) == [Refuse("unknown")]
+    await play([host, bob, *await company.seat(host, "cy", code="fox")], 0)
+    going = Going(host.game.lineup.table)
+    assert await last_words(await company.puppet().dial(bob.port, opening)) == [going]

@@ -1,18 +1,13 @@
 """Links that break in a lobby, and a guest who is offline as the table fills."""
 
-import socket
-import time
-from types import SimpleNamespace
+import asyncio
 
 import pytest
-from msgspec.structs import replace
 
-from p2p_sequence.network import mesh
-from p2p_sequence.network.mdns import Sighting
-from p2p_sequence.session import tasks
-from p2p_sequence.session.events import Away, Changed, Remarked, Reopened
-from p2p_sequence.session.lobby import guests, joining, loop, roll_call
-from p2p_sequence.table.events import Said, Started
+from p2p_sequence.network import code, handshake
+from p2p_sequence.session.commands import FillWithBots, Ready, Remove, Rest, Say
+from p2p_sequence.session.events import Away, Changed, Chatted, Reopened
+from p2p_sequence.table.events import Started
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.bodies import Agree
@@ -20,115 +15,116 @@ from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.link import Ping
 from p2p_sequence.wire.lobby import Plan, Recall, Start2
 from p2p_sequence.wire.signed import Entry, Signed
-from tests.session.company import HERE, hear, last_words, play, play_out, until
-
-
-@pytest.fixture(autouse=True)
-def brisk(monkeypatch):
-    for module in (guests, joining):
-        monkeypatch.setattr(module, "AWAY", 0.3)
-    monkeypatch.setattr(roll_call, "PING", 0.05)
-    monkeypatch.setattr(joining, "TICK", 0.05)
-    monkeypatch.setattr(mesh, "BACK_OFF", (0.02, 0.1))
-    monkeypatch.setattr(mesh, "HEAD_START", 0.05)
-
-
-@pytest.fixture
-def cable(monkeypatch):
-    """The keys in it can neither call nor be called."""
-    unplugged, dial, adopt = set(), mesh.handshake.dial, mesh.Mesh.adopt
-
-    async def dial_unless_unplugged(addresses, mine, key):
-        if {mine.public, key} & unplugged:
-            raise TimeoutError
-        return await dial(addresses, mine, key)
-
-    def adopt_unless_unplugged(net, link):
-        """For a call that was already on its way."""
-        return not {net._endpoint.credentials.public, link.key} & unplugged and adopt(net, link)
-
-    monkeypatch.setattr(mesh.handshake, "dial", dial_unless_unplugged)
-    monkeypatch.setattr(mesh.Mesh, "adopt", adopt_unless_unplugged)
-    return unplugged
+from p2p_sequence.wire.txt import write_txt
+from tests.memory.lan import Multicast
+from tests.session.company import HERE, LIMIT, NEVER, hear, last_words, play, play_out, until
+from tests.session.test_evening import at_one_table
 
 
 def cut(person):
-    course = person.session.course
-    for net in (course.lobby and course.lobby.mesh, course.game and course.game.links.mesh):
-        for link in net.links.values() if net else ():
-            link.abort()
+    for link in person.session._mesh.links.values():
+        link.abort()
 
 
-async def test_a_guest_who_is_cut_off_keeps_the_seat_and_misses_no_chat(company, cable):
+def unplug(person):
+    """Until it is plugged in, this laptop can neither call nor be called."""
+    person.laptop.offline_until = NEVER
+    cut(person)
+
+
+def plug_in(person):
+    person.laptop.offline_until = 0
+
+
+@pytest.fixture
+def apart(company):
+    """Everyone has a laptop of their own."""
+    for who in ("ada", "bob", "cy"):
+        company.laptop(who)
+
+
+async def test_a_guest_who_is_cut_off_keeps_the_seat_and_misses_no_chat(company, apart):
     host = await company.host(3, code="fox", attended=True)
     [bob] = await company.seat(host, "bob", code="fox", attended=True)
-    cable.add(bob.session.computer.key.public)
-    cut(bob)
-    await host.until(lambda: host.session.lobby.computers[1].away)
+    unplug(bob)
+    await host.until(lambda: host.lobby.computers[1].away)
     assert Away("bob", True) in host.events
-    bob.session.say("owner", "from the kitchen")
-    host.session.say("owner", "where is bob?")
+    bob.do(Say("owner", "from the kitchen"))
+    host.do(Say("owner", "where is bob?"))
     [cy] = await company.seat(host, "cy", code="fox")
-    assert (host.names, host.session.table) == (["ada", "bob", "cy"], None)
-    cable.clear()
+    assert (host.names, host.table) == (["ada", "bob", "cy"], None)
+    plug_in(bob)
     await play([host, bob, cy], 1)
     assert Away("bob", False) in host.events
     for person in (host, bob):
-        assert sorted(it.text for it in person.heard(Remarked)) == [
+        assert sorted(it.text for it in person.heard(Chatted)) == [
             "from the kitchen",
             "where is bob?",
         ]
 
 
-async def test_a_host_that_has_moved_calls_its_guests(company):
+async def test_a_host_that_has_moved_calls_its_guests(company, apart):
     host = await company.host(3, attended=True)
     [bob] = await company.seat(host, "bob", attended=True)
-    bob.session.course.lobby.needs = lambda _: False
-    cut(host)
-    host.session.fill_with_bots()
+    host.laptop.address = "192.0.2.99"
+    await host.hears(Away)
+    host.do(FillWithBots())
     await play([host, bob], 0)
-    assert host.game.links.links[1].dialled
+    assert host.links[bob.key.public].dialled
 
 
-async def test_links_heal_between_games_with_the_wish_for_a_rematch(company, cable):
+async def test_links_heal_between_games_with_the_wish_for_a_rematch(company, apart):
     host = await company.host(attended=True)
     bob = company.join(host, attended=True)
     await play_out([host, bob])
-    await until(lambda: host.session.course.lobby.lobby.plan.members[1].nonce != bytes(32))
-    cable.add(bob.session.computer.key.public)
-    cut(bob)
+    await at_one_table([host, bob])
+    unplug(bob)
     await host.hears(Away)
-    await bob.until(lambda: not bob.session.lobby.connected)
+    await bob.until(lambda: not bob.lobby.connected)
     for person in (host, bob):
-        person.session.ready(True)
-    cable.clear()
+        person.do(Ready(True))
+    plug_in(bob)
     await bob.until(lambda: len(bob.heard(Started)) == 2)
 
 
-@pytest.mark.parametrize("killed", ["guest", "host"])
-async def test_one_whose_program_has_died_is_not_waited_for(company, monkeypatch, killed):
-    monkeypatch.setitem(loop.GONE, 2, 0.1)
+async def test_a_program_does_not_wait_for_a_guest_whose_program_has_died(company):
+    host = await company.host(3, wait=NEVER)
+    [bob] = await company.seat(host, "bob")
+    await bob.crash()
+    await host.sees("ada", None, None)
+
+
+async def test_a_person_keeps_the_seat_of_a_guest_whose_program_has_died(company):
     host = await company.host(3, attended=True)
     [bob] = await company.seat(host, "bob", attended=True)
-    if killed == "guest":
-        await bob.crash()
-        await host.sees("ada", None, None)
-    else:
-        await host.crash()
-        assert "The host closed the table" in await bob.cause()
+    await bob.crash()
+    await asyncio.sleep(4 * LIMIT)
+    assert (host.names, host.lobby.computers[1].away) == (["ada", "bob", None], True)
+
+
+async def test_a_first_host_that_has_died_is_waited_for_and_by_a_program_only_so_long(company):
+    host = await company.host(4, attended=True)
+    [bob] = await company.seat(host, "bob", attended=True)
+    [program] = await company.seat(host, "cy", wait=30)
+    await host.crash()
+    await asyncio.sleep(25)
+    assert not program.task.done()
+    assert "The host closed the table" in await program.cause()
+    await asyncio.sleep(4 * LIMIT)
+    assert (bob.task.done(), bob.lobby.connected) == (False, False)
 
 
 async def called_to_start(company, host):
     """A puppet that has answered the last ping, and then lost the link."""
-    puppet = company.puppet(2)
+    puppet = company.puppet()
     link = await puppet.dial(host.port, party := puppet.party())
     await hear(link, Ping)
-    assert host.session.table is None
+    assert host.table is None
     link.send([Ping()])
     # One of the host's regular pings may have come before the roll call's.
     while isinstance(await hear(link, Ping, Start2), Ping):
         link.send([Ping()])
-    await host.until(lambda: host.session.table)
+    await host.until(lambda: host.table)
     link.abort()
     return puppet, party
 
@@ -149,42 +145,41 @@ async def test_the_lobby_opens_again_for_a_guest_who_has_had_to_start_afresh(com
     assert [seat.name for seat in (await hear(link, Plan)).seats] == ["ada", "bob", "mal"]
     assert host.heard(Reopened) == [Reopened(("mal",))]
     await bob.hears(Reopened)
-    assert (bob.session.table, bob.session.game_id) == (None, None)
-    host.session.remove(2)
-    host.session.fill_with_bots()
+    assert (bob.table, bob.session.unfinished) == (None, None)
+    host.do(Remove(2))
+    host.do(FillWithBots())
     await play([host, bob], 1)
-    assert [game.unfinished for game in bob.session.computer.store.games()] == [True, False]
+    assert [game.unfinished for game in bob.store.games()] == [True, False]
 
 
 async def test_the_lobby_opens_again_if_a_guest_never_signs(company):
-    host = await company.host(attended=True, wait=0)
+    host = await company.host(attended=True)
     await called_to_start(company, host)
-    assert await host.hears(Reopened) == Reopened(("mal",))
+    assert await host.hears(Reopened, 2 * LIMIT) == Reopened(("mal",))
     assert host.names == ["ada", "mal"]
 
 
-async def test_a_sleep_is_noticed_although_the_monotonic_clock_stood_still(company, monkeypatch):
-    host, woken = await company.host(), []
-    await play([host, company.join(host)], 1)
+async def test_a_sleep_is_noticed_although_the_monotonic_clock_stood_still(
+    company, apart, world, monkeypatch
+):
+    host, woken = await company.host(wait=NEVER), []
+    await play([host, company.join(host, wait=NEVER)], 1)
     monkeypatch.setattr(Peer, "woke", lambda peer, now: woken.append(peer.computer))
-    later = SimpleNamespace(monotonic=time.monotonic, time=lambda: time.time() + 18)
-    host.session.say("owner", "good night")
-    await until(lambda: host.heard(Said))
+    await asyncio.sleep(18)
     assert woken == []
-    monkeypatch.setattr(tasks, "time", later)
-    host.session.say("owner", "good morning")
-    await until(lambda: len(woken) == 2)
-    assert sorted(woken) == [0, 1]
+    world.loop.put_to_sleep(host.laptop, 18, clock_stops=True)
+    await asyncio.sleep(30)
+    assert woken == [0]
 
 
 async def test_only_the_host_can_call_a_guest_back_or_end_a_game_that_has_not_begun(company):
     host = await company.host(3, attended=True)
     [bob] = await company.seat(host, "bob", attended=True)
-    assert await last_words(await company.puppet(2).dial(bob.port, Recall(None, False))) == []
+    assert await last_words(await company.puppet().dial(bob.port, Recall(None, False))) == []
     puppet, _ = await called_to_start(company, host)
-    await bob.until(lambda: bob.session.table)
+    await bob.until(lambda: bob.table)
     assert await last_words(await puppet.dial(bob.port, Recall(None, False))) == []
-    assert (bob.heard(Reopened), bob.session.lobby) == ([], None)
+    assert (bob.heard(Reopened), bob.lobby) == ([], None)
 
 
 async def test_a_game_that_has_begun_is_not_given_up_for_a_guest_who_joins_afresh(company):
@@ -193,7 +188,7 @@ async def test_a_game_that_has_begun_is_not_given_up_for_a_guest_who_joins_afres
     await play([host, bob], 1)
     await bob.crash()
     assert "already started" in await company.join(host).cause()
-    assert (host.heard(Reopened), host.session.lobby) == ([], None)
+    assert (host.heard(Reopened), host.lobby) == ([], None)
 
 
 async def test_the_lobby_opens_again_for_a_guest_who_signed_and_then_gave_up(company):
@@ -207,48 +202,68 @@ async def test_the_lobby_opens_again_for_a_guest_who_signed_and_then_gave_up(com
     assert await host.hears(Reopened) == Reopened(("mal",))
 
 
-def announce(person, *ports):
-    sightings = {port: Sighting(((HERE, port),), None) for port in ports}
-    endpoint = person.session.computer.endpoint
-    endpoint.mdns = SimpleNamespace(sightings=sightings)
-    try:
-        person.session.course.lobby.mesh._review()
-    finally:
-        endpoint.mdns = None
+async def announce(world, laptop, port):
+    """Anyone can announce an open table, with nothing behind it."""
+    await laptop.context().run(Multicast, world.lan, None).announce(port, write_txt("mal", None))
 
 
-async def test_an_announced_address_that_stays_silent_keeps_no_seat(company, monkeypatch):
-    monkeypatch.setitem(loop.GONE, 2, 0.5)
-    monkeypatch.setattr(mesh.handshake, "HANDSHAKE_TIME", 0.2)
-    host = await company.host(3, attended=True)
-    [bob] = await company.seat(host, "bob", attended=True)
-    net, key = host.session.course.lobby.mesh, bob.session.computer.key.public
-    with socket.create_server((HERE, 0)) as silent:
-        await bob.crash()
-        await until(lambda: key not in net.links)
-        announce(host, silent.getsockname()[1])
-        assert silent.getsockname() in net.addresses(key)
-        await host.sees("ada", None, None)
+async def test_an_announced_address_that_stays_silent_keeps_no_seat(
+    company, apart, world, monkeypatch
+):
+    host = await company.host(3, discovery=True, wait=NEVER)
+    [bob] = await company.seat(host, "bob")
+    silent, dialled, dial = company.laptop("mal"), set(), handshake.dial
+
+    async def dial_with_one_silent(addresses, *arguments):
+        dialled.update(addresses)
+        addresses = [("192.0.2.200", 1) if it == (silent.address, 1) else it for it in addresses]
+        return await dial(addresses, *arguments)
+
+    monkeypatch.setattr(handshake, "dial", dial_with_one_silent)
+    await announce(world, silent, 1)
+    host.session._endpoint.look_around()
+    await asyncio.sleep(2)
+    await bob.crash()
+    await host.sees("ada", None, None, within=2 * LIMIT)
+    assert (silent.address, 1) in dialled
 
 
-async def test_a_host_finds_a_guest_that_has_moved_at_any_announced_address(company):
-    host, puppet = await company.host(3, attended=True), company.puppet(2)
-    link = await puppet.dial(host.port, replace(puppet.party(), port=0))
+async def test_a_host_finds_a_guest_that_has_moved_at_any_announced_address(company, world):
+    host, puppet = await company.host(3, attended=True, discovery=True), company.puppet()
+    link = await puppet.dial(host.port, puppet.party(port=0))
     await hear(link, Plan)
     link.abort()
-    await until(lambda: not host.session.course.lobby.mesh.links)
-    announce(host, puppet.port)
+    await until(lambda: not host.links)
+    await Multicast(world.lan, HERE).announce(puppet.port, write_txt("mal", None))
     assert await hear(await puppet.caller(), Recall) == Recall(None, has_guests=True)
-    net = host.session.course.lobby.mesh
-    await until(lambda: net.links)
-    assert net.trusted_addresses(puppet.key.public) == [], "a relay could have made that link"
+    await until(lambda: host.links)
+    known = host.session.machine.state.addresses
+    assert puppet.key.public not in known, "a relay could have made that link"
 
 
 async def test_a_step_that_stays_half_written_is_reported(company):
     host = await company.host(attended=True)
     await called_to_start(company, host)
     await until(lambda: host.game.peer.mid_step)
+    await asyncio.sleep(1)
     host.events.clear()
-    host.game.save_carried()
-    await host.hears(Changed)
+    host.do(Rest("owner", True))
+    await host.hears(Changed, within=1)
     assert host.game.peer.mid_step
+
+
+async def test_a_guest_who_misses_the_start_at_a_locked_table_is_sent_it_again(company):
+    host, puppet = await company.host(code="fox"), company.puppet()
+
+    async def call():
+        link = await puppet.dial(host.port)
+        assert await code.show_code(link, "fox", puppet.key.public) is None
+        link.send([party])
+        return link
+
+    party = puppet.party()
+    link = await call()
+    while isinstance(await hear(link, Ping, Start2), Ping):
+        link.send([Ping()])
+    link.abort()
+    assert table_id((await hear(await call(), Start2)).charter) == host.game.lineup.table

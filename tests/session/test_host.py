@@ -1,33 +1,56 @@
 """A real host's lobby, with real guests and with puppets."""
 
+import asyncio
 import shutil
 
 import pytest
 
-from p2p_sequence.network import endpoint, mesh
 from p2p_sequence.network.finder import knock
-from p2p_sequence.network.link import frame
+from p2p_sequence.network.link import SILENCE
 from p2p_sequence.network.mdns import MdnsPortHeld
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.rules.moves import IllegalMove
-from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import causes
+from p2p_sequence.session.commands import (
+    Begin,
+    ChangeSetup,
+    ChangeTeam,
+    FillWithBots,
+    Play,
+    Remove,
+    Rename,
+    Resign,
+    Say,
+    SendAway,
+    Sit,
+    Stand,
+    Swap,
+    Undo,
+    Vote,
+)
 from p2p_sequence.session.events import (
     Arrived,
     Changed,
+    Chatted,
     Departed,
     KeyChanged,
-    Remarked,
     Seated,
     TurnedAway,
 )
-from p2p_sequence.session.lobby import guests, roll_call
-from p2p_sequence.session.options import Setup
+from p2p_sequence.session.lobby.guest_list import CHANGE_RATE
+from p2p_sequence.session.people import LocalPlayer
 from p2p_sequence.table.events import Started
 from p2p_sequence.wire.fields import FRAME_SIZE, MOST_ADDRESSES
-from p2p_sequence.wire.link import Attend, ChangeTeam, Going, Ping, Refuse, Roster, Start, Want
+from p2p_sequence.wire.link import Attend, Going, Ping, Refuse, Want
+from p2p_sequence.wire.lobby import Plan, Start2, SwitchTeam
 from p2p_sequence.wire.text import BadText
-from tests.session.company import HERE, hear, last_words, people, play
+from tests.session.company import HERE, hear, last_words, people, play, setup_for
+
+
+async def called(link):
+    """Answer the roll call, and return the start."""
+    while isinstance(message := await hear(link, Ping, Start2), Ping):
+        link.send([Ping()])
+    return message
 
 
 async def test_someone_who_leaves_the_lobby_frees_the_seat(company):
@@ -39,25 +62,23 @@ async def test_someone_who_leaves_the_lobby_frees_the_seat(company):
     assert Departed("bob") in cy.events
     await company.seat(host, "di")
     await cy.sees("ada", "di", "cy", None)
-    assert cy.session.lobby.seats[1].computer == host.session.lobby.seats[1].computer
+    assert cy.lobby.seats[1].computer == host.lobby.seats[1].computer
 
 
-async def test_a_version_1_guest_who_falls_silent_loses_the_seat(company, monkeypatch):
-    monkeypatch.setattr(roll_call, "PING", 0.02)
+async def test_a_guest_who_falls_silent_loses_the_link_and_at_a_programs_table_the_seat(company):
     host, puppet = await company.host(3), company.puppet()
-    link = await puppet.dial(host.port, puppet.join())
+    link = await puppet.dial(host.port, puppet.party())
     await hear(link, Ping)
+    await last_words(link, within=SILENCE + 2)
     assert host.names == ["ada", "mal", None]
-    monkeypatch.setattr(mesh, "SILENCE", 0.1)
-    await last_words(link)
     await host.sees("ada", None, None)
 
 
 async def test_a_guest_who_dials_again_takes_over_their_own_seat(company):
     host, puppet = await company.host(3), company.puppet()
-    first = await puppet.dial(host.port, puppet.join("old"))
-    await hear(first, Roster)
-    await hear(await puppet.dial(host.port, puppet.join("new")), Roster)
+    first = await puppet.dial(host.port, puppet.party("old"))
+    await hear(first, Plan)
+    await hear(await puppet.dial(host.port, puppet.party("new")), Plan)
     assert host.names == ["ada", "new", None]
     assert (await last_words(first))[-1] == Refuse("key")
 
@@ -76,7 +97,7 @@ async def test_a_second_computer_with_a_guests_key_puts_the_first_out_and_says_w
 async def test_the_lobby_knows_a_name_that_nobody_chose(company):
     host = await company.host(4, name=None)
     [bob] = await company.seat(host, "bob")
-    assert (host.session.lobby.unnamed, bob.session.lobby.unnamed) == (True, False)
+    assert (host.lobby.unnamed, bob.lobby.unnamed) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -84,29 +105,37 @@ async def test_the_lobby_knows_a_name_that_nobody_chose(company):
 )
 async def test_a_guest_sees_the_code_in_its_tidy_form(company, code, typed):
     [bob] = await company.seat(await company.host(3, code=code), "bob", code=typed)
-    assert bob.session.lobby.code == code
+    assert bob.lobby.code == code
 
 
 async def test_a_name_that_is_taken_gets_a_number(company):
     host = await company.host(3)
     guest = company.join(host, name="ADA")
     await guest.sees("ada", "ADA 2", None)
-    assert [computer.name for computer in guest.session.lobby.computers] == ["ada", "ADA 2"]
+    assert [computer.name for computer in guest.lobby.computers] == ["ada", "ADA 2"]
 
 
 @pytest.mark.parametrize(
     "data",
-    [(FRAME_SIZE + 1).to_bytes(4), bytes(4), b"\0\0\0\1\xc1", frame(Want(0, ()))],
-    ids=["oversized", "empty", "not msgpack", "out of place"],
+    [(FRAME_SIZE + 1).to_bytes(4), bytes(4), b"\0\0\0\1\xc1"],
+    ids=["oversized", "empty", "not msgpack"],
 )
-async def test_a_bad_frame_closes_that_link_alone(company, data):
-    host, puppet = await company.host(4), company.puppet()
-    [bob] = await company.seat(host, "bob")
-    link = await puppet.dial(host.port, puppet.join())
+async def test_a_bad_frame_closes_that_link_alone(real_company, data):
+    host, puppet = await real_company.host(4), real_company.puppet()
+    [bob] = await real_company.seat(host, "bob")
+    link = await puppet.dial(host.port, puppet.party())
     await bob.sees("ada", "bob", "mal", None)
     link._writer.write(data)
     await last_words(link)
+    assert host.links.keys() == {bob.key.public}
+    host.do(Remove(2))
     await bob.sees("ada", "bob", None, None)
+
+
+async def test_a_message_that_is_out_of_place_is_passed_over(company):
+    host, puppet = await company.host(4), company.puppet()
+    await puppet.dial(host.port, puppet.party(), Want(0, ()), SwitchTeam(0))
+    await host.sees("ada", None, "mal", None)
 
 
 async def test_a_lobby_knows_no_game_to_attend(company):
@@ -119,7 +148,7 @@ async def test_a_full_table_and_a_started_game_are_told_apart_and_the_host_hears
     host = await company.host(4, arranges_teams=True, players=people("ada", "al", "amy"))
     await company.seat(host, "bob")
     assert await company.join(host, "cy").cause() == "That table is full."
-    host.session.begin()
+    host.do(Begin())
     await host.hears(Started)
     assert "already started" in await company.join(host, "di").cause()
     assert host.heard(TurnedAway) == [TurnedAway("cy", "full"), TurnedAway("di", "started")]
@@ -142,13 +171,14 @@ async def test_a_guest_who_asks_for_too_many_seats_is_told_how_many_are_free(com
 
 async def test_a_seat_does_not_change_hands_once_the_game_is_called(company):
     host, puppet = await company.host(4, bots=2, arranges_teams=True), company.puppet()
-    join = puppet.join()
-    link = await puppet.dial(host.port, join)
-    await hear(link, Roster)
+    party = puppet.party()
+    link = await puppet.dial(host.port, party)
+    await hear(link, Plan)
     late = await puppet.dial(host.port)
-    host.session.begin()
-    late.send([puppet.join()])
-    assert (await hear(link, Start)).charter.seats[1].nonce == join.nonce
+    host.do(Begin())
+    charter = (await called(link)).charter
+    late.send([puppet.party()])
+    assert charter.computers[1].nonce == party.nonce
     assert [type(message) for message in await last_words(late)] == [Going]
 
 
@@ -157,14 +187,15 @@ async def test_a_lobby_that_has_closed_seats_nobody(company):
     link = await puppet.dial(host.port)
     host.task.cancel()
     await host.until(host.task.done)
-    link.send([puppet.join()])
-    assert isinstance(await hear(link, Refuse, Roster), Refuse)
+    link.send([puppet.party()])
+    assert await last_words(link) == []
+    assert host.names == ["ada", None, None]
 
 
 async def test_a_guest_who_is_removed_is_told_and_stays_out(company):
     host = await company.host(3)
     [bob] = await company.seat(host, "bob")
-    host.session.remove(1)
+    host.do(Remove(1))
     assert "removed you" in await bob.cause()
     assert host.names == ["ada", None, None]
     assert host.heard(Departed) == [Departed("bob", removed=True)]
@@ -173,48 +204,47 @@ async def test_a_guest_who_is_removed_is_told_and_stays_out(company):
 
 
 @pytest.mark.parametrize(
-    ("request_", "arguments", "cause"),
+    ("command", "cause"),
     [
-        ("swap_seats", (-4, 1), causes.NoSuchSeat),
-        ("swap_seats", (1, 4), causes.NoSuchSeat),
-        ("swap_seats", (0, 1), causes.HostsSeat),
-        ("swap_seats", (2, 0), causes.HostsSeat),
-        ("remove", (9,), causes.NoSuchSeat),
-        ("remove", (-3,), causes.NoSuchSeat),
-        ("remove", (0,), causes.HostsSeat),
-        ("remove", (2,), causes.EmptySeat),
-        ("begin", (), causes.SeatsEmpty),
-        ("send_away", ("bob",), causes.NoSuchWatcher),
-        ("sit", ("owner", "al", "phone"), causes.AlreadySeated),
-        ("sit", ("phone", "a\n\x1b", "phone"), BadText),
-        ("stand", ("nobody",), causes.NotSeated),
-        ("rename", ("owner", "x" * 21), BadText),
-        ("change_team", ("owner",), causes.NoRoomOnTeams),
-        ("change_setup", (Setup(Settings.choose(4), clock=4),), causes.BadClock),
-        ("say", ("nobody", "hello"), causes.NotSeated),
-        ("vote", (True,), causes.WrongStage),
-        ("resign", (), causes.WrongStage),
-        ("undo", (), causes.CannotUndo),
-        ("play", (0, None), IllegalMove),
+        (Swap(-4, 1), causes.NoSuchSeat),
+        (Swap(1, 4), causes.NoSuchSeat),
+        (Swap(0, 1), causes.HostsSeat),
+        (Swap(2, 0), causes.HostsSeat),
+        (Remove(9), causes.NoSuchSeat),
+        (Remove(-3), causes.NoSuchSeat),
+        (Remove(0), causes.OwnPlayer),
+        (Remove(2), causes.EmptySeat),
+        (Begin(), causes.SeatsEmpty),
+        (SendAway("bob"), causes.NoSuchWatcher),
+        (Sit(LocalPlayer("owner", "al", "phone")), causes.AlreadySeated),
+        (Sit(LocalPlayer("phone", "a\n\x1b", "phone")), BadText),
+        (Stand("nobody"), causes.NotSeated),
+        (Rename("owner", "x" * 21), BadText),
+        (ChangeTeam("owner"), causes.HostsSeat),
+        (ChangeSetup(setup_for(4, {"clock": 4})), causes.BadClock),
+        (Say("nobody", "hello"), causes.NotSeated),
+        (Vote(True), causes.WrongStage),
+        (Resign(), causes.WrongStage),
+        (Undo(), causes.WrongStage),
+        (Play(0, None), causes.WrongStage),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
+    ids=lambda value: getattr(value, "__name__", type(value).__name__),
 )
-async def test_a_bad_request_is_refused_and_changes_nothing(company, request_, arguments, cause):
+async def test_a_bad_command_is_refused_and_changes_nothing(company, command, cause):
     host = await company.host(4)
     await company.seat(host, "bob")
-    before = host.session.lobby
+    before = host.view
     with pytest.raises(cause) as caught:
-        getattr(host.session, request_)(*arguments)
+        host.do(command)
     assert explain(caught.value).cause.endswith(".")
-    assert host.session.lobby == before
+    assert host.view == before
 
 
 async def test_only_the_host_arranges_the_table(company):
     [bob] = await company.seat(await company.host(4), "bob")
-    session = bob.session
-    for request in (session.begin, session.fill_with_bots, lambda: session.remove(1)):
+    for command in (Begin(), FillWithBots(), Remove(1)):
         with pytest.raises(causes.HostOnly):
-            request()
+            bob.do(command)
 
 
 async def test_guests_are_told_when_the_host_closes_the_table(company):
@@ -227,70 +257,71 @@ async def test_guests_are_told_when_the_host_closes_the_table(company):
 async def test_teams_are_arranged_and_bots_fill_the_rest(company):
     host = await company.host(4, arranges_teams=True)
     [bob] = await company.seat(host, "bob")
-    assert host.session.lobby.waits_for_host
-    bob.session.change_team("owner")
+    assert host.lobby.waits_for_host
+    bob.do(ChangeTeam("owner"))
     await bob.sees("ada", None, "bob", None)
-    host.session.swap_seats(2, 3)
+    host.do(Swap(2, 3))
     await bob.sees("ada", None, None, "bob")
-    host.session.fill_with_bots()
+    host.do(FillWithBots())
     await bob.sees("ada", "Bolt", "Cog", "bob")
-    host.session.remove(1)
+    host.do(Remove(1))
     await bob.sees("ada", None, "Cog", "bob")
-    host.session.fill_with_bots()
-    host.session.swap_seats(2, 3)
+    host.do(FillWithBots())
+    host.do(Swap(2, 3))
     await bob.sees("ada", "Bolt", "bob", "Cog")
-    host.session.begin()
+    host.do(Begin())
     await play([host, bob], 4)
     assert [event.seat for event in bob.heard(Seated)] == [1, 2, 3, 2]
-    table = bob.session.table
+    table = bob.table
     assert [(it.computer, it.kind == "bot") for it in table.players[1:3]] == [(0, True), (1, False)]
-    assert table.words == host.session.table.words != ()
+    assert table.words == host.table.words != ()
 
 
 async def test_a_change_of_team_that_comes_too_late_changes_nothing(company):
     host, puppet = await company.host(4, bots=2), company.puppet()
-    link = await puppet.dial(host.port, puppet.join(), ChangeTeam(), Ping())
-    assert (await hear(link, Start)).charter.seats[1].key == puppet.key.public
+    link = await puppet.dial(host.port, puppet.party())
+    await hear(link, Ping)
+    link.send([Ping()])
+    start = await hear(link, Start2)
+    link.send([SwitchTeam(0)])
+    await asyncio.sleep(1)
+    assert start.charter.seats[1].name == host.table.players[1].name == "mal"
 
 
-async def test_a_flood_of_team_changes_is_taken_one_at_a_time(company, monkeypatch):
-    monkeypatch.setattr(guests, "CHANGE_RATE", (0, 1))
+async def test_a_flood_of_team_changes_is_cut_short(company):
     host, puppet = await company.host(4), company.puppet()
-    await puppet.dial(host.port, puppet.join(), ChangeTeam(), ChangeTeam())
-    await host.sees("ada", None, "mal", None)
+    _, burst = CHANGE_RATE
+    await puppet.dial(host.port, puppet.party(), *[SwitchTeam(0)] * (burst + 1))
+    await asyncio.sleep(1)
+    # An even number of changes leads back to the first team, and one more would not.
+    assert (burst % 2, host.names.index("mal") % 2) == (0, 1)
 
 
 async def test_a_guest_with_the_most_addresses_does_not_spoil_the_start(company):
     host, puppet = await company.host(), company.puppet()
     addresses = tuple(f"192.0.2.{n}" for n in range(MOST_ADDRESSES))
-    link = await puppet.dial(host.port, puppet.join(addresses=addresses))
-    assert (await hear(link, Start)).peers[1].addresses == (HERE, *addresses[:-1])
+    link = await puppet.dial(host.port, puppet.party(addresses=addresses))
+    assert (await called(link)).peers[1].addresses == (HERE, *addresses[:-1])
 
 
 async def test_the_lobby_has_chat_also_for_an_owner_with_no_seat(company):
     host = await company.host(3, players=())
     [bob] = await company.seat(host, "bob", players=people("bea"))
-    bob.session.say("bea", "hello")
-    assert await host.hears(Remarked) == Remarked("bea", "hello", mine=False)
-    host.session.say(None, "welcome")
-    await bob.until(lambda: len(bob.heard(Remarked)) == 2)
-    assert bob.heard(Remarked) == [
-        Remarked("bea", "hello", True),
-        Remarked("ada", "welcome", False),
-    ]
+    bob.do(Say("bea", "hello"))
+    assert await host.hears(Chatted) == Chatted("bea", "hello", seat=1)
+    host.do(Say(None, "welcome"))
+    await bob.until(lambda: len(bob.heard(Chatted)) == 2)
+    assert bob.heard(Chatted) == [Chatted("bea", "hello", 1), Chatted("ada", "welcome", None)]
 
 
-async def test_the_hosts_view_follows_its_addresses_and_says_when_it_cannot_be_found(
-    company, monkeypatch
-):
-    monkeypatch.setattr(endpoint, "REFRESH", 0.01)
-    host = await company.host()
-    assert host.session.lobby.addresses == (f"{HERE}:{host.port}",)
+async def test_the_hosts_view_follows_its_addresses_and_says_when_it_cannot_be_found(company):
+    laptop = company.laptop("ada")
+    host = await company.host(discovery=True)
+    assert host.lobby.addresses == (f"{laptop.address}:{host.port}",)
     host.events.clear()
-    monkeypatch.setattr(endpoint, "own_addresses", lambda _: ["127.0.0.9"])
-    monkeypatch.setattr(endpoint.Endpoint, "trouble", trouble := MdnsPortHeld())
-    await host.until(lambda: host.heard(Changed) and "127.0.0.9" in host.session.lobby.addresses[0])
-    assert host.session.lobby.undiscoverable is trouble
+    laptop.address, laptop.mdns_trouble = "192.0.2.99", MdnsPortHeld()
+    await host.until(lambda: host.heard(Changed) and "192.0.2.99" in host.lobby.addresses[0])
+    assert host.lobby.undiscoverable is laptop.mdns_trouble
 
 
 async def test_a_known_name_with_a_new_key_gets_a_warning(company, tmp_path):
