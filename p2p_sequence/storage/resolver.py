@@ -90,7 +90,8 @@ def _seats_of_latest(store: Store) -> list[SavedGame]:
         latest = latest or game
         if game.unfinished:
             # Two terminals that share a data folder may each have a seat at one table.
-            return [it for it in games_named(store, game.table.hex()) if it.unfinished]
+            seats = games_named(store, game.id.partition("-")[0])
+            return [it for it in seats if it.unfinished and it.table == game.table] or [game]
     if latest and latest.open_ended and not latest.claimed:
         return [latest]
     raise NoSuchGame("none unfinished", store.data_dir)
