@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from p2p_sequence.crypto.signing import SigningKey
@@ -15,6 +16,8 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.rules.game import Result
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.saved import to_resume
+from p2p_sequence.storage.evenings import EveningFile
 from p2p_sequence.storage.journal import Journal
 from p2p_sequence.storage.notes import Notes
 from p2p_sequence.storage.store import Store
@@ -43,6 +46,17 @@ def save(store, game, started=1, seating=None, **notes):
         journal.sync()
     os.utime(path, (started, started))
     return path
+
+
+def save_evening(store, state, evening=None):
+    with closing(EveningFile(store.data_dir, evening)) as file:
+        file.write(msgspec.json.encode(state))
+    return file.path
+
+
+def resumed(store, wanted, attended=False):
+    """The journal that `resume` would open."""
+    return store.journal_path(to_resume(store, wanted, attended=attended)[0].id)
 
 
 def released(folder):

@@ -1,7 +1,7 @@
 import pytest
 
-from p2p_sequence.storage.keys import claim_identity, key_path
-from tests.storage.saving import refused
+from p2p_sequence.storage.keys import adopt_name, claim_identity, hold_name, key_path
+from tests.storage.saving import ADA, refused
 
 
 def key_of(folder, name):
@@ -20,6 +20,28 @@ def test_a_second_terminal_is_a_second_player(tmp_path):
     second.lock.release()
     assert (first.name, second.name) == ("ada", "ada 2")
     assert first.key.public != second.key.public == key_of(tmp_path, "ada 2")
+
+
+def test_a_new_name_takes_the_key_of_the_one_who_renamed_and_is_held(tmp_path):
+    lock = adopt_name(tmp_path, "Bestemor", ADA)
+    other_terminal = claim_identity(tmp_path, "Bestemor")
+    other_terminal.lock.release()
+    lock.release()
+    assert other_terminal.name == "Bestemor 2"
+    assert key_of(tmp_path, "bestemor") == ADA.public
+
+
+def test_a_rename_never_replaces_the_key_that_a_name_has(tmp_path):
+    before = key_of(tmp_path, "bob")
+    adopt_name(tmp_path, "bob", ADA).release()
+    assert key_of(tmp_path, "bob") == before != ADA.public
+
+
+def test_a_name_that_another_terminal_holds_is_not_adopted(tmp_path):
+    lock = hold_name(tmp_path, "bob")
+    assert adopt_name(tmp_path, "bob", ADA) is None
+    lock.release()
+    assert not key_path(tmp_path, "bob").exists()
 
 
 @pytest.mark.parametrize("name", ["../../x", "CON", "a/b", "名前"])

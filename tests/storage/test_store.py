@@ -10,13 +10,14 @@ import pytest
 from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.storage import journal as journals
-from p2p_sequence.storage.causes import Damaged, GameInUse, NotOpened, NotWritten
+from p2p_sequence.storage import store as stores
+from p2p_sequence.storage.causes import Damaged, GameInUse, NoSuchGame, NotOpened, NotWritten
 from p2p_sequence.storage.journal import Journal
-from p2p_sequence.storage.notes import Notes, read_notes, write_notes
-from p2p_sequence.storage.resolver import choose_saved
-from p2p_sequence.storage.store import Store
+from p2p_sequence.storage.notes import Carried, Notes, read_notes, write_notes
+from p2p_sequence.storage.resolver import games_to_resume
+from p2p_sequence.storage.store import RECENT_GAMES, Store
 from p2p_sequence.wire.rows import Boot
-from tests.storage.saving import ADA, BOB, ROWS, execute, refused, save, verdict
+from tests.storage.saving import ADA, BOB, ROWS, execute, refused, resumed, save, verdict
 
 
 @pytest.fixture
@@ -97,14 +98,14 @@ def test_a_damaged_game_is_reported_and_harms_no_other(store):
     bad.write_bytes(b"junk" * 999)
     assert ([game.id for game in store.games()], damaged(store)) == (["aa-0"], [bad])
     with pytest.raises(Damaged):
-        choose_saved(store, None)
-    assert choose_saved(store, "aa") == good
+        resumed(store, None)
+    assert resumed(store, "aa") == good
 
 
 def test_damage_to_one_seat_leaves_the_other_terminal_its_own(store):
     good, bad = save(store, "a" * 12 + "-0"), save(store, "a" * 12 + "-1")
     bad.write_bytes(b"")
-    assert choose_saved(store, good.stem) == good
+    assert resumed(store, good.stem) == good
 
 
 def test_a_game_that_is_being_written_is_not_called_damaged(store, monkeypatch):
@@ -113,25 +114,84 @@ def test_a_game_that_is_being_written_is_not_called_damaged(store, monkeypatch):
         db.execute("BEGIN EXCLUSIVE")
         assert damaged(store) == []
         with refused("cannot be read just now"):
-            choose_saved(store, None)
+            resumed(store, None)
 
 
 def test_a_later_releases_game_is_not_called_damaged(store):
     execute(save(store, "aa-0"), "PRAGMA user_version = 99")
     assert damaged(store) == []
     with refused("later release"):
-        choose_saved(store, None)
+        resumed(store, None)
 
 
 def test_resume_means_the_latest_unfinished_game_or_the_one_named(store):
     with refused("no unfinished game"):
-        choose_saved(store, None)
+        resumed(store, None)
     old, new = save(store, "xa-0", 1), save(store, "xb-0", 2)
     save(store, "yy-0", 3, left=True)
-    assert (choose_saved(store, None), choose_saved(store, " XA\r\n")) == (new, old)
+    assert (resumed(store, None), resumed(store, " XA\r\n")) == (new, old)
     for wanted, cause in (("x", "Several"), ("yy", "without you"), ("../zz", "No saved game")):
         with refused(cause):
-            choose_saved(store, wanted)
+            resumed(store, wanted)
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The ids of the journals that the store has looked into."""
+    games = []
+
+    def peek(path):
+        games.append(path.stem)
+        return journals.peek(path)
+
+    monkeypatch.setattr(stores, "peek", peek)
+    return games
+
+
+def save_many(store, count, *, records, **notes):
+    """Copies of one game, all of them later than any that was saved before."""
+    first = save(store, "many-0", 10, **notes)
+    store.record_path("").parent.mkdir()
+    for number in range(count):
+        path = store.journal_path(f"{number:012x}-0")
+        shutil.copyfile(first, path)
+        if records:
+            store.record_path(path.stem).touch()
+    first.unlink()
+    first.with_name("order.txt").unlink()
+
+
+def test_an_old_unfinished_game_is_found_without_opening_all_that_have_ended(store, opened):
+    save(store, "old-0")
+    save_many(store, 5 * RECENT_GAMES, records=True, verdict=verdict(0))
+    recent = store.recent_games()
+    assert [game.unfinished for game in recent] == [False] * RECENT_GAMES + [True]
+    assert opened == [game.id for game in recent]
+    opened.clear()
+    assert [game.id for game in games_to_resume(store, None)] == ["old-0"]
+    assert len(set(opened)) == RECENT_GAMES + 1
+
+
+def test_having_nothing_to_resume_is_known_without_opening_every_game(store, opened):
+    save_many(store, 5 * RECENT_GAMES, records=True, verdict=verdict(0))
+    with pytest.raises(NoSuchGame):
+        games_to_resume(store, None)
+    assert len(opened) == RECENT_GAMES
+
+
+def test_only_so_many_of_a_heap_of_unfinished_games_are_opened(store, opened):
+    save_many(store, 5 * RECENT_GAMES, records=False)
+    recent = store.recent_games()
+    assert len(recent) == len(opened) == 2 * RECENT_GAMES
+    opened.clear()
+    assert games_to_resume(store, None) == recent[:1]
+    assert set(opened) == {recent[0].id}
+
+
+def test_a_game_whose_file_was_renamed_is_still_resumed(store):
+    path = save(store, "aa-0")
+    renamed = path.rename(path.with_stem("kept"))
+    assert resumed(store, None) == renamed
 
 
 def test_the_last_name_and_typed_addresses_are_remembered(store):
@@ -162,9 +222,17 @@ def test_the_last_setup_is_remembered(store):
 
 def test_notes_come_back_with_their_types_and_unknown_ones_are_ignored():
     evening = {"players": [{"id": "x"}]}
-    notes = Notes(1.5, addresses={1: [("::1", 2)]}, verdict=verdict(0), evening=evening)
-    assert read_notes(write_notes(notes)) == notes
-    assert read_notes(b'{"started": 1, "weather": "fine"}') == Notes(1)
+    carried = Carried(addresses={1: [("::1", 2)]}, evening=evening)
+    notes = Notes(1.5, verdict=verdict(0), evening="table-1", carried=carried)
+    assert read_notes(write_notes(notes), 3) == notes
+    assert read_notes(b'{"started": 1, "weather": "fine"}', 3) == Notes(1)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_what_an_earlier_journal_says_of_its_evening_is_carried(version):
+    data = b'{"started": 1, "port": 9, "addresses": {"1": [["::1", 2]]}, "evening": {"code": "x"}}'
+    carried = Carried(port=9, addresses={1: [("::1", 2)]}, evening={"code": "x"})
+    assert read_notes(data, version) == Notes(1, carried=carried)
 
 
 def test_a_journal_is_opened_by_its_path_since_a_uri_cannot_name_a_network_folder(

@@ -1,0 +1,1 @@
+from tests.session.fixtures import company as company
