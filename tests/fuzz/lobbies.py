@@ -1,146 +1,130 @@
-"""Targets for both ends of the lobby, on links of both versions."""
-
-from p2p_sequence.session.lobby.hosting import FROM_GUESTS, HostLobby
-from p2p_sequence.session.lobby.joining import FROM_HOST, GuestLobby
-from p2p_sequence.session.players import LocalPlayer
+"""Targets for both ends of the lobby, each in a real machine."""
 
 from p2p_sequence.crypto.hashing import digest
-from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.lobby.common import Newcomer
-from p2p_sequence.session.options import Setup
+from p2p_sequence.session.commands import Say
+from p2p_sequence.session.state import LastGame
 from p2p_sequence.table.log.charter import lineup_of
-from p2p_sequence.wire.codec import Malformed, UnknownTag, decode, encode
-from p2p_sequence.wire.link import ChangeTeam, Going, Join, Ping, Refuse
-from p2p_sequence.wire.lobby import Applicant, Leave, Party, Remark, Shortage, SwitchTeam
+from p2p_sequence.wire.codec import Malformed, UnknownTag, decode
+from p2p_sequence.wire.link import Attend, Going, Ping, Refuse
+from p2p_sequence.wire.lobby import (
+    Applicant,
+    Leave,
+    Party,
+    Played,
+    Recall,
+    Referral,
+    Remark,
+    Shortage,
+    SwitchTeam,
+)
 from tests.fuzz.inputs import joined, parts
+from tests.session.room import IN_A_LOBBY, Room, caller, key_of
 
-REQUESTS = {1: Join, 2: Party}
-
-
-def _newcomer(name):
-    key, player = SigningKey(digest("key", name.encode())), LocalPlayer(name, name, "keyboard")
-    return Newcomer(name, key, digest("secret", name.encode()), {0: player})
+ADA, BOB, EVE = map(key_of, ("ada", "bob", "eve"))
+LAST_TABLE = digest("last table")
 
 
-ADA, BOB, EVE = map(_newcomer, ("ada", "bob", "eve"))
+def _last_game(choice):
+    """An odd first byte makes it the lobby after a game, which Ada hosted."""
+    computers = {ADA: "ada", BOB: "bob", EVE: "eve"}
+    return LastGame(LAST_TABLE, computers, list(computers), played=True) if choice % 2 else None
 
 
-class _Room:
-    """Ada hosts four seats with one bot, and Bob is an honest guest."""
+def _room(choice):
+    """Ada hosts four seats with one bot, and Bob is an honest guest.
 
-    def __init__(self, protocol=2):
-        self.host = HostLobby(ADA, Setup(Settings.choose(4)), 0, bots=1)
-        self.guest = GuestLobby(BOB, (ADA.key.public, "ada"), 0)
-        self.told = []
-        self.guest.link_up(ADA.key.public, protocol, "", 0)
-        [(_, request)] = self.guest.output().messages
-        self.open(BOB.key.public, request, 0)
-        self.settle(0)
-
-    def open(self, key, request, now):
-        if not self.host.admit(key, request, now):
-            self.host.link_up(key, 1 if isinstance(request, Join) else 2, "", now)
-            self.host.receive(key, request, now)
-
-    def settle(self, now):
-        """Whatever the host sends must decode, and Bob must find no fault with it."""
-        for _ in range(3):
-            self.host.work(now)
-            for key, message in self.host.output().messages:
-                assert decode(encode(message), type(message)) == message
-                if key == BOB.key.public:
-                    self.told.append(message)
-                    self.guest.receive(ADA.key.public, message, now)
-            for _, message in self.guest.output().messages:
-                self.host.receive(BOB.key.public, message, now)
+    Whatever she sends must decode, and he must find no fault with it, or the room raises.
+    """
+    room = Room(bots=1, last=_last_game(choice))
+    return room, room.join("bob", last=_last_game(choice))
 
 
 def host(data):
-    """The first byte picks the version of Eve's link. What she sends to the host follows."""
+    """What Eve sends to the host. A message that finds her with no link opens one."""
     choice, frames = parts(data)
-    protocol, room, key = 1 + choice % 2, _Room(), EVE.key.public
+    room, bob = _room(choice)
     accepted = True
-    for now, frame in enumerate(frames):
-        seated = key in room.host.neighbours
+    for frame in frames:
+        linked = room.host.route(EVE) in room.host.output.links
         try:
-            message = decode(frame, *(FROM_GUESTS[protocol] if seated else [REQUESTS[protocol]]))
-        except Malformed as error:
-            accepted = False
-            if protocol == 1 or not isinstance(error, UnknownTag):
-                room.host.link_down(key, now)
-                room.settle(now)
-                break
-        else:
-            if seated:
-                room.host.receive(key, message, now)
+            if linked:
+                room.host.read(EVE, frame)
             else:
-                room.open(key, message, now)
-        room.settle(now)
-        if room.host.launch:
-            assert room.guest.launch.charter == room.host.launch.charter
-            break
-    assert [seat.name for seat in room.guest.view.seats if seat and seat.player] == ["bob"]
+                room.knock(EVE, decode(frame, Attend, Recall, Party))
+        except UnknownTag:
+            accepted = False
+        except Malformed:
+            accepted = False
+            room.host.link_down(EVE)
+        room.settle(1)
+        if room.host.seating:
+            assert bob.seating.charter == room.host.seating.charter
+            assert [player.name for player in bob.machine.view().seated.values()] == ["bob"]
+            return accepted
+    assert [seat.name for seat in bob.lobby.seats if seat and seat.player] == ["bob"]
     return accepted
 
 
 def guest(data):
-    """The first byte picks the version of Bob's link. What a false host sends to him follows."""
+    """What a false host sends to Bob, for as long as he stays in her lobby."""
     choice, frames = parts(data)
-    protocol, lobby = 1 + choice % 2, GuestLobby(BOB, (ADA.key.public, "ada"), 0)
-    lobby.link_up(ADA.key.public, protocol, "", 0)
+    bob = caller("bob", last=_last_game(choice))
+    [(_, asked)] = bob.sent
     accepted = True
     try:
         for now, frame in enumerate(frames):
             try:
-                lobby.receive(ADA.key.public, decode(frame, *FROM_HOST[protocol]), now)
+                bob.read(ADA, frame)
             except UnknownTag:
                 accepted = False
-            if lobby.launch:
+            if bob.stage not in IN_A_LOBBY or bob.state.stage.host != ADA:
                 break
-            lobby.work(now)
-            assert lobby.view is None or lobby.view.computers[0].name
+            bob.work(now)
+            assert bob.lobby is None or bob.lobby.computers[0].name
     except Malformed:
         return False
     except Failure as failure:
         assert explain(failure).cause.isprintable()
         return False
-    if lobby.launch and (seating := lobby.launch.seating):
-        charter = seating.charter
-        mine = (charter.seats if charter.version == 1 else charter.computers)[seating.computer]
-        assert (mine.key, mine.nonce) == (BOB.key.public, BOB.nonce)
-        lineup = lineup_of(charter)
+    if seating := bob.seating:
+        mine = seating.charter.computers[seating.computer]
+        assert (mine.key, mine.nonce) == (BOB, asked.nonce)
+        lineup = lineup_of(seating.charter)
         assert [each.computer for each in lineup.players].count(seating.computer) == 1
     return accepted
 
 
-def _party(*names, ready=True):
+def _party(*names, ready=True, after=None):
     players = tuple(Applicant(number, name, "phone") for number, name in enumerate(names))
-    return Party("eve", EVE.nonce, None, players, ready, ("::1",), 9)
+    return Party("eve", digest("eve"), after, players, ready, ("::1",), 9)
 
 
 def host_samples():
     chatty = _party("bob", ready=False), Remark(1, 0, "hello"), SwitchTeam(0), _party("a", "b", "c")
+    rival = Recall(LAST_TABLE, True), _party("eve", after=LAST_TABLE), Referral(EVE, ("::1",), 9)
     return [
-        joined(0, Join("eve", EVE.nonce, ("::1",), 9), ChangeTeam(), Ping()),
-        joined(1, *chatty, Leave()),
-        joined(1, _party(), Remark(1, None, "hello"), _party("eve", "ADA"), Ping(), Ping(), Ping()),
+        joined(0, *chatty, Leave()),
+        joined(0, _party(), Remark(1, None, "hello"), _party("eve", "ADA"), Ping(), Ping(), Ping()),
+        joined(0, Attend(LAST_TABLE), _party("eve"), Ping(), Ping()),
+        joined(1, *rival),
     ]
 
 
 def guest_samples():
-    """What a real host tells Bob as a table fills, for each version of his link and the table."""
-    samples = [joined(1, Shortage(0)), joined(0, Refuse("full")), joined(1, Going(bytes(32)))]
-    join = Join("eve", EVE.nonce, (), 0)
-    for protocol, request in ((1, join), (2, join), (2, _party("eve"))):
-        room = _Room(protocol)
-        room.host.say("ada", "hello", 0)
-        room.open(EVE.key.public, request, 0)
-        for now in range(3):
-            room.settle(now)
-            room.host.receive(EVE.key.public, Ping(), now)
-        assert room.guest.launch
-        samples.append(joined(protocol - 1, *room.told))
-    return samples
+    """Three refusals, and then what a real host tells Bob as a table fills."""
+    samples = [joined(0, Shortage(0)), joined(0, Refuse("full")), joined(0, Going(bytes(32)))]
+    for choice in (0, 1):
+        room, bob = _room(choice)
+        room.host.do(Say("ada", "hello"))
+        room.join("eve")
+        assert bob.seating
+        told = [message for key, message in room.host.sent if key == BOB]
+        samples.append(joined(choice, *told))
+    game = Played(LAST_TABLE, (("ada", "eve"), ("bob",)), 0, claimed=False)
+    return [
+        *samples,
+        joined(1, Going(LAST_TABLE), game, told[0], Shortage(1), Referral(EVE, ("::1",), 9)),
+        joined(1, *told[:-1], Leave()),
+    ]
