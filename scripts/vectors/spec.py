@@ -17,11 +17,10 @@ from p2p_sequence.wire.text import FORBIDDEN
 VERSION_1_TAGS = (
     *("terms", "seat", "charter", "entry", "drop", "resign", "stance", "presence", "chat"),
     *("signed", "agree", "commit", "reveal", "shuffle", "prove", "draw", "position", "move"),
-    *("recast", "blind", "tag", "close", "show", "step", "end", "offer", "going", "join", "pake"),
-    *("confirm", "refuse", "roster", "change team", "ping", "whereabouts", "start", "attend"),
-    "want",
+    *("recast", "blind", "tag", "close", "show", "step", "end", "offer", "going", "pake"),
+    *("confirm", "refuse", "ping", "whereabouts", "attend", "want"),
 )
-"""In the order of their vectors."""
+"""Those that are older than version 2, in the order of their vectors."""
 
 
 @cache

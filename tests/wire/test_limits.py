@@ -4,7 +4,8 @@ import pytest
 
 from p2p_sequence.wire.codec import Malformed, decode, encode
 from p2p_sequence.wire.fields import FRAME_SIZE
-from p2p_sequence.wire.link import ChangeTeam, Join, Offer, Ping
+from p2p_sequence.wire.link import Offer, Ping, Whereabouts
+from p2p_sequence.wire.lobby import Leave
 from p2p_sequence.wire.record import RECORD_SIZE, STEP_SIZE, read_record
 from p2p_sequence.wire.signed import Terms
 
@@ -28,14 +29,14 @@ def test_a_small_frame_cannot_become_a_large_object():
         Offer("ada", TERMS, 1, 1),
         Offer("ada", Ping(), 1, True),
         Offer(b"ada", TERMS, 1, True),
-        Join("ada", bytes(32), ("::1",) * 9, 1),
-        Join("ada", bytes(32), "::1", 1),
+        Whereabouts(0, ("::1",) * 9, 1),
+        Whereabouts(0, "::1", 1),
         Ping(),
     ],
 )
 def test_a_field_or_message_of_the_wrong_kind_is_refused(message):
     with pytest.raises(Malformed):
-        decode(encode(message), Offer, Join)
+        decode(encode(message), Offer, Whereabouts)
 
 
 def test_an_oversized_record_is_refused_before_it_is_read():
@@ -59,7 +60,7 @@ def test_a_frame_of_a_record_is_measured_before_it_is_decoded(size, present, pro
 
 
 def test_a_message_is_a_value():
-    assert Ping() != ChangeTeam()
+    assert Ping() != Leave()
     assert Offer("ada", TERMS, taken=1, locked=True) == Offer("ada", TERMS, 1, True)
     with pytest.raises(AttributeError):
         TERMS.players = 3
