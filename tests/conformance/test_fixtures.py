@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from p2p_sequence.session.saved import of_game
+from p2p_sequence.storage import evenings
 from p2p_sequence.storage.journal import JOURNAL_VERSION, Journal
 from p2p_sequence.storage.keys import KEY_VERSION, claim_identity
 from p2p_sequence.storage.store import MEMORY_VERSION, Store
@@ -29,6 +31,8 @@ def saved(request, tmp_path):
 
 def test_the_present_formats_have_a_sample():
     assert len(VERSIONS) >= max(KEY_VERSION, JOURNAL_VERSION, MEMORY_VERSION, RECORD_VERSION)
+    headers = {path.read_bytes().splitlines()[0] for path in VERSIONS[-1].rglob("*.evening")}
+    assert headers == {b"p2p-sequence evening %d" % evenings.EVENING_VERSION}
 
 
 def test_the_record_verifies_and_its_journal_holds_the_same_game(saved):
@@ -59,9 +63,18 @@ def test_the_key_and_the_memory_are_kept(saved):
     assert (store.last_name(), store.has_another_key("bob", bytes(32))) == ("ada", True)
 
 
-def test_playing_on_leaves_a_journal_in_its_own_format(saved, request):
-    folder, _ = saved
+def test_playing_on_brings_a_journal_to_the_present_format_and_loses_nothing(saved):
+    """An earlier release must refuse it, since what it carried is now in the evening's file."""
+    folder, expected = saved
     assert run(folder, "resume", "--json")[0] == 1
     with closing(sqlite3.connect(Store(folder).journals()[0])) as db:
-        [(version,)] = db.execute("PRAGMA user_version")
-    assert f"version-{version}" == request.node.callspec.id
+        assert list(db.execute("PRAGMA user_version")) == [(JOURNAL_VERSION,)]
+    turn = next(it for it in events(run(folder, "resume", "--json")[1]) if it["event"] == "turn")
+    assert turn.items() >= expected["unfinished"].items()
+
+
+def test_each_saved_evening_is_found_from_its_game(saved):
+    """A game whose evening cannot be read goes on without it, so resuming would not show this."""
+    store = Store(saved[0])
+    found = {of_game(store, game).evening for game in store.games()} - {None}
+    assert found == {path.stem for path in evenings.latest_first(store.data_dir)}
