@@ -1,6 +1,8 @@
 import asyncio
 import gc
-from contextlib import asynccontextmanager
+import os
+import sqlite3
+from contextlib import asynccontextmanager, suppress
 
 import pytest
 
@@ -10,8 +12,9 @@ from tests.table.memo import shared_verifications
 
 
 @pytest.fixture
-async def company(world, caplog):
+async def company(world, caplog, monkeypatch):
     """In the world in memory, and in simulated time."""
+    _never_wait_for_the_disk(monkeypatch)
     async with _tidy(Company(world.folder, world.lan), caplog) as company:
         yield company
 
@@ -23,6 +26,24 @@ async def real_company(tmp_path, caplog, monkeypatch):
     monkeypatch.setattr(mesh, "SILENCE", NEVER)
     async with _tidy(Company(tmp_path), caplog) as company:
         yield company
+
+
+def _never_wait_for_the_disk(monkeypatch):
+    """A crash in this process loses nothing that has been written, synced or not."""
+    connect = sqlite3.connect
+
+    def ignore_synchronous(_, pragma, *__):
+        return sqlite3.SQLITE_IGNORE if pragma == "synchronous" else sqlite3.SQLITE_OK
+
+    def connect_unsynced(*arguments, **options):
+        db = connect(*arguments, **options)
+        with suppress(sqlite3.Error):
+            db.execute("PRAGMA synchronous = OFF")
+        db.set_authorizer(ignore_synchronous)
+        return db
+
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    monkeypatch.setattr(sqlite3, "connect", connect_unsynced)
 
 
 @asynccontextmanager

@@ -127,6 +127,13 @@ async def test_a_message_that_is_out_of_place_is_passed_over(visit):
     await guest.sees("mal", "bob", "cy")
 
 
+async def test_nothing_that_follows_a_refusal_is_heeded(visit):
+    guest, link, plan = visit
+    link.send([Refuse("full"), plan])
+    assert await guest.cause() == "That table is full."
+    assert guest.heard(Seated) == []
+
+
 async def test_a_program_gives_up_on_a_host_who_falls_silent(company):
     _, guest, link, plan = await visit_to(company, None, wait=30)
     link.send([plan])

@@ -129,8 +129,9 @@ async def called_to_start(company, host):
     return puppet, party
 
 
-async def test_a_guest_who_misses_the_start_is_sent_it_again(company):
-    host = await company.host()
+@pytest.mark.parametrize("attended", [False, True])
+async def test_a_guest_who_misses_the_start_is_sent_it_again(company, attended):
+    host = await company.host(attended=attended)
     puppet, party = await called_to_start(company, host)
     link = await puppet.dial(host.port, party)
     start = await hear(link, Start2)

@@ -7,6 +7,7 @@ from p2p_sequence.network.link import SILENCE
 from p2p_sequence.session.commands import Resign
 from p2p_sequence.session.events import TurnedAway
 from p2p_sequence.session.game.watching import FOLLOWING
+from p2p_sequence.session.reception import Answer
 from p2p_sequence.table.log.charter import table_id
 from p2p_sequence.wire.link import Attend, Going, Ping, Refuse, Want
 from p2p_sequence.wire.lobby import Follow, Leave, Plan, Recall, Referral, Start2
@@ -154,3 +155,18 @@ async def test_a_watcher_can_say_nothing_to_the_game(company):
     assert set(await last_words(link, within=SILENCE + 2)) == {Ping()}
     assert host.session.machine._succession.gone == set()
     await play([host, bob], 3)
+
+
+async def test_a_guests_lobby_takes_no_link_but_its_hosts(company):
+    host = await company.host(3)
+    [bob] = await company.seat(host, "bob")
+    reception, recall = bob.session.machine.reception, Recall(None, has_guests=True)
+    assert reception.answer(company.puppet().key.public, recall, vouched=False).round is None
+    assert reception.answer(host.key.public, recall, vouched=False).round == bob.stage.round
+
+
+async def test_an_evening_that_has_ended_lets_nobody_in(company):
+    host, puppet = await company.host(3), company.puppet()
+    machine = host.session.machine
+    machine.leave()
+    assert machine.answer(puppet.key.public, puppet.party(), vouched=False) == Answer()

@@ -1,46 +1,27 @@
 """Coming back to a table between games, and the score of those who missed some."""
 
 import shutil
-import pytest
 from contextlib import closing
 from itertools import product
+
+import pytest
 from msgspec.structs import replace
+
 from p2p_sequence.network.routes import Route
 from p2p_sequence.session import causes
-from p2p_sequence.session.commands import Say
-from p2p_sequence.session.commands import Ready
-from p2p_sequence.session.commands import FillWithBots
-from p2p_sequence.session.commands import Remove
-from p2p_sequence.session.commands import Sit
-from p2p_sequence.session.events import Arrived
-from p2p_sequence.session.events import Departed
-from p2p_sequence.session.events import HostChanged
+from p2p_sequence.session.commands import FillWithBots, Ready, Remove, Say, Sit
+from p2p_sequence.session.events import Arrived, Departed, HostChanged
 from p2p_sequence.session.people import LocalPlayer
 from p2p_sequence.session.saved import to_resume
-from p2p_sequence.session.score import MOST_GAMES
-from p2p_sequence.session.score import Outcome
-from p2p_sequence.session.score import Score
+from p2p_sequence.session.score import MOST_GAMES, Outcome, Score
 from p2p_sequence.session.succession import gives_way
 from p2p_sequence.storage.causes import NoSuchGame
 from p2p_sequence.storage.journal import Journal
-from p2p_sequence.storage.store import Store
-from p2p_sequence.wire.lobby import Leave
-from p2p_sequence.wire.lobby import Party
-from p2p_sequence.wire.lobby import Played
-from p2p_sequence.wire.lobby import Recall
-from p2p_sequence.wire.lobby import Referral
-from tests.session.company import HERE
-from tests.session.company import NEVER
-from tests.session.company import hear
-from tests.session.company import last_words
-from tests.session.company import play
-from tests.session.company import play_out
-from tests.session.company import until
-from tests.session.test_evening import ATTENDED
-from tests.session.test_evening import after_a_game
-from tests.session.test_evening import at_one_table
-from tests.session.test_evening import next_game
 from p2p_sequence.storage.notes import Carried
+from p2p_sequence.storage.store import Store
+from p2p_sequence.wire.lobby import Leave, Party, Played, Recall, Referral
+from tests.session.company import HERE, NEVER, hear, last_words, play, play_out, until
+from tests.session.test_evening import ATTENDED, after_a_game, at_one_table, next_game
 
 FORGED = Played(bytes(32), (("ada",), ("bob",)), 0, False)
 

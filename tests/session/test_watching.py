@@ -19,7 +19,7 @@ from p2p_sequence.storage.records import audit_file
 from p2p_sequence.table.events import Moved, Started, WatchersChanged
 from p2p_sequence.table.follower import Feed
 from p2p_sequence.wire.fields import MOST_WATCHERS, PROTOCOL_VERSION
-from p2p_sequence.wire.link import Going, Pake, Refuse
+from p2p_sequence.wire.link import Going, Pake, Ping, Refuse, Want
 from p2p_sequence.wire.lobby import Follow, Party, Plan, Referral, Start2
 from p2p_sequence.wire.signed import Signed
 from tests.session.company import A_GAME, HERE, NEVER, hear, last_words, play, play_out
@@ -171,7 +171,7 @@ async def test_one_who_is_playing_cannot_also_watch(company):
     host, bob = await in_mid_game(company, "bob")
     puppet = company.puppet(bob.key)
     link = await puppet.dial(host.port, puppet.party("bob", seats=0))
-    assert isinstance(await hear(link, Going, Start2), Going)
+    assert await last_words(link) == [Going(host.game.lineup.table)]
 
 
 async def test_a_watcher_cannot_have_the_log_sent_again_on_one_link(company):
@@ -280,3 +280,15 @@ async def test_a_watcher_cannot_go_by_the_name_of_a_player_or_of_another_watcher
         puppet = company.puppet()
         await hear(await puppet.dial(host.port, puppet.party(name, seats=0)), Start2)
     assert sorted(host.table.watchers) == ["bob 2", "mal", "mal 2"]
+
+
+async def test_what_a_watcher_says_as_it_is_sent_away_does_not_reach_the_game(company):
+    host, bob = await in_mid_game(company, "bob")
+    puppet = company.puppet()
+    link = await puppet.dial(host.port, puppet.party(seats=0))
+    await hear(link, Start2)
+    host.do(SendAway("mal"))
+    # In the same instant, before the link is closed.
+    host.session.receive(Route(puppet.key.public, host.stage.round), Want(0, ()))
+    assert set(await last_words(link)) - {Ping()} == {Refuse("removed")}
+    await play([host, bob], 3)
