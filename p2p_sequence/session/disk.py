@@ -8,6 +8,7 @@ import msgspec
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.session.events import KeyChanged
 from p2p_sequence.session.machine import Output
 from p2p_sequence.session.state import InLobby, State
@@ -18,6 +19,9 @@ from p2p_sequence.storage.records import save_record
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.log.charter import lineup_of
 
+WRITE_RATE = (5, 40)
+"""Writes of the evening within one stage: a second, and in a burst."""
+
 
 class Disk:
     def __init__(self, store: Store, evening: EveningFile, name: str, held: ExitStack) -> None:
@@ -27,6 +31,8 @@ class Disk:
         self._evening = evening
         self._name = name
         self._held = held
+        self._writes = RateLimit(*WRITE_RATE)
+        self._milestone: object = None
         self._met: set[tuple[str, bytes]] = set()
         self._moves: tuple[int, ...] = ()
 
@@ -38,6 +44,9 @@ class Disk:
             save_record(self.store, name, record)
         written = msgspec.json.encode(state)
         changed = state.stage is not None and written != self._evening.written
+        # A flood of chat or of plans must not become one of writes. The next pass saves the rest.
+        milestone = type(state.stage), state.game, state.closed
+        changed = changed and (milestone != self._milestone or self._writes.spend(time.monotonic()))
         for game, contents in output.journals.items():
             journal = self.journals.get(game) or self._create(game, contents)
             journal.notes.evening = self._evening.id
@@ -46,6 +55,7 @@ class Disk:
                 journal.sync()
         if changed:
             self._evening.write(written)
+            self._milestone = milestone
             for journal in self.journals.values():
                 journal.notes.carried = None
         self._mark_played(state)

@@ -256,6 +256,8 @@ class Machine:
         self._succession.gone |= set(self._stayers()) - {it.key for it in everyone(plan)}
         if named:
             self._succession.refer_to(named)
+            # It is only somebody's word, so I must look elsewhere if that computer shows no lobby.
+            self._was_away = True
         self._regroup(plan, found=named is not None)
 
     def _regroup(self, plan: Plan, *, found: bool = False) -> None:

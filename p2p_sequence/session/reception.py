@@ -67,7 +67,8 @@ class Reception(NamedTuple):
             case Attend():
                 return Answer([Refuse("unknown")])
             case Recall() if isinstance(stage, GuestLobby) and key == stage.saved.host:
-                return Answer((), stage.round, yields=False)
+                # Until it has answered my own call, a host has not shown that it knows the code.
+                return Answer((), stage.round if stage.saved.plan else None, yields=False)
             case Recall(after):
                 way = stage.referral() if isinstance(stage, Lobby) and self._knows(after) else None
                 return Answer([way] if way else [])

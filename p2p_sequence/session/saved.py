@@ -53,8 +53,10 @@ class SavedEvening(Struct, frozen=True):
         """It is in a lobby, is about to be, or is watching."""
         if not isinstance(self.state.stage, InGame):
             return True
-        over = self.game is not None and not (self.game.unfinished or self.game.left)
-        return over and self.state.attended
+        if (game := self.game) is None or game.unfinished or not self.state.attended:
+            return False
+        never_began = not (game.moves or game.verdict or game.record)
+        return never_began or not game.left
 
     @property
     def has_company(self) -> bool:

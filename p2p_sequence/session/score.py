@@ -1,13 +1,13 @@
 """The running score. It goes by person, because teams and names can change between games."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct, field
 
-from p2p_sequence.session.people import id_by_name, unused_name
+from p2p_sequence.session.people import id_by_name
 from p2p_sequence.wire.lobby import Played
-from p2p_sequence.wire.text import name_key
+from p2p_sequence.wire.text import name_key, numbered
 
 MOST_GAMES = 100
 """The longest running score that a host can tell."""
@@ -63,7 +63,7 @@ class Score(Struct, frozen=True):
 
     def with_company(self, present: Mapping[str, str]) -> "Score":
         """These are at the table now, by id, under these names."""
-        played = {person for game in self.games for team in game.teams for person in team}
+        played = _players(self.games)
         gone = {it: name for it, name in self.names.items() if it in played and it not in present}
         return Score(self.games, {**gone, **present})
 
@@ -85,22 +85,35 @@ class Score(Struct, frozen=True):
             for game in self.games[-MOST_GAMES:]
         ]
 
-    def with_hearsay(self, told: Played) -> "Score":
+    def with_hearsay(self, *told: Played) -> "Score":
         """What I verified stands, but takes its place in the host's order."""
-        known = next((game for game in self.games if game.table == told.table), None)
-        if known and known.verified:
-            return self.with_game(known)
-        if known is None and len(self.games) >= MOST_GAMES:
-            return self
+        games = {game.table: game for game in self.games}
         ids = {label: person for person, label in self._labels().items()}
-        strangers = {id_by_name(it): it for team in told.teams for it in team if it not in ids}
-        ids |= {name: person for person, name in strangers.items()}
-        teams = tuple(tuple(ids[name] for name in team) for team in told.teams)
-        outcome = Outcome(told.table, teams, told.winner, told.claimed, verified=False)
-        return Score(self.games, {**strangers, **self.names}).with_game(outcome)
+        strangers: dict[str, str] = {}
+        for each in told:
+            known = games.pop(each.table, None)
+            if known and known.verified:
+                games[each.table] = known
+            elif known or len(games) < MOST_GAMES:
+                teams = tuple(tuple(ids.get(it, id_by_name(it)) for it in t) for t in each.teams)
+                games[each.table] = Outcome(each.table, teams, each.winner, each.claimed, False)
+                strangers |= {id_by_name(it): it for t in each.teams for it in t if it not in ids}
+        playing, names = _players(games.values()), strangers | self.names
+        kept = (it for it in names.items() if it[0] in playing or it[0] != id_by_name(it[1]))
+        return Score(tuple(games.values()), dict(kept))
 
     def _labels(self) -> dict[str, str]:
         labels: dict[str, str] = {}
+        taken: set[str] = set()
+        numbers: Counter[str] = Counter()
         for person, name in reversed(self.names.items()):
-            labels[person] = unused_name(name, labels.values())
+            while person not in labels:
+                numbers[name] += 1
+                if (reading := name_key(label := numbered(name, numbers[name]))) not in taken:
+                    labels[person] = label
+                    taken.add(reading)
         return labels
+
+
+def _players(games: Iterable[Outcome]) -> set[str]:
+    return {person for game in games for team in game.teams for person in team}

@@ -46,6 +46,7 @@ CharterFlaw: TypeAlias = Literal[
     "clock too short",
     # These are found by a guest, who compares the charter with the lobby.
     "not seated as asked",
+    "one person twice",
     "names read alike",
     "host not in seat 0",
     "guest runs a bot",

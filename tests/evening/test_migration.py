@@ -50,6 +50,10 @@ async def resume_both(town, sample, monkeypatch):
 async def test_a_version_1_game_plays_on_and_leads_to_an_ordinary_lobby(town, monkeypatch):
     ada, bob, company = await resume_both(town, "version-1-game", monkeypatch)
     assert len(ada.events("move")) == len(bob.events("move")) >= 4
+    # Version 1 has no way to tell the others of these.
+    for computer in (ada, bob):
+        assert not {"give_up_seat", "nudge"} & {action.name for action in computer.actions(OWNER)}
+    assert ada.model(GRACE).action("take_seat") is None
     await company.play_out()
     assert (ada.audit().protocol, ada.audit().verdict.claimed_by) == (1, ())
     assert ada.audit().verdict.result == bob.audit().verdict.result

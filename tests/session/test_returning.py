@@ -126,7 +126,6 @@ async def test_one_who_has_missed_a_game_is_told_so_and_afterwards_gets_its_resu
     assert [game.verified for game in bob.view.score.games] == [True, False]
 
 
-@pytest.mark.xfail(strict=True, reason="the host takes them for a newcomer of the same name")
 async def test_one_who_has_missed_a_game_keeps_their_wins(back_after_a_missed_game):
     host, bob, _ = back_after_a_missed_game
     assert bob.standings == host.standings

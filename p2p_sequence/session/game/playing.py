@@ -65,6 +65,8 @@ class Playing(GameStage):
             peer.restore(rows)
             peer.company.recall_notes(self._state.notes_heard)
         self.seats.announce(self.credits)
+        if notes.left and peer.ending is None:
+            self.give_up()
 
     def take_over(self, links: Mapping[bytes, str]) -> None:
         """The lobby's links, each with its computer's name."""

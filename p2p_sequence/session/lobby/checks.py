@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from p2p_sequence.session.seating import everyone, is_form_of, is_person
 from p2p_sequence.table.causes import BadCharter
-from p2p_sequence.table.log.charter import draft2, settings_of
+from p2p_sequence.table.log.charter import SHORTEST_CLOCK, draft2, settings_of
 from p2p_sequence.wire.fields import PROTOCOL_VERSION
 from p2p_sequence.wire.lobby import Applicant, Member, Occupant, Party, Plan
 from p2p_sequence.wire.signed import Charter2, Computer, Seat2
@@ -19,7 +19,10 @@ def charter_of(plan: Plan) -> Charter2:
 
 
 def check_plan(plan: Plan, host: bytes, me: bytes, asked: Collection[Party]) -> None:
-    """The plan must hang together, and hold me as I asked at the table that I dialled."""
+    """The plan must hang together, and hold me as I asked at the table that I dialled.
+
+    All of it matters, since I may have to host the next lobby from it.
+    """
     if plan.protocol != PROTOCOL_VERSION:
         raise BadCharter("another version")
     if len(plan.seats) != settings_of(plan.terms).players:
@@ -34,6 +37,11 @@ def check_plan(plan: Plan, host: bytes, me: bytes, asked: Collection[Party]) -> 
         raise BadCharter("seats and computers differ")
     if any(not is_person(seat) and seat.computer != host for seat in seats):
         raise BadCharter("guest runs a bot")
+    numbers = [(seat.computer, seat.number) for seat in seats if is_person(seat)]
+    if len(set(numbers)) != len(numbers):
+        raise BadCharter("one person twice")
+    if plan.customs.clock is not None and plan.customs.clock < SHORTEST_CLOCK:
+        raise BadCharter("clock too short")
     for named in (seats, everyone(plan)):
         _check_readings(named)
 
@@ -45,7 +53,6 @@ def _check_mine(plan: Plan, me: bytes, asked: Collection[Party]) -> None:
     if not (
         member
         and any(member.nonce == it.nonce and is_form_of(member.name, it.name) for it in asked)
-        and len({seat.number for seat in mine}) == len(mine)
         and all(any(_is_for(seat, applicant) for applicant in applicants) for seat in mine)
     ):
         raise BadCharter("not seated as asked")

@@ -10,11 +10,13 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import join_address
 from p2p_sequence.network.causes import refusal, unreachable
 from p2p_sequence.network.routes import Call
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.rules.settings import MAX_PLAYERS
 from p2p_sequence.session.causes import TableClosed, TableWentOn, TooFewSeats, UntrustedCharter
 from p2p_sequence.session.events import TurnedAway
 from p2p_sequence.session.lobby.checks import charter_of, check_plan
 from p2p_sequence.session.lobby.common import AWAY, CHAT_BACKLOG, Agreed, Lobby
+from p2p_sequence.session.people import number_of
 from p2p_sequence.session.score import MOST_GAMES
 from p2p_sequence.session.stage import Here
 from p2p_sequence.session.state import InLobby
@@ -40,6 +42,8 @@ from p2p_sequence.wire.lobby import (
 TICK = 1.0
 LOOK_ELSEWHERE = 10.0
 """Seconds after a game for which one who cannot know the host tries each computer in turn."""
+SCORE_RATE = (1, 4)
+"""How often the host's word on the score is taken: a second, and in a burst. The rest waits."""
 REDIALS = 3
 """A host with a crowd of callers hangs up on some, who only need to call again."""
 
@@ -68,6 +72,7 @@ class GuestLobby(Lobby):
         """A start can cross a change of mind, so all that I have asked for still stands."""
         self._remarks: deque[Remark] = deque(maxlen=CHAT_BACKLOG)
         self._hearsay: deque[Played] = deque(maxlen=MOST_GAMES)
+        self._scores = RateLimit(*SCORE_RATE)
 
     def referral(self) -> Referral | None:
         if not (self._remote is not None and self._heard and self._connected):
@@ -132,6 +137,7 @@ class GuestLobby(Lobby):
         # Before the first game nobody could take the table over, so the host is waited for.
         elif self._state.last and (lost or self._has_stopped(self._host)):
             self.host_is = "not hosting"
+        self._take_hearsay()
         self._tell_changes()
         return False
 
@@ -175,7 +181,6 @@ class GuestLobby(Lobby):
             case Ping():
                 self._seen = self._here.now
                 self._send(self._host, Ping())
-                self._take_hearsay()
             case Plan():
                 check_plan(message, self._host, self._key, self._asked)
                 self._seen, self._heard = self._here.now, True
@@ -203,6 +208,9 @@ class GuestLobby(Lobby):
                 # The host has played a game since mine, and does not know me.
                 self._shows_code = True
                 self._hang_up(self._host)
+            case Refuse("guesses") if self.saved.plan:
+                # Anyone can use up the guesses, and that must not cost me my seat.
+                self._hang_up(self._host)
             case Refuse(reason):
                 self._fail(refusal(reason))
             case Referral():
@@ -228,13 +236,15 @@ class GuestLobby(Lobby):
     def _take_hearsay(self) -> None:
         """The score comes by name, and before the plan that says who has those names."""
         state, plan = self._state, self.saved.plan
-        if not (self._hearsay and self._heard and plan):
+        if not (self._hearsay and self._heard and plan and self._scores.spend(self._here.now)):
             return
         if not state.score.has(table := self._hearsay[-1].table):
             state.people.miss_game(table, filter(None, plan.seats), state.score.names)
             self._show(plan)
-        while self._hearsay:
-            state.score = state.score.with_hearsay(self._hearsay.popleft())
+            # The seats that my people once had mean nothing to this host.
+            state.party = {number_of(player): player for player in state.party.values()}
+        state.score = state.score.with_hearsay(*self._hearsay)
+        self._hearsay.clear()
 
     def _start(self, start: Start2, plan: Plan | None) -> None:
         keys = lineup_of(start.charter).keys

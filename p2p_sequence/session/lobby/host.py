@@ -138,7 +138,7 @@ class HostLobby(Lobby):
                 if self._is_new_line(key, guest.party.nonce, line) and guest.chat.spend(guest.seen):
                     self._publish()
                     self._hear(self._pass_on(key, number, text), text)
-            case Referral():
+            case Referral() if self._state.last and key in self._state.last.stayers:
                 self.referred = message
             case Leave():
                 self.gone(key)

@@ -17,6 +17,7 @@ _CHARTER_FLAWS = {
     "seats and computers differ": "its seats and its computers do not match",
     "clock too short": "its turn clock is too short",
     "not seated as asked": "it does not seat you as you asked",
+    "one person twice": "one person has two seats",
     "names read alike": "two names read alike",
     "host not in seat 0": "the host is not in the first seat",
     "guest runs a bot": "it has a guest run a bot",
