@@ -35,8 +35,8 @@ async def confirm(finder, port):
     await finder._confirm(place)
 
 
-async def test_a_table_is_listed_only_while_it_answers(company, finder, changes):
-    host = await company.host(3)
+async def test_a_table_is_listed_only_while_it_answers(real_company, finder, changes):
+    host = await real_company.host(3)
     for _ in range(2):
         await confirm(finder, host.port)
     assert [(table.name, table.taken) for table in finder.tables] == [("ada", 1)]
@@ -45,39 +45,41 @@ async def test_a_table_is_listed_only_while_it_answers(company, finder, changes)
     assert (finder.tables, len(changes)) == ([], 2)
 
 
-async def test_a_table_that_the_rules_do_not_have_is_not_listed(company, finder):
-    puppet = company.puppet()
+async def test_a_table_that_the_rules_do_not_have_is_not_listed(real_company, finder):
+    puppet = real_company.puppet()
     puppet.answer = replace(puppet.answer, terms=replace(puppet.answer.terms, teams=7))
     await confirm(finder, puppet.port)
     assert (finder.tables, finder.going, finder.other_version) == ([], set(), None)
 
 
-async def test_another_version_is_a_near_miss_and_is_news_only_once(company, changes, monkeypatch):
-    nearby = Nearby(company.options("bob"), lambda: changes.append(None))
+async def test_another_version_is_a_near_miss_and_is_news_only_once(
+    real_company, changes, monkeypatch
+):
+    nearby = Nearby(real_company.options("bob"), lambda: changes.append(None))
     finder = nearby.finder
     monkeypatch.setattr(handshake, "preface", lambda _: handshake.MAGIC + bytes(4))
-    puppet = company.puppet()
+    puppet = real_company.puppet()
     for _ in range(2):
         await confirm(finder, puppet.port)
     assert explain(nearby.near_miss).advice == "They should upgrade p2p-sequence."
     assert (finder.tables, len(changes)) == ([], 1)
 
 
-async def test_a_game_of_mine_is_going_only_while_someone_is_at_that_very_table(company):
-    host = await company.host()
-    guest = company.join(host)
+async def test_a_game_of_mine_is_going_only_while_someone_is_at_that_very_table(real_company):
+    host = await real_company.host()
+    guest = real_company.join(host)
     await play([host, guest], 1)
     await guest.quit()
-    nearby = Nearby(company.options("bob"), lambda: None)
+    nearby = Nearby(real_company.options("bob"), lambda: None)
     finder = nearby.finder
     assert ((HERE, host.port),) in finder._fixed
-    stranger = company.puppet()
+    stranger = real_company.puppet()
     stranger.answer = Going(bytes(32))
     await confirm(finder, stranger.port)
     assert nearby.going == []
     assert "already started" in explain(nearby.near_miss).cause
     await confirm(finder, host.port)
-    assert [game.id for game in nearby.going] == [guest.session.game_id]
+    assert [game.id for game in nearby.going] == [guest.game.id]
     await host.quit()
     await confirm(finder, host.port)
     assert nearby.going == []
@@ -111,15 +113,22 @@ async def test_a_game_is_listed_once_for_watchers_however_many_computers_answer(
         await confirm(finder, port)
     assert [(game.name, game.table, game.locked) for game in finder.games] == [("ada", table, True)]
     assert (finder.tables, finder.going) == ([], {table})
-    assert await knock(HERE, ports[0], watching=True) == finder.games[0]
-    with pytest.raises(Failure) as caught:
-        await knock(HERE, ports[0])
-    assert "already started" in explain(caught.value).cause
+    assert await knock(HERE, ports[0]) == finder.games[0]
+
+
+async def test_a_player_is_not_let_into_a_game_that_takes_watchers(
+    company,
+):
+    host = await company.host()
+    await play([host, company.join(host)], 1)
+    assert (await knock(HERE, host.port)).table is not None
+    assert "already started" in await company.join(host, "cy").cause()
 
 
 async def test_a_game_that_takes_no_watchers_is_not_offered_to_them(answering, finder):
     port = await answering("ada", Going(bytes(32)))
     await confirm(finder, port)
     assert (finder.games, finder.going) == ([], {bytes(32)})
-    with pytest.raises(Failure):
-        await knock(HERE, port, watching=True)
+    with pytest.raises(Failure) as caught:
+        await knock(HERE, port)
+    assert "already started" in explain(caught.value).cause

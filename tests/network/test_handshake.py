@@ -5,7 +5,9 @@ import re
 import ssl
 import tempfile
 import warnings
-from contextlib import suppress
+from contextlib import closing, suppress
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from cryptography import x509
@@ -16,13 +18,15 @@ from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network import handshake
-from p2p_sequence.network.credentials import Credentials, key_in
+from p2p_sequence.network.credentials import ALPN, Credentials, key_in
 from p2p_sequence.network.finder import knock
 from p2p_sequence.network.link import BROKEN, frame
 from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.session.events import TurnedAway
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.fields import FRAME_SIZE, PROTOCOL_VERSION
-from p2p_sequence.wire.link import Ping, Roster
+from p2p_sequence.wire.link import Ping
+from p2p_sequence.wire.lobby import Plan
 from tests.session.company import HERE, NEVER, drain, hear, last_words, until
 
 DER, PEM = serialization.Encoding.DER, serialization.Encoding.PEM
@@ -55,41 +59,138 @@ def tweak_contexts(puppet, tweak):
 
 async def is_seated(puppet, host):
     try:
-        await hear(await puppet.dial(host.port, puppet.join()), Roster)
+        await hear(await puppet.dial(host.port, puppet.party()), Plan)
     except BROKEN:
         return False
     return True
 
 
-async def answering(company, data):
+async def answering(real_company, data):
     """The port of something that answers every knock with these bytes, and then says no more."""
 
     async def answer(reader, writer):
-        company.resources.callback(writer.close)
+        real_company.resources.callback(writer.close)
         with suppress(*BROKEN):
             await reader.readexactly(len(handshake.preface(b"")))
             writer.write(data)
 
     server = await asyncio.start_server(answer, HERE, 0)
-    company.resources.callback(server.close)
+    real_company.resources.callback(server.close)
     return server.sockets[0].getsockname()[1]
 
 
-async def knock_fails(company, data):
+async def knock_fails(real_company, data):
     with pytest.raises(Failure) as caught:
-        await asyncio.wait_for(knock(HERE, await answering(company, data)), 40)
+        await asyncio.wait_for(knock(HERE, await answering(real_company, data)), 40)
     return str(explain(caught.value))
 
 
-@pytest.mark.parametrize(("mine", "theirs"), [(1, 1), (1, 2), (2, 1), (2, 2)])
-async def test_a_link_is_version_2_only_if_both_ends_offer_it(company, mine, theirs):
-    one, other = company.puppet(mine), company.puppet(theirs)
-    near, far = await one.dial(other.port), await other.caller()
-    assert near.protocol == far.protocol == min(mine, theirs)
+def without_alpn(puppet):
+    """As version 1 is."""
+
+    def context(theirs, *, server):
+        with patch.object(ssl.SSLContext, "set_alpn_protocols"):
+            return Credentials.context(puppet.credentials, theirs, server=server)
+
+    puppet.credentials.context = context
 
 
-async def test_the_dates_of_a_certificate_do_not_matter(company):
-    host, puppet = await company.host(3), company.puppet()
+def hello_of(caller, listener):
+    """The first bytes of TLS that the one would send to the other."""
+    context = caller.credentials.context(listener.credentials.certificate, server=False)
+    sent = ssl.MemoryBIO()
+    with pytest.raises(ssl.SSLWantReadError):
+        context.wrap_bio(ssl.MemoryBIO(), sent).do_handshake()
+    return sent.read()
+
+
+async def past_the_preface(real_company, caller, listener):
+    sock = await real_company.connect(
+        listener.port, handshake.preface(caller.credentials.certificate)
+    )
+    assert await handshake.read_preface(sock) == listener.credentials.certificate
+    return sock
+
+
+async def test_both_ends_of_a_link_name_version_2(real_company):
+    one, other = real_company.puppet(), real_company.puppet()
+    ends = await one.dial(other.port), await other.caller()
+    named = [end._writer.get_extra_info("ssl_object").selected_alpn_protocol() for end in ends]
+    assert named == ["p2p-sequence/2"] * 2
+
+
+async def test_a_caller_with_no_alpn_is_told_to_upgrade_and_is_let_in_once_it_has(real_company):
+    old, host, outdated = real_company.puppet(), real_company.puppet(), []
+    host.outdated = outdated.append
+    without_alpn(old)
+    sock = await past_the_preface(real_company, old, host)
+    await asyncio.get_running_loop().sock_sendall(sock, hello_of(old, host))
+    assert (await drain(sock), outdated) == (b"", [old.key.public])
+
+    bystander = real_company.puppet()
+    await bystander.dial(host.port)
+    assert (await host.caller()).key == bystander.key.public
+
+    again = await real_company.connect(host.port, handshake.preface(old.credentials.certificate))
+    assert await drain(again) == handshake.preface(host.credentials.certificate, 2)
+
+    del old.credentials.context
+    await old.dial(host.port)
+    assert ((await host.caller()).key, outdated) == (old.key.public, [old.key.public])
+
+
+async def test_a_host_hears_of_a_caller_with_no_alpn_and_gives_it_no_seat(real_company):
+    host, old = await real_company.host(3), real_company.puppet()
+    without_alpn(old)
+    assert not await is_seated(old, host)
+    assert await host.hears(TurnedAway) == TurnedAway(None, "version")
+    assert host.names == ["ada", None, None]
+
+
+async def test_a_guest_whose_host_selects_no_alpn_learns_that_the_host_must_upgrade(real_company):
+    old = real_company.puppet()
+    without_alpn(old)
+    cause, advice = explain(await real_company.join(old).failure())
+    assert "speaks protocol version 1" in cause
+    assert advice == "They should upgrade p2p-sequence."
+
+
+async def trickling_to(real_company, port):
+    """A port that leads to that one, and passes on a caller's bytes one at a time."""
+
+    async def carry(reader, writer, size):
+        with suppress(*BROKEN), closing(writer):
+            while data := await reader.read(size):
+                writer.write(data)
+                await asyncio.sleep(0)
+
+    async def serve(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection(HERE, port)
+        await asyncio.gather(carry(reader, far_writer, 1), carry(far_reader, writer, 4096))
+
+    server = await asyncio.start_server(serve, HERE, 0)
+    real_company.resources.callback(server.close)
+    return server.sockets[0].getsockname()[1]
+
+
+async def test_a_hello_that_comes_a_byte_at_a_time_makes_a_link(real_company):
+    one, other = real_company.puppet(), real_company.puppet()
+    await one.dial(await trickling_to(real_company, other.port), Ping())
+    assert await (await other.caller()).receive(Ping) == Ping()
+
+
+async def test_a_hello_is_not_judged_before_all_of_it_has_come(company):
+    old, host = company.puppet(), company.puppet()
+    without_alpn(old)
+    hello = hello_of(old, host)
+    assert ALPN.encode() not in hello
+    peeks = [hello[:size] for size in range(1, len(hello) + 1)]
+    assert await handshake.is_version_1(SimpleNamespace(recv=lambda *_: peeks.pop(0)))
+    assert peeks == []
+
+
+async def test_the_dates_of_a_certificate_do_not_matter(real_company):
+    host, puppet = await real_company.host(3), real_company.puppet()
     key = Ed25519PrivateKey.from_private_bytes(puppet.key.seed)
     puppet.credentials._x509 = expired = certify("old", key, "old", key, until=1971)
     puppet.credentials.certificate = expired.public_bytes(DER)
@@ -97,7 +198,7 @@ async def test_the_dates_of_a_certificate_do_not_matter(company):
 
 
 async def test_without_memory_files_the_key_is_loaded_from_one_that_is_locked_and_brief(
-    company, monkeypatch, tmp_path
+    real_company, monkeypatch, tmp_path
 ):
     folder, load, seen = tmp_path / "temporary", ssl.SSLContext.load_cert_chain, []
     folder.mkdir()
@@ -109,13 +210,13 @@ async def test_without_memory_files_the_key_is_loaded_from_one_that_is_locked_an
     monkeypatch.delattr(os, "memfd_create", raising=False)
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
     monkeypatch.setattr(ssl.SSLContext, "load_cert_chain", watched)
-    assert await is_seated(company.puppet(), await company.host(3))
+    assert await is_seated(real_company.puppet(), await real_company.host(3))
     assert [b"BEGIN ENCRYPTED PRIVATE KEY" in data for data in seen] == [True, True]
     assert list(folder.iterdir()) == []
 
 
-async def test_a_link_is_tls_13_between_the_two_identity_keys(company):
-    one, other = company.puppet(), company.puppet()
+async def test_a_link_is_tls_13_between_the_two_identity_keys(real_company):
+    one, other = real_company.puppet(), real_company.puppet()
     near = await one.dial(other.port, Ping())
     far = await other.caller()
     assert (near.key, far.key) == (other.key.public, one.key.public)
@@ -123,8 +224,8 @@ async def test_a_link_is_tls_13_between_the_two_identity_keys(company):
     assert await far.receive(Ping) == Ping()
 
 
-async def test_the_wrong_key_at_an_address_is_refused(company):
-    me, wanted, other = company.puppet(), company.puppet(), company.puppet()
+async def test_the_wrong_key_at_an_address_is_refused(real_company):
+    me, wanted, other = real_company.puppet(), real_company.puppet(), real_company.puppet()
     with pytest.raises(handshake.OtherKey):
         await handshake.dial([(HERE, other.port)], me.credentials, wanted.key.public)
     both = [(HERE, other.port), (HERE, wanted.port)]
@@ -133,22 +234,22 @@ async def test_the_wrong_key_at_an_address_is_refused(company):
     assert link.key == wanted.key.public
 
 
-async def test_showing_another_players_certificate_gets_no_seat(company):
-    host, thief, victim = await company.host(3), company.puppet(), company.puppet()
+async def test_showing_another_players_certificate_gets_no_seat(real_company):
+    host, thief, victim = await real_company.host(3), real_company.puppet(), real_company.puppet()
     thief.credentials.certificate = victim.credentials.certificate
     assert not await is_seated(thief, host)
     assert await is_seated(victim, host)
 
 
-async def test_a_host_that_shows_another_players_certificate_is_refused(company):
-    me, thief, victim = company.puppet(), company.puppet(), company.puppet()
+async def test_a_host_that_shows_another_players_certificate_is_refused(real_company):
+    me, thief, victim = real_company.puppet(), real_company.puppet(), real_company.puppet()
     thief.credentials.certificate = victim.credentials.certificate
     with pytest.raises(ssl.SSLCertVerificationError):
         await handshake.dial([(HERE, thief.port)], me.credentials, victim.key.public)
 
 
-async def test_a_certificate_signed_by_the_one_shown_is_refused(company, tmp_path):
-    host, puppet = await company.host(3), company.puppet()
+async def test_a_certificate_signed_by_the_one_shown_is_refused(real_company, tmp_path):
+    host, puppet = await real_company.host(3), real_company.puppet()
     shown, used = Ed25519PrivateKey.generate(), Ed25519PrivateKey.generate()
     secret = used.private_bytes(
         PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
@@ -160,8 +261,8 @@ async def test_a_certificate_signed_by_the_one_shown_is_refused(company, tmp_pat
     assert not await is_seated(puppet, host)
 
 
-async def test_a_caller_with_no_certificate_in_tls_is_refused(company):
-    host, puppet = await company.host(3), company.puppet()
+async def test_a_caller_with_no_certificate_in_tls_is_refused(real_company):
+    host, puppet = await real_company.host(3), real_company.puppet()
 
     def anonymous(theirs, *, server):
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -173,8 +274,8 @@ async def test_a_caller_with_no_certificate_in_tls_is_refused(company):
     assert not await is_seated(puppet, host)
 
 
-async def test_tls_12_is_refused(company):
-    host, puppet = await company.host(3), company.puppet()
+async def test_tls_12_is_refused(real_company):
+    host, puppet = await real_company.host(3), real_company.puppet()
 
     def downgrade(context):
         context.minimum_version = context.maximum_version = ssl.TLSVersion.TLSv1_2
@@ -214,23 +315,23 @@ def test_no_damaged_certificate_raises_anything_else_or_prints_a_warning():
     ],
     ids=["another magic", "a huge certificate"],
 )
-async def test_a_bad_preface_is_hung_up_on(company, opening):
-    host = await company.host()
-    assert await drain(await company.connect(host.port, opening)) == b""
+async def test_a_bad_preface_is_hung_up_on(real_company, opening):
+    host = await real_company.host()
+    assert await drain(await real_company.connect(host.port, opening)) == b""
 
 
-async def test_another_version_is_told_mine_and_nothing_more(company):
-    puppet = company.puppet()
-    answer = await drain(await company.connect(puppet.port, LATER))
+async def test_another_version_is_told_mine_and_nothing_more(real_company):
+    puppet = real_company.puppet()
+    answer = await drain(await real_company.connect(puppet.port, LATER))
     assert answer == handshake.preface(puppet.credentials.certificate)
 
 
-async def test_a_host_of_another_version_is_named_as_such(company):
-    assert re.search("version 2.*You should upgrade", await knock_fails(company, LATER))
+async def test_a_host_of_another_version_is_named_as_such(real_company):
+    assert re.search("version 3.*You should upgrade", await knock_fails(real_company, LATER))
 
 
-async def test_a_knock_tells_the_table_and_believes_no_impossible_count(company):
-    puppet = company.puppet()
+async def test_a_knock_tells_the_table_and_believes_no_impossible_count(real_company):
+    puppet = real_company.puppet()
     puppet.answer = replace(puppet.answer, taken=99, locked=True)
     listing = await knock(HERE, puppet.port)
     assert (listing.name, listing.key, listing.locked) == ("mal", puppet.key.public, True)
@@ -238,8 +339,8 @@ async def test_a_knock_tells_the_table_and_believes_no_impossible_count(company)
 
 
 @pytest.mark.parametrize("what", ["web server", "huge frame", "other message", "five players"])
-async def test_what_is_not_a_table_is_named_as_such(company, what):
-    puppet = company.puppet()
+async def test_what_is_not_a_table_is_named_as_such(real_company, what):
+    puppet = real_company.puppet()
     preface, offer = handshake.preface(puppet.credentials.certificate), puppet.answer
     data = {
         "web server": b"HTTP/1.1 400 Bad Request\r\n\r\n",
@@ -247,38 +348,39 @@ async def test_what_is_not_a_table_is_named_as_such(company, what):
         "other message": preface + frame(Ping()),
         "five players": preface + frame(replace(offer, terms=replace(offer.terms, players=5))),
     }[what]
-    assert "is not a p2p-sequence table" in await knock_fails(company, data)
+    assert "is not a p2p-sequence table" in await knock_fails(real_company, data)
 
 
-async def test_a_caller_that_never_says_what_it_wants_is_sent_away(company, monkeypatch):
-    host = await company.host()
+async def test_a_caller_that_never_says_what_it_wants_is_sent_away(real_company, monkeypatch):
+    host = await real_company.host()
     monkeypatch.setattr(handshake, "HANDSHAKE_TIME", 0.05)
-    assert await drain(await company.connect(host.port)) == b""
+    assert await drain(await real_company.connect(host.port)) == b""
 
 
-async def test_a_listener_that_never_answers_is_given_up_on(company, monkeypatch):
+async def test_a_listener_that_never_answers_is_given_up_on(real_company, monkeypatch):
     monkeypatch.setattr(handshake, "HANDSHAKE_TIME", 0.05)
     monkeypatch.setattr(handshake, "CONNECT_TIME", 0.05)
-    for said in (b"", handshake.preface(company.puppet().credentials.certificate)):
-        assert "No table answered" in await knock_fails(company, said)
+    for said in (b"", handshake.preface(real_company.puppet().credentials.certificate)):
+        assert "No table answered" in await knock_fails(real_company, said)
 
 
-async def test_a_link_opened_with_the_wrong_message_is_closed(company):
+async def test_a_link_opened_with_the_wrong_message_is_closed(company, monkeypatch):
+    monkeypatch.setattr(handshake, "HANDSHAKE_TIME", 1)
     host = await company.host()
     assert await last_words(await company.puppet().dial(host.port, Ping())) == []
 
 
-async def test_a_listener_that_stalls_in_tls_is_given_up_on(company, monkeypatch):
-    me, other = company.puppet(), company.puppet()
-    port = await answering(company, handshake.preface(other.credentials.certificate))
+async def test_a_listener_that_stalls_in_tls_is_given_up_on(real_company, monkeypatch):
+    me, other = real_company.puppet(), real_company.puppet()
+    port = await answering(real_company, handshake.preface(other.credentials.certificate))
     monkeypatch.setattr(handshake, "HANDSHAKE_TIME", 0.2)
     dialling = asyncio.create_task(handshake.dial([(HERE, port)], me.credentials, None))
     await until(dialling.done)
     assert isinstance(dialling.exception(), TimeoutError)
 
 
-async def test_one_who_replays_a_certificate_does_not_hide_its_owner(company):
-    caller, owner, replayed = company.puppet(), company.puppet(), asyncio.Event()
+async def test_one_who_replays_a_certificate_does_not_hide_its_owner(real_company):
+    caller, owner, replayed = real_company.puppet(), real_company.puppet(), asyncio.Event()
 
     async def replay(reader, writer):
         await reader.read(4096)
