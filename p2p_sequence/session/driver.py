@@ -211,8 +211,12 @@ class Session:
         loop.call_soon(warm_up)
         while True:
             self._look_around()
-            until = time.monotonic() + SLICE
-            while (busy := self._input().work()) and time.monotonic() < until:
+            stage, until = machine.stage, time.monotonic() + SLICE
+            while (
+                (busy := self._input().work())
+                and machine.stage is stage
+                and time.monotonic() < until
+            ):
                 pass
             self._woken.clear()
             self._flush(machine.output())
