@@ -5,15 +5,22 @@ import pytest
 
 from p2p_sequence.console.attachment import InputEnded
 from p2p_sequence.console.json import front_end as json_lines
-from p2p_sequence.table.events import Left, Replaced, Resigned, Turn, Waiting
 from tests.console.typists import Keyboard, piped
-from tests.presenter.fake_launcher import fake_evening, first_legal_moves, played_out, settle
+from tests.memory.deals import usual_moves
+from tests.presenter.evenings import settle, until
+from tests.presenter.looking import heard
 
-MOVES = first_legal_moves()
+MOVES = usual_moves(0)
 
 
-def program(*arguments, **script):
-    return fake_evening(*arguments, **{"reader": "program", "others_move": True, **script})
+@pytest.fixture
+def program(town):
+    async def prepare(*arguments, **script):
+        return await town.prepare(
+            *arguments, **{"reader": "program", "others_move": True, **script}
+        )
+
+    return prepare
 
 
 def printed(capsys):
@@ -21,28 +28,24 @@ def printed(capsys):
 
 
 @pytest.fixture
-async def start():
-    games = []
-
+def start(town, program):
     async def started(*arguments, **script):
-        (evening, launcher), keyboard = program(*arguments, **script), Keyboard()
-        games.append(asyncio.ensure_future(json_lines.play(evening, keyboard)))
-        await settle()
-        return launcher.session, keyboard, games[-1]
+        (evening, company), keyboard = await program(*arguments, **script), Keyboard()
+        game = town.spawn(json_lines.play(evening, keyboard))
+        await company.gathered()
+        return company, keyboard, game
 
-    yield started
-    for game in games:
-        game.cancel()
-    await asyncio.gather(*games, return_exceptions=True)
+    return started
 
 
-async def test_lines_typed_ahead_wait_for_their_turns(capsys):
-    (evening, launcher), expected = program(), await played_out()
+async def test_lines_typed_ahead_wait_for_their_turns(town, program, capsys):
+    expected = await town.played_out()
+    evening, _ = await program()
     await json_lines.play(evening, piped(*MOVES))
     events = printed(capsys)
     kinds = [event["event"] for event in events]
     assert kinds[:4] == ["listening", "seated", "start", "turn"]
-    assert events[0] == {"event": "listening", "port": 4000}
+    assert events[0] == {"event": "listening", "port": 47474}
     assert events[2]["names"] == ["ada", "bob"]
     assert [event for event in events if event["event"] == "move"] == [
         {"event": "move", "n": moved.n, "seat": moved.seat, "move": str(moved.move)}
@@ -50,48 +53,51 @@ async def test_lines_typed_ahead_wait_for_their_turns(capsys):
     ]
     assert kinds.index("end") == len(kinds) - 1
     assert events[-1]["winner"] == expected.verdict.result.winner
-    assert (events[-1]["record"], events[-1]["cheater"]) == ("fake.record", None)
-    assert launcher.session.closed
+    assert (events[-1]["record"], events[-1]["cheater"]) == (str(evening.parting.record), None)
+    assert evening.is_closed
 
 
-async def test_each_bad_line_is_rejected_once_and_costs_nothing(capsys):
-    evening, launcher = program()
+async def test_each_bad_line_is_rejected_once_and_costs_nothing(program, capsys):
+    evening, company = await program()
     await json_lines.play(evening, piped("", "\x1b[2J", "a1", "x" * 99_999, *MOVES))
     kinds = [event["event"] for event in printed(capsys)]
     assert kinds[3:9] == ["turn", *["rejected"] * 4, "move"]
-    assert tuple(launcher.session.moves) == (await played_out()).moves
+    assert company.moves == usual_moves()
 
 
-async def test_input_that_ends_while_a_move_is_due_is_a_failure():
-    evening, launcher = program()
+async def test_input_that_ends_while_a_move_is_due_is_a_failure(program):
+    evening, company = await program()
     with pytest.raises(InputEnded):
         await json_lines.play(evening, piped(*MOVES[:2]))
-    assert (len(launcher.session.moves), launcher.session.closed) == (4, True)
+    assert (len(company.moves), evening.is_closed) == (4, True)
 
 
 async def test_an_unanswered_turn_is_not_asked_twice(start, capsys):
-    session, keyboard, game = await start()
-    session.tell(Waiting((1,)))
-    session.tell(Turn(session.open.view))
-    for move in MOVES:
-        keyboard.send(move)
-    await game
-    assert [event["event"] for event in printed(capsys)][3:6] == ["turn", "waiting", "move"]
+    company, keyboard, game = await start(players=3, stand_ins=True)
+    # The vote takes the turn away, and it is given back as it was.
+    await company["bob"].do("resign")
+    await until(lambda: len(heard(company.mine, "turn")) == 2)
+    first, again = heard(company.mine, "turn")
+    assert first.view == again.view
+    keyboard.send(str(first.view.legal[0]))
+    await settle()
+    kinds = [event["event"] for event in printed(capsys)]
+    assert kinds[3:7] == ["turn", "resigned", "replaced", "move"] and not game.done()
 
 
-async def test_a_closed_pipe_stops_the_session(monkeypatch):
+async def test_a_closed_pipe_stops_the_session(program, monkeypatch):
     def closed(_):
         raise BrokenPipeError
 
     monkeypatch.setattr(json_lines, "emit", closed)
-    evening, launcher = program()
+    evening, _ = await program()
     with pytest.raises(BrokenPipeError):
         await json_lines.play(evening, None)
-    assert launcher.session.closed
+    assert evening.is_closed
 
 
-async def test_a_program_answers_for_each_of_its_seats(capsys):
-    (evening, _), expected = program(seats=2), await played_out()
+async def test_a_program_answers_for_each_of_its_seats(town, program, capsys):
+    (evening, _), expected = await program(seats=2), await town.played_out()
     await json_lines.play(evening, piped(*(str(moved.move) for moved in expected.moves)))
     events = printed(capsys)
     (start,) = [event for event in events if event["event"] == "start"]
@@ -101,8 +107,8 @@ async def test_a_program_answers_for_each_of_its_seats(capsys):
     assert turns == [moved.seat for moved in expected.moves]
 
 
-async def test_a_watcher_is_given_every_move_and_no_hand(capsys):
-    evening, _ = program("watch", guests=["bob", "cy"])
+async def test_a_watcher_is_given_every_move_and_no_hand(program, capsys):
+    evening, _ = await program("watch", guests=["bob", "cy"])
     await json_lines.play(evening, piped())
     events = printed(capsys)
     (start,) = [event for event in events if event["event"] == "start"]
@@ -110,25 +116,24 @@ async def test_a_watcher_is_given_every_move_and_no_hand(capsys):
     assert {event["event"] for event in events} == {"listening", "start", "move", "end"}
 
 
-async def test_a_resignation_and_what_follows_it_are_reported(start, capsys):
-    session, *_ = await start(players=4)
+@pytest.mark.parametrize("stand_ins", [True, False])
+async def test_a_resignation_and_what_follows_it_are_reported(start, capsys, stand_ins):
+    company, *_ = await start(players=4, stand_ins=stand_ins)
     capsys.readouterr()
-    for event in (Resigned(1), Replaced((1,), session.table.players), Left((2,))):
-        session.tell(event)
-    await settle()
-    assert printed(capsys) == [
+    await company["bob"].do("resign")
+    await asyncio.sleep(5)
+    replaced = {"event": "replaced", "seats": [1], "computers": [0, 3, 2, 3]}
+    assert [event for event in printed(capsys) if event["event"] != "turn"] == [
         {"event": "resigned", "seats": [1]},
-        {"event": "replaced", "seats": [1], "computers": [0, 1, 2, 3]},
-        {"event": "left", "seats": [2]},
+        replaced if stand_ins else {"event": "left", "seats": [1]},
     ]
 
 
 async def test_an_answer_that_the_clock_has_overtaken_is_not_played_later(start, capsys):
-    session, keyboard, _ = await start(others_move=False)
-    session.advance()
+    company, keyboard, _ = await start(others_move=False, clock=15)
+    await until(lambda: company.moves)
     keyboard.send(MOVES[1])
     await settle()
-    session.advance()
-    await settle()
+    await company.advance()
     kinds = [event["event"] for event in printed(capsys)]
-    assert (kinds[3:], len(session.moves)) == (["turn", "move", "rejected", "move", "turn"], 2)
+    assert (kinds[3:], len(company.moves)) == (["turn", "move", "rejected", "move", "turn"], 2)

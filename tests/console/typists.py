@@ -1,32 +1,49 @@
-"""Input for the front ends that work in lines: a pipe, and a person at a terminal."""
+"""Input for the front ends that work in lines: a pipe, and a person at a terminal.
+
+They stand in for `Lines`, whose thread cannot keep pace with simulated time.
+"""
 
 import asyncio
-import io
 
-from p2p_sequence.console.lines import Lines
-from tests.presenter.fake_launcher import PATIENCE
+from tests.presenter.evenings import PATIENCE
 
 
-def piped(*typed: str) -> Lines:
-    source = io.BytesIO("".join(f"{line}\n" for line in typed).encode())
-    return Lines(lambda: source.read(64), interactive=False)
+class Pipe:
+    """It stays open until None is sent."""
+
+    interactive = False
+
+    def __init__(self, *lines):
+        self._lines = asyncio.Queue()
+        self.send(*lines)
+
+    async def read(self):
+        await asyncio.sleep(0)
+        if (line := await self._lines.get()) is None:
+            self.send(None)
+        return line
+
+    def send(self, *lines):
+        for line in lines:
+            self._lines.put_nowait(line)
 
 
-class Keyboard:
+def piped(*typed: str) -> Pipe:
+    return Pipe(*typed, None)
+
+
+class Keyboard(Pipe):
     """A person at a terminal. `type` returns once the front end has come back for more."""
 
     interactive = True
 
     def __init__(self):
-        self._lines = asyncio.Queue()
+        super().__init__()
         self._hungry = asyncio.Event()
 
     async def read(self):
         self._hungry.set()
-        return await self._lines.get()
-
-    def send(self, line):
-        self._lines.put_nowait(line)
+        return await super().read()
 
     async def type(self, *lines):
         for line in lines:

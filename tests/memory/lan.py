@@ -79,7 +79,7 @@ class Lan:
 
     async def dial(self, addresses, credentials, key) -> Link:
         me = THIS_MACHINE.get()
-        port, (host, _) = await self._reach(addresses, key)
+        port, (host, _) = await self._reach(list(addresses), key, self.delay())
         here, there = (LOOPBACK, LOOPBACK) if is_loopback(host) else (me.address, host)
         near, far = Socket(self, me, here), Socket(self, port.machine, there)
         near.other, far.other = far, near
@@ -88,16 +88,20 @@ class Lan:
         return near.link(port.key, dialled=True)
 
     async def ask(self, addresses, key=None) -> handshake.Answer:
-        port, address = await self._reach(addresses, key)
+        # A search knocks in the order of a set, which differs from run to run. So the delay is not
+        # drawn at random, and the machine that was made first answers first.
+        addresses = list(addresses)
+        there = self._machine_at(addresses[0][0]) if addresses else None
+        rank = self.machines.index(there) + 1 if there in self.machines else 0
+        port, address = await self._reach(addresses, key, self.lag * rank / (rank + 1))
         said = {type(each): each for each in port.machine.context().run(port.describe)}
         if not said:
             raise EOFError("the other side hung up")
         return handshake.Answer(said.get(Offer), said.get(Going), port.key, address)
 
-    async def _reach(self, addresses, key: bytes | None) -> tuple["Port", Address]:
+    async def _reach(self, addresses, key: bytes | None, delay: float) -> tuple["Port", Address]:
         """The first port that answers with this key. It fails as a real call would."""
-        addresses = list(addresses)
-        await asyncio.sleep(3 * self.delay())
+        await asyncio.sleep(3 * delay)
         errors: list[Exception] = []
         for host, number in addresses:
             machine = self._machine_at(host)

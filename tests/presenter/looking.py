@@ -4,6 +4,7 @@ import pytest
 
 from p2p_sequence.presenter.actions import Refused
 from p2p_sequence.presenter.viewer import OWNER, OWNER_IN_LINES, phone
+from tests.presenter.evenings import settle
 
 
 def names(evening, viewer=OWNER):
@@ -16,8 +17,17 @@ def told(evening, viewer=OWNER_IN_LINES, kind=None):
     return "\n".join(line for each in news for line in (each.text, *each.more) if line)
 
 
-def facts(evening, kind, viewer=OWNER_IN_LINES):
-    return [each.facts for each in evening.news(viewer) if each.kind == kind]
+def heard(evening, kind, viewer=OWNER_IN_LINES):
+    return [each for each in evening.news(viewer) if each.kind == kind]
+
+
+def cards(evening, viewer=OWNER):
+    return [held.card for held in evening.model(viewer).hand.cards]
+
+
+def form(evening):
+    """The fields of the open form, with their values."""
+    return {each.subject: each.value for each in evening.actions(OWNER) if each.name == "set"}
 
 
 def refusal(evening, viewer, name, *arguments, **more):
@@ -26,11 +36,12 @@ def refusal(evening, viewer, name, *arguments, **more):
     return caught.value
 
 
-def do(evening, viewer, name, value="", seat=None):
+async def do(evening, viewer, name, value="", seat=None):
     """As a front end does: with the subject from the model, and after any question."""
     action = evening.model(viewer).action(name, seat)
     assert action, f"{name} is not among {names(evening, viewer)}"
     evening.act(viewer, name, action.subject, value, confirmed=True)
+    await settle()
 
 
 def awake(evening, name):
@@ -39,9 +50,9 @@ def awake(evening, name):
     return viewer
 
 
-def seated_phone(evening, name):
+async def seated_phone(evening, name):
     viewer = awake(evening, name)
-    do(evening, viewer, "sit", name)
+    await do(evening, viewer, "sit", name)
     return viewer
 
 

@@ -11,7 +11,6 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.viewer import OWNER
 from p2p_sequence.presenter.wording.causes import wording_of
-from tests.presenter.fake_launcher import fake_evening
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
@@ -25,12 +24,12 @@ def test_every_path_on_the_page_exists():
     ]
 
 
-async def test_the_example_front_end_plays_a_whole_game(capsys):
+async def test_the_example_front_end_plays_a_whole_game(town, capsys):
     scope = {"asyncio": asyncio, "Evening": Evening, "OWNER": OWNER}
     exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], scope)
-    evening, launcher = fake_evening("solo", others_move=True)
-    await asyncio.wait_for(scope["play"](evening), 20)
-    assert launcher.session.ended.verdict.result
+    evening = town.computer("solo")
+    await asyncio.wait_for(scope["play"](evening), 600)
+    assert evening.parting.result
     assert "played" in capsys.readouterr().out
 
 

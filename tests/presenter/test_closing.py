@@ -1,189 +1,205 @@
 """The result, the next game, and the replay."""
 
 import threading
+from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
 from p2p_sequence.presenter import replay
 from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN
-from p2p_sequence.presenter.wording.seating import running_score
-from p2p_sequence.rules.game import Result
-from p2p_sequence.session.events import Amended
-from p2p_sequence.session.views import Outcome, Score
-from p2p_sequence.storage.causes import UnreadableRecord
-from p2p_sequence.table import events
-from tests.presenter.fake_launcher import played_out, settle, until
-from tests.presenter.looking import awake, do, names, refusal, seated_phone, told
+from tests.presenter.evenings import NEARLY, until
+from tests.presenter.looking import (
+    awake,
+    do,
+    names,
+    refusal,
+    seated_phone,
+    told,
+)
 
-NEARLY = {"hand": ("5S",), "chips": ("b1 c1 d1",)}
-"""`e1` wins."""
+
+async def win(company):
+    await company.advance("e1")
+    await company.ended()
+
+
+def record_of(evening):
+    return Path(evening.events("end")[-1]["record"])
 
 
 @pytest.fixture
 async def won(begin):
-    evening, launcher = await begin(**NEARLY)
-    evening.act(OWNER, "move", value="e1")
-    return evening, launcher.session
+    evening, company = await begin(**NEARLY)
+    await win(company)
+    return evening, company
 
 
 async def test_each_viewer_gets_their_own_headline_and_the_winning_line(begin):
-    evening, _ = await begin(guests=[], **NEARLY)
-    cy = seated_phone(evening, "cy")
-    evening.act(OWNER, "move", value="e1")
+    evening, company = await begin(guests=[], **NEARLY)
+    cy = await seated_phone(evening, "cy")
+    await win(company)
     headlines = [evening.model(viewer).status.text for viewer in (OWNER, cy, SHARED_SCREEN)]
     assert headlines == ["You win!", "Not this time.", "ada wins!"]
     assert evening.model(cy).board.winning == ("a1", "b1", "c1", "d1", "e1")
-    assert "fake.record" in repr(evening.model(OWNER)) + told(evening)
-    assert "fake.record" not in repr(evening.model(cy)) + told(evening, cy)
+    assert record_of(evening).name in repr(evening.model(OWNER)) + told(evening)
+    assert record_of(evening).name not in repr(evening.model(cy)) + told(evening, cy)
 
 
 async def test_one_key_starts_the_same_game_again_and_the_score_runs_on(won):
-    evening, session = won
+    evening, company = won
     assert "Games won" not in told(evening)
-    session.others_ready()
+    await company.others_ready()
     assert evening.model(OWNER).guidance.text == "bob wants a rematch."
-    do(evening, OWNER, "rematch")
-    evening.act(OWNER, "move", value="e1")
+    await do(evening, OWNER, "rematch")
+    await win(company)
     assert told(evening).endswith("Games won: 2 by ada, 0 by bob.")
-    assert not session.lobby.ready
+    assert "rematch" in names(evening)
 
 
 async def test_a_wish_for_a_rematch_waits_and_can_be_taken_back(won):
-    evening, session = won
-    do(evening, OWNER, "rematch")
+    evening, company = won
+    await do(evening, OWNER, "rematch")
     assert evening.model(OWNER).guidance.text == "Waiting for bob to ask for a rematch too."
-    do(evening, OWNER, "unready")
-    session.others_ready()
+    await do(evening, OWNER, "unready")
+    await company.others_ready()
     assert evening.stage(OWNER) == "closing"
 
 
 async def test_a_wish_made_before_the_next_lobby_is_open_is_kept(begin):
-    evening, launcher = await begin(**NEARLY)
-    session, finish = launcher.session, launcher.session._finish
-    session._finish = lambda: session.tell(events.Decided(session.verdict))
-    evening.act(OWNER, "move", value="e1")
+    evening, company = await begin(**NEARLY)
+    # The game is not put away until bob has heard how it ended.
+    company["bob"].go_offline()
+    await do(evening, OWNER, "move", "e1")
     assert evening.model(OWNER).ending.saving
-    do(evening, OWNER, "rematch")
-    finish()
-    await settle()
-    assert session.lobby.ready
+    await do(evening, OWNER, "rematch")
+    company["bob"].go_online()
+    await company.ended()
+    await company.others_ready()
+    assert evening.stage(OWNER) == "game"
 
 
 async def test_a_rematch_with_an_empty_seat_shows_the_lobby(won):
-    evening, session = won
-    session.depart("bob")
+    evening, company = won
+    await company.depart("bob")
     assert evening.stage(OWNER) == "closing"
-    do(evening, OWNER, "rematch")
+    await do(evening, OWNER, "rematch")
     assert evening.stage(OWNER) == "lobby" and "Waiting for 1 more player." in told(evening)
-    session.arrive("cy")
+    await company.arrive("cy")
     assert evening.stage(OWNER) == "game"
 
 
 async def test_the_host_rearranges_between_games_while_a_phone_still_reads_the_result(begin):
-    evening, launcher = await begin(players=4, guests=["bob", "di"])
-    cy = seated_phone(evening, "cy")
-    do(evening, OWNER, "begin")
-    launcher.session.play_out()
+    evening, company = await begin(players=4, guests=["bob", "di"])
+    cy = await seated_phone(evening, "cy")
+    await do(evening, OWNER, "begin")
+    await company.play_out()
     assert "only in the lobby" in str(refusal(evening, OWNER, "swap"))
-    do(evening, OWNER, "lobby")
+    await do(evening, OWNER, "lobby")
     stages = [evening.stage(viewer) for viewer in (SHARED_SCREEN, cy, awake(evening, "eve"))]
     assert stages == ["lobby", "closing", "lobby"]
-    do(evening, OWNER, "swap", "2", seat=3)
-    launcher.session.others_ready()
-    do(evening, OWNER, "begin")
+    await do(evening, OWNER, "swap", "2", seat=3)
+    await company.others_ready()
+    await do(evening, OWNER, "begin")
     assert (evening.stage(cy), evening.model(cy).me.team) == ("game", 0)
 
 
 async def test_phones_start_a_rematch_when_all_of_them_ask(begin):
-    evening, launcher = await begin(seats=0, guests=[])
-    cy, di = seated_phone(evening, "cy"), seated_phone(evening, "di")
-    launcher.session.play_out()
-    do(evening, cy, "rematch")
+    evening, company = await begin(seats=0, guests=[])
+    cy, di = await seated_phone(evening, "cy"), await seated_phone(evening, "di")
+    await company.play_out()
+    await do(evening, cy, "rematch")
     assert evening.model(di).guidance.text == "cy wants a rematch."
-    do(evening, di, "rematch")
+    await do(evening, di, "rematch")
     assert evening.stage(cy) == "game"
 
 
 @pytest.mark.parametrize("phones", [["cy"], ["cy", "di"]])
 async def test_a_rematch_waits_for_the_keyboard_and_not_for_its_other_phones(begin, phones):
-    evening, launcher = await begin(players=1 + len(phones), guests=[])
-    cy, *_ = [seated_phone(evening, name) for name in phones]
-    launcher.session.play_out()
-    do(evening, cy, "rematch")
+    evening, company = await begin(players=1 + len(phones), guests=[])
+    cy, *_ = [await seated_phone(evening, name) for name in phones]
+    await company.play_out()
+    await do(evening, cy, "rematch")
     assert evening.model(cy).guidance.text == "Waiting for ada to ask for a rematch too."
 
 
 async def test_a_watcher_is_offered_a_seat_that_comes_free_for_the_next_game(begin):
-    evening, launcher = await begin("watch", where="bob")
-    launcher.session.play_out()
+    evening, company = await begin("watch")
+    await company.play_out()
     assert not names(evening) & {"sit", "rematch"}
-    launcher.session.depart("cy")
+    await company.depart("cy")
     assert told(evening).endswith(evening.model(OWNER).guidance.text)
     assert "a seat for you" in told(evening, kind="seat_on_offer")
-    do(evening, OWNER, "sit", "wen")
-    do(evening, OWNER, "rematch")
-    launcher.session.others_ready()
+    await do(evening, OWNER, "sit", "wen")
+    await do(evening, OWNER, "rematch")
+    await company.others_ready()
     assert evening.model(OWNER).me.name == "wen" and evening.stage(OWNER) == "game"
 
 
-async def test_a_claim_is_shown_as_one_and_counted_apart(won):
-    evening, session = won
-    claim = replace(session.verdict, result=Result(0, "forfeit"), claimed_by=(0,))
-    session.ended = replace(session.ended, verdict=claim)
-    session.score = Score((Outcome("t", (("ada",), ("bob",)), 0, claimed=True),))
-    session.tell()
+async def test_a_claim_is_shown_as_one_and_counted_apart(begin):
+    evening, company = await begin(dealer=0)
+    await company.lose("bob")
+    await do(evening, OWNER, "vote")
+    await company.ended()
     model = evening.model(OWNER)
     assert (model.status.text, model.ending.claimed) == ("You claim the win.", True)
     assert model.table.score == "Games won: 0 by ada, 0 by bob. Claimed, and not counted: 1 by ada."
 
 
-def test_the_score_puts_each_number_first_as_a_name_may_end_in_one():
-    score = Score((Outcome("t", (("root",), ("root 2",)), 1),))
-    assert running_score(score) == "Games won: 1 by root 2, 0 by root."
+async def test_the_score_puts_each_number_first_as_a_name_may_end_in_one(begin):
+    evening, company = await begin(
+        name="root", guests=["root 2"], chips=("", "b1 c1 d1"), hands={1: ["5S"]}, dealer=0
+    )
+    await win(company)
+    assert evening.model(OWNER).table.score == "Games won: 1 by root 2, 0 by root."
 
 
-async def test_a_disputed_ending_has_no_winner_and_names_who_voted(won):
-    evening, session = won
-    disputed = replace(session.verdict, result=Result(None, "disputed"), disputed_by=(1,))
-    session.ended = replace(session.ended, verdict=disputed)
-    session.tell(Amended(session.ended))
+async def test_a_disputed_ending_has_no_winner_and_names_who_voted(begin):
+    evening, company = await begin()
+    bob = company["bob"]
+    bob.go_offline()
+    await company.advance()
+    for each in (evening, bob):
+        await each.do("vote")
+    await company.ended()
+    assert evening.model(OWNER).status.text == "You claim the win."
+    bob.go_online()
+    await until(lambda: "Nobody wins" in told(evening, kind="warning"))
     model = evening.model(OWNER)
     assert model.status.text == "The ending is disputed."
-    assert "bob voted" in model.ending.result and "Nobody wins" in model.feed[-1].text
+    assert "bob voted" in model.ending.result and any(
+        "Nobody wins" in each.text for each in model.feed
+    )
 
 
 async def test_each_viewer_has_their_own_place_in_a_replay_until_the_next_game(begin):
-    evening, launcher = await begin(guests=[])
-    cy = seated_phone(evening, "cy")
-    launcher.session.play_out()
+    evening, company = await begin(guests=[])
+    cy = await seated_phone(evening, "cy")
+    await company.play_out()
     for viewer in (OWNER, cy):
-        do(evening, viewer, "replay")
+        await do(evening, viewer, "replay")
     await until(lambda: evening.stage(cy) == "replay")
-    do(evening, OWNER, "go", "5")
-    do(evening, cy, "step", "2")
-    do(evening, cy, "step", "-1")
+    await do(evening, OWNER, "go", "5")
+    await do(evening, cy, "step", "2")
+    await do(evening, cy, "step", "-1")
     assert [evening.model(viewer).replay.at for viewer in (OWNER, cy)] == [5, 1]
     assert evening.stage(SHARED_SCREEN) == "closing"
-    do(evening, OWNER, "back")
-    do(evening, OWNER, "rematch")
+    await do(evening, OWNER, "back")
+    await do(evening, OWNER, "rematch")
     assert evening.stage(cy) == "game"
 
 
-async def test_a_record_that_cannot_be_read_leaves_the_result_on_the_screen(begin):
-    evening, launcher = await begin(**NEARLY)
-    evening.act(OWNER, "move", value="e1")
-
-    def unreadable(wanted):
-        raise UnreadableRecord("Permission denied")
-
-    launcher.audit = unreadable
-    do(evening, OWNER, "replay")
-    await until(lambda: "permission denied" in told(evening))
+async def test_a_record_that_cannot_be_read_leaves_the_result_on_the_screen(won):
+    evening, _ = won
+    record_of(evening).write_text("not a record")
+    await do(evening, OWNER, "replay")
+    assert "not a valid record" in told(evening, kind="warning")
     assert evening.stage(OWNER) == "closing"
 
 
-async def test_a_replay_gives_turning_points_advice_and_the_costliest_moves(begin, monkeypatch):
+async def test_a_replay_gives_turning_points_advice_and_the_costliest_moves(
+    real_time_town, monkeypatch
+):
+    """In real time, since it matters which thread does the thinking."""
     threads, costliest = [], replay.costliest
 
     def noting_the_thread(decisions):
@@ -191,40 +207,40 @@ async def test_a_replay_gives_turning_points_advice_and_the_costliest_moves(begi
         return costliest(decisions)
 
     monkeypatch.setattr(replay, "costliest", noting_the_thread)
-    audit = await played_out()
-    evening, launcher = await begin("replay", audit=audit)
+    audit = await real_time_town.played_out()
+    evening, _ = await real_time_town.begin("replay", audit=audit)
 
     def position():
         return evening.model(OWNER).replay
 
     assert "whole number" in str(refusal(evening, OWNER, "go", value="1e9"))
-    do(evening, OWNER, "turning", "1")
+    await do(evening, OWNER, "turning", "1")
     assert position().at == position().turning[0] and "A turning point." in position().line
-    do(evening, OWNER, "advise")
+    await do(evening, OWNER, "advise")
     await until(lambda: not position().thinking)
     assert "hard bot" in position().advice.text
     assert position().advice.move.split()[0] in [h.card for h in evening.model(OWNER).hand.cards]
-    do(evening, OWNER, "go", "999")
+    evening.act(OWNER, "go", value="999")
     assert position().advice is None and position().thinking and "advise" not in names(evening)
     await until(lambda: not position().thinking)
     assert all("cost about" in line for line in position().costliest)
     assert 1 <= len(position().costliest) <= 6 and threading.main_thread() not in threads
-    assert set(evening.model(OWNER).table.seats[1].shown) == {None}
-    do(evening, OWNER, "back")
-    await launcher.task
+    assert evening.model(OWNER).table.seats[1].shown == audit.frames[-1].hands[1]
+    await do(evening, OWNER, "back")
+    await evening.task
 
 
 async def test_news_of_who_plays_a_seat_is_not_shown_beyond_its_game(begin):
     def shown():
         return [news.kind for news in evening.model(OWNER).feed if news.kind in ("player", "chat")]
 
-    evening, launcher = await begin()
-    do(evening, OWNER, "say", "back soon")
-    do(evening, OWNER, "play_for_me")
-    launcher.session.play_out()
+    evening, company = await begin()
+    await do(evening, OWNER, "say", "back soon")
+    await do(evening, OWNER, "play_for_me")
+    await company.play_out()
     assert shown() == ["chat", "player"]
-    do(evening, OWNER, "lobby")
+    await do(evening, OWNER, "lobby")
     assert shown() == ["chat"]
-    launcher.session.others_ready()
-    do(evening, OWNER, "begin")
+    await company.others_ready()
+    await do(evening, OWNER, "begin")
     assert (evening.stage(OWNER), shown()) == ("game", ["chat"])

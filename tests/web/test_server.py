@@ -14,15 +14,15 @@ from p2p_sequence.presenter.serving import CannotServe
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.web import limits, server, stream
 from scripts.web_client import WebClient
-from tests.presenter.fake_launcher import until
-from tests.web.laptop import LIMIT, laptop, on_loopback, scripted_laptop
+from tests.presenter.evenings import until
+from tests.web.laptop import LIMIT, laptop, on_loopback
 
 ACTION = {"name": "sit", "subject": "", "value": "Eve", "confirmed": False}
 
 
 @pytest.fixture
-async def ada(tmp_path):
-    async with laptop(tmp_path) as ada:
+async def ada():
+    async with laptop() as ada:
         yield ada
 
 
@@ -139,9 +139,9 @@ async def test_a_name_that_cannot_be_shown_safely_is_refused_or_cleaned(ada):
         assert (await phone.until(lambda model: model["me"]))["name"].isprintable()
 
 
-async def test_a_flood_of_requests_is_cut_off(tmp_path, monkeypatch):
+async def test_a_flood_of_requests_is_cut_off(monkeypatch):
     monkeypatch.setattr(limits, "REQUESTS", limits.Rate(0.001, 10))
-    async with laptop(tmp_path) as ada, AsyncExitStack() as stack:
+    async with laptop() as ada, AsyncExitStack() as stack:
         reader, writer = await connect(ada, stack)
         writer.write(b"HEAD / HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n" * 20)
         answers = await hung_up(reader)
@@ -153,7 +153,7 @@ async def test_a_flood_of_requests_is_cut_off(tmp_path, monkeypatch):
 @pytest.mark.parametrize("https", [False, True])
 async def test_junk_and_200_idle_connections_disturb_no_game(tmp_path, capfd, caplog, https):
     start = partial(on_loopback, certificate=tmp_path / "web.pem" if https else None)
-    async with laptop(tmp_path, start) as ada, AsyncExitStack() as stack:
+    async with laptop(start) as ada, AsyncExitStack() as stack:
         assert ada.join.startswith("https:") == ada.links.encrypted == https
         owner = await stack.enter_async_context(WebClient(ada.mine))
         phone = await stack.enter_async_context(WebClient(ada.join))
@@ -217,7 +217,7 @@ async def test_the_longest_link_fits_a_qr_code_that_fits_a_terminal(ada):
 async def test_a_quiet_stream_has_a_heartbeat_and_one_that_is_not_read_is_dropped(monkeypatch):
     monkeypatch.setattr(stream, "HEARTBEAT_SECONDS", 0.01)
     monkeypatch.setattr(limits, "WRITE_SECONDS", 0.1)
-    async with scripted_laptop() as ada, AsyncExitStack() as stack:
+    async with laptop() as ada, AsyncExitStack() as stack:
         reader, writer = await connect(ada, stack)
         shown = WebClient(ada.board).headers["Authorization"]
         request = f"GET /api/models HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: {shown}\r\n\r\n"

@@ -1,13 +1,15 @@
-"""The real application on a pretend terminal: keys and clicks go in through a pipe."""
+"""The real application on a pretend terminal: keys and clicks go in as its bytes."""
 
 import asyncio
 import io
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
+from uuid import uuid4
 
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
-from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.input import Input
+from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
@@ -15,18 +17,71 @@ from p2p_sequence.console.columns import columns as width_of
 from p2p_sequence.console.screen.app import show
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.rules.board import SPACE_NAMED
-from tests.presenter.fake_launcher import HAND, fake_evening, until
+from tests.presenter.evenings import settle
 
 UP, DOWN, RIGHT, LEFT, END = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[F"
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
 YES = DOWN + ENTER
 """The answer that goes ahead with something grave."""
-PATIENCE = 60
+PATIENCE = 200
+"""Seconds of simulated time."""
 INTERRUPTED = "interrupted"
 
 
+class Keys(Input):
+    """In place of a pipe, which the simulated loop could not watch. It reads as a terminal does."""
+
+    READING = 1024
+    closed = False
+    raw_mode = cooked_mode = detach = staticmethod(nullcontext)
+
+    def __init__(self):
+        self._unread, self._presses, self._on_ready = "", [], None
+        self._parser = Vt100Parser(self._presses.append)
+
+    def send_text(self, text):
+        self._unread += text
+        asyncio.get_running_loop().call_soon(self._tell)
+
+    def read_keys(self):
+        reading, rest = self._unread[: self.READING], self._unread[self.READING :]
+        self._unread = ""
+        self._parser.feed(reading)
+        if rest:
+            self.send_text(rest)
+        return self._take()
+
+    def flush_keys(self):
+        self._parser.flush()
+        return self._take()
+
+    @contextmanager
+    def attach(self, on_ready):
+        self._on_ready = on_ready
+        self.send_text("")
+        try:
+            yield
+        finally:
+            self._on_ready = None
+
+    def fileno(self):
+        raise NotImplementedError
+
+    def typeahead_hash(self):
+        # Keys that one test leaves unread must not reach another.
+        return uuid4().hex
+
+    def _tell(self):
+        if self._unread and self._on_ready:
+            self._on_ready()
+
+    def _take(self):
+        presses, self._presses[:] = list(self._presses), []
+        return presses
+
+
 class Terminal:
-    def __init__(self, pipe, columns, rows):
+    def __init__(self, columns, rows):
         self.size = Size(rows, columns)
         self.written = io.StringIO()
         self.output = Vt100_Output(
@@ -34,7 +89,7 @@ class Terminal:
         )
         self.app_session = None
         self.task = None
-        self._pipe = pipe
+        self.keys = Keys()
 
     @property
     def app(self):
@@ -53,17 +108,14 @@ class Terminal:
         return "\n".join(self.lines)
 
     def type(self, *keys):
-        self._pipe.send_text("".join(keys))
-
-    async def flood(self, text):
-        """More than the pipe holds, so it is written while the program reads."""
-        await asyncio.to_thread(self.type, text)
+        self.keys.send_text("".join(keys))
 
     async def typed(self, *keys):
         """Returns once the keys have been taken, whether or not they changed the screen."""
         painted = self.app.render_counter
         self.type(*keys)
         await self.until(lambda: self.app is None or self.app.render_counter > painted)
+        await settle()
 
     async def choose(self, label):
         """Take a line of the list that is coming up, with nothing but the arrows and Enter."""
@@ -99,11 +151,13 @@ class Terminal:
 
     async def until(self, condition):
         deadline = asyncio.get_running_loop().time() + PATIENCE
+        pause = 0.01
         while not condition():
             if self.task.done():
                 raise AssertionError(f"the program ended first, with {self.task.result()!r}")
             assert asyncio.get_running_loop().time() < deadline, self.text
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(pause)
+            pause = min(1.5 * pause, 0.5)
 
     async def shows(self, *texts):
         await self.until(lambda: all(text in self.text for text in texts))
@@ -117,9 +171,7 @@ class Terminal:
 
 @asynccontextmanager
 async def running(evening, columns=80, rows=24, ascii_only=False):
-    """A fault in painting or in a key's handler goes to the loop, and must fail the test."""
-    faults = []
-    asyncio.get_running_loop().set_exception_handler(lambda _, context: faults.append(context))
+    """A fault in painting or in a key's handler goes to the loop, and the world then fails."""
 
     async def guarded():
         try:
@@ -127,36 +179,13 @@ async def running(evening, columns=80, rows=24, ascii_only=False):
         except KeyboardInterrupt:
             return INTERRUPTED
 
-    with create_pipe_input() as pipe:
-        terminal = Terminal(pipe, columns, rows)
-        with create_app_session(pipe, terminal.output) as terminal.app_session:
-            terminal.task = asyncio.create_task(guarded())
-            try:
-                await terminal.until(lambda: terminal.text.strip())
-                yield terminal
-            finally:
-                terminal.task.cancel()
-                await asyncio.wait([terminal.task])
-                assert not faults
-
-
-@asynccontextmanager
-async def in_lobby(players=4, size=(80, 24), ascii_only=False, command="host", **script):
-    """The terminal and the fake session. `script` is as for `fake_evening`."""
-    evening, launcher = fake_evening(command, players, **{"hand": HAND, **script})
-    async with running(evening, *size, ascii_only) as terminal:
-        terminal.evening = evening
-        await until(
-            lambda: launcher.sessions and (launcher.session.lobby or launcher.session.table)
-        )
-        yield terminal, launcher.session
-
-
-@asynccontextmanager
-async def at_table(players=2, *more, **script):
-    """The same, once the game is on the screen. I am ada in seat 0, and move first."""
-    async with in_lobby(players, *more, **script) as (terminal, session):
-        if session.lobby and session.lobby.hosting:
-            session.begin()
-        await terminal.shows("Turns go down")
-        yield terminal, session
+    terminal = Terminal(columns, rows)
+    terminal.evening = evening
+    with create_app_session(terminal.keys, terminal.output) as terminal.app_session:
+        terminal.task = asyncio.create_task(guarded())
+        try:
+            await terminal.until(lambda: terminal.text.strip())
+            yield terminal
+        finally:
+            terminal.task.cancel()
+            await asyncio.wait([terminal.task])

@@ -1,17 +1,17 @@
 """Other people: at my keyboard, on phones, slow, asleep or gone."""
 
-import time
+import asyncio
 import webbrowser
 
 import pytest
 import segno
 
 from p2p_sequence.presenter.serving import CannotServe, Links
-from p2p_sequence.presenter.viewer import phone
+from p2p_sequence.presenter.viewer import OWNER, phone
 from p2p_sequence.presenter.wording.phrases import with_glyphs
-from p2p_sequence.table.events import Nudged, Player, Warned
-from tests.console.screen.driver import DOWN, ENTER, ESCAPE, at_table, in_lobby, running
-from tests.presenter.fake_launcher import fake_evening
+from tests.console.screen.driver import DOWN, ENTER, ESCAPE, running
+from tests.presenter.evenings import settle, until
+from tests.presenter.looking import seated_phone
 
 JOIN = "http://192.168.100.200:8052/#j=" + "k" * 22
 QR = tuple("".join(map(str, row)) for row in segno.make(JOIN, "l", micro=False).matrix)
@@ -40,9 +40,6 @@ async def serve(evening, kept):
     return Pages()
 
 
-PHONES = {"serve": serve, "options": {"bind": "127.0.0.1"}}
-
-
 def modules_shown(terminal):
     """The rows of whatever is drawn on white, read back from the half blocks."""
     screen, rows = terminal.app.renderer.last_rendered_screen.data_buffer, []
@@ -61,8 +58,8 @@ def with_its_border(rows):
 @pytest.mark.parametrize(
     ("command", "sign"), [("menu", "Host a table"), ("host", "empty seat"), ("solo", "Pile")]
 )
-async def test_one_key_shows_a_whole_qr_code_on_the_smallest_screen(command, sign):
-    async with running(fake_evening(command, guests=[], **PHONES)[0]) as terminal:
+async def test_one_key_shows_a_whole_qr_code_on_the_smallest_screen(town, command, sign):
+    async with running(town.computer(command, serve=serve)) as terminal:
         await terminal.shows(sign)
         for _ in ("starts serving", "is only shown"):
             terminal.type("+")
@@ -75,32 +72,33 @@ async def test_one_key_shows_a_whole_qr_code_on_the_smallest_screen(command, sig
     assert "owners-secret" not in terminal.written.getvalue()
 
 
-async def test_the_qr_code_shows_who_has_come_and_makes_way_for_the_game():
-    async with in_lobby(3, guests=[], web=True, **PHONES) as (terminal, session):
+async def test_the_qr_code_shows_who_has_come_and_makes_way_for_the_game(in_lobby):
+    async with in_lobby(3, guests=[], web=True, serve=serve) as (terminal, company):
         await terminal.shows("Scan it", "Waiting for 2 more")
         terminal.evening.act(PAT, "sit", value="Pat")
         await terminal.shows("On phones: Pat")
-        session.arrive("bob")
+        await company.arrive("bob")
         await terminal.shows("YOUR TURN", "Pile", "phone, via you")
 
 
-async def test_one_who_comes_to_watch_a_game_is_shown_the_qr_code():
-    evening, _launcher = fake_evening("watch", where="bob", web=True, **PHONES)
+async def test_one_who_comes_to_watch_a_game_is_shown_the_qr_code(town):
+    bob, _ = await town.begin(name="bob", guests=["cy"])
+    evening = town.computer("watch", where=bob.address, web=True, serve=serve)
     async with running(evening) as terminal:
         await terminal.shows("Scan it", "Waiting for bob to move")
         terminal.type(ESCAPE)
         await terminal.shows("You are watching")
 
 
-async def test_a_wide_lobby_keeps_the_qr_code_beside_the_seats():
-    async with in_lobby(4, (160, 50), guests=[], web=True, **PHONES) as (terminal, _):
+async def test_a_wide_lobby_keeps_the_qr_code_beside_the_seats(in_lobby):
+    async with in_lobby(4, (160, 50), guests=[], web=True, serve=serve) as (terminal, _):
         await terminal.choose("Back")
         await terminal.shows("empty seat", "426 227")
         assert modules_shown(terminal) == with_its_border(QR)
 
 
-async def test_in_ascii_a_small_window_gets_the_link_instead():
-    async with in_lobby(2, (80, 24), True, guests=[], web=True, **PHONES) as (terminal, _):
+async def test_in_ascii_a_small_window_gets_the_link_instead(in_lobby):
+    async with in_lobby(2, (80, 24), True, guests=[], web=True, serve=serve) as (terminal, _):
         await terminal.shows("needs a window of", JOIN, "426 227")
         terminal.resize(160, 50)
         await terminal.shows("Scan it")
@@ -108,29 +106,29 @@ async def test_in_ascii_a_small_window_gets_the_link_instead():
 
 
 @pytest.mark.parametrize("opens", [True, False])
-async def test_my_own_link_is_shown_only_if_no_browser_takes_it(monkeypatch, opens):
+async def test_my_own_link_is_shown_only_if_no_browser_takes_it(in_lobby, monkeypatch, opens):
     opened = []
     monkeypatch.setenv("DISPLAY", ":0")
     monkeypatch.setattr(webbrowser, "open", lambda link: opened.append(link) or opens)
-    async with in_lobby(guests=[], web=True, **PHONES) as (terminal, _):
+    async with in_lobby(guests=[], web=True, serve=serve) as (terminal, _):
         await terminal.choose("Play my seat in a browser")
         await terminal.until(lambda: opened == [MINE])
         await terminal.typed(DOWN)
         await terminal.until(lambda: ("owners-secret" in terminal.text) != opens)
 
 
-async def test_pages_that_cannot_be_served_are_explained_in_the_menu():
+async def test_pages_that_cannot_be_served_are_explained_in_the_menu(town):
     async def refuse(evening, kept):
         raise CannotServe(8052, 13, "Permission denied")
 
-    async with running(fake_evening("menu", serve=refuse)[0]) as terminal:
+    async with running(town.computer("menu", serve=refuse)) as terminal:
         await terminal.choose("Invite phones")
         await terminal.shows("8052", "Host a table")
 
 
 @pytest.mark.parametrize(("answer", "player"), [("Let Pat have it", "Pat"), ("Refuse", "Bolt")])
-async def test_a_phone_that_asks_for_a_seat_takes_no_keys_until_i_answer(answer, player):
-    async with at_table(command="solo") as (terminal, session):
+async def test_a_phone_that_asks_for_a_seat_takes_no_keys_until_i_answer(at_table, answer, player):
+    async with at_table(command="solo") as (terminal, company):
         terminal.type("d")
         subject = terminal.evening.model(PAT).action("take_seat", 1).subject
         terminal.evening.act(PAT, "take_seat", subject, "Pat")
@@ -140,11 +138,11 @@ async def test_a_phone_that_asks_for_a_seat_takes_no_keys_until_i_answer(answer,
         terminal.type(ESCAPE)
         await terminal.choose(answer)
         await terminal.shows("Esc menu")
-        assert session.table.players[1].name == player
+        assert company.mine.seat_names[1] == player
 
 
-async def test_at_a_shared_keyboard_a_hand_is_covered_until_its_player_asks():
-    evening, launcher = fake_evening("solo", seats=2, hand=("7H", "2S"))
+async def test_at_a_shared_keyboard_a_hand_is_covered_until_its_player_asks(town):
+    evening, _ = await town.prepare("solo", seats=2, hand=("7H", "2S"))
     async with running(evening) as terminal:
         await terminal.shows("person 2")
         terminal.type("bea", ENTER)
@@ -158,61 +156,62 @@ async def test_at_a_shared_keyboard_a_hand_is_covered_until_its_player_asks():
         assert (terminal.space("d6"), terminal.space("b1")) == ("(●)", "2♠")
         assert "·" not in "".join(terminal.lines[:12])
         terminal.click_text("▒")
-        await terminal.shows(with_glyphs(launcher.session.table.hands[1][0]), "Move ▸")
+        await terminal.shows(with_glyphs(evening.hand(1)[0]), "Move ▸")
         assert "▒" not in terminal.text
 
 
-async def test_a_bot_plays_for_me_until_i_press_enter():
-    async with at_table() as (terminal, session):
+async def test_a_bot_plays_for_me_until_i_press_enter(at_table):
+    async with at_table() as (terminal, company):
         terminal.type(ESCAPE)
         await terminal.choose("Play for me")
         await terminal.shows("A bot is playing your seat", "bot for you")
-        assert session.seated[0].resting
+        assert company.mine.model(OWNER).me.bot_plays
         terminal.type(ENTER)
         await terminal.shows("YOUR TURN")
-        assert not session.seated[0].resting
+        assert not company.mine.model(OWNER).me.bot_plays
 
 
-async def test_the_clock_counts_down_by_itself_and_warns():
-    async with at_table(clock=120) as (terminal, session):
-        session.tell(turn_ends=time.monotonic() + 100)
+async def test_the_clock_counts_down_by_itself_and_warns(at_table):
+    async with at_table(clock=65) as (terminal, _):
         await terminal.until(lambda: " 1:" in terminal.lines[0])
         first = terminal.lines[0]
         await terminal.until(lambda: terminal.lines[0] != first)
         assert "time is up" not in terminal.text
-        session.tell(turn_ends=time.monotonic() + 9)
+        await asyncio.sleep(terminal.evening.model(OWNER).clock.left - 9)
         await terminal.shows(" 0:0", "When the time is up")
 
 
-async def test_a_warning_to_move_is_not_hidden_by_the_aim():
-    async with at_table() as (terminal, session):
+async def test_a_warning_to_move_is_not_hidden_by_the_aim(at_table):
+    async with at_table() as (terminal, company):
         terminal.type("d6")
         await terminal.shows("to play 7♥")
-        session.tell(Warned(0), warned=0, warning_ends=time.monotonic() + 30)
+        await company["bob"].do("vote")
         await terminal.shows("Unless you move in time", " 0:", "to play 7♥")
 
 
-async def test_a_nudge_goes_out_and_one_that_comes_rings_the_bell():
-    async with at_table(dealer=0) as (terminal, session):
+async def test_a_nudge_goes_out_and_one_that_comes_rings_the_bell(at_table):
+    async with at_table(dealer=0) as (terminal, company):
         terminal.type("nudge", ENTER)
         await terminal.shows("ada nudges bob")
-        session.advance()
+        await company.advance()
         await terminal.shows("YOUR TURN")
         rung = terminal.written.getvalue().count("\a")
-        session.tell(Nudged(0, 1))
+        await company["bob"].do("nudge")
         await terminal.shows("bob nudges ada")
         assert terminal.written.getvalue().count("\a") == rung + 1
 
 
-async def test_a_paused_game_says_so_and_offers_no_claim():
-    async with at_table(dealer=0) as (terminal, session):
-        session.tell(paused=(1,), unreachable=(1,), droppable=(1,))
+async def test_a_paused_game_says_so_and_offers_no_claim(at_table):
+    async with at_table(dealer=0) as (terminal, company):
+        await company.depart("bob")
+        await until(lambda: company.mine.snapshot.droppable)
+        await settle()
         await terminal.shows("The game is paused. Waiting for bob.")
         assert "claim" not in terminal.text and "v vote" not in terminal.text
 
 
-async def test_undo_takes_my_chip_off_the_board():
-    async with at_table(command="solo", others_move=True) as (terminal, _):
+async def test_undo_takes_my_chip_off_the_board(at_table):
+    async with at_table(command="solo") as (terminal, _):
         terminal.type("d6", ENTER)
         await terminal.shows("Discards 2")
         terminal.type(ESCAPE)
@@ -221,14 +220,18 @@ async def test_undo_takes_my_chip_off_the_board():
         assert terminal.space("d6") == "·7♥"
 
 
-async def test_the_panel_says_which_computer_holds_a_seat_and_who_watches():
-    async with at_table(4, guests=["Wolfeschlegel", "cy", "di"]) as (terminal, session):
-        others = (Player("cy", computer=1, kind="phone"), Player("Bolt", computer=1, kind="bot"))
-        session.tell(players=(*session.table.players[:2], *others), watchers=("zed",))
+async def test_the_panel_says_which_computer_holds_a_seat_and_who_watches(in_lobby):
+    async with in_lobby(guests=["Wolfeschlegel"]) as (terminal, company):
+        guest = company["Wolfeschlegel"]
+        _, di = [await seated_phone(guest, name) for name in ("cy", "di")]
+        await company.mine.do("begin")
+        await guest.do("give_up_seat", viewer=di)
+        await company.arrive("zed", "watch")
         await terminal.shows("Watching: zed", "phone, via Wolfe", "Wolfeschlegel's bot")
 
 
-async def test_so_does_a_panel_that_twelve_seats_fill():
-    async with at_table(12) as (terminal, session):
-        session.tell(players=(*session.table.players[:11], Player("Pat", computer=1, kind="phone")))
-        await terminal.shows("Pat @bob")
+async def test_so_does_a_panel_that_twelve_seats_fill(in_lobby):
+    async with in_lobby(12, guests=["bob"], bots=9) as (terminal, company):
+        await seated_phone(company["bob"], "Pat")
+        await company.mine.do("begin")
+        await terminal.shows("Turns go down", "Pat @bob")

@@ -19,62 +19,65 @@ from tests.console.screen.driver import (
     RIGHT,
     TAB,
     YES,
-    at_table,
     running,
 )
-from tests.presenter.fake_launcher import fake_evening
+from tests.presenter.evenings import HAND
 
 ONE_SHORT = ("e6 f6 g6 h6", "b2 c2 d2 e2")
 
 
-async def test_the_closing_page_and_a_rematch_with_a_running_score():
-    async with at_table(chips=ONE_SHORT) as (terminal, session):
+async def test_the_closing_page_and_a_rematch_with_a_running_score(at_table):
+    async with at_table(chips=ONE_SHORT, hands={1: ["AH"]}) as (terminal, company):
         terminal.type("d6", ENTER)
         await terminal.shows("YOU WIN", "2 shuffles proved", "Blue (ada) wins")
+        await company.ended()
         assert [terminal.space(f"{column}6") for column in "defgh"] == ["*●*"] * 5
         terminal.type("/gg, quick rematch?", ENTER)
         await terminal.shows("ada says: gg")
         terminal.type("R")
         await terminal.shows("Waiting for bob to ask for a rematch")
-        session.others_ready()
+        await company.others_ready()
         await terminal.shows("YOUR TURN")
-        assert not session.closed
-        session.advance()
-        session.advance("AH f2")
+        assert not company.mine.is_closed
+        await company.advance("2S b1")
+        await company.advance("AH f2")
         await terminal.shows("Green (bob) wins", "Games won: 1 by ada, 1 by bob")
         terminal.type("q")
         await terminal.result()
     assert "Green (bob) wins" in terminal.evening.parting.result
-    assert session.closed
+    assert company.mine.is_closed
 
 
 @pytest.mark.parametrize("size", [(80, 24), (110, 32), (160, 50)])
-async def test_the_closing_page_has_room_for_the_checks_and_for_chat(size):
-    async with at_table(2, size, chips=ONE_SHORT) as (terminal, _):
+async def test_the_closing_page_has_room_for_the_checks_and_for_chat(at_table, size):
+    async with at_table(2, size, chips=ONE_SHORT) as (terminal, company):
         terminal.type("d6", ENTER)
         await terminal.shows("YOU WIN")
+        await company.ended()
         terminal.type("gg", ENTER)
         await terminal.shows("signatures checked", "ada says: gg")
 
 
-async def test_a_request_for_a_rematch_is_in_the_banner():
-    async with at_table(guests=["W" * 20], chips=ONE_SHORT) as (terminal, session):
+async def test_a_request_for_a_rematch_is_in_the_banner(at_table):
+    async with at_table(guests=["W" * 20], chips=ONE_SHORT) as (terminal, company):
         terminal.type("d6", ENTER)
         await terminal.shows("YOU WIN")
+        await company.ended()
         terminal.type("?")
-        await terminal.shows("Moves, latest first", "fake.record")
+        await terminal.shows("Moves, latest first", ".record")
         terminal.type(ENTER)
-        session.others_ready()
+        await company.others_ready()
         await terminal.shows("YOU WIN", "rematch: accept", "q quit")
         assert f"{'W' * 20} wants a rematch. Press r." in terminal.lines[0]
 
 
 @pytest.mark.parametrize("begun", [True, False])
-async def test_leaving_a_rematch_is_unfinished_only_once_it_has_begun(begun):
-    async with at_table(chips=ONE_SHORT) as (terminal, session):
+async def test_leaving_a_rematch_is_unfinished_only_once_it_has_begun(at_table, begun):
+    async with at_table(chips=ONE_SHORT) as (terminal, company):
         terminal.type("d6", ENTER)
         await terminal.shows("YOU WIN")
-        session.others_ready() if begun else session.depart("bob")
+        await company.ended()
+        await (company.others_ready() if begun else company.depart("bob"))
         terminal.type("r")
         await terminal.shows("YOUR TURN" if begun else "Your table")
         assert begun or "Games won: 1 by ada, 0 by bob" in terminal.text
@@ -83,43 +86,44 @@ async def test_leaving_a_rematch_is_unfinished_only_once_it_has_begun(begun):
     assert bool(terminal.evening.parting.unfinished) == begun
 
 
-async def test_between_games_the_lobby_shows_who_is_ready_and_no_letter_is_needed():
-    async with at_table(chips=ONE_SHORT) as (terminal, session):
+async def test_between_games_the_lobby_shows_who_is_ready_and_no_letter_is_needed(at_table):
+    async with at_table(chips=ONE_SHORT) as (terminal, company):
         terminal.type("d6", ENTER)
         await terminal.shows("YOU WIN")
+        await company.ended()
         terminal.type(ESCAPE)
         await terminal.choose("To the lobby")
-        session.others_ready()
+        await company.others_ready()
         await terminal.shows("bob ready", "Press Enter to begin")
         terminal.type(ENTER)
         await terminal.shows("YOUR TURN")
 
 
-async def test_with_a_bot_in_my_seat_keys_make_no_move_and_the_screen_leaves_by_itself():
-    script = {"chips": ONE_SHORT, "dealer": 0, "options": {"auto": "easy"}}
-    async with at_table(**script) as (terminal, session):
+async def test_with_a_bot_in_my_seat_keys_make_no_move_and_the_screen_leaves_by_itself(at_table):
+    script = {"chips": ONE_SHORT, "dealer": 0, "hands": {1: ["AH"]}, "auto": "easy"}
+    async with at_table(**script) as (terminal, company):
         terminal.type("b1", ENTER)
         await terminal.shows("A bot is playing your seat")
         assert "to play" not in terminal.text and "Move ▸" not in terminal.text
         terminal.type("/")
         await terminal.shows("Say")
-        session.advance("AH f2")
+        await company.advance("AH f2")
         await terminal.result()
     assert "Green (bob) wins" in terminal.evening.parting.result
-    assert session.played == []
+    assert company.played() == []
     assert "\a" not in terminal.written.getvalue()
 
 
-async def test_ctrl_c_closes_the_session_and_gives_the_terminal_back():
-    async with at_table() as (terminal, session):
+async def test_ctrl_c_closes_the_session_and_gives_the_terminal_back(at_table):
+    async with at_table() as (terminal, company):
         terminal.type(CTRL_C)
         assert await terminal.result() == INTERRUPTED
-    assert session.closed
+    assert company.mine.is_closed
     assert "\x1b[?1049l" in terminal.written.getvalue()
 
 
-async def test_resigning_asks_first_and_lets_the_failure_out():
-    async with at_table() as (terminal, session):
+async def test_resigning_asks_first_and_lets_the_failure_out(at_table):
+    async with at_table() as (terminal, company):
         terminal.type(ESCAPE)
         await terminal.shows("Leave for now")
         terminal.type("r", ENTER, "d6", ENTER)
@@ -127,11 +131,11 @@ async def test_resigning_asks_first_and_lets_the_failure_out():
         terminal.type("resign", ENTER, YES)
         with pytest.raises(GaveUp):
             await terminal.result()
-    assert session.closed
+    assert company.mine.is_closed
 
 
-def replay_of(audit):
-    return running(fake_evening("replay", audit=audit)[0])
+def replay_of(town, audit):
+    return running(town.computer("replay", audit=audit))
 
 
 @pytest.fixture
@@ -142,12 +146,17 @@ def opinions(monkeypatch):
     monkeypatch.setattr(replaying, "costliest", lambda decisions: {0: better})
 
 
-async def test_a_replay_steps_both_ways_and_keeps_unshown_cards_unknown(opinions):
-    async with at_table(chips=("f6 g6 h6", "")) as (_, session):
+async def test_a_replay_steps_both_ways_and_keeps_unshown_cards_unknown(town, at_table, opinions):
+    async with at_table(chips=("f6 g6 h6", ""), hands={1: ["5H"]}, pile=["3C", "2H"]) as (
+        _,
+        company,
+    ):
         for move in ("7H d6", "5H e5", "2H e6"):
-            session.advance(move)
-    frames = [replace(f, hands=(f.hands[0], ("KC", None))) for f in session.audit.frames]
-    async with replay_of(replace(session.audit, frames=tuple(frames))) as terminal:
+            await company.advance(move)
+        await company.ended()
+    audit = company.mine.audit()
+    frames = [replace(f, hands=(f.hands[0], ("KC", None))) for f in audit.frames]
+    async with replay_of(town, replace(audit, frames=tuple(frames))) as terminal:
         await terminal.shows("move 0 of 3", "7♥ 2♠ J♦", "K♣ ??")
         terminal.type("!")
         await terminal.shows("the hard bot would play 2♠ on b1")
@@ -164,11 +173,14 @@ async def test_a_replay_steps_both_ways_and_keeps_unshown_cards_unknown(opinions
 
 
 @pytest.mark.parametrize("key", ["n", TAB])
-async def test_a_replay_of_twelve_shows_every_hand_and_the_turning_points(key):
+async def test_a_replay_of_twelve_shows_every_hand_and_the_turning_points(town, key):
     names = [f"Wolfeschlegelstein{n:02}" for n in range(12)]
-    async with at_table(12, options={"name": names[0]}, guests=names[1:]) as (_, session):
-        session.play_out()
-    async with replay_of(session.audit) as terminal:
+    evening, company = await town.begin("host", 12, name=names[0], guests=[], hand=HAND, target=1)
+    for name in names[1:]:
+        await evening.do("add_player", name)
+    await evening.do("begin")
+    await company.play_out()
+    async with replay_of(town, evening.audit()) as terminal:
         await terminal.shows(*names, "7♥ 2♠ J♦ J♠")
         terminal.type(key)
         await terminal.shows("A turning point")

@@ -1,120 +1,72 @@
-"""The menu and the list of tables: on the fake session, and on real ones over loopback."""
+"""The menu and the list of tables."""
 
 import asyncio
-from contextlib import asynccontextmanager
 
 import pytest
-from msgspec.structs import replace
 
-from p2p_sequence.network.causes import CodeNeeded
-from p2p_sequence.presenter.evening import Evening
-from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.viewer import OWNER
-from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session import search
-from p2p_sequence.session.events import Listening
-from p2p_sequence.session.launcher import LiveLauncher
-from p2p_sequence.session.options import Options, Setup
-from p2p_sequence.storage.store import Store
 from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, running
-from tests.presenter.fake_launcher import FakeNearby, fake_evening, listing, saved_game, settle
-
-ADAS = listing("ada")
-BOBS = listing("bob", Settings.choose(4, rules="official"), 3, locked=True)
+from tests.presenter.looking import told
 
 
-@pytest.fixture
-def options(tmp_path):
-    return Options(tmp_path / "me", "me", port=0, bind="127.0.0.1", discovery=False, attended=True)
-
-
-@pytest.fixture(autouse=True)
-def empty_network(monkeypatch):
-    """The real one would knock at the usual ports, and find whatever else is running here."""
-    monkeypatch.setattr(LiveLauncher, "nearby", lambda *_: FakeNearby())
-
-
-def menu(options):
-    return Evening(Opening("menu"), options)
-
-
-@asynccontextmanager
-async def hosted(options):
-    session = LiveLauncher(options.data_dir).host(options, Setup(Settings.choose()), 0)
-    events = asyncio.Queue()
-    task = asyncio.create_task(session.run(events.put_nowait))
-    try:
-        while not isinstance(event := await asyncio.wait_for(events.get(), 60), Listening):
-            pass
-        yield f"127.0.0.1:{event.port}"
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
-        await session.close()
-
-
-async def test_a_lone_table_is_joined_unasked(monkeypatch):
-    monkeypatch.setattr(search, "SETTLE", 0)
-    evening, launcher = fake_evening("join")
-    async with running(evening) as terminal:
+async def test_a_lone_table_is_joined_unasked(town):
+    async with running(town.computer("join")) as terminal:
         await terminal.shows("Looking")
-        launcher.around.show(tables=[ADAS])
-        await terminal.until(lambda: launcher.calls == [("join", ADAS)])
+        await town.host("bob", 4)
+        await terminal.shows("bob's table")
 
 
-async def test_a_table_is_not_joined_while_an_address_is_being_typed(monkeypatch):
-    monkeypatch.setattr(search, "SETTLE", 0)
-    evening, launcher = fake_evening("join")
-    async with running(evening) as terminal:
+async def test_a_table_is_not_joined_while_an_address_is_being_typed(town):
+    hidden = await town.host("cy", 4, discovery=False)
+    async with running(town.computer("join")) as terminal:
         await terminal.shows("Join by address")
         terminal.click_text("Join by address")
         await terminal.shows("Type the address")
-        launcher.around.show(tables=[ADAS])
-        await settle()
-        terminal.type("192.0.2.9", ENTER)
-        await terminal.until(lambda: launcher.calls)
-        assert launcher.calls == [("join", "192.0.2.9")]
+        bob = await town.host("bob", 4)
+        await asyncio.sleep(5)
+        terminal.type(hidden.address, ENTER)
+        await terminal.shows("cy's table")
+        assert "ada" not in told(bob)
 
 
-async def test_the_mark_stays_on_its_table_as_others_come_and_go():
-    evening, launcher = fake_evening("join")
-    launcher.around.tables = [ADAS, BOBS]
-    async with running(evening) as terminal:
+async def test_the_mark_stays_on_its_table_as_others_come_and_go(town):
+    await town.host("al")
+    await town.host("bob", 4, rules="official", bots=2, code="tulip")
+    async with running(town.computer("join")) as terminal:
         await terminal.shows("Join bob")
         terminal.type(DOWN)
         await terminal.shows("▸   Join bob", "3 of 4 seats, official rules, needs a code")
-        launcher.around.show(tables=[BOBS, listing("cy"), ADAS])
-        await terminal.shows("Join cy")
+        await town.host("abe")
+        await terminal.shows("Join abe")
         terminal.type(ENTER)
-        await terminal.until(lambda: launcher.calls == [("join", BOBS)])
+        await terminal.shows("This table is locked")
 
 
-async def test_a_mistyped_code_is_explained_and_asked_for_again():
-    script = {"where": "bob", "failures": [CodeNeeded(tried=True)], "options": {"code": "red"}}
-    evening, launcher = fake_evening("join", **script)
+async def test_a_mistyped_code_is_explained_and_asked_for_again(town):
+    evening, _ = await town.prepare("join", table={"code": "red fox"}, code="red")
     async with running(evening) as terminal:
         await terminal.shows("locked", "not this table's")
         terminal.type(" fox", ENTER)
         await terminal.shows("You are ▲ Green")
-        assert launcher.session.options.code == "red fox"
 
 
-async def test_a_game_that_is_still_going_is_offered_first():
-    evening, launcher = fake_evening("join")
-    launcher.around.tables, launcher.around.going = [ADAS], [game := saved_game()]
-    async with running(evening) as terminal:
-        await terminal.shows("▸   Return to your game", "with bob")
+async def test_a_game_that_is_still_going_is_offered_first(town):
+    before, _ = await town.begin()
+    await before.do("leave")
+    await town.host("al")
+    async with running(evening := before.again("join")) as terminal:
+        await terminal.shows("▸   Return to your game", "with bob", "Join al")
         terminal.click_text("Return to your game")
-        await terminal.until(lambda: launcher.calls == [("resume", game.id)])
+        await terminal.shows("YOUR TURN")
+        assert evening.events("start")[0]["table"] == before.events("start")[0]["table"]
 
 
-async def test_a_game_in_progress_is_listed_and_watched_without_a_hand():
-    evening, launcher = fake_evening("menu")
-    launcher.around.finder.games = [listing("bob", taken=2, table=b"t" * 32)]
-    async with running(evening) as terminal:
+async def test_a_game_in_progress_is_listed_and_watched_without_a_hand(town):
+    _, company = await town.begin(name="bob", guests=["cy"], hand=["5H"])
+    async with running(town.computer("menu")) as terminal:
         await terminal.choose("Watch bob")
         await terminal.shows("You are watching", "Waiting for bob to move")
-        launcher.session.advance("5H e5")
+        await company.advance("5H e5")
         await terminal.shows("bob played 5♥ on e5")
         assert "╭" not in terminal.text and "Move ▸" not in terminal.text
         terminal.type(ESCAPE)
@@ -123,8 +75,8 @@ async def test_a_game_in_progress_is_listed_and_watched_without_a_hand():
         await terminal.result()
 
 
-async def test_people_who_share_the_keyboard_are_named_one_after_another():
-    evening, launcher = fake_evening("menu")
+async def test_people_who_share_the_keyboard_are_named_one_after_another(town):
+    evening = town.computer("menu")
     async with running(evening) as terminal:
         await terminal.choose("Play against bots")
         await terminal.shows("At this keyboard")
@@ -133,11 +85,11 @@ async def test_people_who_share_the_keyboard_are_named_one_after_another():
             await terminal.shows(f"the name of person {number}")
             terminal.type(name, ENTER)
         await terminal.shows("YOUR TURN, ada")
-        assert [player.name for player in launcher.session.table.players] == ["ada", "bea", "cy"]
+        assert evening.seat_names == ["ada", "bea", "cy"]
 
 
-async def test_a_solo_game_is_set_up_left_and_resumed(options):
-    async with running(evening := menu(options)) as terminal:
+async def test_a_solo_game_is_set_up_left_and_resumed(town):
+    async with running(evening := town.computer("menu")) as terminal:
         await terminal.shows("Play against bots")
         terminal.type("n")
         await terminal.shows("call you")
@@ -160,13 +112,13 @@ async def test_a_solo_game_is_set_up_left_and_resumed(options):
         await terminal.shows("Your game is saved")
         terminal.type("q")
         await terminal.result()
-    [game] = Store(options.data_dir).games()
+    [game] = evening.store.games()
     assert evening.parting.unfinished == game.id
 
 
-async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(options, tmp_path):
-    theirs = replace(options, data_dir=tmp_path / "ada", name="ada", code="red fox")
-    async with hosted(theirs) as address, running(menu(options)) as terminal:
+async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(town):
+    address = (await town.host("bob", code="red fox", discovery=False, port=4000)).address
+    async with running(town.computer("menu")) as terminal:
         await terminal.shows("Join by address")
         terminal.type("a")
         await terminal.shows("Type the address")
@@ -187,8 +139,8 @@ async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(opti
         await terminal.shows("Host a table")
 
 
-async def test_an_address_that_failed_is_offered_for_mending(options):
-    async with running(menu(options)) as terminal:
+async def test_an_address_that_failed_is_offered_for_mending(town):
+    async with running(town.computer("menu")) as terminal:
         terminal.type("a")
         await terminal.shows("Type the address")
         terminal.type("127.0.0.1:99999", ENTER)
@@ -198,29 +150,28 @@ async def test_an_address_that_failed_is_offered_for_mending(options):
 
 
 @pytest.mark.parametrize(("key", "told"), [("r", "No game is unfinished"), ("w", "Finish a game")])
-async def test_an_empty_list_offers_only_the_way_back(options, key, told):
-    async with running(menu(options)) as terminal:
+async def test_an_empty_list_offers_only_the_way_back(town, key, told):
+    async with running(town.computer("menu")) as terminal:
         terminal.type(key)
         await terminal.shows(told)
         assert terminal.lines[-1].strip() == "Esc back"
 
 
-async def test_a_failure_is_shown_in_the_menu_with_its_advice(options, tmp_path):
-    async with hosted(replace(options, data_dir=tmp_path / "ada")) as address:
-        port = address.partition(":")[2]
-        async with running(menu(replace(options, port=int(port)))) as terminal:
-            await terminal.shows("Host a table")
-            terminal.type("h")
-            await terminal.shows("Open the table")
-            terminal.type(ENTER)
-            await terminal.shows("Tables on this network", port, "--port")
+async def test_a_failure_is_shown_in_the_menu_with_its_advice(town):
+    bob = await town.host("bob", port=4000)
+    async with running(town.computer("menu", machine=bob.machine, port=4000)) as terminal:
+        await terminal.shows("Host a table")
+        terminal.type("h")
+        await terminal.shows("Open the table")
+        terminal.type(ENTER)
+        await terminal.shows("Tables on this network", "4000", "--port")
 
 
 @pytest.mark.parametrize(
     ("keys", "name"), [("Zoë", "Zoë"), (f"{RIGHT}m", "adam"), ("\x7fi", "adi"), ("", "ada")]
 )
-async def test_a_name_is_typed_over_the_old_one_unless_that_is_edited(keys, name):
-    evening, _ = fake_evening("menu")
+async def test_a_name_is_typed_over_the_old_one_unless_that_is_edited(town, keys, name):
+    evening = town.computer("menu")
     async with running(evening) as terminal:
         await terminal.shows("Play against bots")
         terminal.type("n")

@@ -1,14 +1,13 @@
 """Making moves by keys, mouse and typing."""
 
-import asyncio
-
 import pytest
 
 from p2p_sequence.console.screen import move_entry
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.toolkit.shell import Shell
 from p2p_sequence.presenter.wording import refusals
-from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, at_table
+from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP
+from tests.presenter.evenings import HINTED
 
 
 @pytest.mark.parametrize(
@@ -36,16 +35,16 @@ from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, U
         ("seven of hearts to d6.", "7H d6"),
     ],
 )
-async def test_keys_make_a_move(keys, move):
-    async with at_table() as (terminal, session):
+async def test_keys_make_a_move(at_table, keys, move):
+    async with at_table() as (terminal, company):
         await terminal.shows("YOUR TURN")
         terminal.type(keys, ENTER)
         await terminal.shows("Waiting for bob to move")
-    assert session.played == [move]
+    assert company.played() == [move]
 
 
-async def test_a_card_lights_its_spaces_and_only_a_second_click_plays():
-    async with at_table() as (terminal, session):
+async def test_a_card_lights_its_spaces_and_only_a_second_click_plays(at_table):
+    async with at_table() as (terminal, company):
         await terminal.shows("YOUR TURN")
         assert (terminal.space("d6"), terminal.space("e5")) == ("·7♥", "5♥")
         terminal.click_text("7♥", below=12)
@@ -53,29 +52,29 @@ async def test_a_card_lights_its_spaces_and_only_a_second_click_plays():
         assert terminal.space("d6") == terminal.space("i5") == "[7♥]"
         terminal.click_space("d6")
         await terminal.shows("to play 7♥ on d6")
-        assert session.played == []
+        assert company.played() == []
         terminal.click_space("d6")
         await terminal.shows("You played 7♥ on d6")
         assert terminal.space("d6") == "●"
 
 
-async def test_a_space_never_spends_a_jack_unasked():
-    async with at_table(chips=("", "f5")) as (terminal, session):
+async def test_a_space_never_spends_a_jack_unasked(at_table):
+    async with at_table(chips=("", "f5")) as (terminal, company):
         await terminal.shows("YOUR TURN")
         for space, offer in (("e5", "use your J♦"), ("f5", "use your J♠")):
             terminal.click_space(space)
             terminal.click_space(space)
             terminal.type(ENTER)
             await terminal.shows(offer)
-        assert session.played == []
+        assert company.played() == []
         terminal.type("j")
         await terminal.shows("spend J♠ to clear the chip on f5")
         terminal.click_space("f5")
         await terminal.shows("You removed the chip on f5")
 
 
-async def test_a_wrong_move_is_explained_and_costs_nothing():
-    async with at_table() as (terminal, session):
+async def test_a_wrong_move_is_explained_and_costs_nothing(at_table):
+    async with at_table() as (terminal, company):
         for keys, reason in (
             ("", "Choose a move first"),
             ("e5", "e5 shows 5♥, which you don't hold"),
@@ -84,31 +83,31 @@ async def test_a_wrong_move_is_explained_and_costs_nothing():
         ):
             terminal.type(keys, ENTER)
             await terminal.shows(reason, "YOUR TURN")
-    assert session.played == []
+    assert company.played() == []
 
 
-async def test_a_pasted_line_break_sends_nothing():
-    async with at_table() as (terminal, session):
+async def test_a_pasted_line_break_sends_nothing(at_table):
+    async with at_table() as (terminal, company):
         terminal.type("\x1b[200~\ufeff7h d6\r\n\x1b[201~")
         await terminal.shows("to play 7♥ on d6")
-    assert session.played == []
+    assert company.played() == []
 
 
-async def test_a_move_aimed_out_of_turn_waits_for_enter_and_the_bell_rings_once_a_turn():
-    async with at_table() as (terminal, session):
+async def test_a_move_aimed_out_of_turn_waits_for_enter_and_the_bell_rings_once_a_turn(at_table):
+    async with at_table(hands={1: ["5H"]}) as (terminal, company):
         terminal.type("d6", ENTER, "b1", ENTER)
         await terminal.shows("It is not your turn yet")
-        session.advance("5H e5")
+        await company.advance("5H e5")
         await terminal.shows("YOUR TURN", "bob played 5♥ on e5", "new")
         assert terminal.space("e5") == "(▲)"
-        assert session.played == ["7H d6"]
+        assert company.played() == ["7H d6"]
         assert terminal.written.getvalue().count("\a") == 2
         terminal.type(ENTER)
         await terminal.shows("You played 2♠ on b1")
 
 
-async def test_a_dead_card_is_marked_and_swapped():
-    async with at_table(chips=("d6", "i5")) as (terminal, _session):
+async def test_a_dead_card_is_marked_and_swapped(at_table):
+    async with at_table(chips=("d6", "i5")) as (terminal, _):
         await terminal.shows("You hold a dead card")
         assert terminal.lines[16].split() == ["dead", "wild", "clear"]
         terminal.type(RIGHT)
@@ -118,50 +117,38 @@ async def test_a_dead_card_is_marked_and_swapped():
         assert terminal.written.getvalue().count("\a") == 1
 
 
-async def test_a_forced_pass():
-    async with at_table(players=12, hand=("JS", "JH", "JS", "JH")) as (terminal, session):
+async def test_a_forced_pass(at_table):
+    async with at_table(players=12, hand=("JS", "JH", "JS", "JH")) as (terminal, company):
         await terminal.shows("You have no move")
         terminal.type(RIGHT, RIGHT, ENTER)
         await terminal.shows("discarded J♥")
-    assert session.played == ["pass JH"]
+    assert company.played() == ["pass JH"]
 
 
 @pytest.mark.parametrize("keys", ["!", f"hint{ENTER}"])
-async def test_a_hint_aims_but_does_not_play(keys):
-    async with at_table() as (terminal, session):
+async def test_a_hint_aims_but_does_not_play(at_table, keys):
+    async with at_table(**HINTED) as (terminal, company):
         terminal.type(keys)
         await terminal.shows("Hint: play 7♥ on i5 (completes a sequence)")
         assert terminal.space("i5") == ">7♥<"
         terminal.type(ESCAPE)
         await terminal.until(lambda: terminal.space("i5") == "[7♥]")
-    assert session.played == []
+    assert company.played() == []
 
 
-async def test_a_hint_from_the_menu_is_shown_and_enter_plays_it():
-    async with at_table() as (terminal, session):
+async def test_a_hint_from_the_menu_is_shown_and_enter_plays_it(at_table):
+    async with at_table(**HINTED) as (terminal, company):
         terminal.type(ESCAPE)
         await terminal.choose("Hint")
         await terminal.shows("Hint: play 7♥ on i5", "Enter does it")
         terminal.type(ENTER)
         await terminal.shows("You played")
-    assert session.played == ["7H i5"]
+    assert company.played() == ["7H i5"]
 
 
-def slow_to_hint(session):
-    """Hints wait until the event that is returned is set."""
-    thought, hint = asyncio.Event(), session.hint
-
-    async def slow_hint(seat):
-        await thought.wait()
-        return await hint(seat)
-
-    session.hint = slow_hint
-    return thought
-
-
-async def test_a_late_hint_does_not_move_the_players_own_aim():
-    async with at_table() as (terminal, session):
-        thought = slow_to_hint(session)
+async def test_a_late_hint_does_not_move_the_players_own_aim(town, at_table):
+    async with at_table(**HINTED) as (terminal, company):
+        thought = town.slow_hints()
         terminal.type("!")
         await terminal.shows("Thinking")
         terminal.type("b1")
@@ -169,45 +156,45 @@ async def test_a_late_hint_does_not_move_the_players_own_aim():
         thought.set()
         terminal.type(ENTER)
         await terminal.shows("You played")
-    assert session.played == ["2S b1"]
+    assert company.played() == ["2S b1"]
 
 
-async def test_enter_neither_loses_a_hint_nor_plays_it_unread(monkeypatch):
+async def test_enter_neither_loses_a_hint_nor_plays_it_unread(town, at_table, monkeypatch):
     monkeypatch.setattr(move_entry, "ENTER_PAUSE", 3600)
-    async with at_table() as (terminal, session):
-        thought = slow_to_hint(session)
+    async with at_table(**HINTED) as (terminal, company):
+        thought = town.slow_hints()
         terminal.type("!", ENTER)
         await terminal.shows("Thinking")
         thought.set()
         await terminal.shows("Hint: play 7♥ on i5")
         terminal.type(ENTER, "/")
         await terminal.shows("Say")
-        assert session.played == []
+        assert company.played() == []
         monkeypatch.setattr(move_entry, "ENTER_PAUSE", 0)
         terminal.type(ENTER, ENTER)
         await terminal.shows("You played 7♥ on i5")
 
 
-async def test_a_hint_that_has_come_but_is_not_yet_painted_is_not_played():
-    async with at_table() as (terminal, session):
+async def test_a_hint_that_has_come_but_is_not_yet_painted_is_not_played(at_table):
+    async with at_table(**HINTED) as (terminal, company):
         controls = Controls(Shell(ascii_only=False), terminal.evening)
         entry = move_entry.MoveEntry(controls)
         entry.ask_hint()
         await terminal.until(lambda: controls.model.hint.move)
         entry.press("enter", controls.model.view)
-        assert session.played == []
+        assert company.played() == []
 
 
-async def test_a_space_typed_backwards_is_asked_about_if_it_could_be_a_card():
-    async with at_table() as (terminal, session):
+async def test_a_space_typed_backwards_is_asked_about_if_it_could_be_a_card(at_table):
+    async with at_table() as (terminal, company):
         terminal.type("6d", ENTER)
         await terminal.shows("do you mean the space d6?", "Enter says yes")
-        assert session.played == []
+        assert company.played() == []
         terminal.type(ENTER)
         await terminal.shows("You played 7♥ on d6")
 
 
-async def test_at_a_table_without_hints_none_is_offered_and_asking_says_why():
+async def test_at_a_table_without_hints_none_is_offered_and_asking_says_why(at_table):
     async with at_table(hints=False) as (terminal, _):
         assert "hint" not in terminal.lines[-1]
         terminal.type("!")
@@ -216,15 +203,15 @@ async def test_at_a_table_without_hints_none_is_offered_and_asking_says_why():
         await terminal.shows("You played")
 
 
-async def test_keys_that_mean_nothing_do_nothing():
-    async with at_table() as (terminal, session):
+async def test_keys_that_mean_nothing_do_nothing(at_table):
+    async with at_table() as (terminal, company):
         terminal.type("d", "\x1b[13;2u", "\x1bl", "\x1b[1;3B", "6")
         await terminal.shows("to play 7♥ on d6")
-        assert (session.played, session.closed) == ([], False)
+        assert (company.played(), company.mine.is_closed) == ([], False)
 
 
-async def test_a_long_paste_without_brackets_is_only_text():
-    async with at_table() as (terminal, session):
-        await terminal.flood(f"7h d6{ENTER}" * 17_000)
+async def test_a_long_paste_without_brackets_is_only_text(at_table):
+    async with at_table() as (terminal, company):
+        terminal.type(f"7h d6{ENTER}" * 17_000)
         await terminal.shows("Move ▸ 7h d6 7h d6")
-        assert session.played == []
+        assert company.played() == []

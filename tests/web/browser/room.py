@@ -14,7 +14,7 @@ from p2p_sequence.web.certificate import tls_context
 from p2p_sequence.web.server import WebServer
 from scripts import chromium
 from tests.e2e.namespaces import Lan
-from tests.web.laptop import scripted_laptop
+from tests.web.laptop import laptop
 
 LAPTOP = "10.7.0.1"
 IN_THE_ROOM = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.xdist_group("browser")]
@@ -69,7 +69,7 @@ class Room:
         return WebServer(evening, Access(kept), listener, certificate and tls_context(certificate))
 
     def laptop(self, **script):
-        return scripted_laptop(self.serve, LAPTOP, **script)
+        return laptop(self.serve, LAPTOP, **script)
 
     @asynccontextmanager
     async def game(self, phone, **script):
@@ -77,7 +77,7 @@ class Room:
         async with self.laptop(guests=[], **script) as ada:
             ada.evening.act(OWNER, "stand", confirmed=True)
             await chromium.sit_down(phone, ada.join, "Grace")
-            ada.session.arrive("Linus")
+            await ada.company.arrive("Linus")
             await phone.locator("[data-my-turn]").wait_for()
             yield ada
 

@@ -5,8 +5,6 @@ from pathlib import Path
 import pytest
 
 from p2p_sequence.presenter.viewer import OWNER
-from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.options import Setup
 from scripts.chromium import PHONE, TELEVISION, aim, sit_down
 from tests.web.browser.room import IN_THE_ROOM, button, from_menu, shows
 
@@ -53,19 +51,18 @@ async def test_the_shared_screen_fits_a_full_table_with_long_names(room, device,
     television = await device(size)
     guests = [f"{letter}{'w' * 14}" for letter in "ABCDEFGHIJK"[: players - 1]]
     wanted = "#status, .team li, .qr, .invitation b"
-    async with room.laptop(players=players, guests=guests) as ada:
+    async with room.laptop(players=players, guests=guests, target=4) as ada:
         await television.goto(ada.board)
         await shows(television, guests[-1])
         assert await television.evaluate(OUT_OF_VIEW, wanted) == []
-        ada.session.setup = Setup(Settings.choose(players, target=4))
         ada.evening.act(OWNER, "begin")
         for _ in range(players):
-            ada.session.advance()
+            await ada.company.advance()
         await shows(television, f"{guests[-1]} played")
         wanted += ", [data-space]"
         assert await television.locator(".team h2").evaluate_all(BROKEN_WORDS) == []
         assert await television.evaluate(OUT_OF_VIEW, f"{wanted}, #moves p:last-child") == []
-        ada.session.play_out()
+        await ada.company.play_out()
         await shows(television, ada.screen().ending.result)
         assert await television.evaluate(OUT_OF_VIEW, wanted) == []
 
@@ -99,10 +96,10 @@ async def test_axe_finds_nothing_serious(room, device, theme):
             await page.goto(link)
             await shows(page, "Grace")
             await check(page, "lobby")
-        ada.session.fill_with_bots()
-        ada.session.begin()
-        for _ in range(6):
-            ada.session.advance()
+        for action in ("bots", "begin"):
+            await ada.evening.do(action)
+        while len(ada.company.moves) < 6:
+            await ada.company.advance()
         await phone.locator("[data-my-turn]").wait_for()
         await check(phone, "game")
         await aim(phone)
@@ -115,7 +112,7 @@ async def test_axe_finds_nothing_serious(room, device, theme):
         await from_menu(phone, "The discards")
         await check(phone, "sheet")
         await button(phone, "Close").tap()
-        ada.session.play_out()
+        await ada.company.play_out()
         await button(phone, "Rematch").wait_for()
         await check(phone, "result")
         await button(phone, "Watch it again").tap()

@@ -6,11 +6,10 @@ from functools import partial
 import pytest
 
 from p2p_sequence.presenter.viewer import OWNER
-from p2p_sequence.table.events import Said
 from scripts.chromium import TELEVISION, sit_down, take_turn
-from tests.presenter.fake_launcher import until
+from tests.presenter.evenings import until
 from tests.web.browser.room import IN_THE_ROOM, LAPTOP, button, from_menu, shows
-from tests.web.laptop import laptop, scripted_laptop
+from tests.web.laptop import laptop
 
 pytestmark = IN_THE_ROOM
 
@@ -24,7 +23,7 @@ async def hand(page):
 
 async def test_a_television_gets_in_by_the_code_and_shows_the_game_but_no_hand(room, device):
     television, phone = await device(TELEVISION), await device()
-    async with room.laptop(others_move=True) as ada:
+    async with room.laptop(hand=["2S"]) as ada:
         await television.goto(f"http://{ada.links.address}")
         for code, answer in (("12", "That is not the code"), (ada.links.code, "Your name")):
             await television.get_by_label("Code").fill(code)
@@ -33,7 +32,7 @@ async def test_a_television_gets_in_by_the_code_and_shows_the_game_but_no_hand(r
         await television.get_by_role("link", name="shared board").click()
         await shows(television, ada.links.code)
         await sit_down(phone, ada.join, "Grace")
-        ada.session.advance("2S b1")
+        await ada.company.advance("2S b1")
         await shows(television, "Waiting for Grace")
         _, space = await take_turn(phone)
         await television.locator(f"[data-space={space}][data-team='1']").wait_for()
@@ -51,7 +50,7 @@ async def test_names_and_chat_stay_text_and_typing_outlasts_news(room, phone):
         await button(phone, "Sit down").tap()
         await phone.locator("form [role=alert]:not(:empty)").wait_for()
         await phone.get_by_label("Your name").fill(MARKUP)
-        ada.session.arrive("Linus")
+        await ada.company.arrive("Linus")
         await shows(phone, "Linus")
         await button(phone, "Sit down").tap()
         await button(phone, "Chat and news").tap()
@@ -91,14 +90,14 @@ async def test_the_owner_runs_the_lobby_from_a_browser(room, device):
         await button(owner, "Add bots").tap()
         await owner.locator("dialog .primary").tap()
         await button(owner, "Begin").tap()
-        assert await hand(owner) == ada.session.open.hands[0]
+        assert await hand(owner) == ada.evening.hand(0)
         assert ada.server.kept["owner"] not in owner.url + await owner.content()
 
 
 @pytest.mark.slow
 async def test_sheets_chat_a_bot_for_a_while_the_result_the_replay_and_a_rematch(room, phone):
     async with room.game(phone) as ada:
-        ada.session.tell(Said(1, "good luck"))
+        await ada.company["Linus"].do("say", "good luck")
         await shows(phone.get_by_role("status"), "good luck")
         await take_turn(phone)
         for sheet, text in {
@@ -113,21 +112,21 @@ async def test_sheets_chat_a_bot_for_a_while_the_result_the_replay_and_a_rematch
         await from_menu(phone, "Play for me")
         await shows(phone, "A bot is playing your seat")
         await phone.locator("#actions .primary").tap()
-        await until(lambda: not ada.session.seated[0].resting)
+        await until(lambda: ada.screen().table.seats[0].kind == "phone")
 
-        ada.session.play_out()
+        await ada.company.play_out()
         await shows(phone, ada.screen().ending.result)
         await button(phone, "Watch it again").tap()
         await button(phone, "One move on").tap()
-        await shows(phone, f"1/{len(ada.session.moves)}")
+        await shows(phone, f"1/{len(ada.company.moves)}")
         assert await phone.locator("[data-space][data-team]").count() == 1
-        await phone.get_by_role("slider").fill(str(len(ada.session.moves)))
+        await phone.get_by_role("slider").fill(str(len(ada.company.moves)))
         await phone.locator("[data-winning]").first.wait_for()
         await button(phone, "One move back").tap()
         await phone.locator("[data-winning]").first.wait_for(state="detached")
         await phone.get_by_role("button", name="Back", exact=True).tap()
         await button(phone, "Rematch").tap()
-        ada.session.others_ready()
+        await ada.company.others_ready()
         await phone.locator("[data-my-turn]").wait_for()
         assert await phone.locator("[data-space][data-team], .lines line").count() == 0
 
@@ -163,12 +162,12 @@ async def test_lost_wifi_is_said_and_heals_by_itself(room, phone):
         await shows(phone, "Waiting for Linus")
         room.wifi("down")
         try:
-            ada.session.advance()
+            await ada.company.advance()
             await shows(phone, "Cut off from the laptop")
         finally:
             room.wifi("up")
         await take_turn(phone)
-        await until(lambda: len(ada.session.played) == 2)
+        await until(lambda: len(ada.company.played()) == 2)
         assert not await phone.get_by_text("Cut off").count()
         ada.running.cancel()
         await shows(phone, "The game is saved")
@@ -177,15 +176,15 @@ async def test_lost_wifi_is_said_and_heals_by_itself(room, phone):
 async def test_https_is_a_secure_context_that_chromium_can_speak(room, device, tmp_path):
     phone = await device(ignore_https_errors=True)
     serve = partial(room.serve, certificate=tmp_path / "web.pem")
-    async with scripted_laptop(serve, LAPTOP) as ada:
+    async with laptop(serve, LAPTOP) as ada:
         await sit_down(phone, ada.join, "Grace")
-        assert await hand(phone) == ada.session.open.hands[1]
+        assert await hand(phone) == ada.evening.hand(1)
         assert await phone.evaluate("isSecureContext")
 
 
 @pytest.mark.slow
-async def test_solo_is_a_whole_game_in_a_browser(room, phone, tmp_path):
-    async with laptop(tmp_path, room.serve, LAPTOP, "solo", attended=True) as ada:
+async def test_solo_is_a_whole_game_in_a_browser(room, phone):
+    async with room.laptop(command="solo") as ada:
         await phone.goto(ada.mine)
         await take_turn(phone)
         await phone.locator("[data-my-turn]").wait_for()
@@ -212,7 +211,7 @@ async def test_news_stays_off_the_board_and_a_phone_nudges_and_the_owner_votes(r
     async with room.game(phone) as ada:
         await take_turn(phone)
         await shows(phone, "Waiting for Linus")
-        ada.session.tell(Said(1, "one moment, the pizza has come " * 6))
+        await ada.company["Linus"].do("say", "one moment, the pizza has come " * 6)
         await shows(phone.locator("#toast"), "pizza")
         news, space = [await phone.locator(it).bounding_box() for it in ("#toast", ".spaces")]
         assert news["y"] + news["height"] <= space["y"]
@@ -220,8 +219,8 @@ async def test_news_stays_off_the_board_and_a_phone_nudges_and_the_owner_votes(r
         await from_menu(phone, "Nudge Linus")
         await shows(phone.get_by_role("log"), re.compile("Grace.*Linus"))
         await owner.goto(ada.mine)
-        ada.session.tell(unreachable=(1,), droppable=(1,))
+        await ada.company.lose("Linus")
         await button(owner, "Claim the win").tap()
         assert await button(phone, "Claim the win").count() == 0
         await owner.locator("dialog .primary").tap()
-        await until(lambda: ("vote", True) in ada.session.calls)
+        assert (await until(lambda: ada.screen().ending)).claimed
