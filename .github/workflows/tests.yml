@@ -19,9 +19,6 @@ jobs:
     timeout-minutes: 20
     steps:
       - uses: actions/checkout@v5
-        with:
-          # The games against the previous release install it from the history.
-          fetch-depth: 0
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
@@ -33,8 +30,6 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
@@ -43,6 +38,4 @@ jobs:
           init-shell: none
       # As root, it can install what is missing and make network namespaces.
       - name: .ci/run
-        run: |
-          sudo git config --global --add safe.directory "$PWD"
-          sudo env "PATH=$PATH" .ci/run
+        run: sudo env "PATH=$PATH" .ci/run

@@ -21,14 +21,14 @@ IMPORTS = "import zeroconf.asyncio, cryptography.x509, msgpack, btclib_secp256k1
 """What `join --json` depends on. prompt_toolkit is left out, since that command never loads it."""
 
 
-async def game(computers, *, moves=30, delay=0, idle=0, finish=False, baselines=False, source=None):
+async def game(computers, *, moves=30, delay=0, idle=0, finish=False, baselines=False):
     """With `baselines`, they are sampled during the deal and the moves, at a cost in wall time."""
     found = SimpleNamespace()
 
     def beside():
         return Baselines().sampling() if baselines else nullcontext()
 
-    async with table(source) as peers:
+    async with table() as peers:
         target = () if finish else ("--sequences", 4)
         host = await peers.launch("host", "--players", computers, *target)
         port = (await host.wait_for("listening"))["port"]
@@ -67,21 +67,21 @@ async def game(computers, *, moves=30, delay=0, idle=0, finish=False, baselines=
         return found
 
 
-async def deal(seats, source=None):
-    async with table(source) as peers:
+async def deal(seats):
+    async with table() as peers:
         seated = await _seat_two_computers(peers, seats)
         return max([(await each.wait_for("start"))["at"] for each in peers.players]) - seated["at"]
 
 
-async def moves_in_turn(*kinds, moves=30):
-    """The median move at tables of two computers. Each kind is the seats at one, and a `source`.
+async def moves_in_turn(*sizes, moves=30):
+    """The median move at tables of two computers. Each size is the seats at one computer.
 
     The tables take turns move by move, so that a drift in the machine's speed meets all alike.
     """
     async with AsyncExitStack() as stack:
         turns = {}
-        for seats, source in kinds:
-            peers = await stack.enter_async_context(table(source))
+        for seats in sizes:
+            peers = await stack.enter_async_context(table())
             await _seat_two_computers(peers, seats)
             # Otherwise the kernel often wakes one on the other's core, to wait until that is idle.
             for player, core in zip(peers.players, os.sched_getaffinity(0), strict=False):
@@ -128,15 +128,9 @@ def _memory(peers):
     return max(each.peak_memory() for each in peers.players)
 
 
-async def launch_host(source):
-    async with table(source) as peers:
-        start = time.perf_counter()
-        return (await (await peers.launch("host")).wait_for("listening"))["at"] - start
-
-
-async def launch_to_seated(source=None):
+async def launch_to_seated():
     """With no address, and the host on a random port, so that only mDNS can find it."""
-    async with table(source) as peers:
+    async with table() as peers:
         host = await peers.launch("host", "--players", 3)
         await host.wait_for("listening")
         await asyncio.sleep(2.5)
@@ -145,16 +139,16 @@ async def launch_to_seated(source=None):
         return (await guest.wait_for("seated"))["at"] - start
 
 
-def wall_time(*arguments, source=None):
+def wall_time(*arguments):
     start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, cwd=source, check=True)
+    subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - start
 
 
-def verify_cpu(path, source=None):
+def verify_cpu(path):
     def used():
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     before = used()
-    subprocess.run([*PROGRAM, "verify", path], stdout=subprocess.DEVNULL, cwd=source, check=True)
+    subprocess.run([*PROGRAM, "verify", path], stdout=subprocess.DEVNULL, check=True)
     return used() - before

@@ -6,7 +6,7 @@ from statistics import median_high
 
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.wire.record import read_record
-from scripts.benchmark import live, logs, release
+from scripts.benchmark import growth, live, logs
 from scripts.benchmark.baselines import Baselines, audit_work, deal_work
 
 
@@ -17,7 +17,7 @@ def two_computers(runs):
     yield _in_units("Two seats: the deal", deals)
     yield _in_units("Two seats: a move", moves)
     deals = [(asyncio.run(live.deal(6)), asyncio.run(live.deal(1))) for _ in runs(7)]
-    moves = [asyncio.run(live.moves_in_turn((6, None), (1, None))) for _ in runs(15)]
+    moves = [asyncio.run(live.moves_in_turn(6, 1)) for _ in runs(15)]
     yield _as_ratio("Twelve seats on two computers: the deal, against two seats", deals)
     yield _as_ratio("The same: a move, against two seats", moves)
 
@@ -45,10 +45,20 @@ def starting(runs):
     yield _as_ratio("`--help`, against bare Python", helps)
 
 
-def against_release(runs):
-    for work, pairs in release.pairs(runs):
-        shown = _mb if "memory" in work else _percent if "waiting" in work else _ms
-        yield _as_ratio(f"{work}, against the release", pairs, shown)
+def growing_evenings(runs):
+    first, *later = growth.CHECKPOINTS
+    for who, sizes in growth.memory().items():
+        for games in later:
+            work = f"Memory of a {who} after game {games}, against game {first}"
+            yield *_as_ratio(work, [(sizes[games], sizes[first])], _mb)[:-1], ""
+    many, few = growth.SAVED
+    with growth.data_folders() as folders:
+        for work, measure in (
+            ("The menu's first screen", growth.menu),
+            ("`resume`", growth.resume),
+        ):
+            pairs = [tuple(map(measure, folders)) for _ in runs(11)]
+            yield _as_ratio(f"{work} with {many:,} saved games, against {few}", pairs)
 
 
 def phones(_):
@@ -76,7 +86,7 @@ PARTS = {
     "two": (_RATIOS, two_computers),
     "twelve": (_RATIOS, twelve_computers),
     "start": (_RATIOS, starting),
-    "release": (("Work", "Now", "Release", "Ratio", "Range"), against_release),
+    "growth": (_RATIOS, growing_evenings),
     "phones": (("Work", "Measured"), phones),
     "table": (("Computers", "Deal", "CPU of each", "Move", "CPU of each"), growing_table),
     "log": (("Moves in the log", "Resume", "Verify", "Replay"), growing_log),

@@ -43,12 +43,11 @@ class Player:
 
 
 class Table:
-    def __init__(self, stack, folder, source):
+    def __init__(self, stack, folder):
         self.players = []
         self.turns = asyncio.Queue()
         self._stack = stack
         self._folder = folder
-        self._source = source
 
     async def launch(self, *arguments):
         name = f"player{len(self.players)}"
@@ -57,7 +56,6 @@ class Table:
             *(*PROGRAM, *map(str, arguments), *common, "--data-dir", f"{self._folder}/{name}"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            cwd=self._source,
         )
         self._stack.push_async_callback(_stop, process)
         self.players.append(Player(process, self.turns))
@@ -93,7 +91,6 @@ async def _stop(process):
 
 
 @asynccontextmanager
-async def table(source=None):
-    """`source` is a folder with another release of the package, to run in place of this one."""
+async def table():
     async with AsyncExitStack() as stack:
-        yield Table(stack, stack.enter_context(tempfile.TemporaryDirectory()), source)
+        yield Table(stack, stack.enter_context(tempfile.TemporaryDirectory()))
