@@ -45,12 +45,13 @@ def test_a_host_that_is_killed_comes_back_with_its_phone_and_all_see_one_score(e
     bob.hears("the table is yours now")
     ada = start(evening, "ada", "resume")
     bob.hears("ada has the table")
-    bob.hears("Pia has")
     assert until(lambda: ada.told(LINK))[0][1][1] == link
+    ada.hears("bob says: hello")
 
     ada.type("lobby")
     cy = start(evening, "cy", "watch", address, "--code", "fox")
     bob.type("lobby")
+    bob.hears(r"Seat \d, \w+: Pia")
     scores = {until(lambda: it.told(SCORE))[0][1][0] for it in (ada, bob, cy)}  # noqa: B023
     assert len(scores) == 1 and "1 by" in scores.pop()
     assert ada.told("took a hint") == []
@@ -91,19 +92,36 @@ def test_a_winner_and_a_claimant_who_both_resume_end_up_at_one_table(evening):
         person.quit()
 
 
-def test_a_host_that_is_killed_in_its_first_lobby_simply_hosts_again(evening):
-    def gather():
-        ada = start(evening, "ada", "host", "--players", 3, "--web", 0)
+def test_a_host_that_is_killed_in_its_first_lobby_hosts_again_and_is_offered_it(evening):
+    command = ("host", "--players", 3, "--web", 0)
+    ada = start(evening, "ada", *command)
+    link = ada.hears(LINK)[1]
+    bob = start(evening, "bob", "join", ada.hears(ADDRESS)[0])
+    ada.hears("^bob has sat down")
+    ada.process.kill()
+    bob.hears("cut off from ada. Your seat is kept")
+
+    ada = start(evening, "ada", *command)
+    ada.type(ada.hears(r"(\d)\. Return to the table")[1])
+    assert ada.hears(LINK)[1] == link
+    ada.type("bots")
+    for person in (ada, bob):
+        person.hears("You were dealt")
+    assert bob.told("different key") == []
+
+
+def test_a_host_that_is_killed_in_its_first_lobby_can_open_a_new_table_instead(evening):
+    def gather(ada):
         link = ada.hears(LINK)[1]
         bob = start(evening, "bob", "join", ada.hears(ADDRESS)[0])
         ada.hears("^bob has sat down")
-        return ada, bob, link.partition("#")[2]
+        return bob, link.partition("#")[2]
 
-    ada, bob, token = gather()
+    command = ("host", "--players", 3, "--web", 0)
+    bob, token = gather(ada := start(evening, "ada", *command))
     ada.process.kill()
-    bob.hears("Join again")
-    assert until(lambda: bob.gone)
-    start(evening, "ada", "resume").hears("no unfinished game")
-    ada, bob, new_token = gather()
-    assert new_token != token
-    assert ada.told("different key|resume") == []
+    bob.quit()
+    ada = start(evening, "ada", *command)
+    ada.type(ada.hears(r"(\d)\. Open a new table")[1])
+    assert gather(ada)[1] != token
+    assert ada.told("different key") == []

@@ -112,9 +112,14 @@ def test_a_full_disk_stops_a_player_who_can_then_resume(evening):
     while (mover := play_to([host, guest], len(host.all("move")) + 1)) is not guest:
         pass
     turn, told = mover.turn, host.all("move")
-    # SQLite keeps the room that its last write took, so that must go too.
-    computer.set_up(f"find {path} -name '*-journal' -delete")
-    assert b"No space left" in computer.run(f"LC_ALL=C cat /dev/zero > {path}/filler").stderr
+    # SQLite keeps the room that its last write took, so that must go too. The guest may take it
+    # back meanwhile, when it saves the host's move.
+    kept_room = f"find {path} -name '*-journal' -size +0"
+    while True:
+        computer.set_up(f"{kept_room} -delete")
+        assert b"No space left" in computer.run(f"LC_ALL=C cat /dev/zero >> {path}/filler").stderr
+        if not computer.run(kept_room).stdout:
+            break
     guest.type(turn["legal"][0])
     assert "disk is full" in guest.error()
     assert "is saved" not in guest.stderr
