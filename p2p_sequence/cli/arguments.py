@@ -88,7 +88,7 @@ _ARGUMENTS = {
     "--stand-ins": {
         "action": argparse.BooleanOptionalAction,
         "help": "a bot takes the seat of a computer that leaves (default: yes, but no with "
-        "--json or --auto)",
+        "three teams, --json or --auto)",
     },
     "--web": _value(
         "PORT", "also serve the pages for phones and browsers", nargs="?", type=_port_or_usual
@@ -111,7 +111,7 @@ _ARGUMENTS = {
     "--wait": _value(
         "SECONDS",
         "with --auto or --json: how long to look for a table, or to wait for a missing player "
-        "before voting to go on (default: 60)",
+        "before voting to go on (default: 60, and then it votes only with a majority)",
         type=_seconds,
     ),
     "--auto": _value("LEVEL", "a bot plays your seat: easy, normal or hard", **_LEVEL),

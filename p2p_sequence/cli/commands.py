@@ -13,7 +13,7 @@ from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.verbatim import usual_data_dir
 from p2p_sequence.rules.settings import BadSettings, Settings
-from p2p_sequence.session.options import Customs, Options, Setup
+from p2p_sequence.session.options import Customs, Options, Setup, usual_customs
 from p2p_sequence.storage.files import path_of
 from p2p_sequence.wire.text import BadText, check_name
 
@@ -124,6 +124,7 @@ def _options(given: Given) -> Options:
         bind=given.get("bind"),
         discovery="no_discovery" not in given,
         wait=given.get("wait", 60.0),
+        votes_alone="wait" in given,
         auto=given.get("auto"),
         level=given.get("level", "normal"),
         attended=_attended(given),
@@ -150,12 +151,13 @@ def _attended(given: Given) -> bool:
 
 
 def _setup(given: Given) -> Setup:
+    settings = _settings(given)
     customs = Customs(
-        stand_ins=given.get("stand_ins", _attended(given)),
+        stand_ins=given.get("stand_ins", _attended(given) and usual_customs(settings).stand_ins),
         clock=given.get("clock"),
         hints="no_hints" not in given,
     )
-    return Setup(_settings(given), customs)
+    return Setup(settings, customs)
 
 
 def _settings(given: Given) -> Settings:

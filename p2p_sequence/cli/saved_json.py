@@ -44,6 +44,9 @@ def saved_game(game: SavedGame) -> Mapping[str, object]:
         "protocol": game.protocol,
         "seats": game.own_seats,
         "undone": game.notes.undone,
+        "resigned": game.resigned,
+        "assisted": game.notes.assisted,
+        "put_out": game.verdict.put_out if game.verdict else (),
     }
 
 

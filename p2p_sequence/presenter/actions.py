@@ -10,7 +10,8 @@ A front end gives a key or a button to the names that it knows, and shows any ot
 | finding | `address` (text), and `browse`: a person is choosing, so take no table unasked |
 | setup | `set` (choice): one for each field; `start`, `back` |
 | question | `answer` (text or choice), `back` |
-| at a table | `say` (text), `phones`, `leave`, `approve`, `decline`, `withdraw`, `send_away` |
+| at a table | `say` (text), `phones`, `leave`, `approve`, `decline`, `withdraw` |
+| watchers | `let_in`, `send_away` |
 | lobby | `sit` (text), `stand`, `rename` (text), `add_player` (text), `team`, `ready`, `unready` |
 | lobby, the host | `bots`, `swap` (choice), `remove`, `begin`, `change_table` |
 | game | `move` (move), `uncover`, `cover`, `hint`, `undo`, `nudge`, `vote`, `unvote`, `resign` |
@@ -33,8 +34,8 @@ Grounds: TypeAlias = Literal["not_now", "unconfirmed", "invalid", "malformed", "
 
 NAMES = frozenset(
     """solo host address resume replay name table browse set start back answer say phones leave
-    approve decline withdraw send_away sit stand rename add_player team ready unready bots swap
-    remove begin change_table move uncover cover hint undo nudge vote unvote resign play_for_me
+    approve decline withdraw let_in send_away sit stand rename add_player team ready unready bots
+    swap remove begin change_table move uncover cover hint undo nudge vote unvote resign play_for_me
     take_back give_up_seat take_seat unseat rematch lobby go step turning advise""".split()  # noqa: SIM905
 )
 """Every action that there is, at any stage."""

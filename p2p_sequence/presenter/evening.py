@@ -73,6 +73,7 @@ class Evening:
                     context.changed()
 
         context.open_screens[viewer.person] += 1
+        context.feed.welcome(viewer)
         if viewer.role == "phone":
             context.changed()
         context.attached[handle] = on_change

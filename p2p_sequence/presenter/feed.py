@@ -12,7 +12,7 @@ from p2p_sequence.presenter.news import News
 from p2p_sequence.presenter.viewer import OWNER, Viewer
 from p2p_sequence.presenter.whose import person_at
 from p2p_sequence.presenter.wording.news import Life, tell
-from p2p_sequence.session.events import Ended
+from p2p_sequence.session.events import Chatted, Ended
 from p2p_sequence.session.views import EveningView
 from p2p_sequence.table.events import Moved, Started
 
@@ -42,6 +42,8 @@ class NewsFeed:
         self._passed: dict[str | None, int] = {}
         """Up to which number the passing news has grown stale, for one person or for all."""
         self._game_began = 0
+        self._came: dict[str, int] = {}
+        """By phone, how much news there had been when it first looked."""
 
     def add(self, fact: Fact, view: EveningView | None = None) -> None:
         """Who may read it and for how long is the same whoever reads it, and is settled now."""
@@ -57,12 +59,16 @@ class NewsFeed:
             if told.calls:
                 self._calls[told.calls] = self._count
 
+    def welcome(self, viewer: Viewer) -> None:
+        if viewer.role == "phone":
+            self._came.setdefault(viewer.person, self._count)
+
     def clear_screens(self) -> None:
         self._on_screens.clear()
 
     def after(self, viewer: Viewer, number: int) -> list[News]:
         start = bisect_right(self._items, number, key=lambda item: item.number)
-        return _read(self._items[start:], viewer)
+        return self._read(self._items[start:], viewer)
 
     def shown(self, viewer: Viewer, in_lobby: bool) -> tuple[News, ...]:
         stale = {
@@ -72,15 +78,26 @@ class NewsFeed:
         fresh = [
             item
             for item in self._on_screens
-            if item.to in (None, viewer.person) and item.number > stale.get(item.life, 0)
+            if self._is_for(viewer, item) and item.number > stale.get(item.life, 0)
         ]
-        return tuple(_read(fresh[-_MOST_SHOWN:], viewer))
+        return tuple(self._read(fresh[-_MOST_SHOWN:], viewer))
 
     def history(self, viewer: Viewer) -> list[News]:
-        return _read(self._on_screens, viewer)
+        return self._read(self._on_screens, viewer)
 
     def last_call(self, viewer: Viewer) -> int:
         return self._calls.get(viewer.person, 0)
+
+    def _read(self, items: Iterable[_Item], viewer: Viewer) -> list[News]:
+        return [_worded(item, viewer) for item in items if self._is_for(viewer, item)]
+
+    def _is_for(self, viewer: Viewer, item: _Item) -> bool:
+        """A phone reads nothing that was said before it came, be that in an earlier run."""
+        if isinstance(item.fact, Chatted) and viewer.role == "phone":
+            player = item.view.players.get(viewer.person) if item.view else None
+            was_here = player is not None and player.came < item.fact.line
+            return was_here or item.number > self._came.get(viewer.person, self._count)
+        return item.to in (None, viewer.person)
 
     def _let_pass(self, fact: Fact, view: EveningView | None) -> None:
         if isinstance(fact, Moved) and view and (person := person_at(view, fact.seat)):
@@ -93,10 +110,6 @@ class NewsFeed:
             self._items = [item for item in self._items if item.number > old]
             lasting = [it for it in self._on_screens if it.number > old or it.life == "lasting"]
             self._on_screens = deque(lasting, maxlen=_MOST_IN_HISTORY)
-
-
-def _read(items: Iterable[_Item], viewer: Viewer) -> list[News]:
-    return [_worded(item, viewer) for item in items if item.to in (None, viewer.person)]
 
 
 def _worded(item: _Item, viewer: Viewer) -> News:

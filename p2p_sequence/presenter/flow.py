@@ -37,6 +37,7 @@ class Flow:
         self._phones = phones
         self._asks = context.options.attended and context.opening.reader == "person"
         """Whether there is somebody to put a question to."""
+        context.options = replace(context.options, asks=self._asks)
 
     async def run(self) -> None:
         opening = self._context.opening

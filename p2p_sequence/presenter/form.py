@@ -14,7 +14,7 @@ from p2p_sequence.presenter.scene import Allowed, Asking, Context, allow
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import labels, menus
 from p2p_sequence.rules.settings import MAX_TARGET, RULE_SETS, SEATINGS, Settings
-from p2p_sequence.session.options import Setup, recall_setup
+from p2p_sequence.session.options import Setup, recall_setup, usual_customs
 
 T = TypeVar("T")
 FormUse: TypeAlias = Literal["solo", "host", "change"]
@@ -43,7 +43,7 @@ def first_plan(context: Context) -> FormValues:
     """As the last table was."""
     level = context.store.last_level()
     return FormValues(
-        recall_setup(context.store) or Setup(Settings.choose()),
+        recall_setup(context.store) or Setup.usual(Settings.choose()),
         level if level and level in LEVELS else context.options.level,
     )
 
@@ -90,7 +90,10 @@ class SetupForm(Asking[FormValues | None]):
             return plan._replace(setup=setup)
 
         def with_settings(settings: Settings) -> FormValues:
-            return with_setup(replace(setup, settings=settings))
+            customs = setup.customs
+            if settings.teams != teams:
+                customs = replace(customs, stand_ins=usual_customs(settings).stand_ins)
+            return with_setup(Setup(settings, customs))
 
         def with_custom(name: str, value: object) -> FormValues:
             return with_setup(replace(setup, customs=replace(setup.customs, **{name: value})))

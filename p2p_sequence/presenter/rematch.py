@@ -9,7 +9,7 @@ from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
 from p2p_sequence.presenter.whose import places_of, seats_of
 from p2p_sequence.session.commands import Ready
 from p2p_sequence.session.driver import Session
-from p2p_sequence.session.events import Ended, Event, Readied
+from p2p_sequence.session.events import Ended, Event, Readied, ReadinessLapsed
 from p2p_sequence.table.events import Started
 
 
@@ -25,6 +25,8 @@ class Rematch:
     def hear(self, event: Event) -> None:
         if isinstance(event, Ended):
             self._saw_the_end = set(self._context.open_screens)
+        if isinstance(event, ReadinessLapsed):
+            self.wishes.clear()
         if isinstance(event, Started):
             self.wishes.clear()
             self.moved_on.clear()

@@ -116,7 +116,7 @@ class Replaying(Scene):
             describe_ending(audit.verdict, audit.credits, audit.settings),
             tuple(what_was_verified(audit.verdict, audit.players)),
             headings.CHECKED,
-            audit.verdict.is_claim,
+            audit.verdict.is_only_claimed(audit.players, audit.settings),
         )
         replay = self._position(viewer, at)
         return Model(

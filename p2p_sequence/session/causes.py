@@ -66,6 +66,10 @@ class NoSuchWatcher(Failure):
     """Nobody of that name is watching."""
 
 
+class NotLetIn(Failure):
+    """A watcher chats only once the host has let it in."""
+
+
 class NoRoomOnTeams(Failure):
     """No other team has an empty seat or a bot's."""
 
@@ -147,6 +151,13 @@ class GaveUp(Failure):
     """This computer has resigned."""
 
     solo: bool
+
+
+@dataclass(eq=False)
+class NoMajority(Failure):
+    """A program has waited for these computers, and those who stay are too few to vote them out."""
+
+    names: tuple[str, ...]
 
 
 class VotedOut(Failure):

@@ -109,7 +109,7 @@ def _play(before: Snapshot | None, table: Snapshot) -> Iterator[Event]:
     elif settled and before and before.cut_off and not table.cut_off:
         yield PlayChanged("connected")
     droppable, willing = (before.droppable, before.willing) if before else ((), ())
-    if table.droppable and table.droppable != droppable and not table.paused:
+    if table.droppable and table.droppable != droppable:
         yield PlayChanged("may vote")
     elif settled and droppable and not table.droppable:
         yield PlayChanged("goes on")

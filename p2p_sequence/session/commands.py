@@ -26,7 +26,7 @@ from p2p_sequence.wire.fields import NUMBER
 
 class Say(Struct, frozen=True):
     player: str | None
-    """In the lobby, None speaks as this computer, for an owner who has no seat."""
+    """None speaks as this computer, in a lobby or as a watcher."""
     text: str = ""
 
 
@@ -40,6 +40,12 @@ class Stand(Struct, frozen=True):
 
 class SendAway(Struct, frozen=True):
     """Put out the watcher of this name for the rest of the evening."""
+
+    name: str
+
+
+class LetIn(Struct, frozen=True):
+    """Send the chat to the watcher of this name from now on, and pass on what they say."""
 
     name: str
 
@@ -146,14 +152,14 @@ class Vote(Struct, frozen=True):
 
 
 class Resign(Struct, frozen=True):
-    """Give up this computer's seats for good. The evening ends with `GaveUp`."""
+    """Give up this computer's seats, and lose. A person stays at the table for the next game."""
 
 
 class Undo(Struct, frozen=True):
     """In a solo game, take back the last turn that a person played."""
 
 
-AnyTime: TypeAlias = Say | Stand | SendAway
+AnyTime: TypeAlias = Say | Stand | SendAway | LetIn
 ForTheHost: TypeAlias = Swap | Remove | FillWithBots | ChangeSetup | Begin
 ForALobby: TypeAlias = Sit | Rename | ChangeTeam | Ready | ForTheHost
 ForAGame: TypeAlias = Play | TakeHint | TakeSeat | Rest | Nudge | Vote | Resign | Undo
@@ -164,11 +170,13 @@ def objection(command: Command, view: EveningView) -> Failure | None:
     """Why this cannot be done now, if it cannot."""
     lobby, table = view.lobby, view.table
     if lobby and not isinstance(command, ForAGame):
-        if isinstance(command, ForTheHost | SendAway):
+        if isinstance(command, ForTheHost | SendAway | LetIn):
             return _for_the_host(command, lobby) if lobby.hosting else causes.HostOnly()
         return _in_the_lobby(command, lobby)
     if isinstance(command, ForALobby):
         return causes.WrongStage("lobby")
+    if view.stage == "watching" and isinstance(command, Say) and command.player is None:
+        return None if view.may_chat else causes.NotLetIn()
     if view.stage != "playing" or table is None or table.verdict:
         return causes.WrongStage("game")
     return _in_a_game(command, view, table)
@@ -183,6 +191,8 @@ def flaw_in(setup: Setup) -> Failure | None:
 
 def _in_the_lobby(command: Command, lobby: LobbyView) -> Failure | None:
     match command:
+        case Say() if not lobby.may_chat:
+            return causes.NotLetIn()
         case Say(player):
             return None if player is None or player in lobby.party else causes.NotSeated()
         case Ready(ready):
@@ -208,6 +218,8 @@ def _for_the_host(command: Command, lobby: LobbyView) -> Failure | None:
     seats, places = lobby.seats, range(len(lobby.seats))
     match command:
         case SendAway(name) if name not in lobby.watchers:
+            return causes.NoSuchWatcher()
+        case LetIn(name) if name not in lobby.shut_out:
             return causes.NoSuchWatcher()
         case Swap(first, second):
             if first not in places or second not in places:
@@ -259,6 +271,8 @@ def _in_a_game(command: Command, view: EveningView, table: Snapshot) -> Failure 
             return causes.NoChange()
         case Undo() if view.seat_to_undo is None:
             return causes.CannotUndo()
+        case LetIn(name) if name not in view.shut_out:
+            return causes.NoSuchWatcher()
         case SendAway() if not view.keeps_watchers:
             return causes.HostOnly()
         case SendAway(name) if name not in table.watchers:

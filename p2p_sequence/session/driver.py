@@ -22,6 +22,7 @@ from p2p_sequence.rules.moves import Move
 from p2p_sequence.session.commands import ChangeSetup, Command, TakeHint, objection
 from p2p_sequence.session.disk import Disk
 from p2p_sequence.session.events import Event, TurnedAway
+from p2p_sequence.session.game.playing import Playing
 from p2p_sequence.session.game.seats import BotTurn
 from p2p_sequence.session.machine import Machine, Output
 from p2p_sequence.session.options import remember_setup
@@ -82,8 +83,8 @@ class Session:
     @property
     def unfinished(self) -> str | None:
         """The id of the game that is going on, if it is safely saved."""
-        view = self.view
-        going = view.stage == "playing" and not (view.ended or self.machine.result or self._unsaved)
+        game = self.machine.stage
+        going = isinstance(game, Playing) and game.ending is None and not self._unsaved
         return self.machine.state.game if going else None
 
     def keep(self, values: Mapping[str, str]) -> None:

@@ -64,6 +64,18 @@ class Readied(Struct, frozen=True):
     ready: bool
 
 
+class ReadinessLapsed(Struct, frozen=True):
+    """The terms or the teams are no longer those that this computer was ready for."""
+
+
+class LetIn(Struct, frozen=True):
+    """This computer, which watches, may now chat."""
+
+
+class WeResigned(Struct, frozen=True):
+    """This computer has given up its seats, and stays at the table for the next game."""
+
+
 class SetupChanged(Struct, frozen=True):
     """The host has changed the table's options."""
 
@@ -74,6 +86,10 @@ class Chatted(Struct, frozen=True):
     name: str
     text: str
     seat: int | None
+    watching: bool = False
+    """It is by a watcher."""
+    line: int = 0
+    """Its number among the evening's lines at this computer, from 1."""
 
 
 class KeyChanged(Struct, frozen=True):
@@ -106,6 +122,8 @@ class HostChanged(Struct, frozen=True):
     """Rather, that computer turns out to have the table already, and I go to it."""
     recoloured: bool = False
     """The new host needs seat 0, so the teams have kept their players and changed colours."""
+    resigned: bool = False
+    """The last host has not gone, but gave up its seats in the game."""
 
 
 class Reopened(Struct, frozen=True):
@@ -152,6 +170,9 @@ Event: TypeAlias = (
     | Renamed
     | Away
     | Readied
+    | ReadinessLapsed
+    | LetIn
+    | WeResigned
     | SetupChanged
     | Chatted
     | KeyChanged

@@ -3,7 +3,7 @@
     seeking    looks for a table                → joining
     joining    is a guest in a lobby            → playing, watching, hosting, or another's lobby
     hosting    has the lobby                    → playing, or joining if it gives way
-    playing    holds seats in a game            → hosting or joining
+    playing    holds seats in a game            → hosting or joining, or watching on resigning
     watching   follows a game with no seat      → joining
 
 A stage works within itself, and notes how things stand: a lobby that all have `agreed`, a game that
@@ -41,6 +41,7 @@ from p2p_sequence.session.lobby.common import Agreed, Lobby
 from p2p_sequence.session.lobby.guest import GuestLobby
 from p2p_sequence.session.lobby.host import HostLobby
 from p2p_sequence.session.options import Options
+from p2p_sequence.session.people import number_of
 from p2p_sequence.session.reception import Answer, Reception, has_restarted
 from p2p_sequence.session.seating import everyone
 from p2p_sequence.session.stage import Here, Stage
@@ -152,6 +153,9 @@ class Machine:
                     self._give_way(stage, rival, has_guests=True)
                 case GuestLobby(referred=Referral() as onward):
                     self._follow(stage, onward)
+                case GuestLobby(host_is="too hasty"):
+                    # A new nonce tells the host that the charter will never be signed.
+                    self._open_lobby(stage.saved)
                 case GuestLobby(host_is="gone"):
                     self._succession.gone.add(stage.saved.host)
                     self._change_host(stage)
@@ -165,9 +169,17 @@ class Machine:
                     names = tuple(stage.lineup.computers[n] for n in computers)
                     self._end_game(stage, causes.NeverBegan(names), events.Reopened(names))
                 case Playing(ending=ending) if ending and ending.kind == "resigned":
-                    self.result = causes.GaveUp(solo=self.state.port is None)
+                    self._resign(stage)
                 case Playing(ending=ending) if ending:
                     self.result = causes.VotedOut()
+                case Playing() if absent := stage.peer.waits_in_vain:
+                    self.result = causes.NoMajority(
+                        tuple(stage.lineup.computers[n] for n in absent)
+                    )
+                case Watching() if self.last and self._succession.gone >= set(stage.stayers()) - {
+                    self.here.key.public
+                }:
+                    self.result = causes.GaveUp(solo=False)
                 case Watching(lost_sight=True):
                     news = events.MissedTheEnd() if stage.begun else events.Reopened(())
                     self._end_game(stage, causes.LostSight(), news)
@@ -208,6 +220,23 @@ class Machine:
             here.messages += ((Route(key, game.round), it) for it in [game.start_message()] if it)
         game.take_over(agreed.links)
 
+    def _resign(self, game: Playing) -> None:
+        """playing → watching, or hosting if no other computer is left to play on."""
+        state, start = self.state, game.start_message()
+        gave_up = causes.GaveUp(solo=state.port is None)
+        if not game.peer.others:
+            self._end_game(game, gave_up, events.WeResigned())
+        elif start and self.here.options.attended:
+            # The game stays, to send my resignation to whoever has yet to hear it.
+            watching = self.stage = Watching(self.here, game.round + 1, start.charter)
+            watching.take_up(game)
+            self.last, state.stage = game, InAudience(start.charter)
+            state.party = {number_of(player): player for player in state.seated.values()}
+            state.seated = {}
+            self.here.events.append(events.WeResigned())
+        else:
+            self.result = gave_up
+
     def _end_game(
         self, game: GameStage, result: events.Ended | Failure, news: events.Event | None
     ) -> None:
@@ -216,14 +245,16 @@ class Machine:
         if not self.here.options.attended:
             self.result = result
             return
-        if played:
-            self.last = game
-        else:
+        self._close(self.last)
+        self.last = game if played else None
+        if not played:
             self._close(game)
             state.people.end_game(lineup.table, lineup.keys, game.credits, state.seated)
         self.here.events += filter(None, [news])
         names = {lineup.keys[n]: name for n, name in lineup.computers.items()}
-        state.last = LastGame(lineup.table, names, game.stayers(), played)
+        state.last = LastGame(
+            lineup.table, names, game.stayers(), played, again=isinstance(result, causes.NeverBegan)
+        )
         state.party = state.party or dict(state.seated)
         for player in state.party.values():
             state.players[player] = replace(state.players[player], resting=False)
@@ -268,9 +299,12 @@ class Machine:
             return
         after = hand_on(plan, line, me, {**last.computers, me: self.state.name})
         if line[0] != plan.members[0].key and me in last.stayers:
+            resigned = self._has_resigned(plan.members[0].key)
             name, recoloured = after.members[0].name, changes_colours(plan, after)
-            self.here.events.append(events.HostChanged(name, line[0] == me, found, recoloured))
-        self._open_lobby(InLobby(line[0], after, ready=not last.played))
+            self.here.events.append(
+                events.HostChanged(name, line[0] == me, found, recoloured, resigned)
+            )
+        self._open_lobby(InLobby(line[0], after, ready=last.again))
 
     def _heed(self, key: bytes, opening: Attend | Recall | Party) -> None:
         """A caller's first message may end a game that has not begun, or my time as host."""
@@ -378,7 +412,11 @@ class Machine:
             attended=self.here.options.attended,
             solo=state.port is None,
             auto=self.here.options.auto is not None,
-            keeps_watchers=played is not None and played.keeper == self.here.key.public,
+            keeps_watchers=played is not None
+            and played is game
+            and played.keeper == self.here.key.public,
+            shut_out=stage.audience.shut_out if isinstance(stage, Playing) else (),
+            may_chat=isinstance(stage, Watching) and stage.may_chat,
         )
 
     def output(self) -> Output:
@@ -418,6 +456,12 @@ class Machine:
         if last and self.last:
             last.stayers = self.last.stayers()
         return last.stayers if last else []
+
+    def _has_resigned(self, key: bytes) -> bool:
+        ended, stayers = self.last and self.last.ended, self._stayers()
+        if not ended or key in (*stayers, *self._succession.gone):
+            return False
+        return not (ended.verdict.claimed_by or ended.verdict.cheater is not None)
 
     def _close(self, game: GameStage | None) -> None:
         if isinstance(game, Playing):

@@ -15,7 +15,10 @@ from p2p_sequence.table.log.charter import settings_of
 from p2p_sequence.wire.lobby import Plan
 from p2p_sequence.wire.signed import Customs as Customs
 
-USUAL_CUSTOMS = Customs(stand_ins=True, clock=None, hints=True)
+
+def usual_customs(settings: Settings) -> Customs:
+    """With three teams a stand-in's seat can pass to an opponent, who would then hold two hands."""
+    return Customs(stand_ins=settings.teams == 2, clock=None, hints=True)
 
 
 class Options(Struct, frozen=True):
@@ -29,11 +32,15 @@ class Options(Struct, frozen=True):
     bind: str | None = None
     discovery: bool = True
     wait: float = 60
+    votes_alone: bool = False
+    """With nobody attending, vote to go on even where those who stay are no majority."""
     auto: str | None = None
     """The level of the bot that plays my seat, if one does."""
     level: str = "normal"
     attended: bool = False
     """A person is watching: they vote, bots move slowly, and a search has no time limit."""
+    asks: bool = False
+    """A person gives the input, and no pipe. They must be ready again if the table changes."""
     arranges_teams: bool = False
     """The host can rearrange a full table, so a game of teams waits for `Begin`."""
     players: tuple[LocalPlayer, ...] = (LocalPlayer(OWNER_ID, "", "keyboard"),)
@@ -49,7 +56,11 @@ class Setup(Struct, frozen=True):
     """For the table. It goes whole from the flags or the form to the plan and the charter."""
 
     settings: Settings
-    customs: Customs = USUAL_CUSTOMS
+    customs: Customs
+
+    @classmethod
+    def usual(cls, settings: Settings) -> Self:
+        return cls(settings, usual_customs(settings))
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
@@ -65,6 +76,7 @@ def recall_setup(store: Store) -> Setup | None:
     """The table that a person last hosted or played alone. What it leaves open is as usual."""
     chosen = {name: value for name, value in store.last_setup().items() if value is not None}
     with suppress(Failure, KeyError, ValueError):
-        customs = msgspec.convert(msgspec.to_builtins(USUAL_CUSTOMS) | chosen, Customs)
-        return Setup(msgspec.convert(chosen["settings"], Settings), customs)
+        settings = msgspec.convert(chosen["settings"], Settings)
+        usual = msgspec.to_builtins(usual_customs(settings))
+        return Setup(settings, msgspec.convert(usual | chosen, Customs))
     return None

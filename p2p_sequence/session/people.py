@@ -33,6 +33,8 @@ class LocalPlayer(Struct, frozen=True):
     """A bot plays this player's seat until they take it back."""
     removed: bool = False
     """The owner has taken their seat away, so they must ask before they sit down again."""
+    came: int = 0
+    """How many lines of chat there had been when they first sat down."""
 
 
 def keyboard_id(number: int) -> str:

@@ -56,7 +56,7 @@ class SavedEvening(Struct, frozen=True):
         if (game := self.game) is None or game.unfinished or not self.state.attended:
             return False
         never_began = not (game.moves or game.verdict or game.record)
-        return never_began or not game.left
+        return never_began or game.resigned or not game.left
 
     @property
     def has_company(self) -> bool:

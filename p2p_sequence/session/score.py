@@ -21,7 +21,7 @@ class Outcome(Struct, frozen=True):
     """The ids of those who played for each team when it ended."""
     winner: int | None
     claimed: bool = False
-    """The win rests on somebody's word that the others left."""
+    """The win rests on somebody's word that all of the losers left."""
     verified: bool = True
     """False if this computer did not see the game, and has only a host's word for it."""
 

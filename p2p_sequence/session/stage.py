@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.routes import Call, Route
@@ -42,6 +44,7 @@ class Here:
         return self.state.port or 0
 
     def chat(self, line: Chatted) -> None:
+        line = replace(line, line=self.state.lines_of_chat + 1)
         self.state.chat = [*self.state.chat, line][-SAVED_CHAT:]
         self.events.append(line)
 

@@ -52,7 +52,9 @@ class LastGame(Struct):
     stayers: list[bytes]
     """Those that may host the next, in order."""
     played: bool
-    """False if it never began, or I lost sight of it."""
+    """False if it never began, or I resigned or lost sight of it."""
+    again: bool = False
+    """It never began, so nobody need ask for another."""
 
 
 class State(Struct):
@@ -91,13 +93,23 @@ class State(Struct):
     chat: list[Chatted] = field(default_factory=list)
     barred: list[bytes] = field(default_factory=list)
     """The keys that this computer has put out for the evening."""
+    let_in: list[bytes] = field(default_factory=list)
+    """The watchers whom this computer has let into the chat."""
     addresses: dict[bytes, list[Address]] = field(default_factory=dict)
     """By key, where each computer has said that it is, likeliest first. None is from mDNS."""
     kept: dict[str, str] = field(default_factory=dict)
     """What a front end has asked to have saved, such as the links of its pages."""
 
+    @property
+    def lines_of_chat(self) -> int:
+        return self.chat[-1].line if self.chat else 0
+
+    def add_player(self, player: LocalPlayer) -> None:
+        known = self.players.get(player.id)
+        self.players[player.id] = replace(player, came=known.came if known else self.lines_of_chat)
+
     def add_to_party(self, player: LocalPlayer) -> None:
-        self.players[player.id] = replace(player, name=check_name(player.name or self.name))
+        self.add_player(replace(player, name=check_name(player.name or self.name)))
         self.party[number_of(player.id)] = player.id
 
     def applicants(self) -> tuple[Applicant, ...]:
@@ -109,6 +121,11 @@ class State(Struct):
         given = [(host, port) for host in dict.fromkeys(hosts) if is_dialable(host, port, None)]
         if new := [each for each in given if each not in known]:
             self.addresses[key] = [*new, *known][:KNOWN_ADDRESSES]
+
+    def hears_chat(self, watcher: bytes) -> bool:
+        """Where there is a code, nobody watches who has not shown it."""
+        played = self.last is not None and watcher in self.last.computers
+        return self.code is not None or played or watcher in self.let_in
 
     def has_phones(self) -> bool:
         here = self.seated if isinstance(self.stage, InGame) else self.party

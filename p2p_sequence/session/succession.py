@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from p2p_sequence.session.game.common import GameStage
 from p2p_sequence.session.lobby.guest_list import Company
-from p2p_sequence.session.options import USUAL_CUSTOMS
+from p2p_sequence.session.options import usual_customs
 from p2p_sequence.session.seating import Seating, everyone, is_person
 from p2p_sequence.table.log.charter import settings_of, terms_of
 from p2p_sequence.wire.fields import PROTOCOL_VERSION
@@ -67,7 +67,7 @@ def plan_after(game: GameStage) -> Plan:
         for seat, it in enumerate(game.credits.last)
     )
     members = tuple(_member(name, lineup.keys[n]) for n, name in lineup.computers.items())
-    customs = lineup.customs if lineup.version > 1 else USUAL_CUSTOMS
+    customs = lineup.customs if lineup.version > 1 else usual_customs(lineup.settings)
     return Plan(PROTOCOL_VERSION, terms_of(lineup.settings), customs, members, (), seats)
 
 

@@ -54,6 +54,10 @@ class LobbyView(Struct, frozen=True):
     """My name is only that of my login."""
     connected: bool = True
     """False for a guest who cannot hear the host. The link is made again unaided."""
+    may_chat: bool = True
+    """False for a guest with no seat, until the host lets it in."""
+    shut_out: tuple[str, ...] = ()
+    """As the host sees it: the watchers that it has not let into the chat."""
     undiscoverable: Failure | None = None
     """Why the host's table cannot be found by looking."""
 
@@ -110,6 +114,10 @@ class EveningView(Struct, frozen=True):
     """A bot plays for all but the phones."""
     keeps_watchers: bool
     """This computer lets in the watchers of the game in `table`, and may send them away."""
+    shut_out: tuple[str, ...] = ()
+    """Those of the present game's watchers that it has not let into the chat."""
+    may_chat: bool = False
+    """For a watcher: it has been let into the chat."""
 
     @property
     def has_seat_on_offer(self) -> bool:

@@ -31,10 +31,14 @@ class Notes(Struct):
     """Set once the game is decided."""
     left: bool = False
     """The table went on without me."""
+    resigned: bool = False
+    """That was by my own choice. Journals before version 3 do not say."""
     heard_by_all: bool | None = None
     """Whether every other computer is known to have the ending. None if none was sought."""
     undone: bool = False
     """A turn has been taken back."""
+    assisted: tuple[int, ...] = ()
+    """The seats in which a bot has moved for a person."""
     handovers: tuple[Handover, ...] = ()
     evening: str | None = field(default=None, name="evening_id")
     carried: Carried | None = None

@@ -80,6 +80,12 @@ class SavedGame(Struct, frozen=True):
         return self.notes.left
 
     @property
+    def resigned(self) -> bool:
+        """An older journal does not say, but at version 2 a vote would have left a verdict."""
+        unexplained = self.left and self.verdict is None and self.moves > 0
+        return self.notes.resigned or (unexplained and self.protocol > 1)
+
+    @property
     def unfinished(self) -> bool:
         return not (self.left or (self.verdict and self.verdict.result))
 
@@ -90,6 +96,12 @@ class SavedGame(Struct, frozen=True):
     @property
     def claimed(self) -> bool:
         return self.verdict is not None and self.verdict.is_claim
+
+    @property
+    def only_claimed(self) -> bool:
+        return self.verdict is not None and self.verdict.is_only_claimed(
+            self.players, self.settings
+        )
 
     @property
     def open_ended(self) -> bool:

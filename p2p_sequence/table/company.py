@@ -21,18 +21,22 @@ from p2p_sequence.table.events import (
     Said,
     Stopped,
     TableEvent,
+    WatcherSaid,
     WatchersChanged,
 )
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.charter import kind_of
 from p2p_sequence.wire.rows import Kept, Row
 from p2p_sequence.wire.signed import Chat, Note, Signed, Status
-from p2p_sequence.wire.text import name_key, numbered
+from p2p_sequence.wire.text import CHAT_LENGTH, NAME_LENGTH, name_key, numbered
 
 REMEMBERED = 120
 """Notes, from the whole table, for a neighbour that has missed them."""
 MOST_SAVED = 200
 """Statuses from one other computer, so that it cannot fill my disk. A new link brings its last."""
+SAYS = ": "
+"""What stands between a watcher's name and their words, in the text of a note."""
+WATCHERS_LINE = CHAT_LENGTH - NAME_LENGTH - len(SAYS)
 NUDGES = (0.2, 2)
 """Those heeded from one seat: a second, and in a burst. It is above what an honest one sends."""
 
@@ -111,6 +115,11 @@ class Company:
         self._latest[status.tag, status.writer] = status.boot, status.line
         self.seat_players()
 
+    @staticmethod
+    def is_chat(item: Signed) -> bool:
+        said = item.read()
+        return isinstance(said, Note | Chat) and said.text is not None
+
     def missed(self, peer: int | None = None, since: float = float("-inf")) -> list[Signed]:
         """Every status, and the notes from that time on, but for those that this peer wrote."""
         told = self.statuses if self._chain.lineup.version > 1 else {}
@@ -174,6 +183,11 @@ class Company:
         current = state.phase == "move" and note.moves == state.moves
         if note.kind == "chat" and note.text:
             yield Said(note.seat, note.text)
+        elif note.kind == "watcher" and note.text and (status := self.status(note.writer)):
+            for name in sorted(status.watchers, key=len, reverse=True):
+                if (text := note.text.removeprefix(name + SAYS)) != note.text:
+                    yield WatcherSaid(name, text)
+                    break
         elif note.kind == "hint":
             yield HintTaken(note.seat)
         elif note.kind == "clock":

@@ -155,6 +155,13 @@ class Said(Struct, frozen=True):
     text: str
 
 
+class WatcherSaid(Struct, frozen=True):
+    """By the word of the computer that keeps that watcher."""
+
+    name: str
+    text: str
+
+
 class HintTaken(Struct, frozen=True):
     seat: int
 
@@ -228,12 +235,27 @@ class Verdict(Struct, frozen=True):
     """The seats of a majority that voted the keeper of this log out."""
     disputed_by: tuple[int, ...] = ()
     """The seats of those who did so while they were half of the computers or fewer."""
+    put_out: tuple[int, ...] = ()
+    """The seats, as the charter gives them, that the claimants went on without."""
 
     @property
     def is_claim(self) -> bool:
         """Whether the result rests on someone's word. If so, it is neither a win nor a loss."""
         settled = self.result is not None and self.result.reason not in ("cheat", "disputed")
         return settled and bool(self.claimed_by)
+
+    def is_only_claimed(self, first_players: Sequence[Player], settings: Settings) -> bool:
+        """Whether it is a claim against all who lost. Against any who played it out, it counts."""
+        result = self.result
+        if not (self.is_claim and result):
+            return False
+        losers = (
+            seat
+            for seat, player in enumerate(first_players)
+            if player.kind != "bot" and settings.team(seat) != result.winner
+        )
+        stayed = bool(self.put_out) and any(seat not in self.put_out for seat in losers)
+        return result.reason == "forfeit" or not stayed
 
 
 class Decided(Struct, frozen=True):
@@ -255,6 +277,7 @@ TableEvent: TypeAlias = (
     | VotedAgainst
     | Replaced
     | Said
+    | WatcherSaid
     | HintTaken
     | Nudged
     | ClockMoved

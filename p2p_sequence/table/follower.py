@@ -47,6 +47,13 @@ class Feed:
         self._heads = [state.head for state in chain.states[: 1 if self._lost else step + 1]]
         self._sent: set[Fed] = {note.item for note in company.notes}
         self._seen: object = None
+        self._with_chat = False
+
+    def add_chat(self) -> None:
+        """From now on. Until then the feed leaves it out."""
+        if not self._with_chat:
+            self._sent.update(it.item for it in self._company.notes if Company.is_chat(it.item))
+            self._with_chat = True
 
     def take(self, limit: int) -> list[Fed]:
         """The next messages, and none when it is up to date. A step may take it past the limit."""
@@ -71,7 +78,7 @@ class Feed:
             *(chain.written.values() if chain.state.phase == "show" else ()),
             *(Aside(vote.votes) for vote in chain.asides),
             *chain.evidence,
-            *company.missed(),
+            *(item for item in company.missed() if self._with_chat or not company.is_chat(item)),
         ]
         new = [message for message in every if message not in self._sent]
         self._seen, self._sent = revision, set(every)

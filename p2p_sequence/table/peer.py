@@ -15,6 +15,7 @@ from p2p_sequence.rules.view import View
 from p2p_sequence.table.aftermath import Aftermath
 from p2p_sequence.table.causes import NotAllowed
 from p2p_sequence.table.chronicle import Chronicle
+from p2p_sequence.table.company import SAYS, WATCHERS_LINE
 from p2p_sequence.table.events import (
     Ending,
     Left,
@@ -66,9 +67,17 @@ class Output(NamedTuple):
 
 class Peer:
     def __init__(
-        self, seating: AnySeating, wait: float | None, now: float, *, give_up_after: float = 60.0
+        self,
+        seating: AnySeating,
+        wait: float | None,
+        now: float,
+        *,
+        give_up_after: float = 60.0,
+        votes_alone: bool = True,
     ) -> None:
         """With a `wait` in seconds I vote by myself; with None, `consent` does.
+
+        Unless it `votes_alone`, a timer votes only where those who stay would be a majority.
 
         A game that someone has not agreed to within `give_up_after` seconds never began.
         """
@@ -102,6 +111,9 @@ class Peer:
         chronicle.rows.append(Boot())
         self._now = now
         self._give_up_after = give_up_after
+        self._needs_majority = wait is not None and not votes_alone
+        self.waits_in_vain: tuple[int, ...] = ()
+        """The computers that I have waited out, and that too few are left to vote against."""
         self._gone: Ending | None = None
         self._head = chain.state.head
         self._told: set[type[Turn | TimeUp]] = set()
@@ -209,6 +221,11 @@ class Peer:
     def say(self, seat: int, text: str, now: float) -> None:
         self._check_mine(seat)
         self._voice.note("chat", seat, now, check_text(text, "message", CHAT_LENGTH))
+
+    def say_for_watcher(self, name: str, text: str, now: float) -> None:
+        self._check_mine(seat := min(self.seats))
+        line = name + SAYS + check_text(text, "message", WATCHERS_LINE)
+        self._voice.note("watcher", seat, now, line)
 
     def take_hint(self, seat: int, now: float) -> None:
         """Tell the table, once for each move. A table of version 1 cannot be told."""
@@ -409,8 +426,15 @@ class Peer:
 
     def _vote(self) -> bool:
         vote = self.voter.vote
-        live = list(vote.signed)
-        moved = self._scribe.vote(self.holdup.consent, self._patience.spared, self._now)
+        live, consent = list(vote.signed), self.holdup.consent
+        late = self.lineup.computers_of(consent - set(self.voter.quitters))
+        staying = (
+            {self.computer, *self.others} - self.lineup.computers_of(self.voter.quitters) - late
+        )
+        self.waits_in_vain = ()
+        if self._needs_majority and late and 2 * len(staying) <= 1 + len(self.others):
+            self.waits_in_vain, consent = tuple(sorted(late)), frozenset()
+        moved = self._scribe.vote(consent, self._patience.spared, self._now)
         if vote.signed and vote.signed != live:
             self.holdup.since, self.has_signed_a_drop = self._now, True
         return moved

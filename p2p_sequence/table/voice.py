@@ -15,7 +15,7 @@ from p2p_sequence.wire.signed import Chat, Note, Playing, Signed, Status
 
 REPEAT = 10.0
 """Seconds between two sendings of my status, in case a limit or a dying link lost one."""
-PACES = {"chat": (1, 5), "nudge": (0.1, 1)}
+PACES = {"chat": (1, 5), "watcher": (1, 5), "nudge": (0.1, 1)}
 """For each seat: so many a second, and in a burst."""
 PACE_IN_ALL = {1: (1, 5), 2: (3, 30)}
 """For all of my seats together, by version. It is below what the others accept."""

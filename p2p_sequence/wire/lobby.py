@@ -110,6 +110,10 @@ class Overheard(Message, tag="overheard", frozen=True):
     text: Annotated[str, Text(CHAT_LENGTH)]
 
 
+class Welcome(Message, tag="welcome", frozen=True):
+    """Tells a guest that even with no seat it is sent the chat, and may join in."""
+
+
 class Recall(Message, tag="recall", frozen=True):
     """Opens a host's call to a guest that is away, which answers with `Party` or `Referral`."""
 

@@ -69,7 +69,7 @@ async def test_one_who_stands_and_sits_again_is_the_same_person(town, viewer):
 
 
 async def test_a_latecomer_is_told_the_score_by_todays_names(town):
-    ada, company = await town.begin(**NEARLY)
+    ada, company = await town.begin(**NEARLY, code="sesame")
     await win(company)
     await ada.do("lobby")
     await ada.do("rename", "Bestemor")

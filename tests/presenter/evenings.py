@@ -24,7 +24,7 @@ from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.viewer import OWNER, OWNER_IN_LINES, SHARED_SCREEN, Viewer
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.options import Customs, Options, Setup
+from p2p_sequence.session.options import Customs, Options, Setup, usual_customs
 from p2p_sequence.session.thinker import Thinker
 from p2p_sequence.storage.resolver import open_record
 from p2p_sequence.storage.store import Store
@@ -65,8 +65,9 @@ def asked_for(
 ) -> tuple[Opening, Options]:
     """What the command line would make of these. The rest are fields of `Options`."""
     attended = reader != "program" and not options.get("auto")
-    customs = Customs(attended if stand_ins is None else stand_ins, clock, hints)
-    setup = Setup(Settings.choose(players, teams, rules, target), customs)
+    settings = Settings.choose(players, teams, rules, target)
+    usual = attended and usual_customs(settings).stand_ins
+    setup = Setup(settings, Customs(usual if stand_ins is None else stand_ins, clock, hints))
     opening = Opening(
         command,
         setup if command in ("host", "solo") else None,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from p2p_sequence.presenter.allowed.lobby import say, send_away
+from p2p_sequence.presenter.allowed.lobby import about_watcher, say
 from p2p_sequence.presenter.scene import Allowed, allow
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer
@@ -58,13 +58,13 @@ def _for_this_computer(
     if table.droppable:
         # Somebody may come or go while the question is open, and then it must be put again.
         subject = f"{sitting.turns.position(table)} {table.droppable}"
-        place = "menu" if table.paused else "main"
         yield from offer(
-            commands.Vote(True), "vote", votes.vote(table), place=place, subject=subject
+            commands.Vote(True), "vote", votes.vote(table), place="main", subject=subject
         )
     for name in table.watchers:
-        yield from send_away(sitting, name)
+        yield from about_watcher(sitting, name)
     if table.computer is None:
+        yield from say(sitting, None)
         yield allow("leave", labels.STOP_WATCHING, leave)
         return
     phones = [player.name for player in view.seated.values() if player.kind == "phone"]
@@ -75,6 +75,8 @@ def _for_this_computer(
 
 def why_not(view: EveningView, table: Snapshot, viewer: Viewer, name: str) -> str:
     seat = seat_of(view, viewer)
+    if name == "say" and view.stage == "watching" and viewer.role == "owner":
+        return refusals.NOT_LET_IN
     if name in refusals.NEED_A_SEAT and seat is None:
         return refusals.NO_SEAT
     if name == "hint" and not table.customs.hints:

@@ -38,7 +38,7 @@ def allowed(
         change = commands.ChangeSetup(lobby.setup)
         yield from sitting.offer(change, "change_table", labels.CHANGE_TABLE, change_table)
     for name in lobby.watchers:
-        yield from send_away(sitting, name)
+        yield from about_watcher(sitting, name)
     phones = any(seat and seat.kind == "phone" for seat in lobby.seats)
     words = labels.leave_lobby(lobby, others=phones or len(lobby.computers) > 1)
     yield allow("leave", words, leave, place="main")
@@ -57,8 +57,10 @@ def say(sitting: Sitting, speaker: str | None) -> Iterator[Allowed]:
     return sitting.offer(commands.Say(speaker), "say", labels.SAY, send, place="main", takes="text")
 
 
-def send_away(sitting: Sitting, name: str) -> Iterator[Allowed]:
-    return sitting.offer(commands.SendAway(name), "send_away", labels.send_away(name), subject=name)
+def about_watcher(sitting: Sitting, name: str) -> Iterator[Allowed]:
+    offer = partial(sitting.offer, subject=name)
+    yield from offer(commands.LetIn(name), "let_in", labels.let_in(name))
+    yield from offer(commands.SendAway(name), "send_away", labels.send_away(name))
 
 
 def sitting_down(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Iterator[Allowed]:
@@ -93,7 +95,7 @@ def readiness(
     elif name == "rematch":
         asked = any(each.ready for each in lobby.computers) or bool(rematch.wishes)
         yield wish(sitting, name, labels.ACCEPT_REMATCH if asked else labels.REMATCH, viewer)
-    elif view.score.games or speaks_for_it:
+    else:
         yield wish(sitting, name, labels.READY, viewer)
 
 

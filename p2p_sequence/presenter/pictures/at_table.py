@@ -190,7 +190,8 @@ def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Line:
     if view and table.warned == seat:
         return Line(status.WARNED, "alert")
     if table.paused:
-        return Line(status.PAUSED_GUIDANCE, "warning")
+        vote = votes.about_the_vote(table, viewer.role == "owner") if table.droppable else ""
+        return Line(f"{status.PAUSED_GUIDANCE} {vote or status.VOTE_TO_COME}", "warning")
     if table.cut_off or table.droppable:
         sentences = [status.CAN_STILL_MOVE] if view and not table.droppable else []
         # With no link at all, nobody can tell whether they left or my own network failed.
@@ -250,7 +251,7 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
         describe_ending(verdict, sitting.view.credits, settings),
         tuple(what_was_verified(verdict, sitting.view.credits.first)),
         headings.CHECKED,
-        verdict.is_claim,
+        verdict.is_only_claimed(sitting.view.credits.first, settings),
         "" if ended else status.SAVING,
     )
     model = _game(sitting, table, viewer)
@@ -258,7 +259,7 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
     record = ended.record if ended and viewer.role == "owner" else None
     return replace(
         model,
-        status=Line(*status.headline(verdict, sitting.view.credits.last, settings, my_team)),
+        status=Line(*status.headline(verdict, sitting.view.credits, settings, my_team)),
         guidance=_about_a_rematch(sitting, viewer),
         ending=ending,
         board=parts.board(table.game, table.moves),

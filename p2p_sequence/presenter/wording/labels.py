@@ -86,6 +86,10 @@ def remove(lobby: LobbyView, seat: SeatView) -> Words:
     return Words(f"Remove {name}", text, confirm)
 
 
+def let_in(name: str) -> Words:
+    return Words(f"Let {name} chat", "they are watching, and cannot read the chat")
+
+
 def send_away(name: str) -> Words:
     text = f"{name} will not be able to watch this table again."
     confirm = Confirmation(f"Send {name} away?", text, f"Let {name} watch", f"Send {name} away")

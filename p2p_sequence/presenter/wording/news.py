@@ -90,8 +90,8 @@ def _anywhere(fact: Fact, view: EveningView | None) -> Iterator[Told]:
             yield _lines("listening")
         case session.Seated(_, player):
             yield Told("seated", to=person_of(player))
-        case session.Chatted(name, text):
-            yield Told("chat", telling.said(name, text), life="lasting")
+        case session.Chatted(name, text, _, watching):
+            yield Told("chat", telling.said(name, text, watching), life="lasting")
         case session.Arrived(name, in_place_of):
             yield _note("arrived", telling.arrived(name, in_place_of))
         case session.Departed(name, removed):
@@ -116,6 +116,12 @@ def _anywhere(fact: Fact, view: EveningView | None) -> Iterator[Told]:
             yield Told("host", telling.host_changed(fact), "warning", "passing")
         case session.Reopened(names):
             yield Told("reopened", telling.reopened(names), "warning", "passing")
+        case session.ReadinessLapsed():
+            yield Told("not_ready", telling.READINESS_LAPSED, "warning", "passing", calls=_OWNER)
+        case session.LetIn():
+            yield _note("let_in", telling.LET_IN, _OWNER)
+        case session.WeResigned():
+            yield Told("we_resigned", telling.WE_RESIGNED, "warning", "passing")
         case session.MissedTheEnd():
             yield Told("reopened", telling.MISSED_THE_END, "warning", "passing")
 
@@ -182,7 +188,8 @@ def _of_the_play(fact: Fact, view: EveningView, table: Snapshot, reader: Viewer)
         case session.PlayChanged("shuffling"):
             yield _lines("shuffling", telling.SHUFFLING)
         case session.PlayChanged("paused"):
-            yield _lines("paused", status.waiting_for(table), status.PAUSED_GUIDANCE)
+            to_come = [status.VOTE_TO_COME] if view.attended and not table.droppable else []
+            yield _lines("paused", status.waiting_for(table), status.PAUSED_GUIDANCE, *to_come)
         case session.PlayChanged("cut off"):
             yield _lines("cut_off", status.waiting_for(table))
         case session.PlayChanged("connected"):

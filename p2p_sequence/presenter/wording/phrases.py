@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from p2p_sequence.presenter.wording.offences import describe_offence
 from p2p_sequence.rules.game import TURN_LIMIT
 from p2p_sequence.rules.settings import Settings
@@ -125,7 +127,12 @@ def describe_result(verdict: Verdict, players: Sequence[Player], settings: Setti
 def describe_ending(verdict: Verdict, credits_: Credits, settings: Settings) -> str:
     """A win goes to those who play the seats, and blame to those whom the charter names."""
     won = verdict.result is not None and verdict.result.winner is not None
-    return describe_result(verdict, credits_.last if won else credits_.first, settings)
+    players = credits_.last if won else credits_.first
+    if not verdict.is_claim or verdict.is_only_claimed(credits_.first, settings):
+        return describe_result(verdict, players, settings)
+    result = describe_result(replace(verdict, claimed_by=()), players, settings)
+    absent = few_names(verdict.put_out, credits_.first)
+    return f"{result} Against {absent}, voted out, that is only a claim."
 
 
 def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:

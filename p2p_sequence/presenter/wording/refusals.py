@@ -14,12 +14,23 @@ NOT_AT_A_TABLE = "You are not at a table yet."
 NOT_STARTED = "The game has not started yet."
 OWNER_ONLY = "Only the owner of the computer can do that."
 NO_SEAT = "You have no seat in this game."
+NOT_LET_IN = "A watcher can chat once the host has let them in."
 NO_HINTS = "There are no hints at this table."
 COVERED = "Uncover your hand first."
 TOO_MANY_REQUESTS = "Too many people are asking for a seat. Try again in a moment."
 
 FOR_THE_OWNER = frozenset(
-    {"bots", "swap", "remove", "begin", "change_table", "send_away", "unseat", "add_player"}
+    {
+        "bots",
+        "swap",
+        "remove",
+        "begin",
+        "change_table",
+        "let_in",
+        "send_away",
+        "unseat",
+        "add_player",
+    }
     | {"vote", "unvote", "resign", "leave", "approve", "decline", "phones"}
 )
 NEED_A_SEAT = frozenset({"move", "hint", "say", "nudge", "play_for_me", "take_back", "uncover"})
@@ -59,6 +70,8 @@ def in_lobby(name: str, lobby: LobbyView, between_games: bool) -> str:
         return "The host cannot be reached. Trying to reconnect."
     if name in _FOR_THE_HOST and not lobby.hosting:
         return "Only the host can do that."
+    if name == "say" and not lobby.may_chat:
+        return NOT_LET_IN
     if name == "begin":
         return "You have begun already." if lobby.full else "There are still empty seats."
     if name == "team" and lobby.hosting:

@@ -21,7 +21,7 @@ from p2p_sequence.session.saved import SavedEvening
 from p2p_sequence.session.state import InAudience, InLobby
 from p2p_sequence.storage.causes import UnusableJournal
 from p2p_sequence.storage.store import SavedGame
-from p2p_sequence.table.events import Audit, Departure
+from p2p_sequence.table.events import Audit, Departure, Player
 
 Outcome: TypeAlias = Literal[
     "won", "lost", "drawn", "claimed", "disputed", "left", "stopped", "unfinished"
@@ -105,15 +105,14 @@ def _head_to_head(games: Sequence[SavedGame]) -> list[str]:
     """People are told apart by name and key, since anyone can take a name. Bots go by name."""
     tallies: dict[tuple[str, bytes], Counter[str]] = {}
     for game in games:
-        kind = "claimed by others" if _lost_to_a_claim(game) else outcome_of(game)
         # With nobody at this keyboard, or people on two sides, the result is nobody's own.
         teams = {game.settings.team(seat) for seat in game.own_seats}
-        if kind not in _TALLIED or len(teams) != 1:
+        if outcome_of(game) not in _TALLIED or len(teams) != 1:
             continue
         for seat, player in enumerate(game.players):
             if game.settings.team(seat) not in teams:
                 key = game.keys[seat] if player.kind != "bot" else b""
-                tallies.setdefault((player.name, key), Counter())[kind] += 1
+                tallies.setdefault((player.name, key), Counter())[_against(game, seat)] += 1
     namesakes = Counter(name for name, _ in tallies)
     lines = []
     for (name, key), tally in sorted(tallies.items(), key=lambda item: -item[1].total()):
@@ -129,7 +128,7 @@ def outcome_of(game: SavedGame) -> Outcome:
     if result and result.reason == "disputed":
         return "disputed"
     if game.left:
-        return "left"
+        return "lost" if game.resigned else "left"
     if result is None:
         return "unfinished"
     if result.reason == "cheat":
@@ -138,11 +137,20 @@ def outcome_of(game: SavedGame) -> Outcome:
         return "drawn"
     if result.winner != game.settings.team(game.seat):
         return "lost"
-    return "claimed" if game.claimed else "won"
+    return "claimed" if game.only_claimed else "won"
 
 
-def _lost_to_a_claim(game: SavedGame) -> bool:
-    return game.claimed and outcome_of(game) == "lost"
+def _against(game: SavedGame, seat: int) -> str:
+    """How it went against this seat. Against one who was put out, it is a claim."""
+    outcome, verdict = outcome_of(game), game.verdict
+    if (
+        verdict
+        and not game.left
+        and game.claimed
+        and (game.only_claimed or seat in verdict.put_out)
+    ):
+        return {"won": "claimed", "lost": "claimed by others"}.get(outcome, outcome)
+    return outcome
 
 
 def describe_saved(game: SavedGame) -> str:
@@ -155,13 +163,25 @@ def describe_saved(game: SavedGame) -> str:
     if others:
         who = f"{who}, with {few_names(others, players)}"
     facts = [_how_it_went(game), counted(game.moves, "move")]
+    if game.claimed and game.verdict and not (game.only_claimed or game.left):
+        facts.append(f"{few_names(game.verdict.put_out, game.players)} voted out")
+    if game.notes.assisted:
+        facts.append(f"a bot moved for {few_names(game.notes.assisted, _people_in(game))}")
     if game.notes.undone:
         facts.append("undo used")
     return f"{when}  {who}: {', '.join(facts)}"
 
 
+def _people_in(game: SavedGame) -> list[Player]:
+    """By seat, its last player, or if that is a bot its first."""
+    pairs = zip(game.players, game.credits.last, strict=True)
+    return [first if last.kind == "bot" else last for first, last in pairs]
+
+
 def _how_it_went(game: SavedGame) -> str:
     outcome, verdict = outcome_of(game), game.verdict
+    if game.resigned:
+        return "lost by resigning"
     if verdict is None:
         return outcome
     if outcome == "disputed":
@@ -175,7 +195,7 @@ def _how_it_went(game: SavedGame) -> str:
     forfeit = verdict.result.reason == "forfeit"
     if outcome == "claimed" and forfeit:
         return "claimed by forfeit"
-    if game.claimed and verdict.result.winner is not None:
+    if game.only_claimed and verdict.result.winner is not None:
         return f"claimed by {team_name(verdict.result.winner)}, among those who stayed"
     if len({game.settings.team(seat) for seat in game.own_seats}) != 1:
         return f"won by {team_name(verdict.result.winner or 0)}"

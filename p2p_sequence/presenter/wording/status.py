@@ -13,7 +13,7 @@ from p2p_sequence.presenter.wording.phrases import (
 )
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.views import LobbyView
-from p2p_sequence.table.events import Player, Snapshot, Verdict
+from p2p_sequence.table.events import Credits, Snapshot, Verdict
 
 NO_TABLE = "No table is open yet."
 NO_TABLE_GUIDANCE = "It will show up here as soon as this computer hosts or joins one."
@@ -42,6 +42,7 @@ WILL_WATCH = "You have no seat, so you will watch the game."
 CAN_STILL_MOVE = "It is your turn, and you can still move."
 IN_DOUBT = "They may have left, or your network may be down. The game is saved."
 PAUSED_GUIDANCE = "It goes on by itself once they have run `p2p-sequence resume`."
+VOTE_TO_COME = "If they are not back within five minutes, a vote can go on without them."
 WARNED = "Move now, or the others may go on without you."
 SAVING = "Saving the record..."
 CLOCK_RUNS_OUT = "When the time is up, a move is made for whoever is thinking."
@@ -161,7 +162,7 @@ def last_chance(name: str, mine: bool) -> str:
 
 
 def headline(
-    verdict: Verdict, players: Sequence[Player], settings: Settings, my_team: int | None
+    verdict: Verdict, credits_: Credits, settings: Settings, my_team: int | None
 ) -> tuple[str, Tone]:
     """`my_team` is None for a screen that is not on one side."""
     result = verdict.result
@@ -172,10 +173,11 @@ def headline(
     if result.winner is None:
         return "A draw.", "plain"
     in_teams = settings.players > settings.teams
-    winner = team_name(result.winner) if in_teams else names_of([result.winner], players)
-    if verdict.is_claim and result.winner == my_team:
+    winner = team_name(result.winner) if in_teams else names_of([result.winner], credits_.last)
+    claimed = verdict.is_only_claimed(credits_.first, settings)
+    if claimed and result.winner == my_team:
         return "Your team claims the win." if in_teams else "You claim the win.", "good"
-    if verdict.is_claim:
+    if claimed:
         return f"{winner} claims the win.", "plain"
     if my_team is None:
         return f"{winner} wins!", "win"

@@ -19,6 +19,9 @@ CONNECTED = "You are connected again."
 GOES_ON = "The game goes on."
 CLAIM_GAVE_WAY = "The others have shown how the game really went on, so the claim is withdrawn."
 CLOCK_MOVED_FOR_ME = "Your time ran out, so a move was made for you."
+READINESS_LAPSED = "The table is not as it was when you were ready. Say so again if you still are."
+LET_IN = "The host has let you into the chat."
+WE_RESIGNED = "You have resigned, which counts as a loss. You are still at the table."
 MISSED_THE_END = "The table has moved on, and the end of that game could not be fetched."
 TO_A_PHONE = {
     "removed": "The owner of the computer has removed you from your seat.",
@@ -92,6 +95,8 @@ def host_changed(event: HostChanged) -> str:
     if event.found:
         text = f"{event.name} has the table, so you join it there."
         text = "The table is yours again." if event.me else text
+    elif event.resigned:
+        text = "You host the next game." if event.me else f"{event.name} hosts the next game."
     elif event.me:
         text = "The host has gone, so the table is yours now."
     else:
@@ -112,8 +117,8 @@ def unfinished_game(data_dir: Path) -> str:
     )
 
 
-def said(name: str, text: str) -> str:
-    return f"{name} says: {text}"
+def said(name: str, text: str, watching: bool) -> str:
+    return f"{name}, watching, says: {text}" if watching else f"{name} says: {text}"
 
 
 # A game.

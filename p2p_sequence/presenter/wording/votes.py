@@ -32,15 +32,15 @@ def vote(table: Snapshot) -> Words:
 
 def resign(table: Snapshot, solo: bool, people: int) -> Words:
     if people > 1:
-        sentences = ["Nobody who plays at this computer can return to this game."]
+        sentences = ["It is a loss for all who play at this computer."]
     else:
-        sentences = ["You cannot return to this game."]
+        sentences = ["It is a loss. You stay at the table for the next game."]
     if solo or set(table.game.seats) <= set(table.seats):
-        sentences.append("It ends here, with no winner.")
+        sentences.append("The game ends here.")
     else:
         sentences.append(_what_is_left(table, table.seats))
     confirm = Confirmation("Resign?", " ".join(sentences), "Keep playing", "Resign")
-    return Words("Resign", "give up your seat for good", confirm)
+    return Words("Resign", "lose this game, and stay for the next", confirm)
 
 
 def _what_is_left(table: Snapshot, seats: Sequence[int]) -> str:
@@ -60,10 +60,11 @@ def _what_is_left(table: Snapshot, seats: Sequence[int]) -> str:
 def about_the_vote(table: Snapshot, mine_to_cast: bool) -> str:
     missing = names_of(table.droppable, table.players)
     if table.has_voted:
+        names = listed([table.computers[n] for n in _computers(table, table.willing)])
         count = f"{len(_computers(table, table.willing))} of {len(_voters(table))}"
         if would_win(table):
-            return f"{count} agree to claim the win by forfeit."
-        return f"{count} agree to go on without {missing}."
+            return f"{count} agree to claim the win by forfeit: {names}."
+        return f"{count} agree to go on without {missing}: {names}."
     sentences = [voted(table, table.willing)] if table.willing else []
     if not mine_to_cast:
         sentences.append(f"The computers' owners can wait for {missing}, or vote to go on.")

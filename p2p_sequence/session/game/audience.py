@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
+from p2p_sequence.errors import Failure
 from p2p_sequence.network.routes import Route
 from p2p_sequence.session.people import tidy_name, unused_name
 from p2p_sequence.session.stage import Here, Stage
@@ -11,7 +13,7 @@ from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Ping, Refuse
-from p2p_sequence.wire.lobby import Follow
+from p2p_sequence.wire.lobby import Follow, Remark, Welcome
 
 PACE = 0.1
 """Seconds between helpings."""
@@ -42,6 +44,15 @@ class Audience(Stage):
         self._feeds.pop(key, None)
         self._peer.set_watchers(self.names.values())
 
+    @property
+    def shut_out(self) -> tuple[str, ...]:
+        return tuple(name for key, name in self.names.items() if not self._hears_chat(key))
+
+    def let_in(self, name: str) -> None:
+        for key in [key for key, each in self.names.items() if each == name]:
+            self._state.let_in.append(key)
+            self._share_chat(key)
+
     def send_away(self, name: str) -> None:
         for key in [key for key, each in self.names.items() if each == name]:
             self._state.barred.append(key)
@@ -50,7 +61,7 @@ class Audience(Stage):
             self.link_down(key)
 
     def kinds(self, key: bytes) -> Sequence[type[Message]]:
-        return Follow, Ping
+        return Follow, Ping, Remark
 
     def link_down(self, key: bytes) -> None:
         if self.names.pop(key, None):
@@ -60,6 +71,10 @@ class Audience(Stage):
     def receive(self, key: bytes, message: Message) -> None:
         if isinstance(message, Follow) and key not in self._feeds:
             self._feeds[key] = self._peer.feed(message.step, message.head)
+            self._share_chat(key)
+        elif isinstance(message, Remark) and self._hears_chat(key):
+            with suppress(Failure):
+                self._peer.say_for_watcher(self.names[key], message.text, self._here.now)
 
     def work(self) -> bool:
         now = self._here.now
@@ -82,6 +97,15 @@ class Audience(Stage):
         for key in self._feeds:
             while not self._is_congested(key) and self._serve(key):
                 pass
+
+    def _hears_chat(self, key: bytes) -> bool:
+        """One who has left the game was in its chat already."""
+        return self._state.hears_chat(key) or key in self._peer.lineup.keys
+
+    def _share_chat(self, key: bytes) -> None:
+        if key in self._feeds and self._hears_chat(key):
+            self._feeds[key].add_chat()
+            self._send(key, Welcome())
 
     def _is_congested(self, key: bytes) -> bool:
         return Route(key, self.round) in self._here.congested

@@ -7,7 +7,15 @@ from p2p_sequence.session.events import Amended, Chatted, Ended
 from p2p_sequence.session.score import Outcome, Score
 from p2p_sequence.session.stage import Here, Stage
 from p2p_sequence.storage.store import record_path
-from p2p_sequence.table.events import Credits, Player, Said, Snapshot, TableEvent, Verdict
+from p2p_sequence.table.events import (
+    Credits,
+    Player,
+    Said,
+    Snapshot,
+    TableEvent,
+    Verdict,
+    WatcherSaid,
+)
 from p2p_sequence.table.log.charter import Lineup
 from p2p_sequence.wire.record import Record
 
@@ -42,6 +50,8 @@ class GameStage(Stage, ABC):
         for event in events:
             if isinstance(event, Said):
                 self._here.chat(Chatted(players[event.seat].name, event.text, event.seat))
+            elif isinstance(event, WatcherSaid):
+                self._here.chat(Chatted(event.name, event.text, None, watching=True))
             else:
                 self._here.events.append(event)
 
@@ -74,7 +84,8 @@ class GameStage(Stage, ABC):
             # The lobby has gone on since, and knows their names better.
             names |= score.names
             score = Score(score.games, {})
-        outcome = Outcome(lineup.table, teams, winner, verdict.is_claim)
+        claimed = verdict.is_only_claimed(lineup.players, lineup.settings)
+        outcome = Outcome(lineup.table, teams, winner, claimed)
         state.score = score.with_game(outcome).with_company(names)
 
 

@@ -15,7 +15,7 @@ from p2p_sequence.session.game.seats import MySeats
 from p2p_sequence.session.stage import Here
 from p2p_sequence.storage.journal import Contents
 from p2p_sequence.storage.store import game_id
-from p2p_sequence.table.events import Credits, Ending, Snapshot
+from p2p_sequence.table.events import ClockMoved, Credits, Ending, Moved, Snapshot, TableEvent
 from p2p_sequence.table.heartbeat import HEARTBEAT
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import Message
@@ -34,7 +34,13 @@ class Playing(GameStage):
     def __init__(self, here: Here, round_: int, journal: Contents) -> None:
         """Saved rows are judged again, so damage raises `BadLog`."""
         options, (seating, notes, rows) = here.options, journal
-        peer = self.peer = Peer(seating, options.patience, here.now, give_up_after=options.wait)
+        peer = self.peer = Peer(
+            seating,
+            options.patience,
+            here.now,
+            give_up_after=options.wait,
+            votes_alone=options.votes_alone,
+        )
         super().__init__(here, round_, peer.lineup, Credits(peer.lineup.players, notes.handovers))
         self.id = game_id(self.lineup.table, peer.computer)
         self.seating = seating
@@ -67,6 +73,8 @@ class Playing(GameStage):
         self.seats.announce(self.credits)
         if notes.left and peer.ending is None:
             self.give_up()
+        self._players = peer.players
+        """As they were when I last looked."""
 
     def take_over(self, links: Mapping[bytes, str]) -> None:
         """The lobby's links, each with its computer's name."""
@@ -162,6 +170,8 @@ class Playing(GameStage):
                 self.notes.undone = True
             case commands.SendAway(name):
                 self.audience.send_away(name)
+            case commands.LetIn(name):
+                self.audience.let_in(name)
         self._collect()
 
     # The links.
@@ -279,10 +289,26 @@ class Playing(GameStage):
                 self._send(self.lineup.keys[computer], message)
             told = [event for event in output.events if self.seats.hear(event, self.credits)]
             self._tell(told, peer.players)
+            self._note_bot_moves(output.events)
+        self._players = peer.players
         self._state.notes_heard = peer.company.notes_heard
         notes.moves, notes.handovers = len(peer.moves), self.credits.handovers
         if notes.verdict and not notes.left and self._state.port is not None:
             notes.heard_by_all = notes.heard_by_all or peer.heard_by_all
+
+    def _note_bot_moves(self, events: Sequence[TableEvent]) -> None:
+        """Word that a seat has been taken back can overtake the bot's last move for it."""
+        for event in events:
+            if isinstance(event, Moved) and event.n > self.notes.moves:
+                seat = event.seat
+                by_bot = "bot" in (self._players[seat].kind, self.peer.players[seat].kind)
+            elif isinstance(event, ClockMoved):
+                seat, by_bot = event.seat, True
+            else:
+                continue
+            people = (self.credits.first[seat], self.credits.last[seat])
+            if by_bot and any(each.kind != "bot" for each in people):
+                self.notes.assisted = tuple(sorted({*self.notes.assisted, seat}))
 
     def _conclude(self, busy: bool) -> None:
         peer, notes, ending = self.peer, self.notes, self.peer.ending
@@ -297,7 +323,7 @@ class Playing(GameStage):
             self.give_up(ending.seats)
             return
         self.ending, verdict = ending, ending.verdict
-        notes.left = ending.kind != "finished"
+        notes.left, notes.resigned = ending.kind != "finished", ending.kind == "resigned"
         notes.verdict = verdict if verdict.result or verdict.ousted_by else None
         if notes.left:
             self._here.records[self.id] = peer.record()

@@ -7,16 +7,24 @@ from msgspec.structs import replace
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.causes import NotAdmitted
 from p2p_sequence.network.routes import Call
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.session.causes import FalseFeed
+from p2p_sequence.session.commands import Command, Say
+from p2p_sequence.session.events import LetIn
+from p2p_sequence.session.game.audience import HELPING
 from p2p_sequence.session.game.common import GameStage
+from p2p_sequence.session.game.playing import Playing
 from p2p_sequence.session.stage import Here
-from p2p_sequence.table.causes import BadLog
+from p2p_sequence.table.causes import BadLog, NotAllowed
+from p2p_sequence.table.company import WATCHERS_LINE
 from p2p_sequence.table.events import Credits, Snapshot
 from p2p_sequence.table.follower import MESSAGES, Follower
+from p2p_sequence.table.voice import PACES
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Going, Ping, Refuse
-from p2p_sequence.wire.lobby import Follow, Party, Plan, Referral, Start2
+from p2p_sequence.wire.lobby import Follow, Party, Plan, Referral, Remark, Start2, Welcome
 from p2p_sequence.wire.signed import Charter2
+from p2p_sequence.wire.text import check_text
 from p2p_sequence.wire.txt import Place
 
 PING = 2.0
@@ -32,6 +40,8 @@ class Watching(GameStage):
         super().__init__(here, round_, follower.lineup, Credits(follower.lineup.players))
         self.failure: Failure | None = None
         self.lost_sight = False
+        self.may_chat = self._was_let_in = False
+        self._chat_rate = RateLimit(*PACES["watcher"])
         self._charter = charter
         self._source: bytes | None = None
         """The computer that feeds me."""
@@ -56,6 +66,23 @@ class Watching(GameStage):
         self._source = key
         self._send(key, Follow(self._follower.step, self._follower.head))
 
+    def take_up(self, game: Playing) -> None:
+        """Begin from the log of a game that I have resigned from, which has been told already."""
+        feed = game.peer.feed()
+        while messages := feed.take(HELPING):
+            for message in messages:
+                self._follower.receive(message, self._here.now)
+        self._follower.events()
+        self.credits = game.credits
+
+    def do(self, command: Command) -> None:
+        """My line comes back in the feed, as the table hears it."""
+        if isinstance(command, Say) and self._source:
+            text = check_text(command.text, "message", WATCHERS_LINE)
+            if not self._chat_rate.spend(self._here.now):
+                raise NotAllowed("too fast")
+            self._send(self._source, Remark(0, None, text))
+
     def snapshot(self) -> Snapshot:
         cut_off = not (self._source or self.ended)
         revision = self._follower.revision, cut_off
@@ -79,7 +106,7 @@ class Watching(GameStage):
 
     def kinds(self, key: bytes) -> Sequence[type[Message]]:
         if key == self._source:
-            return *MESSAGES, Refuse
+            return *MESSAGES, Refuse, Welcome
         return Start2, Plan, Going, Refuse, Referral
 
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
@@ -88,13 +115,17 @@ class Watching(GameStage):
 
     def link_down(self, key: bytes) -> None:
         if key == self._source:
-            self._source = None
+            self._source, self.may_chat = None, False
 
     def receive(self, key: bytes, message: Message) -> None:
         if key != self._source:
             self._hear_answer(key, message)
         elif isinstance(message, Refuse):
             self.failure = NotAdmitted(message.reason)
+        elif isinstance(message, Welcome):
+            if not (self._was_let_in or self._state.code or self._key in self.lineup.keys):
+                self._here.events.append(LetIn())
+            self.may_chat = self._was_let_in = True
         elif isinstance(message, MESSAGES):
             try:
                 self._follower.receive(message, self._here.now)

@@ -148,12 +148,13 @@ class Lobby(Stage, ABC):
         if not self._chat_rate.spend(self._here.now):
             raise NotAllowed("too fast")
         self._send_chat(number, text)
-        self._hear(self._speaker(self._key, number), text)
+        self._hear(self._key, self._speaker(self._key, number), text)
 
-    def _hear(self, name: str, text: str) -> None:
-        seats = self.saved.plan.seats if self.saved.plan else ()
+    def _hear(self, key: bytes, name: str, text: str) -> None:
+        plan = self.saved.plan
+        seats, watchers = (plan.seats, plan.watchers) if plan else ((), ())
         place = next((n for n, it in enumerate(seats) if is_person(it) and it.name == name), None)
-        self._here.chat(Chatted(name, text, place))
+        self._here.chat(Chatted(name, text, place, any(it.key == key for it in watchers)))
 
     def _is_new_line(self, key: bytes, nonce: bytes, line: int) -> bool:
         """A computer counts its lines afresh with each nonce."""

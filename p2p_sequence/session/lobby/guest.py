@@ -12,10 +12,12 @@ from p2p_sequence.network.causes import refusal, unreachable
 from p2p_sequence.network.routes import Call
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.rules.settings import MAX_PLAYERS
+from p2p_sequence.session import commands
 from p2p_sequence.session.causes import TableClosed, TableWentOn, TooFewSeats, UntrustedCharter
-from p2p_sequence.session.events import TurnedAway
+from p2p_sequence.session.events import LetIn, ReadinessLapsed, TurnedAway
 from p2p_sequence.session.lobby.checks import charter_of, check_plan
 from p2p_sequence.session.lobby.common import AWAY, CHAT_BACKLOG, Agreed, Lobby
+from p2p_sequence.session.lobby.consent import Consent
 from p2p_sequence.session.people import number_of
 from p2p_sequence.session.score import MOST_GAMES
 from p2p_sequence.session.stage import Here
@@ -37,6 +39,7 @@ from p2p_sequence.wire.lobby import (
     Shortage,
     Start2,
     SwitchTeam,
+    Welcome,
 )
 
 TICK = 1.0
@@ -54,7 +57,7 @@ class GuestLobby(Lobby):
     ) -> None:
         """One who `was_away` from the table cannot know who has it, or what has been played."""
         super().__init__(here, round_, saved, nonce)
-        self.host_is: Literal["awaited", "gone", "not hosting"] = "awaited"
+        self.host_is: Literal["awaited", "gone", "not hosting", "too hasty"] = "awaited"
         self.failure: Failure | None = None
         """Why I cannot stay at this table."""
         last = self._state.last
@@ -69,7 +72,9 @@ class GuestLobby(Lobby):
         self._redials = REDIALS
         self._sent: Party | None = None
         self._asked: set[Party] = set()
-        """A start can cross a change of mind, so all that I have asked for still stands."""
+        """A plan can cross a change of mind, so it may hold anything that I have asked for."""
+        self._consent = Consent(self._key, saved.plan)
+        self._welcome = False
         self._remarks: deque[Remark] = deque(maxlen=CHAT_BACKLOG)
         self._hearsay: deque[Played] = deque(maxlen=MOST_GAMES)
         self._scores = RateLimit(*SCORE_RATE)
@@ -84,9 +89,15 @@ class GuestLobby(Lobby):
     def view(self) -> LobbyView | None:
         view, known = super().view(), self._state.addresses.get(self._host, [])
         addresses = tuple(join_address(*each) for each in known[:1])
+        heard = self._welcome or bool(view and view.holds_seats)
         return view and replace(
-            view, addresses=addresses, code=self._code, connected=self._connected
+            view, addresses=addresses, code=self._code, connected=self._connected, may_chat=heard
         )
+
+    def do(self, command: commands.Command) -> None:
+        if command == commands.Ready(True):
+            self._consent = Consent(self._key, self.saved.plan)
+        super().do(command)
 
     def links(self) -> Mapping[bytes, Call | None]:
         """An open table does not announce its key, which a call checks."""
@@ -94,7 +105,19 @@ class GuestLobby(Lobby):
         return {self._host: self._call(self._host, (None,), code=code)}
 
     def kinds(self, key: bytes) -> Sequence[type[Message]]:
-        return Plan, Ping, Start2, Refuse, Shortage, Going, Overheard, Leave, Played, Referral
+        return (
+            Plan,
+            Ping,
+            Start2,
+            Refuse,
+            Shortage,
+            Going,
+            Overheard,
+            Leave,
+            Played,
+            Referral,
+            Welcome,
+        )
 
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
         self._refusing_since.clear()
@@ -167,6 +190,7 @@ class GuestLobby(Lobby):
             self._send(self._host, party)
 
     def _change_team(self, number: int) -> None:
+        self._consent.ask_to_move(number)
         self._send(self._host, SwitchTeam(number))
 
     def _send_chat(self, number: int | None, text: str) -> None:
@@ -185,13 +209,18 @@ class GuestLobby(Lobby):
                 check_plan(message, self._host, self._key, self._asked)
                 self._seen, self._heard = self._here.now, True
                 self._show(message)
+                self._reconsider(message)
                 self._take_hearsay()
+            case Welcome():
+                if plan and not (self._welcome or self._state.party or self._state.code):
+                    self._here.events.append(LetIn())
+                self._welcome = True
             case Played():
                 self._hear_of(message)
             case Overheard(line, computer, name, text) if plan:
                 is_new = self._is_new_line(self._host, plan.members[0].nonce, line)
                 if is_new and computer != self._key:
-                    self._hear(name, text)
+                    self._hear(computer, name, text)
             case Shortage(free) if plan is None:
                 self._fail(TooFewSeats(len(self._state.party), free))
             case Shortage():
@@ -217,6 +246,15 @@ class GuestLobby(Lobby):
                 self.referred = message
             case Leave():
                 self.gone(self._host)
+
+    def _reconsider(self, plan: Plan) -> None:
+        """The host hears of it before my answer to the ping that would start the game."""
+        if not self._state.party:
+            self._consent = Consent(self._key, plan)
+        elif self._here.options.asks and self.saved.ready and not self._consent.covers(plan):
+            self.saved.ready = False
+            self._here.events.append(ReadinessLapsed())
+            self._tell_changes()
 
     def _may_open_later(self, table: bytes) -> bool:
         """Whether a computer that is still at this game could yet have a lobby for me."""
@@ -260,6 +298,10 @@ class GuestLobby(Lobby):
             raise BadCharter("not seated as asked")
         if not plays and (self.seated() if plan else self._state.party):
             raise BadCharter("not seated as asked")
+        as_i_stand = self.saved.ready and self._places().keys() <= self._state.party.keys()
+        if plays and self._here.options.asks and not as_i_stand:
+            self.host_is = "too hasty"
+            return
         for peer in start.peers:
             if peer.seat < len(keys):
                 self._state.learn(keys[peer.seat], peer.addresses, peer.port)

@@ -34,6 +34,8 @@ class GuestLink:
     pending: Party | None = None
     told: Plan | None = None
     told_games: tuple[Outcome, ...] = ()
+    welcomed: bool = False
+    in_chat: bool = False
     pinged: int = 0
     answered: int = 0
     must_answer: int | None = None
@@ -49,6 +51,8 @@ class Guest:
     ready: bool = False
     party: Party | None = None
     """The last that was accepted. One whose seats are kept from an earlier plan has sent none."""
+    since: int | None = None
+    """The line of chat after which it is sent the rest. None while it is shut out."""
     link: GuestLink = field(default_factory=GuestLink)
     changes: RateLimit = field(default_factory=lambda: RateLimit(*CHANGE_RATE))
     chat: RateLimit = field(default_factory=lambda: RateLimit(CHAT_RATE[0], 2 * CHAT_RATE[1]))

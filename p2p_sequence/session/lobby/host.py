@@ -33,6 +33,7 @@ from p2p_sequence.wire.lobby import (
     Remark,
     Shortage,
     SwitchTeam,
+    Welcome,
 )
 
 PING = 2.0
@@ -61,7 +62,7 @@ class HostLobby(Lobby):
         self._guests = GuestList(self._seating)
         for member in saved.plan.members[1:]:
             name = unused_name(member.name, self._guests.names_but(member.key))
-            self._guests[member.key] = Guest(member.key, name, here.now, member.ready)
+            self._guests[member.key] = Guest(member.key, name, here.now, member.ready, since=0)
         self._chat: deque[Overheard] = deque(maxlen=CHAT_BACKLOG)
         self._next_ping = here.now + PING
         self._roll_called = False
@@ -135,9 +136,10 @@ class HostLobby(Lobby):
                 guest.link.pending = tidy_party(message)
                 self._take_pending(guest)
             case Remark(line, number, text) if guest.party:
-                if self._is_new_line(key, guest.party.nonce, line) and guest.chat.spend(guest.seen):
+                is_new = self._is_new_line(key, guest.party.nonce, line)
+                if is_new and guest.since is not None and guest.chat.spend(guest.seen):
                     self._publish()
-                    self._hear(self._pass_on(key, number, text), text)
+                    self._hear(key, self._pass_on(key, number, text), text)
             case Referral() if self._state.last and key in self._state.last.stayers:
                 self.referred = message
             case Leave():
@@ -188,6 +190,7 @@ class HostLobby(Lobby):
             code=self._state.code,
             waits_for_host=self._waits_for_host,
             undiscoverable=here.undiscoverable,
+            shut_out=tuple(it.name for it in self._guests.watchers if it.since is None),
         )
 
     def do(self, command: commands.Command) -> None:
@@ -201,6 +204,8 @@ class HostLobby(Lobby):
                 seating.seats[place] = None
             case commands.SendAway(name):
                 self._put_out(next(it for it in self._guests.watchers if it.name == name))
+            case commands.LetIn(name):
+                self._state.let_in += (it.key for it in self._guests.watchers if it.name == name)
             case commands.FillWithBots():
                 self._fill_with_bots()
             case commands.ChangeSetup(setup):
@@ -271,11 +276,28 @@ class HostLobby(Lobby):
             self._send(guest.key, Refuse("removed"))
         self.gone(guest.key)
 
+    @property
+    def _last_line(self) -> int:
+        return self._chat[-1].line if self._chat else 0
+
+    def _share_chat(self, guest: Guest) -> None:
+        """With those who have a seat or have been let in, from when that came to be so."""
+        link, let_in = guest.link, self._state.hears_chat(guest.key)
+        if let_in and not link.welcomed:
+            link.welcomed = True
+            self._send(guest.key, Welcome())
+        if not (let_in or self._seating.people_at(guest.key)):
+            guest.since, link.in_chat = None, False
+        elif not link.in_chat:
+            since = guest.since = self._last_line if guest.since is None else guest.since
+            link.in_chat = True
+            self._send(guest.key, *(line for line in self._chat if line.line > since))
+
     def _pass_on(self, key: bytes, number: int | None, text: str) -> str:
         name = self._speaker(key, number)
-        self._chat.append(Overheard(self._chat[-1].line + 1 if self._chat else 1, key, name, text))
+        self._chat.append(Overheard(self._last_line + 1, key, name, text))
         for guest in self._guests.values():
-            if guest.link.told:
+            if guest.link.in_chat:
                 self._send(guest.key, self._chat[-1])
         return name
 
@@ -302,12 +324,14 @@ class HostLobby(Lobby):
         if plan != self.saved.plan:
             self._roll_called = False
         self._show(plan)
-        for key, link in ((it.key, it.link) for it in guests.values() if it.link.present):
+        for guest in (guest for guest in guests.values() if guest.link.present):
+            key, link = guest.key, guest.link
             if link.told_games != state.score.games:
                 self._send(key, *state.score.as_told())
             if link.told != plan:
-                self._send(key, plan, *(() if link.told else self._chat))
+                self._send(key, plan)
             link.told, link.told_games = plan, state.score.games
+            self._share_chat(guest)
         return plan
 
     def _can_start(self) -> bool:

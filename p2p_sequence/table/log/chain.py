@@ -296,6 +296,7 @@ class Chain:
             signatures=sum(len(step.items) for step in self.steps) + shown,
             ousted_by=_signers([each for each in aside if each.majority]),
             disputed_by=_signers([each for each in aside if not each.majority]),
+            put_out=tuple(sorted(seat for it in claims if it.followed for seat in it.leavers)),
         )
 
     def _settle(self) -> None:

@@ -46,10 +46,12 @@ class Holdup:
         patience: float | None,
         voting: bool,
         expected: bool,
+        paused: bool,
     ) -> None:
         """`patience` is None for a move, over which a player may think.
 
         `expected` says that those who are away were meant to be, and have not had long to return.
+        A game that is `paused` is held up by them, and not by whoever is to move.
         """
         self.unreachable = {writer: self.unreachable.get(writer, now) for writer in unreachable}
         self._awaited = {
@@ -62,14 +64,15 @@ class Holdup:
         silent = {writer: late for writer, late in waited.items() if patience and late >= patience}
         # A vote needs everyone who is left, so once one writer stalls, all the absent ones do.
         held_up = voting or any(writer in gone or writer in silent for writer in missing)
+        held_up |= paused and self._wait is None
         lateness = {**gone, **silent} if held_up else {}
         self.stalling = self.droppable = frozenset(lateness)
         if self._wait is not None:
             self.consent = frozenset(
                 writer for writer, late in lateness.items() if late >= self._wait
             )
-        elif expected:
+        elif expected and not voting:
             self.droppable = frozenset()
-        elif missing and now - self.since >= MOVE_PATIENCE:
+        elif missing and not paused and now - self.since >= MOVE_PATIENCE:
             self.droppable = self.droppable.union(missing, gone)
         self.consent &= self.droppable

@@ -82,7 +82,7 @@ class Patience:
         missing = [] if chain.decided else [each for each in missing if each not in self._mine]
         voting = bool(away) and not chain.decided and voter.is_afoot(missing)
         expected = bool(self._not_back) and now - self._started < holdup.PAUSE_PATIENCE
-        self.holdup.review(now, missing, away, self._allowed(), voting, expected)
+        self.holdup.review(now, missing, away, self._allowed(), voting, expected, self.paused)
         if self.holdup.stalling and self.holdup.stalling != stalling:
             return [Waiting(chain.state.seats_of(self.holdup.stalling))]
         return []

@@ -106,10 +106,12 @@ class Party:
         players = tuple(player for player in everyone if player.kind != "phone")
         self.tally["phones"] += len(phones)
         folder = self._world.folder / name
-        options = Options(folder, name, self._code, level="easy", attended=True, players=players)
+        options = Options(
+            folder, name, self._code, level="easy", attended=True, asks=True, players=players
+        )
 
         def host():
-            return opening.host(options, Setup(self.settings), self._bots)
+            return opening.host(options, Setup.usual(self.settings), self._bots)
 
         def join():
             return opening.join(options, f"{self.people[0].machine.address}:{PORT}")

@@ -14,6 +14,7 @@ _PLAIN: dict[type[Failure], tuple[str, str]] = {
     causes.NotSeated: ("That needs a seat at the table.", ""),
     causes.AlreadySeated: ("That player has a seat already.", ""),
     causes.NoSuchWatcher: ("Nobody of that name is watching.", ""),
+    causes.NotLetIn: ("A watcher can chat once the host has let them in.", ""),
     causes.NoRoomOnTeams: ("No other team has room.", "The host can swap two players."),
     causes.HostUnheard: ("The host cannot be reached.", "Try again once the link is back."),
     causes.NoChange: ("That would change nothing.", ""),
@@ -124,6 +125,14 @@ def _never_began(cause: causes.NeverBegan) -> Explanation:
         return Explanation("The game never began, as the host gave it up.", "Join again.")
     return Explanation(
         f"The game never began, as {', '.join(cause.names)} went away.", "Start a new table."
+    )
+
+
+@wording_of.register
+def _no_majority(cause: causes.NoMajority) -> Explanation:
+    return Explanation(
+        f"The game is held up by {', '.join(cause.names)}, and those who are left are no majority.",
+        "Resume it when they are back, or with --wait SECONDS to claim it without them.",
     )
 
 

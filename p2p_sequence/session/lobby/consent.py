@@ -1,0 +1,44 @@
+"""What the people at a guest's computer were ready for, so that it signs nothing else."""
+
+from p2p_sequence.session.seating import is_person
+from p2p_sequence.wire.lobby import Plan
+from p2p_sequence.wire.signed import Customs, Terms
+
+MOST_PEOPLE = 200
+"""Those whose teams are remembered. A host that shows more is asked about again."""
+
+
+class Consent:
+    """It covers the table as it was shown, and whoever then comes, goes or takes another name.
+
+    A person who joins is ready for the first plan that they are shown.
+    """
+
+    def __init__(self, me: bytes, plan: Plan | None) -> None:
+        self._me = me
+        self._terms: tuple[Terms, Customs] | None = None
+        self._teams: dict[tuple[bytes, int | str], int] = {}
+        """Each person's, by their computer and their number, and again by their name."""
+        self._moving: set[int] = set()
+        if plan:
+            self.covers(plan)
+
+    def ask_to_move(self, number: int) -> None:
+        """This player of mine has asked for another team, and so agrees to the next one."""
+        self._moving.add(number)
+
+    def covers(self, plan: Plan) -> bool:
+        """False once the terms change, or one of mine changes team, or anyone's partners do."""
+        self._terms = self._terms or (plan.terms, plan.customs)
+        people = [(n % plan.terms.teams, it) for n, it in enumerate(plan.seats) if is_person(it)]
+        mine = {team for team, it in people if it.computer == self._me}
+        same = self._terms == (plan.terms, plan.customs)
+        for team, it in people:
+            marks = (it.computer, it.number), (it.computer, it.name)
+            were = {self._teams.get(mark, team) for mark in marks} - {team}
+            self._teams |= dict.fromkeys(marks, team)
+            if were and it.computer == self._me and it.number in self._moving:
+                self._moving.remove(it.number)
+            elif were and (it.computer == self._me or mine & {team, *were}):
+                same = False
+        return same and len(self._teams) <= 2 * MOST_PEOPLE

@@ -1,0 +1,100 @@
+"""A person's computer signs only the terms and the team that they were ready for."""
+
+import asyncio
+from unittest.mock import patch
+
+import pytest
+
+from p2p_sequence.presenter.viewer import OWNER
+from p2p_sequence.session.causes import UntrustedCharter
+from p2p_sequence.session.commands import Ready, Stand
+from p2p_sequence.session.lobby.guest import GuestLobby
+from p2p_sequence.session.lobby.guest_list import GuestList
+from p2p_sequence.wire.lobby import Start2
+from tests.evening.test_returning import change_table, told
+
+
+@pytest.fixture
+def deaf_host():
+    """A changed host, to which every guest is ready whatever it says."""
+    accept = GuestList.accept
+
+    def accept_as_ready(self, guest, *arguments):
+        accept(self, guest, *arguments)
+        guest.ready = True
+
+    with patch.object(GuestList, "accept", accept_as_ready):
+        yield
+
+
+async def table_of_four(town):
+    ada, company = await town.begin("host", 4, guests=[])
+    people = [await company.arrive(name, reader="person") for name in ("bob", "cy", "di")]
+    return ada, *people
+
+
+CHANGES = {
+    "rules": lambda ada: change_table(ada, rules="official"),
+    "clock": lambda ada: change_table(ada, clock="15"),
+    "my team": lambda ada: ada.do("swap", "2", seat=1),
+    "my partner": lambda ada: ada.do("swap", "3", seat=2),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+async def test_a_change_must_be_agreed_to_again(town, change):
+    ada, *guests = await table_of_four(town)
+    await CHANGES[change](ada)
+    await ada.do("begin")
+    await asyncio.sleep(5)
+    assert (guests[0].stage(OWNER), len(told(guests[0], "not_ready"))) == ("lobby", 1)
+    for guest in guests:
+        await guest.do("ready")
+    await guests[0].reaches("game")
+
+
+@pytest.mark.parametrize("change", [*CHANGES, "unready"])
+async def test_a_host_that_starts_regardless_gets_no_signature(town, deaf_host, change):
+    ada, bob, *_ = await table_of_four(town)
+    await (bob.do("unready") if change == "unready" else CHANGES[change](ada))
+    await ada.do("begin")
+    await asyncio.sleep(3)
+    assert ada.store.games()
+    assert (type(bob.task.exception()), bob.store.games()) == (UntrustedCharter, [])
+
+
+@pytest.mark.parametrize("second_thought", ["unready", "stand"])
+async def test_a_start_that_crosses_a_second_thought_reopens_the_lobby(town, second_thought):
+    ada, bob, cy, _ = await table_of_four(town)
+    receive = GuestLobby.receive
+
+    def think_again_first(self, key, message):
+        if isinstance(message, Start2) and self.saved.ready and self._state.name == "bob":
+            self.do(Ready(False) if second_thought == "unready" else Stand("owner"))
+        receive(self, key, message)
+
+    with patch.object(GuestLobby, "receive", think_again_first):
+        await ada.do("begin")
+        await asyncio.sleep(3)
+    assert [each.stage(OWNER) for each in (ada, bob, cy)] == ["lobby"] * 3
+    assert (bob.store.games(), len(told(ada, "reopened"))) == ([], 1)
+
+
+async def test_arrivals_new_names_and_my_own_change_of_team_need_no_asking(town):
+    ada, company = await town.begin("host", 4, guests=[])
+    bob = await company.arrive("bob", reader="person")
+    await bob.do("team")
+    await bob.do("rename", "Robert")
+    await company.arrive("cy")
+    await ada.do("bots")
+    await ada.do("begin")
+    await bob.reaches("game")
+    assert (bob.model(OWNER).me.team, told(bob, "not_ready")) == (0, [])
+
+
+async def test_a_pipe_stays_ready(town):
+    ada, company = await town.begin("host", 4)
+    await change_table(ada, rules="official")
+    await ada.do("begin")
+    await company["bob"].reaches("game")
+    assert company["bob"].events("start")[0]["rules"] == "official"
