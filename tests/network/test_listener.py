@@ -94,7 +94,7 @@ async def test_half_finished_handshakes_neither_keep_a_player_out_nor_stop_a_gam
 
 async def test_a_busy_port_and_a_foreign_address_each_get_their_own_message(real_company):
     def host(**changes):
-        return real_company.open("host", "ada", Setup(Settings.choose()), 0, **changes)
+        return real_company.open("host", "ada", Setup.usual(Settings.choose()), 0, **changes)
 
     port = real_company.puppet().port
     with refused(f"Port {port} is already in use"):

@@ -83,7 +83,7 @@ def hello(puppet, table):
 
 async def carries_chat(game, link):
     link.send([hello(game.puppet, game.table)])
-    return await game.host.hears(Chatted) == Chatted("mal", "hello", 1)
+    return await game.host.hears(Chatted) == Chatted("mal", "hello", 1, line=1)
 
 
 async def hosts_call(game):
@@ -108,7 +108,7 @@ async def test_a_bad_frame_closes_that_link_alone(game, data):
     game.link._writer.write(data)
     await last_words(game.link)
     game.guest.do(Say(OWNER_ID, "still here"))
-    assert await game.host.hears(Chatted) == Chatted("bob", "still here", 2)
+    assert await game.host.hears(Chatted) == Chatted("bob", "still here", 2, line=1)
     assert links(game.host)[2] is other
 
 
@@ -121,7 +121,7 @@ async def test_a_frame_that_is_half_read_as_the_game_begins_is_not_lost(company,
     lobby.link._writer.write(frame(hello(lobby.puppet, bytes(32)))[:9])
     game = await started(company, lobby)
     game.link._writer.write(frame(hello(game.puppet, game.table))[9:])
-    assert await game.host.hears(Chatted) == Chatted("mal", "hello", 1)
+    assert await game.host.hears(Chatted) == Chatted("mal", "hello", 1, line=1)
 
 
 async def test_only_a_player_at_this_table_may_attend(company, game):

@@ -21,7 +21,7 @@ from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import opening
 from p2p_sequence.session.commands import Play, Rest
 from p2p_sequence.session.events import Ended, Listening, Seated
-from p2p_sequence.session.options import USUAL_CUSTOMS, Options, Setup
+from p2p_sequence.session.options import Customs, Options, Setup
 from p2p_sequence.session.people import LocalPlayer
 from p2p_sequence.session.saved import to_resume
 from p2p_sequence.storage.store import Store
@@ -32,6 +32,7 @@ from p2p_sequence.wire.signed import Signed
 from tests.memory.crash import kill
 from tests.memory.machines import OUTSIDE, SimulatedLoop
 
+USUAL_CUSTOMS = Customs(stand_ins=True, clock=None, hints=True)
 HERE = "127.0.0.1"
 LIMIT = 15
 """Seconds for something that should happen soon."""

@@ -9,14 +9,13 @@ from p2p_sequence.network.finder import knock
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.events import Seated
 from p2p_sequence.session.lobby.checks import charter_of
-from p2p_sequence.session.options import USUAL_CUSTOMS
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.log.charter import table_id, terms_of
 from p2p_sequence.wire.fields import PROTOCOL_VERSION
 from p2p_sequence.wire.link import Going, Ping, Refuse, Want, Whereabouts
 from p2p_sequence.wire.lobby import Leave, Member, Occupant, Party, Plan, Start2
 from p2p_sequence.wire.signed import Signed
-from tests.session.company import HERE, LIMIT, hear, last_words
+from tests.session.company import HERE, LIMIT, USUAL_CUSTOMS, hear, last_words
 
 
 def plan_for(host, link, party, *others):

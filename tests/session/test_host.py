@@ -308,10 +308,13 @@ async def test_the_lobby_has_chat_also_for_an_owner_with_no_seat(company):
     host = await company.host(3, players=())
     [bob] = await company.seat(host, "bob", players=people("bea"))
     bob.do(Say("bea", "hello"))
-    assert await host.hears(Chatted) == Chatted("bea", "hello", seat=1)
+    assert await host.hears(Chatted) == Chatted("bea", "hello", seat=1, line=1)
     host.do(Say(None, "welcome"))
     await bob.until(lambda: len(bob.heard(Chatted)) == 2)
-    assert bob.heard(Chatted) == [Chatted("bea", "hello", 1), Chatted("ada", "welcome", None)]
+    assert bob.heard(Chatted) == [
+        Chatted("bea", "hello", 1, line=1),
+        Chatted("ada", "welcome", None, line=2),
+    ]
 
 
 async def test_the_hosts_view_follows_its_addresses_and_says_when_it_cannot_be_found(company):

@@ -375,22 +375,23 @@ def test_a_guest_cannot_move_or_speak_for_anyone_elses_player():
     room.host.receive(MAL, SwitchTeam(number_of("bea")), Remark(1, number_of("bea"), "I am bea"))
     room.settle()
     assert room.names[:4] == ["ada", "bob", "bea", "mal"]
-    assert room.host.heard[-1] == events.Chatted("mal", "I am bea", 3)
+    assert room.host.heard[-1] == events.Chatted("mal", "I am bea", 3, line=1)
 
 
 def test_a_computer_that_is_named_like_anothers_player_does_not_chat_as_them():
     room = Room()
     room.join("bob", ("bob", "bea"))
     room.knock(MAL, party("bea", seats=0))
+    room.host.do(commands.LetIn("bea"))
     room.host.receive(MAL, Remark(1, None, "I am bea"))
-    assert room.host.heard[-1] == events.Chatted("bea 2", "I am bea", None)
+    assert room.host.heard[-1] == events.Chatted("bea 2", "I am bea", None, watching=True, line=1)
 
 
 def test_a_line_comes_from_the_seat_that_its_speaker_has_just_moved_to():
     room, number = Room(), number_of("mal")
     room.knock(MAL, party("mal"))
     room.host.receive(MAL, SwitchTeam(number), Remark(1, number, "hello"))
-    assert room.host.heard[-1] == events.Chatted("mal", "hello", 2)
+    assert room.host.heard[-1] == events.Chatted("mal", "hello", 2, line=1)
 
 
 def test_a_guest_who_is_called_back_cannot_chat_before_it_says_who_it_is():

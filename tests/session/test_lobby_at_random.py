@@ -15,7 +15,6 @@ from p2p_sequence.rules.settings import MAX_PLAYERS, BadSettings, Settings
 from p2p_sequence.session import commands
 from p2p_sequence.session.lobby.checks import charter_of, check_plan
 from p2p_sequence.session.lobby.guest_list import tidy_party
-from p2p_sequence.session.options import USUAL_CUSTOMS
 from p2p_sequence.session.people import LocalPlayer
 from p2p_sequence.session.seating import Seating, everyone, is_person
 from p2p_sequence.session.succession import changes_colours, hand_on
@@ -34,6 +33,7 @@ from p2p_sequence.wire.lobby import (
     SwitchTeam,
 )
 from p2p_sequence.wire.text import BadText
+from tests.session.company import USUAL_CUSTOMS
 from tests.session.room import Room, carried, key_of, party, setup_of
 
 NAMES = ("ada", "ADA", "ada 2", "Bolt", "Nib", "\u0301", " x ", "n" * 20)
@@ -224,6 +224,7 @@ def any_command(rng, view):
         commands.Say(rng.choice((player, player, None)), text),
         commands.Stand(player, flag),
         commands.SendAway(rng.choice((text, "wendy"))),
+        *[commands.LetIn(rng.choice((text, "wendy")))] * 2,
     )
     in_a_lobby = (
         *[commands.Sit(newcomer)] * 2,

@@ -98,7 +98,11 @@ BAD_PLANS = {
     "me as a bot": (lambda p: seat(p, 1, kind="bot"), NOT_MINE),
     "a key for my seat": (lambda p: seat(p, 1, key=bytes(32)), NOT_MINE),
     "a seat too many": (lambda p: seat(p, 3, computer=BOB, number=5), NOT_MINE),
-    "me twice": (lambda p: seat(p, 3, **{**asdict(p.seats[1]), "name": "bob 2"}), NOT_MINE),
+    "me twice": (
+        lambda p: seat(p, 3, **{**asdict(p.seats[1]), "name": "bob 2"}),
+        "one person twice",
+    ),
+    "a short clock": (lambda p: replace(p, customs=replace(p.customs, clock=1)), "clock too short"),
     "me left out": (lambda p: member(p, 1, key=b"\7" * 32), NOT_MINE),
     "another host": (lambda p: replace(p, members=swapped(p.members)), "host not in seat 0"),
     "a host that only watches": (
@@ -165,19 +169,11 @@ def test_the_game_that_the_lobby_showed_is_played(waiting):
     assert bob.machine.view().seated[1].name == "bob"
 
 
-@pytest.mark.parametrize(
-    ("spoil", "flaw"),
-    [
-        (lambda p: replace(p, customs=replace(p.customs, clock=1)), "clock too short"),
-        (lambda p: replace(p, seats=(*p.seats[:3], None)), "wrong number of seats"),
-    ],
-    ids=["its clock", "an empty seat"],
-)
-def test_a_plan_that_makes_no_usable_charter_starts_nothing(waiting, spoil, flaw):
+def test_a_plan_with_an_empty_seat_starts_nothing(waiting):
     plan, bob = waiting
-    bob.receive(ADA, spoil(plan))
-    with pytest.raises(causes.UntrustedCharter, match=flaw):
-        bob.receive(ADA, start_of(spoil(plan)))
+    bob.receive(ADA, plan := replace(plan, seats=(*plan.seats[:3], None)))
+    with pytest.raises(causes.UntrustedCharter, match="wrong number of seats"):
+        bob.receive(ADA, start_of(plan))
 
 
 @pytest.mark.parametrize("saved", [False, True], ids=["no plan", "only a saved plan"])
@@ -291,7 +287,7 @@ def test_a_guest_hears_each_line_once_and_none_in_its_own_name(waiting):
     _, bob = waiting
     line, bob.heard = Overheard(1, ADA, "ada", "hello"), []
     bob.receive(ADA, line, line, Overheard(2, BOB, "bob", "I am a fool"))
-    assert bob.heard == [events.Chatted("ada", "hello", 0)]
+    assert bob.heard == [events.Chatted("ada", "hello", 0, line=1)]
 
 
 def test_a_host_that_has_restarted_counts_its_lines_afresh(waiting):
@@ -304,7 +300,7 @@ def test_a_host_that_has_restarted_counts_its_lines_afresh(waiting):
 def test_a_line_in_a_bots_name_is_given_to_no_seat(waiting):
     plan, bob = waiting
     bob.receive(ADA, Overheard(1, ADA, plan.seats[3].name, "beep"))
-    assert bob.heard[-1] == events.Chatted(plan.seats[3].name, "beep", None)
+    assert bob.heard[-1] == events.Chatted(plan.seats[3].name, "beep", None, line=1)
 
 
 def test_no_chat_is_heard_before_the_plan():

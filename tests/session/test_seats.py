@@ -176,4 +176,4 @@ async def test_people_who_share_a_solo_table_may_choose_their_teams_first(compan
     await play([pair], 4)
     assert pair.view.seated.keys() == {0, 2}
     pair.do(Resign())
-    assert await pair.cause() == "You have resigned, so this game is over."
+    assert await pair.until(lambda: pair.lobby and not pair.lobby.ready)

@@ -9,10 +9,9 @@ from p2p_sequence.network.finder import knock
 from p2p_sequence.network.routes import Route
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import causes
-from p2p_sequence.session.commands import Ready, Resign, Say, SendAway, Sit, Undo, Vote
+from p2p_sequence.session.commands import LetIn, Ready, Resign, Say, SendAway, Sit, Undo, Vote
 from p2p_sequence.session.driver import CONGESTION
 from p2p_sequence.session.events import Onlooker
-from p2p_sequence.session.options import USUAL_CUSTOMS
 from p2p_sequence.session.people import LocalPlayer
 from p2p_sequence.storage.journal import peek
 from p2p_sequence.storage.records import audit_file
@@ -22,7 +21,16 @@ from p2p_sequence.wire.fields import MOST_WATCHERS, PROTOCOL_VERSION
 from p2p_sequence.wire.link import Going, Pake, Ping, Refuse, Want
 from p2p_sequence.wire.lobby import Follow, Party, Plan, Referral, Start2
 from p2p_sequence.wire.signed import Signed
-from tests.session.company import A_GAME, HERE, NEVER, hear, last_words, play, play_out
+from tests.session.company import (
+    A_GAME,
+    HERE,
+    NEVER,
+    USUAL_CUSTOMS,
+    hear,
+    last_words,
+    play,
+    play_out,
+)
 from tests.table.seating import charter2_for
 
 
@@ -179,6 +187,7 @@ async def test_a_watcher_cannot_have_the_log_sent_again_on_one_link(company):
     puppet = company.puppet()
     link = await puppet.dial(host.port, puppet.party(seats=0), Follow(0, b""))
     first = await hear(link, Signed)
+    host.do(LetIn("mal"))
     link.send([Follow(0, b"")])
     for text in ("one", "two"):
         host.do(Say("owner", text))

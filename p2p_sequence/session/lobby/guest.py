@@ -160,7 +160,6 @@ class GuestLobby(Lobby):
         # Before the first game nobody could take the table over, so the host is waited for.
         elif self._state.last and (lost or self._has_stopped(self._host)):
             self.host_is = "not hosting"
-        self._take_hearsay()
         self._tell_changes()
         return False
 
@@ -205,6 +204,7 @@ class GuestLobby(Lobby):
             case Ping():
                 self._seen = self._here.now
                 self._send(self._host, Ping())
+                self._take_hearsay()
             case Plan():
                 check_plan(message, self._host, self._key, self._asked)
                 self._seen, self._heard = self._here.now, True
