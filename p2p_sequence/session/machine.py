@@ -273,7 +273,10 @@ class Machine:
 
     def _follow(self, lobby: GuestLobby, onward: Referral) -> None:
         """joining → joining or hosting, when the computer that I called names another."""
-        if onward.host in self._stayers() and onward.host != lobby.saved.host:
+        if onward.host in self._succession.gone and lobby.is_new:
+            # It may not have heard that goodbye yet, so it is called again.
+            lobby.referred = None
+        elif onward.host in self._stayers() and onward.host != lobby.saved.host:
             self.state.learn(onward.host, onward.addresses, onward.port)
             self._change_host(lobby, onward.host)
         else:

@@ -79,6 +79,10 @@ class GuestLobby(Lobby):
         self._hearsay: deque[Played] = deque(maxlen=MOST_GAMES)
         self._scores = RateLimit(*SCORE_RATE)
 
+    @property
+    def is_new(self) -> bool:
+        return self._here.now - self._since < AWAY
+
     def referral(self) -> Referral | None:
         if not (self._remote is not None and self._heard and self._connected):
             return None
