@@ -74,8 +74,7 @@ class Phones:
     def trust(self, viewer: Viewer) -> str:
         if self._serving is None:
             return ""
-        encrypted = self._serving.links(self._address).encrypted
-        return telling.what_phones_trust(viewer.role, encrypted)
+        return telling.what_phones_trust(viewer.role, self._serving.links(self._address).https)
 
     def _start_soon(self) -> None:
         self._asked = True

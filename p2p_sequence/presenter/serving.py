@@ -26,7 +26,7 @@ class Links(Struct, frozen=True):
     code: str
     qr: tuple[str, ...]
     """The QR code of `join`, row by row with no margin: `1` is dark and `0` is light."""
-    encrypted: bool
+    https: bool
 
 
 class Serving(Protocol):

@@ -19,7 +19,7 @@ from p2p_sequence.web import limits
 
 CODE_DIGITS = 6
 
-_PASS = re.compile(r"Bearer (phone|board|mine)\.([\w-]+)(?:\.([0-9a-f]{32}))?", re.ASCII)
+_PASS = re.compile(r"(phone|board|mine)\.([\w-]+)(?:\.([0-9a-f]{32}))?", re.ASCII)
 
 
 class WrongCode(Exception):
@@ -43,11 +43,11 @@ class Access:
     def kept(self) -> dict[str, str]:
         return {"token": self.token, "owner": self.owner, "code": self.code}
 
-    def viewer(self, authorization: str) -> Viewer | None:
+    def viewer(self, shown: str) -> Viewer | None:
         """Whose pass this is, if it is one. static/js/pass.js writes them."""
-        if not (shown := _PASS.fullmatch(authorization)):
+        if not (parts := _PASS.fullmatch(shown)):
             return None
-        role, token, secret = shown.groups()
+        role, token, secret = parts.groups()
         if not hmac.compare_digest(token, self.owner if role == "mine" else self.token):
             return None
         if role == "phone":

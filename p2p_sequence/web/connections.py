@@ -34,14 +34,19 @@ def listen(bind: str | None, ports: Sequence[int]) -> socket.socket:
 
 
 class Connections:
-    """Streams have room of their own, so that idle connections never push one out."""
+    """Pages have room of their own, so that idle connections never push one out.
+
+    So do the players' pages, since anybody who has seen the QR code can open an onlooker's.
+    """
 
     def __init__(self, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
         self._listener = listener
         self._tls = tls
         self._sockets: dict[Caller, socket.socket] = {}
         self._others = Pool[Caller](limits.CONNECTIONS)
-        self._streams = Pool[Caller](limits.STREAMS)
+        self._onlookers = Pool[Caller](limits.ONLOOKERS)
+        self._players = Pool[Caller](limits.PLAYERS)
+        self._pools = self._others, self._onlookers, self._players
         self.rate = RateByAddress(limits.REQUESTS)
 
     async def accept(self, protocol: Callable[[], asyncio.Protocol]) -> None:
@@ -59,37 +64,45 @@ class Connections:
                 # A second call from one port, to another of my addresses, could not be told apart.
                 if self.rate.spend(address) and (address, port) not in self._sockets:
                     self._sockets[address, port] = connection
-                    self._admit(self._others, (address, port))
+                    self._admit(self._others, (address, port), address)
                     handshakes.create_task(self._start(protocol, connection))
                 else:
                     connection.close()
                 # With callers queued, accepting never waits, and the game must have its turn.
                 await asyncio.sleep(0)
 
-    def count_as_stream(self, caller: Caller) -> None:
+    def count_as_page(self, caller: Caller, player: str | None) -> None:
+        """Call it again whenever the page may have gained or lost a seat."""
+        pool = self._players if player else self._onlookers
+        if caller in pool.members:
+            return
         self._forget_the_closed()
-        if caller in self._sockets:
-            self._others.discard(caller)
-            self._admit(self._streams, caller)
+        # One that is in no pool has been put out, and must not put out another as it goes.
+        if any(caller in each.members for each in self._pools):
+            self._discard(caller)
+            self._admit(pool, caller, player or caller[0])
 
     def hang_up_on_all(self) -> None:
         for connection in self._sockets.values():
             _hang_up(connection)
 
-    def _admit(self, pool: Pool[Caller], caller: Caller) -> None:
-        if displaced := pool.admit(caller, caller[0]):
+    def _admit(self, pool: Pool[Caller], caller: Caller, whose: str) -> None:
+        if displaced := pool.admit(caller, whose):
             _hang_up(self._sockets[displaced])
 
     def _forget_the_closed(self) -> None:
         for caller in [each for each, sock in self._sockets.items() if sock.fileno() < 0]:
             del self._sockets[caller]
-            self._others.discard(caller)
-            self._streams.discard(caller)
+            self._discard(caller)
+
+    def _discard(self, caller: Caller) -> None:
+        for pool in self._pools:
+            pool.discard(caller)
 
     async def _start(
         self, protocol: Callable[[], asyncio.Protocol], connection: socket.socket
     ) -> None:
-        patience = limits.HANDSHAKE_SECONDS if self._tls else None
+        patience = limits.TLS_SECONDS if self._tls else None
         with suppress(OSError):
             await asyncio.get_running_loop().connect_accepted_socket(
                 protocol, connection, ssl=self._tls, ssl_handshake_timeout=patience

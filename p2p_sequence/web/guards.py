@@ -1,11 +1,8 @@
 """What every request must satisfy, and what every response tells the browser to forbid."""
 
 import ipaddress
-import json
 import re
-from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any
 
 from aiohttp import web
 
@@ -62,16 +59,10 @@ def _is_address(host: str) -> bool:
     return True
 
 
-async def read_body(request: web.BaseRequest, shape: Mapping[str, type]) -> dict[str, Any]:
-    """A JSON object with exactly these fields. One that is too long is refused unread."""
+async def read_body(request: web.BaseRequest) -> bytes:
+    """One that is too long is refused unread."""
     if request.content_length is None:
         raise Rejected(HTTPStatus.LENGTH_REQUIRED, "malformed")
     if request.content_length > limits.BODY_BYTES:
         raise Rejected(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "too_long")
-    try:
-        body = json.loads(await request.read())
-    except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict) or {name: type(each) for name, each in body.items()} != shape:
-        raise Rejected(HTTPStatus.BAD_REQUEST, "malformed")
-    return body
+    return await request.read()

@@ -1,14 +1,13 @@
-"""Turns requests into the presenter's `attach`, `model` and `act`.
+"""Turns HTTP requests into the page's files, and into channels.
 
 | Request | Takes | Gives |
 |---|---|---|
 | `GET /`, `/board`, `/mine` and the files | | the page |
-| `POST /api/code` | `code` | `token` |
-| `GET /api/models` | a pass | the viewer's model, as it changes |
-| `GET /api/history` | a pass | the sheet of all chat, news and moves |
-| `POST /api/act` | a pass; `name`, `subject`, `value`, `confirmed` | nothing |
+| `POST /channel` | the page's half of a handshake | the laptop's half, and then all that it says |
+| `POST /channel/ID` | the page's next message | nothing: the answer comes down the channel |
 
-Whatever fails gives `refusal`, a sentence to show.
+Nothing about the table travels outside a channel. A request that fails gives `refusal`, a sentence
+to show.
 """
 
 import asyncio
@@ -17,18 +16,18 @@ from http import HTTPStatus
 
 from aiohttp import web
 
-from p2p_sequence.presenter.actions import Refused
 from p2p_sequence.presenter.evening import Evening
-from p2p_sequence.presenter.model import to_json
-from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.web import limits
-from p2p_sequence.web.access import Access, TooManyGuesses, WrongCode
-from p2p_sequence.web.connections import Connections
+from p2p_sequence.web.access import Access
+from p2p_sequence.web.channel import Channel
+from p2p_sequence.web.connections import Caller, Connections
 from p2p_sequence.web.files import File, load_files
 from p2p_sequence.web.guards import HEADERS, Rejected, check_host_and_origin, read_body
-from p2p_sequence.web.stream import ModelStream
+from p2p_sequence.web.noise import NotGenuine
+from p2p_sequence.web.visit import Visit
 
-_ACTION = {"name": str, "subject": str, "value": str, "confirmed": bool}
+# A browser may hold back the start of a response of a common type, to guess what it really is.
+_STREAM_HEADERS = {**HEADERS, "Content-Type": "application/vnd.p2p-sequence.channel"}
 
 
 class Routes:
@@ -37,16 +36,24 @@ class Routes:
         self._access = access
         self._connections = connections
         self._files = load_files()
-        self.streams: set[ModelStream] = set()
+        self._handshakes = limits.RateByAddress(limits.HANDSHAKES)
+        self._open: dict[str, tuple[Channel, Visit]] = {}
+        """Each ends with its connection, so the limits on connections bound their number."""
+
+    def close_channels(self) -> None:
+        for _, visit in self._open.values():
+            visit.close()
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
         try:
             return await self._route(request)
         except Rejected as rejected:
-            response = _answer({"refusal": rejected.text}, rejected.status)
+            response = web.json_response(
+                {"refusal": rejected.text}, status=rejected.status, headers=HEADERS
+            )
         except OSError:
             # The browser has gone, so nobody reads this.
-            response = _answer({}, HTTPStatus.BAD_REQUEST)
+            response = web.Response(status=HTTPStatus.BAD_REQUEST)
         except Exception as error:
             # aiohttp's own log is silenced, since junk fills it. A fault of ours must not be.
             message = f"Serving {request.path!r} failed"
@@ -65,62 +72,61 @@ class Routes:
         match request.method, request.path:
             case "GET" | "HEAD", path if path in self._files:
                 return _send_file(request, self._files[path])
-            case "POST", "/api/code":
-                return await self._exchange_code(request, address)
-            case "GET", "/api/models":
-                return await self._stream(request, self._viewer(request))
-            case "GET", "/api/history":
-                return _answer(self._evening.history(self._viewer(request)))
-            case "POST", "/api/act":
-                return await self._act(request, self._viewer(request))
+            case "POST", "/channel":
+                return await self._open_channel(request, address)
+            case "POST", path if path.startswith("/channel/"):
+                return self._deliver(path.removeprefix("/channel/"), await read_body(request))
         raise Rejected(HTTPStatus.NOT_FOUND, "unknown")
 
-    def _viewer(self, request: web.BaseRequest) -> Viewer:
-        if viewer := self._access.viewer(request.headers.get("Authorization", "")):
-            return viewer
-        raise Rejected(HTTPStatus.UNAUTHORIZED, "pass")
-
-    async def _exchange_code(self, request: web.BaseRequest, address: str) -> web.Response:
-        body = await read_body(request, {"code": str})
+    async def _open_channel(self, request: web.BaseRequest, address: str) -> web.StreamResponse:
+        if not self._handshakes.spend(address):
+            raise Rejected(HTTPStatus.TOO_MANY_REQUESTS, "rate")
         try:
-            return _answer({"token": self._access.token_for(body["code"], address)})
-        except WrongCode:
-            raise Rejected(HTTPStatus.FORBIDDEN, "code") from None
-        except TooManyGuesses:
-            raise Rejected(HTTPStatus.TOO_MANY_REQUESTS, "guesses") from None
-
-    async def _act(self, request: web.BaseRequest, viewer: Viewer) -> web.Response:
-        action = await read_body(request, _ACTION)
-        try:
-            self._evening.act(viewer, **action)
-        except Refused as refused:
-            return _answer({"refusal": str(refused)}, HTTPStatus.CONFLICT)
-        return _answer({})
-
-    async def _stream(self, request: web.BaseRequest, viewer: Viewer) -> web.StreamResponse:
-        response = web.StreamResponse(headers={**HEADERS, "Content-Type": "text/event-stream"})
+            channel = Channel(await read_body(request))
+        except NotGenuine:
+            raise Rejected(HTTPStatus.BAD_REQUEST, "malformed") from None
+        response = web.StreamResponse(headers=_STREAM_HEADERS)
         response.force_close()
         await response.prepare(request)
         if (transport := request.transport) is None:
             return response
-        self._connections.count_as_stream(transport.get_extra_info("peername")[:2])
-        stream = ModelStream(self._evening, viewer)
-        self.streams.add(stream)
+        visit = Visit(self._evening, self._access, address)
         try:
-            async with aclosing(stream.events()) as events:
-                async for event in events:
-                    async with asyncio.timeout(limits.WRITE_SECONDS):
-                        await response.write(event)
+            await response.write(channel.reply)
+            self._open[channel.id] = channel, visit
+            await self._stream(channel, visit, response, transport.get_extra_info("peername")[:2])
         except OSError:
-            # It has gone, or has stopped reading. Closing politely would wait for it.
+            # It has gone, has stopped reading or is too old. Closing politely would wait for it.
             transport.abort()
         finally:
-            self.streams.discard(stream)
+            self._open.pop(channel.id, None)
         return response
 
+    async def _stream(
+        self, channel: Channel, visit: Visit, response: web.StreamResponse, caller: Caller
+    ) -> None:
+        opened = asyncio.get_running_loop().time()
+        async with asyncio.timeout(limits.PASS_SECONDS) as age, aclosing(visit.lines()) as lines:
+            async for line in lines:
+                if visit.viewer:
+                    age.reschedule(opened + limits.CHANNEL_SECONDS)
+                    self._connections.count_as_page(caller, visit.player)
+                async with asyncio.timeout(limits.WRITE_SECONDS):
+                    await response.write(channel.seal(line))
 
-def _answer(content: object, status: HTTPStatus = HTTPStatus.OK) -> web.Response:
-    return web.json_response(content, status=status, headers=HEADERS, dumps=to_json)
+    def _deliver(self, channel_id: str, message: bytes) -> web.Response:
+        """Anybody on the Wi-Fi can read the id, so what is refused leaves the channel as it was."""
+        if channel_id not in self._open:
+            raise Rejected(HTTPStatus.NOT_FOUND, "malformed")
+        channel, visit = self._open[channel_id]
+        if visit.unsent_answer:
+            raise Rejected(HTTPStatus.TOO_MANY_REQUESTS, "rate")
+        try:
+            line = channel.unseal(message)
+        except NotGenuine:
+            raise Rejected(HTTPStatus.BAD_REQUEST, "malformed") from None
+        visit.hear(line)
+        return web.Response(status=HTTPStatus.NO_CONTENT, headers=HEADERS)
 
 
 def _send_file(request: web.BaseRequest, file: File) -> web.Response:

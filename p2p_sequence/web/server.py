@@ -84,7 +84,7 @@ class WebServer:
             address=origin.removeprefix("http://"),
             code=f"{code[:3]} {code[3:]}",
             qr=_qr_rows(f"{origin}/#{token}"),
-            encrypted=self._scheme == "https",
+            https=self._scheme == "https",
         )
 
     def owner_link(self, address: str) -> str:
@@ -94,8 +94,7 @@ class WebServer:
         self._accepting.cancel()
         await asyncio.wait([self._accepting])
         self._listener.close()
-        for stream in self._routes.streams:
-            stream.close()
+        self._routes.close_channels()
         self._http.pre_shutdown()
         with suppress(TimeoutError):
             async with asyncio.timeout(FAREWELL_SECONDS):

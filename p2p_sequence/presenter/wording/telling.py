@@ -245,20 +245,18 @@ def links_for_phones(links: Links, mine: str) -> list[str]:
         f"Or they can open {links.address} and give the code {links.code}",
         Verbatim(f"A shared screen can open {links.board}", links.board),
         Verbatim(f"This link plays your own seat, so keep it to yourself: {mine}", mine),
-        what_phones_trust("owner", links.encrypted),
+        what_phones_trust("owner", links.https),
     ]
 
 
 CERTIFICATE_WARNING = "Each browser will warn once about its certificate."
 
 
-def what_phones_trust(role: str, encrypted: bool) -> str:
+def what_phones_trust(role: str, https: bool) -> str:
     if role == "phone":
         knows = "The computer that serves this page knows your hand, and could move for you."
     elif role == "shared":
         knows = "The computer that serves this page knows the hands of the phones that sit at it."
     else:
         knows = "This computer knows the hands of the phones that sit at it."
-    if encrypted:
-        return f"{knows} {CERTIFICATE_WARNING}" if role == "owner" else knows
-    return f"{knows} The pages are plain HTTP, which someone who taps the Wi-Fi can read."
+    return f"{knows} {CERTIFICATE_WARNING}" if https and role == "owner" else knows

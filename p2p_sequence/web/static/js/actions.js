@@ -21,7 +21,7 @@ const TAKE_MY_NAME = ["sit", "take_seat", "rename"];
  * @returns the refusal, or "" if it was done
  */
 export async function send({ name, subject }, value = "", confirmed = false) {
-  const answer = await request("/api/act", { name, subject, value, confirmed });
+  const answer = await request({ want: "act", name, subject, value, confirmed });
   return answer.refusal ?? "";
 }
 

@@ -1,14 +1,20 @@
-// Follows this viewer's model, and finds the laptop again by itself. stream.py is the other end.
+// Follows this viewer's model, and finds the laptop again by itself. visit.py is the other end.
 
+import { Channel } from "./channel.js";
 import { words } from "./given.js";
+import { updated } from "./model.js";
 import { pass } from "./pass.js";
 
-/** The server writes every two seconds. A phone that loses its Wi-Fi hears only silence. */
-const SILENCE_MS = 5000;
 const RETRY_MS = [200, 500, 1000, 2000];
 
 /** @import { Model } from "./model.js" */
 /** @typedef {"live" | "cut-off" | "refused"} State */
+
+/**
+ * The channel on which this page shows its pass, and so the one that carries its requests.
+ * @type {Channel | undefined}
+ */
+let current;
 
 export class Connection {
   /**
@@ -18,9 +24,12 @@ export class Connection {
   constructor(onModel, onState) {
     this.onModel = onModel;
     this.onState = onState;
-    this.attempt = new AbortController();
     this.timer = 0;
     this.failures = 0;
+    // A browser's tabs share six connections to the laptop, and each channel holds one. When a tab
+    // in view finds none left, those out of view give theirs up until they are looked at again.
+    this.tabs = new BroadcastChannel("no connection left");
+    this.tabs.addEventListener("message", () => document.hidden && this.stop());
     // A phone that was locked may have lost its socket and been told nothing.
     document.addEventListener("visibilitychange", () => document.hidden || this.open());
     addEventListener("online", () => this.open());
@@ -30,46 +39,25 @@ export class Connection {
   async open() {
     this.stop();
     if (!pass()) return this.onState("refused");
-    this.attempt = new AbortController();
-    const { signal } = this.attempt;
-    this.expectWord();
-    try {
-      const response = await fetch("/api/models", { headers: { Authorization: pass() }, signal });
-      if (response.status === 401) {
-        this.stop();
-        return this.onState("refused");
-      }
-      if (response.ok && response.body) await this.read(response.body);
-    } catch (error) {
-      // A fetch that fails throws a TypeError. The next attempt brings the whole model afresh.
-      if (!signal.aborted && !(error instanceof TypeError)) console.error(error);
-    }
-    if (!signal.aborted) this.retry();
-  }
-
-  /** @param {ReadableStream<Uint8Array>} body */
-  async read(body) {
-    const reader = body.getReader();
-    const decoder = new TextDecoder();
     let model = /** @type {Model} */ ({});
-    let unfinished = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      this.expectWord();
-      const events = (unfinished + decoder.decode(chunk.value, { stream: true })).split("\n\n");
-      unfinished = events.pop() ?? "";
-      const changes = events.filter((event) => event.startsWith("data:"));
-      if (changes.length) {
-        model = Object.assign({}, model, ...changes.map((event) => JSON.parse(event.slice(5))));
-        this.failures = 0;
-        this.onState("live");
-        this.onModel(model);
-      }
+    const channel = new Channel((updates) => {
+      model = updates.reduce(updated, model);
+      this.failures = 0;
+      this.onState("live");
+      this.onModel(model);
+    });
+    current = channel;
+    /** @type {{refusal?: string} | undefined} */
+    const answer = await channel.ask({ want: "models", pass: pass() });
+    if (current !== channel) return;
+    // Only a refusal from inside the channel is the laptop's word on the pass.
+    if (answer?.refusal && channel.isOpen) {
+      this.stop();
+      return this.onState("refused");
     }
-  }
-
-  expectWord() {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.retry(), SILENCE_MS);
+    if (!answer && channel.outlet && !document.hidden) this.tabs.postMessage("");
+    await channel.closed;
+    if (current === channel) this.retry();
   }
 
   /** Also after the laptop has closed the table, since `resume` may open it again. */
@@ -82,31 +70,27 @@ export class Connection {
 
   stop() {
     clearTimeout(this.timer);
-    this.attempt.abort();
+    current?.close();
+    current = undefined;
   }
 }
 
 /**
- * Posts `body`, or with none asks for `path`. It is never sent a second time.
+ * It is never sent a second time.
  * @template [Answer={}]
- * @param {string} path
- * @param {object} [body]
+ * @param {object} content
  * @returns {Promise<Partial<Answer> & {refusal?: string}>}
  */
-export async function request(path, body) {
-  const attempt = new AbortController();
-  const timer = setTimeout(() => attempt.abort(), 2 * SILENCE_MS);
-  try {
-    const response = await fetch(path, {
-      method: body ? "POST" : "GET",
-      headers: { Authorization: pass(), "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-      signal: attempt.signal,
-    });
-    return await response.json();
-  } catch {
-    return /** @type {Partial<Answer> & {refusal: string}} */ ({ refusal: words("no_answer") });
-  } finally {
-    clearTimeout(timer);
-  }
+export async function request(content, channel = current) {
+  const answer = (await channel?.ask(content)) ?? { refusal: words("no_answer") };
+  return /** @type {Partial<Answer> & {refusal?: string}} */ (answer);
+}
+
+/**
+ * A channel without a pass lasts only seconds, so this opens one of its own.
+ * @param {object} content
+ */
+export function requestWithoutPass(content) {
+  const channel = new Channel();
+  return request(content, channel).finally(() => channel.close());
 }

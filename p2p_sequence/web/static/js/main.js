@@ -2,7 +2,7 @@
 
 import { alertMe, allowAlerts } from "./alerts.js";
 import { Bar } from "./bar.js";
-import { Connection, request } from "./connection.js";
+import { Connection, requestWithoutPass } from "./connection.js";
 import { updateDialog } from "./dialog.js";
 import { afterPaint, part, set, write } from "./dom.js";
 import { Feed } from "./feed.js";
@@ -77,7 +77,7 @@ function askForCode() {
 /** @param {string} code */
 async function tryCode(code) {
   /** @type {{token?: string, refusal?: string}} */
-  const { token, refusal = "" } = await request("/api/code", { code });
+  const { token, refusal = "" } = await requestWithoutPass({ want: "token", code });
   if (token) {
     keepToken(token);
     connection.open();

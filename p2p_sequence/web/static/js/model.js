@@ -6,6 +6,7 @@
 /** @typedef {{number: number, name: string, score: number, out: boolean}} Team */
 /** @typedef {{card: string, text: string, tag: string, dead: boolean, new: boolean}} Held */
 /** @typedef {{cards: Held[], legal: Legal[], covered: number}} Hand */
+/** @typedef {Omit<Hand, "legal"> & {legal: (Legal & {spaces: (string | null)[]})[]}} SentHand */
 /** @typedef {{text: string, move: string | null}} Hint */
 /** @typedef {{left: number, total: number, urgent: boolean, text: string}} Clock */
 /** @typedef {{result: string, saving: string}} Ending */
@@ -133,6 +134,25 @@ export function blankModel(status, guidance = "") {
     ...{ me: null, table: null, board: null, hand: null, hint: null, progress: null },
     ...{ clock: null, ending: null, replay: null, invitation: null },
   };
+}
+
+/**
+ * updates.py sends the fields that changed, and sends moves that differ only in their space as one.
+ * @param {Model} model
+ * @param {{hand?: SentHand | null}} update
+ * @returns {Model}
+ */
+export function updated(model, update) {
+  if (!update.hand) return { ...model, ...update };
+  const legal = update.hand.legal.flatMap(({ spaces, ...pattern }) =>
+    spaces.map((space) => {
+      const [move, label] = [pattern.move, pattern.label].map((text) =>
+        space ? text.replaceAll("@", space) : text,
+      );
+      return { ...pattern, move, label, space };
+    }),
+  );
+  return { ...model, ...update, hand: { ...update.hand, legal } };
 }
 
 /**

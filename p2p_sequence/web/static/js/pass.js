@@ -1,4 +1,4 @@
-// The pass that this page shows with every request. access.py checks it.
+// The pass that this page shows inside each channel. access.py checks it.
 //
 // A link carries its token after the `#`, which a browser never sends. A phone adds a secret of
 // its own making, and that secret is what holds its seat.
@@ -23,11 +23,11 @@ export function takeTokenFromLink() {
   history.replaceState(null, "", location.pathname);
 }
 
-/** The value of the Authorization header, or "" if this browser has no token yet. */
+/** It is "" if this browser has no token yet. */
 export function pass() {
   const token = recall(TOKEN);
   if (!token) return "";
-  return `Bearer ${role}.${token}${role === "phone" ? `.${secretFor(token)}` : ""}`;
+  return `${role}.${token}${role === "phone" ? `.${secretFor(token)}` : ""}`;
 }
 
 /**

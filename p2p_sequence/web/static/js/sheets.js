@@ -31,7 +31,7 @@ export function showSheet({ name, title }) {
 /** It is long, so it is not in the model, and is fetched when it is wanted. */
 export async function showHistory() {
   /** @type {Partial<Sheet> & {refusal?: string}} */
-  const { title = "", sections = [], refusal } = await request("/api/history");
+  const { title = "", sections = [], refusal } = await request({ want: "history" });
   if (refusal) return toast(refusal, "alert");
   openDialog({ title, source: () => null, body: () => sections.map(sectionOf), fromEnd: true });
 }
