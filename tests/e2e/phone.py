@@ -3,36 +3,31 @@
 It makes the requests that the page makes, and ends when the laptop closes the connection.
 """
 
-import json
-import secrets
+import asyncio
 import sys
 from contextlib import suppress
-from urllib.error import HTTPError
-from urllib.request import ProxyHandler, Request, build_opener
+
+import aiohttp
+
+from scripts.web_client import WebClient
 
 
-def play(link, name):
-    origin, token = link.split("/#")
-    headers = {"Authorization": f"Bearer phone.{token}.{secrets.token_hex(16)}", "Origin": origin}
-    opener, model, done = build_opener(ProxyHandler({})), {}, set()
+async def play(link, name):
+    done = set()
 
-    def act(action, value):
-        if (key := (action["name"], action["subject"])) not in done:
-            done.add(key)
-            body = {"name": key[0], "subject": key[1], "value": value, "confirmed": True}
-            # The table may have moved on since this model, and then another is on its way.
-            with suppress(HTTPError):
-                opener.open(Request(f"{origin}/api/act", json.dumps(body).encode(), headers))
+    def due(model):
+        wanted = (each for each in model["actions"] if each["name"] in ("sit", "take_seat", "move"))
+        return next((each for each in wanted if (each["name"], each["subject"]) not in done), None)
 
-    for line in opener.open(Request(f"{origin}/api/models", headers=headers)):
-        if line.startswith(b"data:"):
-            model |= json.loads(line.removeprefix(b"data:"))
-            for action in model["actions"]:
-                if action["name"] in ("sit", "take_seat"):
-                    act(action, name)
-                elif action["name"] == "move":
-                    act(action, model["hand"]["legal"][0]["move"])
+    async with WebClient(link) as phone:
+        while True:
+            action = await phone.until(due)
+            done.add((action["name"], action["subject"]))
+            value = phone.model["hand"]["legal"][0]["move"] if action["name"] == "move" else name
+            # A refusal means that the table has moved on, and then another model is on its way.
+            await phone.send(action, value)
 
 
 if __name__ == "__main__":
-    play(*sys.argv[1:])
+    with suppress(ConnectionError, aiohttp.ClientError):
+        asyncio.run(play(*sys.argv[1:]))

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -10,7 +9,7 @@ from p2p_sequence.bots import levels
 from p2p_sequence.console.json.turn_event import read_turn
 from tests.e2e import players
 from tests.e2e.people import Person, to_win
-from tests.e2e.players import LOOPBACK, PATIENT, SHORT, posix_only, until
+from tests.e2e.players import LOOPBACK, PATIENT, ROOT, SHORT, posix_only, until
 
 pytestmark = [pytest.mark.slow, posix_only]
 
@@ -34,8 +33,8 @@ def test_a_host_that_is_killed_comes_back_with_its_phone_and_all_see_one_score(e
         person.move_like = to_win
     for person in (ada, bob):
         person.hears("Type rematch")
-    program = [sys.executable, Path(__file__).with_name("phone.py"), link, "Pia"]
-    phone = evening.resources.enter_context(subprocess.Popen(program, stderr=subprocess.DEVNULL))
+    program = [sys.executable, "-m", "tests.e2e.phone", link, "Pia"]
+    phone = evening.resources.enter_context(subprocess.Popen(program, cwd=ROOT))
     evening.resources.callback(phone.kill)
     bob.hears("Pia has")
     bob.type("say hello")

@@ -11,6 +11,7 @@ import pytest
 from p2p_sequence.storage.records import audit_file
 from tests.e2e.namespaces import Lan
 from tests.e2e.people import Person, idly, to_win
+from tests.e2e.players import ROOT
 
 SEAT = r"Seat (\d), (\w+): (\w+)"
 RESULT = r"^(\w+) \((\w+) and (\w+)\) wins with \d sequences?\.$"
@@ -28,8 +29,8 @@ def test_people_arrive_late_leave_early_dawdle_and_come_back(evening):
 
     def take_a_seat_by_phone(owner):
         link = owner.hears(r"Phones can sit down at (\S+)")[1]
-        program = [sys.executable, Path(__file__).with_name("phone.py"), link, "Eve"]
-        phone = subprocess.Popen([*computers["phone"].enter, *program], stderr=subprocess.DEVNULL)
+        program = [sys.executable, "-m", "tests.e2e.phone", link, "Eve"]
+        phone = subprocess.Popen([*computers["phone"].enter, *program], cwd=ROOT)
         evening.resources.enter_context(phone)
         evening.resources.callback(phone.kill)
         owner.hears("Type approve or decline")

@@ -72,7 +72,7 @@ async def test_only_the_owner_sees_their_own_link_and_everyone_the_warning(begin
         assert "private" not in repr((evening.model(viewer), evening.news(viewer)))
     assert "knows your hand" in evening.model(cy).trust
     assert evening.model(SHARED_SCREEN).trust.startswith("The computer that serves this page")
-    assert "plain HTTP" in evening.model(OWNER).trust
+    assert "knows the hands" in evening.model(OWNER).trust
 
 
 @pytest.mark.parametrize("from_the_start", [True, False])

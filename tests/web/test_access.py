@@ -11,10 +11,10 @@ SECRET, OTHER_SECRET = "a" * 32, "b" * 32
 def test_each_pass_gives_its_own_eyes_and_the_same_ones_after_a_resume():
     access = Access({})
     passes = [
-        f"Bearer mine.{access.owner}",
-        f"Bearer board.{access.token}",
-        f"Bearer phone.{access.token}.{SECRET}",
-        f"Bearer phone.{access.token}.{OTHER_SECRET}",
+        f"mine.{access.owner}",
+        f"board.{access.token}",
+        f"phone.{access.token}.{SECRET}",
+        f"phone.{access.token}.{OTHER_SECRET}",
     ]
     owner, board, one, other = viewers = [access.viewer(each) for each in passes]
     assert (owner, board) == (OWNER_IN_BROWSER, SHARED_SCREEN)
@@ -26,23 +26,23 @@ def test_each_pass_gives_its_own_eyes_and_the_same_ones_after_a_resume():
 
 def test_the_id_that_is_saved_does_not_open_the_seat():
     access = Access({})
-    seated = access.viewer(f"Bearer phone.{access.token}.{SECRET}")
+    seated = access.viewer(f"phone.{access.token}.{SECRET}")
     assert SECRET not in seated.id
-    assert access.viewer(f"Bearer phone.{access.token}.{seated.id}") != seated
+    assert access.viewer(f"phone.{access.token}.{seated.id}") != seated
 
 
 @pytest.mark.parametrize(
     "shown",
     [
         "",
-        "Bearer mine.{token}",
-        "Bearer board.{code}",
-        "Bearer board.{token}x",
-        "Bearer board.é",
-        "Bearer phone.{token}",
-        "Bearer phone.{token}.short",
-        "Bearer phone.wrong." + SECRET,
-        "Bearer owner.{owner}",
+        "mine.{token}",
+        "board.{code}",
+        "board.{token}x",
+        "board.é",
+        "phone.{token}",
+        "phone.{token}.short",
+        "phone.wrong." + SECRET,
+        "owner.{owner}",
     ],
 )
 def test_anything_else_is_no_pass(shown):
@@ -81,7 +81,7 @@ def test_guessing_from_many_addresses_is_stopped_too(monkeypatch):
 
 
 def test_a_full_pool_puts_out_the_oldest_of_whoever_takes_the_most():
-    pool = Pool(Room(for_one_address=3, for_all=5))
+    pool = Pool(Room(for_one=3, for_all=5))
     assert pool.admit("phone", "a") is None
     assert [pool.admit(number, "b") for number in range(5)] == [None, None, None, 0, 1]
     assert pool.admit("second", "c") is None

@@ -1,8 +1,6 @@
 """The server's guards, over loopback, with a real game behind them."""
 
 import asyncio
-import gzip
-import json
 import socket
 from contextlib import AsyncExitStack, suppress
 from functools import partial
@@ -12,12 +10,13 @@ import pytest
 
 from p2p_sequence.presenter.serving import CannotServe
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.web import limits, server, stream
-from scripts.web_client import WebClient
-from tests.presenter.evenings import until
+from p2p_sequence.presenter.wording.page import REFUSALS
+from p2p_sequence.web import limits, server, visit
+from scripts.web_client import PageChannel, WebClient
 from tests.web.laptop import LIMIT, laptop, on_loopback
 
-ACTION = {"name": "sit", "subject": "", "value": "Eve", "confirmed": False}
+ACTION = {"want": "act", "name": "sit", "subject": "", "value": "Eve", "confirmed": False}
+GREETING = (9).to_bytes(32, "little")
 
 
 @pytest.fixture
@@ -27,12 +26,10 @@ async def ada():
 
 
 async def ask(ada, method, path, *, without=(), headers=(), **more):
-    """As a phone would, but for what is changed."""
-    phone = WebClient(ada.join)
-    headers = {name: each for name, each in phone.headers.items() if name not in without} | dict(
-        headers
-    )
-    async with aiohttp.request(method, phone.origin + path, headers=headers, **more) as response:
+    """As a page would, but for what is changed."""
+    origin = f"http://{ada.links.address}"
+    headers = ({} if "Origin" in without else {"Origin": origin}) | dict(headers)
+    async with aiohttp.request(method, origin + path, headers=headers, **more) as response:
         await response.read()
         return response
 
@@ -51,7 +48,7 @@ async def hung_up(reader):
 
 
 async def test_the_page_comes_with_a_strict_policy_and_is_sent_only_when_it_has_changed(ada):
-    page = await ask(ada, "GET", "/", without=["Authorization", "Origin"])
+    page = await ask(ada, "GET", "/", without=["Origin"])
     policy = page.headers["Content-Security-Policy"]
     assert (page.status, page.headers["Content-Encoding"]) == (200, "gzip")
     assert policy.startswith("default-src 'none'; script-src 'self';")
@@ -80,55 +77,73 @@ async def test_a_name_in_the_host_header_is_refused_and_an_address_is_not(ada):
         assert response.status == status, host
 
 
-async def test_another_origin_can_neither_act_nor_read_nor_guess(ada):
-    for origin in ("http://elsewhere.example", "http://127.0.0.1:1", "null"):
-        elsewhere = partial(ask, ada, headers={"Origin": origin})
-        assert (await elsewhere("POST", "/api/act", json=ACTION)).status == 403
-        assert (await elsewhere("POST", "/api/code", json={"code": ada.links.code})).status == 403
-        assert (await elsewhere("GET", "/api/history")).status == 403
-    assert (await ask(ada, "POST", "/api/act", json=ACTION, without=["Origin"])).status == 403
+async def test_another_origin_can_neither_open_a_channel_nor_post_to_one(ada):
+    async with WebClient(ada.join) as phone:
+        for path, data in (("/channel", GREETING), (phone.path, phone.seal(ACTION))):
+            post = partial(ask, ada, "POST", path, data=data)
+            for origin in ("http://elsewhere.example", "http://127.0.0.1:1", "null"):
+                assert (await post(headers={"Origin": origin})).status == 403
+            assert (await post(without=["Origin"])).status == 403
 
 
 async def test_nothing_of_the_table_is_given_without_a_pass(ada):
-    for method, path in (("GET", "/api/models"), ("GET", "/api/history"), ("POST", "/api/act")):
-        assert (await ask(ada, method, path, without=["Authorization"])).status == 401
+    wrong = {"want": "models", "pass": "board.wrong"}
+    async with PageChannel(ada.join) as stranger:
+        for request in (wrong, {"want": "history"}, ACTION):
+            assert await stranger.ask(request) == {"refusal": REFUSALS["pass"]}
+        assert stranger.events == []
+
+
+async def test_a_channel_keeps_the_pass_that_it_first_showed(ada):
+    async with WebClient(ada.board) as board:
+        again = await board.ask({"want": "models", "pass": WebClient(ada.mine).shown})
+        assert again == {"refusal": REFUSALS["malformed"]}
 
 
 async def test_the_short_code_gives_the_token_until_it_has_been_guessed_at(ada):
-    guess = partial(ask, ada, "POST", "/api/code", without=["Authorization"])
-    right = await guess(json={"code": ada.links.code})
-    assert ada.join.endswith("#" + (await right.json())["token"])
-    statuses = [(await guess(json={"code": "wrong"})).status for _ in range(6)]
-    assert statuses == [403] * 5 + [429]
-    assert "token" not in await (await guess(json={"code": ada.links.code})).json()
+    async def guess(code):
+        async with PageChannel(ada.join) as page:
+            return await page.ask({"want": "token", "code": code})
+
+    assert ada.join.endswith("#" + (await guess(ada.links.code))["token"])
+    refusals = [(await guess("wrong"))["refusal"] for _ in range(6)]
+    assert refusals == [REFUSALS["code"]] * 5 + [REFUSALS["guesses"]]
+    assert "token" not in await guess(ada.links.code)
 
 
-async def test_a_body_that_is_not_an_action_is_refused_with_a_sentence(ada):
+async def test_a_body_that_is_no_handshake_or_message_is_refused_with_a_sentence(ada):
     async def endless():
         yield b"{"
 
-    post = partial(ask, ada, "POST", "/api/act")
-    for status, request in [
-        (400, {"data": b"\xff\xfe\x00"}),
-        (400, {"data": b"[" * 4000}),
-        (400, {"json": [ACTION]}),
-        (400, {"json": ACTION | {"subject": None}}),
-        (400, {"json": ACTION | {"confirmed": 1}}),
-        (400, {"json": ACTION | {"viewer": "owner"}}),
-        (
-            400,
-            {
-                "data": gzip.compress(json.dumps(ACTION).encode()),
-                "headers": {"Content-Encoding": "gzip"},
-            },
-        ),
-        (411, {"data": endless()}),
-        (413, {"json": ACTION | {"value": "x" * limits.BODY_BYTES}}),
-        (409, {"json": ACTION | {"name": "no such action"}}),
-    ]:
-        response = await post(**request)
-        assert response.status == status, request
-        assert (await response.json())["refusal"].endswith(".")
+    async with WebClient(ada.join) as phone:
+        for path in ("/channel", phone.path):
+            for status, data in [
+                (400, b""),
+                (400, bytes(32)),
+                (400, GREETING + b"more"),
+                (411, endless()),
+                (413, bytes(limits.BODY_BYTES + 1)),
+            ]:
+                response = await ask(ada, "POST", path, data=data)
+                assert response.status == status, data
+                assert (await response.json())["refusal"].endswith(".")
+        await phone.do("sit", "Grace")
+
+
+async def test_a_message_that_is_no_request_is_refused_with_a_sentence(ada):
+    async with WebClient(ada.join) as phone:
+        for request in [
+            b"",
+            b"\xff\xfe\x00",
+            b"[" * 4000,
+            [ACTION],
+            ACTION | {"subject": None},
+            ACTION | {"confirmed": 1},
+            {"want": "more"},
+            {"want": "token", "code": 123456},
+        ]:
+            assert await phone.ask(request) == {"refusal": REFUSALS["malformed"]}, request
+        assert (await phone.ask(ACTION | {"name": "no such action"}))["refusal"].endswith(".")
 
 
 async def test_a_name_that_cannot_be_shown_safely_is_refused_or_cleaned(ada):
@@ -154,7 +169,7 @@ async def test_a_flood_of_requests_is_cut_off(monkeypatch):
 async def test_junk_and_200_idle_connections_disturb_no_game(tmp_path, capfd, caplog, https):
     start = partial(on_loopback, certificate=tmp_path / "web.pem" if https else None)
     async with laptop(start) as ada, AsyncExitStack() as stack:
-        assert ada.join.startswith("https:") == ada.links.encrypted == https
+        assert ada.join.startswith("https:") == ada.links.https == https
         owner = await stack.enter_async_context(WebClient(ada.mine))
         phone = await stack.enter_async_context(WebClient(ada.join))
         for junk in (
@@ -166,7 +181,7 @@ async def test_junk_and_200_idle_connections_disturb_no_game(tmp_path, capfd, ca
             writer.write(junk)
             await hung_up(reader)
         idle = [(await connect(ada, stack))[0] for _ in range(200)]
-        for reader in idle[: -limits.CONNECTIONS.for_one_address]:
+        for reader in idle[: -limits.CONNECTIONS.for_one]:
             assert await hung_up(reader) == b""
         await phone.do("sit", "Grace")
         await asyncio.gather(owner.move(), phone.move())
@@ -178,7 +193,7 @@ async def test_one_address_holds_only_so_many_pages_open(ada):
     async with AsyncExitStack() as stack:
         oldest, *others = [
             await stack.enter_async_context(WebClient(ada.board))
-            for _ in range(limits.STREAMS.for_one_address + 1)
+            for _ in range(limits.ONLOOKERS.for_one + 1)
         ]
         await oldest.until(lambda _: oldest.ended)
         assert not any(each.ended for each in others)
@@ -214,15 +229,27 @@ async def test_the_longest_link_fits_a_qr_code_that_fits_a_terminal(ada):
     assert rows[0].startswith("11111110") and rows[0].endswith("01111111")
 
 
-async def test_a_quiet_stream_has_a_heartbeat_and_one_that_is_not_read_is_dropped(monkeypatch):
-    monkeypatch.setattr(stream, "HEARTBEAT_SECONDS", 0.01)
-    monkeypatch.setattr(limits, "WRITE_SECONDS", 0.1)
-    async with laptop() as ada, AsyncExitStack() as stack:
-        reader, writer = await connect(ada, stack)
-        shown = WebClient(ada.board).headers["Authorization"]
-        request = f"GET /api/models HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: {shown}\r\n\r\n"
-        writer.write(request.encode())
-        async with asyncio.timeout(LIMIT):
-            await reader.readuntil(b"\r\n:\n\n")
-        monkeypatch.setattr(stream, "HEARTBEAT", b":" * 1_000_000)
-        await until(lambda: not ada.server._routes.streams)
+async def test_a_quiet_channel_has_a_heartbeat(ada, monkeypatch):
+    monkeypatch.setattr(visit, "HEARTBEAT_SECONDS", 0.01)
+    async with WebClient(ada.board) as board:
+        assert await board.until(lambda _: board.heartbeats > 1)
+
+
+async def never(*_):
+    """Stands in for a write to a page that has stopped reading."""
+    await asyncio.Event().wait()
+
+
+async def test_answers_do_not_pile_up_for_a_page_that_has_stopped_reading(ada, monkeypatch):
+    async with WebClient(ada.board) as board:
+        monkeypatch.setattr("aiohttp.web.StreamResponse.write", never)
+        statuses = [await board.post(board.seal({"want": "history"})) for _ in range(3)]
+        assert (statuses[0], statuses[-1]) == (204, 429)
+
+
+async def test_a_page_that_has_stopped_reading_is_dropped(ada, monkeypatch):
+    async with WebClient(ada.board) as board:
+        monkeypatch.setattr(limits, "WRITE_SECONDS", 0.01)
+        monkeypatch.setattr("aiohttp.web.StreamResponse.write", never)
+        await board.until(lambda _: board.ended)
+        assert await board.post(board.seal({"want": "history"})) == 404
