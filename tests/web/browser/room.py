@@ -58,14 +58,18 @@ class Room:
     def another_laptop(self):
         return self.lan.computer(next(self._numbers))
 
-    async def serve(self, evening, kept, certificate=None):
-        """From this process, at `LAPTOP`."""
+    def listen(self, port="0"):
+        """In this process, at `LAPTOP`."""
         mine, theirs = socket.socketpair()
         with mine, theirs:
-            command = sys.executable, "-Sc", _HAND_OVER_A_SOCKET, kept.get("port", "0")
-            subprocess.run([*self._laptop.enter, *command], stdin=theirs, check=True)  # noqa: ASYNC221
+            command = sys.executable, "-Sc", _HAND_OVER_A_SOCKET, port
+            subprocess.run([*self._laptop.enter, *command], stdin=theirs, check=True)
             listener = socket.socket(fileno=socket.recv_fds(mine, 1, 1)[1][0])
         listener.setblocking(False)
+        return listener
+
+    async def serve(self, evening, kept, certificate=None):
+        listener = self.listen(kept.get("port", "0"))
         return WebServer(evening, Access(kept), listener, certificate and tls_context(certificate))
 
     def laptop(self, **script):
