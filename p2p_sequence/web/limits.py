@@ -33,8 +33,11 @@ GUESSES_FROM_ALL = Rate(1 / 6, 20)
 CONNECTIONS = Room(32, 96)
 """A channel counts among these until it has shown a pass."""
 ONLOOKERS = Room(16, 48)
-PLAYERS = Room(4, 32)
-"""The pages of the owner and of those with a seat. They are counted by person, not by address."""
+PLAYERS = Room(6, 32)
+"""The pages of the owner and of those with a seat. They are counted by person, not by address.
+
+One browser holds no more than six, so its tabs never take turns at putting each other out.
+"""
 TLS_SECONDS = 10
 PASS_SECONDS = 10
 """How long a channel lasts without a pass."""

@@ -73,8 +73,9 @@ export class Channel {
     this.post(this.outlet.path, this.outlet.sending.seal(padded(request)))
       .then(async (response) => {
         if (response.ok) return;
-        // It was turned away unread, as too long or one too many.
-        this.settle({ refusal: (await response.json()).refusal });
+        // Too long, or one too many: the person can do something about those.
+        const explained = [413, 429].includes(response.status);
+        if (explained) this.settle({ refusal: (await response.json()).refusal });
         this.close();
       })
       .catch(() => this.close());
