@@ -24,6 +24,8 @@ def update(sent: Model | None, model: Model) -> bytes:
     """The line that turns `sent` into `model`, or nothing if a page would see no difference."""
     if not (changed := _changes(sent, model)):
         return b""
+    if not (model.hand or (sent and sent.hand)):
+        return padded({"model": changed})
     if model.hand and "hand" in changed:
         changed["hand"] = _shortened(model.hand)
     public = _changes(sent and _without_the_hand(sent), _without_the_hand(model))

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from p2p_sequence.presenter.actions import Refused
-from p2p_sequence.presenter.model import Board, Hint, Line, Model, to_json
+from p2p_sequence.presenter.model import Board, Hand, Hint, Line, Model, to_json
 from p2p_sequence.presenter.pictures import parts
 from p2p_sequence.presenter.viewer import phone
 from p2p_sequence.rules.board import LAYOUT, NAMES
@@ -108,7 +108,7 @@ def test_there_is_room_for_the_largest_hand_beside_the_fullest_board(monkeypatch
     )
     runs = (NAMES[-5:],) * 12
     board = Board("." * 100, NAMES, runs, NAMES[-20:], NAMES[-12:], "j10", (), 104, DECK)
-    before = Model("game", board=board)
+    before = Model("game", board=board, hand=Hand())
     after = Model(
         "game",
         board=replace(board, playable=NAMES[-16:]),
