@@ -5,13 +5,18 @@ cores would measure each other, and Chromium slows a page by keeping a core busy
 in two legs, each on that page. One is from its own tap until its request leaves. The other is from
 the request of the phone before it to its painting of that chip. No phone waits longer for a move
 than this one: it is the last to be sent it, and has its own turn and a new card to draw as well.
+
+What sealing adds is far less than one tap differs from the next, and the channel cannot be turned
+off. So the same work is timed by itself, in the same run and on the same slowed page.
 """
 
 import asyncio
 import time
 from contextlib import AsyncExitStack
-from statistics import median
+from statistics import median, median_high
 
+from p2p_sequence.web.channel import BLOCK
+from p2p_sequence.web.noise import Cipher
 from scripts import chromium
 from scripts.benchmark.processes import table
 from scripts.web_client import WebClient
@@ -19,6 +24,7 @@ from scripts.web_client import WebClient
 PHONES = 11
 IDLE_SECONDS = 10
 MOVES = 72
+SEALINGS = 21
 REST = 1
 """Seconds that a person takes to reach the button. By then the other pages are at rest."""
 
@@ -47,6 +53,18 @@ _WATCH = """() => {
     const chip = whenPainted(`[data-space="${space}"]`, "data-team");
     window.painted = Promise.all([chip, whenPainted("#bar", "data-my-turn")]);
   };
+}"""
+
+# The page's own modules, as warm as the game has left them, seal a move and open an update.
+_SEAL = """async ([move, update]) => {
+  const { Cipher } = await import("/js/crypto/noise.js");
+  const key = new Uint8Array(32);
+  const sealed = new Cipher(key).seal(new TextEncoder().encode("{}".padEnd(update)));
+  await new Promise((done) => setTimeout(done, 200));
+  const start = performance.now();
+  new Cipher(key).seal(new Uint8Array(move));
+  JSON.parse(new TextDecoder().decode(new Cipher(key).unseal(sealed)));
+  return performance.now() - start;
 }"""
 
 
@@ -99,6 +117,17 @@ async def request_to_screen(mover, page):
     return legal["space"] and [at - 1000 * sent for at in await page.evaluate("painted")]
 
 
+async def sealing(page, update):
+    """Milliseconds of the page's and the laptop's, for a move whose updates have this length."""
+    key = bytes(32)
+    sending, receiving, move = Cipher(key), Cipher(key), Cipher(key).seal(bytes(BLOCK))
+    start = time.perf_counter()
+    receiving.unseal(move)
+    for length in (BLOCK, *[update] * (PHONES + 1)):
+        sending.seal(bytes(length))
+    return 1000 * (time.perf_counter() - start) + await page.evaluate(_SEAL, [BLOCK, update])
+
+
 async def play(laptop, screen, phones, page):
     """`phones` are by name, and the page sat down after them. Returns its legs, and the memory."""
     *_, neighbour = phones.values()
@@ -145,7 +174,11 @@ async def measure():
         await asyncio.sleep(IDLE_SECONDS)
         idle = (laptop.cpu() - before) / IDLE_SECONDS
         await slow_down(page)
-        return size, *await play(laptop, screen, phones, page), idle
+        seen = len(phones["phone0"].events)
+        legs, memory = await play(laptop, screen, phones, page)
+        update = median_high(map(len, phones["phone0"].events[seen:]))
+        sealings = [await sealing(page, update) for _ in range(SEALINGS)]
+        return size, legs, memory, idle, update, median(sealings)
 
 
 def _sum_of(*legs):
@@ -157,10 +190,16 @@ def rows():
     """Each is the work and its figure. There are none without Chromium."""
     if not chromium.find_chromium():
         return
-    size, (sending, receiving), memory, idle = asyncio.run(measure())
+    size, (sending, receiving), memory, idle, update, sealed = asyncio.run(measure())
     chip, page = (_sum_of(sending, each) for each in zip(*receiving, strict=True))
     yield "A phone's first load", f"{size / 1000:.0f} KB"
     yield "From a tap to its chip on another phone, slowed four times", chip
     yield "The same, until that phone also shows its own turn and its new card", page
+    tap = median(sending) + median(chip for chip, _ in receiving)
+    yield (
+        "What sealing adds to a tap",
+        f"{sealed / tap:.0%} of the time to its chip",
+    )
+    yield "An update to a phone in a game, with its padding", f"{update / 1000:.0f} KB"
     yield "Eleven phones and a shared screen: the laptop's memory", f"{memory / 1e6:.0f} MB"
     yield "The same: its CPU while waiting", f"{idle * 100:.2f}%"
