@@ -71,12 +71,14 @@ class Chronicle:
         self._chain.complete_drop(vote)
         self._stepped(before)
 
-    def set_aside(self, vote: CarriedVote) -> None:
+    def set_aside(self, vote: CarriedVote) -> bool:
         chain = self._chain
-        if chain.set_aside(vote):
-            self.rows += map(Kept, vote.votes)
-            if not (chain.decided or chain.outvoted_by):
-                self.events.append(VotedAgainst(chain.state.seats_of(vote.drop.stayers)))
+        if not chain.set_aside(vote):
+            return False
+        self.rows += map(Kept, vote.votes)
+        if not (chain.decided or chain.outvoted_by):
+            self.events.append(VotedAgainst(chain.state.seats_of(vote.drop.stayers)))
+        return True
 
     def rewind(self, step: int) -> None:
         chain = self._chain

@@ -3,7 +3,7 @@
 None of it can change the game. A computer is believed only about the seats that it holds.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
@@ -30,8 +30,8 @@ from p2p_sequence.wire.rows import Kept, Row
 from p2p_sequence.wire.signed import Chat, Note, Signed, Status
 from p2p_sequence.wire.text import CHAT_LENGTH, NAME_LENGTH, name_key, numbered
 
-REMEMBERED = 120
-"""Notes, from the whole table, for a neighbour that has missed them."""
+REMEMBERED = 40
+"""Notes from each computer, for a neighbour that has missed them. It takes so many in a burst."""
 MOST_SAVED = 200
 """Statuses from one other computer, so that it cannot fill my disk. A new link brings its last."""
 SAYS = ": "
@@ -53,7 +53,7 @@ class Company:
     ) -> None:
         self.players = chain.lineup.players
         self.statuses: dict[int, tuple[Signed, Status]] = {}
-        self.notes: deque[Spoken] = deque(maxlen=REMEMBERED)
+        self.notes: list[Spoken] = []
         self.heard = 0
         """How many notes and statuses there have been."""
         self._chain = chain
@@ -104,7 +104,7 @@ class Company:
                 self._saved[said.writer] += 1
             self._events += self._changes(item, said)
         else:
-            self.notes.append(Spoken(item, said.writer, now))
+            self._remember(Spoken(item, said.writer, now))
             self._events += self._meaning(said, now)
         self._latest[said.tag, said.writer] = said.boot, said.line
         self.heard += 1
@@ -140,6 +140,12 @@ class Company:
             players[seat] = replace(players[seat], name=name)
             taken.add(name_key(name))
         self.players = tuple(players)
+
+    def _remember(self, note: Spoken) -> None:
+        earlier = [each for each in self.notes if each.writer == note.writer]
+        if len(earlier) == REMEMBERED:
+            self.notes.remove(earlier[0])
+        self.notes.append(note)
 
     def _is_worth_saving(self, status: Status) -> bool:
         """Watchers come and go too often. A journal of version 1 has no place for any of it."""

@@ -30,7 +30,7 @@ from p2p_sequence.table.events import (
     Verdict,
 )
 from p2p_sequence.table.follower import Feed
-from p2p_sequence.table.gossip.courier import Courier
+from p2p_sequence.table.gossip.courier import Courier, Gossip
 from p2p_sequence.table.gossip.inbox import Inbox
 from p2p_sequence.table.gossip.intake import Intake
 from p2p_sequence.table.gossip.presence import QUIET, Presences
@@ -47,7 +47,7 @@ from p2p_sequence.table.voting.rivals import Rivals
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.wire.fields import MOST_WATCHERS
 from p2p_sequence.wire.link import Want
-from p2p_sequence.wire.record import Record
+from p2p_sequence.wire.record import Aside, Record
 from p2p_sequence.wire.rows import AnySeating, Boot, Kept, Ousted, Row, Voted
 from p2p_sequence.wire.signed import Entry, Playing, Presence, Resign, Signed
 from p2p_sequence.wire.text import CHAT_LENGTH, check_name, check_text
@@ -55,12 +55,12 @@ from p2p_sequence.wire.text import CHAT_LENGTH, check_name, check_text
 UNNOTICED = 15.0
 """Seconds for which a link may have carried nothing one way while it still seemed to work."""
 
-MESSAGES: tuple[type[Signed | Want], ...] = (Signed, Want)
+MESSAGES: tuple[type[Gossip], ...] = (Signed, Want, Aside)
 
 
 class Output(NamedTuple):
     rows: list[Row]
-    messages: list[tuple[int, Signed | Want]]
+    messages: list[tuple[int, Gossip]]
     """Each with the computer that it is for."""
     events: list[TableEvent]
 
@@ -148,12 +148,15 @@ class Peer:
         if peer in self.presences.links:
             self._lost_at[peer] = self.presences.links.pop(peer)
 
-    def receive(self, peer: int, message: Signed | Want, now: float) -> None:
+    def receive(self, peer: int, message: Gossip, now: float) -> None:
         """Raises `Malformed` if the link should be closed."""
         self._set_clock(now)
         self.presences.links[peer] = now
         if isinstance(message, Want):
             self._courier.answer(peer, message, now)
+            return
+        if isinstance(message, Aside):
+            self._intake.admit_vote(message, peer, now)
             return
         said = self._intake.admit(message, peer, now)
         if isinstance(said, Entry):

@@ -63,11 +63,11 @@ class Scribe:
     def judge_next(self) -> bool:
         """Judge one writer's waiting entries. False if there are none."""
         versions = self._inbox.take(self._chain.state.step)
-        for entry, item in versions.items():
-            if self._offer(item, entry):
-                self._courier.relay(item, self._chain.lineup.computer_of[entry.writer])
+        for entry, brought in versions.items():
+            if self._offer(brought.item, entry):
+                self._courier.relay(brought.item, self._chain.lineup.computer_of[entry.writer])
             else:
-                self._rivals.keep_stray(item, entry)
+                self._rivals.keep_stray(entry, brought)
         return bool(versions)
 
     def vote(self, consent: Collection[int], spared: int | None, now: float) -> bool:
@@ -84,6 +84,7 @@ class Scribe:
         return carried is not None or vote.status != before
 
     def sign_drops(self) -> None:
+        self._inbox.await_signatures(map(self._voter.drop, self._voter.vote.signed))
         for ballot in self._voter.vote.signed:
             for writer, key in self._keys.items():
                 drop = replace(self._voter.drop(ballot), seat=writer)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.events import Said
-from p2p_sequence.table.gossip.inbox import DROPS, STEPS, VERSIONS, WINDOW, Inbox
+from p2p_sequence.table.gossip.inbox import DROPS, ENTRIES, VERSIONS, WINDOW, Brought, Inbox
 from p2p_sequence.table.gossip.intake import RATES
 from p2p_sequence.table.gossip.presence import QUIET, Heard, Presences
 from p2p_sequence.wire import bodies
@@ -125,30 +125,29 @@ def test_entries_for_later_are_held_only_so_far_ahead(table):
     state = table.state
     table.inject(1, 0, *(signed(junk(state, state.step + n)) for n in (WINDOW - 1, WINDOW)))
     held = table[0]._inbox
-    assert (held.writers_at(state.step + WINDOW - 1), held.writers_at(state.step + WINDOW)) == (
-        {1},
-        set(),
-    )
+    assert [len(held.peek(state.step + n)) for n in (WINDOW - 1, WINDOW)] == [1, 0]
 
 
-def test_a_seat_fills_only_its_own_slots(table):
+def test_a_link_fills_only_its_own_slots_for_one_seat(table):
     inbox, state = Inbox(), table.state
     for version in range(VERSIONS):
         entry = junk(state, 5, version)
-        assert inbox.has_room(entry, 0)
-        inbox.hold(signed(entry), entry)
-        assert not inbox.has_room(entry, 0)
-    assert not inbox.has_room(junk(state, 5, VERSIONS), 0)
-    assert inbox.has_room(junk(state, 5, seat=2), 0)
+        assert inbox.has_room(entry, 1, 0)
+        inbox.hold(entry, Brought(signed(entry), 1))
+        assert not inbox.has_room(entry, 2, 0)
+    assert not inbox.has_room(junk(state, 5, VERSIONS), 1, 0)
+    assert inbox.has_room(junk(state, 5, VERSIONS), 2, 0)
+    assert inbox.has_room(junk(state, 5, seat=2), 1, 0)
 
 
 def test_entries_for_past_steps_do_not_pile_up_while_a_vote_stops_the_chain(table):
     inbox, state, item = Inbox(), table.state, Signed(b"", bytes(64))
     for step in range(1000):
-        if inbox.has_room(entry := junk(state, step), 1000):
-            inbox.hold(item, entry)
-    assert sum(len(inbox.writers_at(step)) for step in range(1000)) == STEPS
-    assert inbox.has_room(junk(state, 999, seat=2), 1000)
+        if inbox.has_room(entry := junk(state, step), 1, 1000):
+            inbox.hold(entry, Brought(item, 1))
+    assert sum(len(inbox.peek(step)) for step in range(1000)) == ENTRIES
+    assert inbox.has_room(junk(state, 999, seat=2), 1, 1000)
+    assert inbox.has_room(junk(state, 999), 2, 1000)
 
 
 def test_an_entry_that_i_have_already_costs_no_work(table):
@@ -239,7 +238,7 @@ def test_a_vote_that_has_carried_is_found_once(table):
     inbox, drops = Inbox(), drops_at(table.state, [0])
     for drop in drops:
         inbox.hold_drop(signed(drop), drop)
-    assert inbox.complete == drops[:1]
+    assert list(inbox.complete) == drops[:1]
 
 
 def test_only_a_stayers_recent_word_puts_others_within_reach(table):
@@ -257,7 +256,7 @@ def test_i_do_not_ask_for_what_i_have_or_need_no_longer(table):
     state = table.state
     behind = presence_at(state, 1, step=0, parent=state.table, written=(1,))
     assert wants(table, 1, behind) == []
-    table[0].receive(2, signed(junk(state, state.step, seat=2)), table.now)
+    table[0].receive(2, signed(entry_at(state, 2, bodies.Close())), table.now)
     assert wants(table, 1, presence_at(state, 1, 10_001, step=state.step + 1)) == []
     table.inject(2, 0, signed(entry_at(state, 2, bodies.Close())))
     assert wants(table, 1, presence_at(state, 1, 10_002, step=state.step + 1)) == []

@@ -2,21 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import TypeAlias
 
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.gossip.inbox import WINDOW, Inbox
 from p2p_sequence.table.gossip.presence import Presences
 from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.table.log.departures import CarriedVote
 from p2p_sequence.wire.link import Want
+from p2p_sequence.wire.record import Aside
 from p2p_sequence.wire.signed import Presence, Signed
 
 FORK_DEPTH = 20
 """Steps. Two branches cannot both get further than this from where they parted."""
 
+Gossip: TypeAlias = Signed | Want | Aside
+
 
 class Courier:
     def __init__(self, chain: Chain, inbox: Inbox, presences: Presences) -> None:
-        self.outbox: list[tuple[int, Signed | Want]] = []
+        self.outbox: list[tuple[int, Gossip]] = []
         self._chain = chain
         self._inbox = inbox
         self._presences = presences
@@ -24,11 +29,15 @@ class Courier:
         self._asked: dict[int, set[int]] = defaultdict(set)
         self._handed_ending: set[int] = set()
 
-    def send(self, peer: int, items: Iterable[Signed | Want]) -> None:
+    def send(self, peer: int, items: Iterable[Gossip]) -> None:
         self.outbox += ((peer, item) for item in items)
 
-    def broadcast(self, item: Signed, but: int | None = None) -> None:
+    def broadcast(self, item: Gossip, but: int | None = None) -> None:
         self.outbox += ((peer, item) for peer in self._neighbours() if peer != but)
+
+    def broadcast_vote(self, vote: CarriedVote) -> None:
+        for message in _in_full(vote):
+            self.broadcast(message)
 
     def relay(self, item: Signed, author: int, but: int | None = None) -> None:
         """In a full mesh this sends nothing, as everyone hears from the author directly."""
@@ -46,8 +55,8 @@ class Courier:
 
     def tell_leavers(self, peers: Iterable[int]) -> None:
         for peer in self._presences.links.keys() & peers:
-            for step in self._chain.drops:
-                self.send(peer, self._chain.steps[step].items)
+            for vote in self._chain.drops.values():
+                self.send(peer, _in_full(vote))
 
     def ask_once(self, peers: Iterable[int], step: int) -> None:
         """For peers that have gone on without me, and so send me no presence to compare."""
@@ -72,7 +81,7 @@ class Courier:
             if theirs.drops == chain.drop_hashes:
                 self.send(peer, [Want(max(0, theirs.step - FORK_DEPTH), ())])
             return
-        have = {*chain.written, *self._inbox.writers_at(state.step)}
+        have = {*chain.written, *self._inbox.writers_at(state.step, state.head)}
         ahead = theirs.step > state.step and not have.issuperset(state.due)
         beside = theirs.step == state.step and not have.issuperset(theirs.written)
         # Evidence of a cheat shows in a presence only as an early end.
@@ -86,23 +95,27 @@ class Courier:
             return
         for number in range(want.step, min(want.step + WINDOW, chain.state.step + 1)):
             if number in chain.drops:
-                self.send(peer, chain.steps[number].items)
+                self.send(peer, _in_full(chain.drops[number]))
                 continue
             known = want.written if number == want.step else ()
             entries = chain.entries(number).items()
             self.send(peer, (item for writer, item in entries if writer not in known))
         self.send(peer, self._loose_ends())
 
-    def _loose_ends(self) -> list[Signed]:
+    def _loose_ends(self) -> list[Gossip]:
         chain = self._chain
-        earlier = (vote for vote in chain.asides if vote.drop.step < chain.state.step)
         return [
             *self._inbox.resignations.values(),
             *self._inbox.drops_from(chain.state.step),
-            *(item for vote in earlier for item in vote.votes),
+            *(message for vote in chain.asides for message in _in_full(vote)),
             *chain.evidence,
         ]
 
     def _neighbours(self) -> list[int]:
         writers = self._chain.state.writers
         return [peer for peer in self._presences.links if peer in writers]
+
+
+def _in_full(vote: CarriedVote) -> list[Gossip]:
+    """Whole, so that no signer can crowd its part out, and in parts for a peer that skips that."""
+    return [*vote.votes, *vote.resignations, Aside(vote.votes)]

@@ -1,14 +1,14 @@
 """Checks each statement from a link, files it, and passes it on."""
 
-from collections import defaultdict
-
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.company import Company
 from p2p_sequence.table.gossip.courier import Courier
-from p2p_sequence.table.gossip.inbox import Inbox
+from p2p_sequence.table.gossip.inbox import Brought, Inbox
 from p2p_sequence.table.gossip.presence import Heard, Presences
 from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.table.log.departures import CarriedVote
 from p2p_sequence.wire.codec import UnknownTag
+from p2p_sequence.wire.record import Aside
 from p2p_sequence.wire.signed import (
     Chat,
     Drop,
@@ -28,7 +28,13 @@ RATES = {
     "note": (4, 40),
     "status": (4, 40),
 }
-"""For each author: so many a second, and in a burst. A flood stops at the first honest peer."""
+"""For each author: so many a second, and in a burst.
+
+Each link has this allowance for what it brings, and I have it once for what I pass on. So a flood
+stops at the first honest peer, however many links it comes by.
+"""
+VOTE_RATE = (2, 48)
+"""Whole votes from one link, each of which may have a dozen signatures to check."""
 
 
 def read(item: Signed, version: int) -> Statement | None:
@@ -57,7 +63,8 @@ class Intake:
         self._presences = presences
         self._courier = courier
         self._company = company
-        self._rates: dict[str, dict[int, RateLimit]] = defaultdict(dict)
+        self._rates: dict[tuple[int, str, int], RateLimit] = {}
+        self._vote_rates: dict[int, RateLimit] = {}
 
     def admit(self, item: Signed, source: int, now: float) -> Statement | None:
         """The statement, if it is new and authentic. Raises `Malformed` if it is not one."""
@@ -65,26 +72,50 @@ class Intake:
         # The cheap test goes first, as most of what a relay brings is known already.
         if not (said and self._is_new(item, said, source) and self._chain.is_authentic(item, said)):
             return None
-        if said.tag in RATES:
-            rate = self._rates[said.tag].setdefault(said.writer, RateLimit(*RATES[said.tag]))
-            if not rate.spend(now):
-                return None
+        if not self._spend(source, said, now):
+            return None
+        passes_on = self._spend(self._me, said, now)
         match said:
             case Entry():
-                self._inbox.hold(item, said)
+                self._inbox.hold(said, Brought(item, source))
             case Drop():
-                if self._inbox.hold_drop(item, said):
+                self._inbox.hold_drop(item, said)
+                if passes_on:
                     self._courier.broadcast(item, but=source)
             case Resign():
                 self._inbox.resignations[said.writer] = item
                 self._courier.broadcast(item, but=source)
             case Presence():
                 self._presences.heard[said.writer] = Heard(item, said, now)
-                self._courier.relay(item, said.writer, but=source)
+                if passes_on:
+                    self._courier.relay(item, said.writer, but=source)
             case Chat() | Note() | Status():
                 self._company.hear(item, said, now)
-                self._courier.relay(item, said.writer, but=source)
+                if passes_on:
+                    self._courier.relay(item, said.writer, but=source)
         return said
+
+    def admit_vote(self, aside: Aside, source: int, now: float) -> None:
+        """Keep a vote that comes whole, if all of its stayers have signed it.
+
+        Raises `Malformed` if it holds something that is not a statement.
+        """
+        if self._inbox.has_vote(aside.items, source):
+            return
+        if not self._vote_rates.setdefault(source, RateLimit(*VOTE_RATE)).spend(now):
+            return
+        said = [each for item in aside.items if (each := read(item, self._chain.lineup.version))]
+        vote = CarriedVote.read(aside.items, said) if said else None
+        if vote and vote.votes == aside.items and len(said) == len(aside.items):
+            if all(map(self._chain.is_authentic, aside.items, said)):
+                self._inbox.hold_vote(vote, source)
+
+    def _spend(self, computer: int, said: Statement, now: float) -> bool:
+        """Charge this computer for sending it. A signature that I wait for is free."""
+        if said.tag not in RATES or (isinstance(said, Drop) and said in self._inbox.awaited):
+            return True
+        account = computer, said.tag, said.writer
+        return self._rates.setdefault(account, RateLimit(*RATES[said.tag])).spend(now)
 
     def _is_new(self, item: Signed, said: Statement, source: int) -> bool:
         chain = self._chain
@@ -93,9 +124,9 @@ class Intake:
                 if source not in chain.state.writers and self._would_void_the_game(said):
                     return False
                 known = chain.is_known(item, said)
-                return not known and self._inbox.has_room(said, chain.state.step)
+                return not known and self._inbox.has_room(said, source, chain.state.step)
             case Drop():
-                return not self._inbox.has_drop(said)
+                return self._inbox.would_keep(said)
             case Resign():
                 return said.writer not in self._inbox.resignations
             case Presence():

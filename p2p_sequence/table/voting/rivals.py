@@ -9,11 +9,11 @@ which I never write. A game that was played out there replaces my claim or dispu
 
 from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.gossip.courier import Courier
-from p2p_sequence.table.gossip.inbox import WINDOW, Inbox
+from p2p_sequence.table.gossip.inbox import WINDOW, Brought, Inbox
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.departures import CarriedVote, fits
 from p2p_sequence.table.voting.voter import Voter
-from p2p_sequence.wire.signed import Drop, Entry, Signed
+from p2p_sequence.wire.signed import Drop, Entry
 
 
 class Rivals:
@@ -36,11 +36,11 @@ class Rivals:
         self._branches: dict[int, Chain] = {}
         """By the step at which each leaves my chain."""
 
-    def keep_stray(self, item: Signed, entry: Entry) -> None:
+    def keep_stray(self, entry: Entry, brought: Brought) -> None:
         """An entry that my chain has no place for may belong on a branch."""
         near = any(0 <= entry.step - start < WINDOW for start in self._chain.claims)
-        if near and self._strays.has_room(entry, entry.step):
-            self._strays.hold(item, entry)
+        if near and self._strays.has_room(entry, brought.source, entry.step):
+            self._strays.hold(entry, brought)
 
     def review(self, now: float) -> bool:
         """Do at most one costly thing. True if there may be more to do."""
@@ -50,8 +50,9 @@ class Rivals:
         against = [drop for drop in self._inbox.complete if self._me in drop.leavers]
         beyond_dispute = chain.state.game.result and not chain.claims
         for drop in against:
-            if chain.can_place(drop) and not beyond_dispute:
-                self._chronicle.set_aside(self._votes(drop))
+            placed = chain.can_place(drop) and not beyond_dispute
+            if placed and self._chronicle.set_aside(vote := self._votes(drop)):
+                self._courier.broadcast_vote(vote)
             if chain.played_out:
                 self._courier.hand_over_ending(drop.stayers, now)
         unplaced = [drop for drop in against if not chain.can_place(drop)]
