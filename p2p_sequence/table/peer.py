@@ -99,7 +99,7 @@ class Peer:
         company = self.company = chronicle.company
         courier = self._courier = Courier(chain, inbox, presences)
         voter = self.voter = Voter(me, chain, inbox, presences)
-        self._intake = Intake(me, chain, inbox, presences, courier, company)
+        self._intake = Intake(me, chain, inbox, presences, courier, company, voter.witness)
         self._voice = Voice(me, self._key, chain, company, courier)
         rivals = self._rivals = Rivals(me, chain, chronicle, inbox, courier, voter)
         self._scribe = Scribe(keys, self.authors, chain, chronicle, inbox, courier, voter, rivals)
@@ -157,6 +157,7 @@ class Peer:
             return
         if isinstance(message, Aside):
             self._intake.admit_vote(message, peer, now)
+            self._patience.stir()
             return
         said = self._intake.admit(message, peer, now)
         if isinstance(said, Entry):

@@ -15,7 +15,7 @@ from p2p_sequence.session.state import KNOWN_ADDRESSES
 from p2p_sequence.table import aftermath, company, heartbeat, peer, voice
 from p2p_sequence.table.causes import FoulCode, Rejection
 from p2p_sequence.table.gossip import inbox, intake, presence
-from p2p_sequence.table.voting import holdup, warning
+from p2p_sequence.table.voting import holdup, spoilers, warning
 from p2p_sequence.wire import codec, fields, record, text
 from scripts.vectors import files
 from scripts.vectors.files import FOLDER
@@ -121,8 +121,11 @@ LIMITS = {
     "Frames read": "{} a second after a burst of {:,}".format(*link.FRAME_RATE),
     **{f"`{tag}` from one writer": rate(pair) for tag, pair in intake.RATES.items()},
     "Entries held": f"{inbox.WINDOW} steps ahead, and {inbox.VERSIONS} versions",
+    "`aside`s from one link": rate(intake.VOTE_RATE),
+    "Whole votes held": f"{inbox.VOTES} for each link",
+    "Times that one": f"{spoilers.LEADS} ",
     "`drop`s held": f"{inbox.DROPS} for each",
-    "Notes kept": f"{company.REMEMBERED} from the whole table. A new link gets those from "
+    "Notes kept": f"{company.REMEMBERED} from each computer. A new link gets those from "
     f"{peer.UNNOTICED:g} seconds",
     "Nudges": f"1 every {1 / company.NUDGES[0]:g} seconds, after a burst of {company.NUDGES[1]}",
     "Another computer's statuses": f"{company.MOST_SAVED} ",
@@ -153,6 +156,8 @@ TIMEOUTS = {
     "A signature": [holdup.VOTE_PATIENCE],
     "Any other entry": [holdup.SHUFFLE_PATIENCE],
     "A move, after": [holdup.CLOCK_PATIENCE],
+    "A stance that": [holdup.STANCE_PATIENCE],
+    "Joining a vote": [holdup.MAJORITY_PATIENCE],
     "Any wait": [holdup.MOVE_PATIENCE],
     "The warning": [warning.WARNING],
     "After resuming": [holdup.PAUSE_PATIENCE],

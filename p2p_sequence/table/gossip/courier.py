@@ -44,6 +44,14 @@ class Courier:
         if needy := self._presences.unlinked_from(author) - {but}:
             self.outbox += ((peer, item) for peer in self._neighbours() if peer in needy)
 
+    def relay_presence(self, item: Signed, author: int, but: int) -> None:
+        """In a vote everyone gets it, so that a cheat cannot show each computer another stance."""
+        if self._presences.is_voting_at(self._chain.state.head):
+            needy = set(self._neighbours()) - {author, but}
+            self.outbox += ((peer, item) for peer in sorted(needy))
+        else:
+            self.relay(item, author, but)
+
     def greet(self, peer: int, news: Iterable[Signed]) -> None:
         """What a new link may have missed and would not know to ask for."""
         self._asked.pop(peer, None)

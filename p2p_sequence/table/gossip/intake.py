@@ -1,5 +1,7 @@
 """Checks each statement from a link, files it, and passes it on."""
 
+from collections.abc import Callable
+
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.company import Company
 from p2p_sequence.table.gossip.courier import Courier
@@ -56,22 +58,36 @@ class Intake:
         presences: Presences,
         courier: Courier,
         company: Company,
+        witness: Callable[[Signed, Presence], bool],
     ) -> None:
+        """`witness` sees every presence, unchecked, and says whether the others must see it too."""
         self._me = me
         self._chain = chain
         self._inbox = inbox
         self._presences = presences
         self._courier = courier
         self._company = company
+        self._witness = witness
         self._rates: dict[tuple[int, str, int], RateLimit] = {}
         self._vote_rates: dict[int, RateLimit] = {}
 
     def admit(self, item: Signed, source: int, now: float) -> Statement | None:
-        """The statement, if it is new and authentic. Raises `Malformed` if it is not one."""
+        """The statement, if it is new and authentic. Raises `Malformed` if it is not one.
+
+        A neighbour's own presence is always answered by the newest that I have from it. Otherwise a
+        cheat that passed each on first could keep me from ever asking that neighbour for anything.
+        """
         said = read(item, self._chain.lineup.version)
+        if isinstance(said, Presence) and self._witness(item, said):
+            self._courier.broadcast(item, but=source)
         # The cheap test goes first, as most of what a relay brings is known already.
         if not (said and self._is_new(item, said, source) and self._chain.is_authentic(item, said)):
-            return None
+            own = isinstance(said, Presence) and said.writer == source
+            return (
+                self._presences.presence(source)
+                if own and self._company.has_voice(source)
+                else None
+            )
         if not self._spend(source, said, now):
             return None
         passes_on = self._spend(self._me, said, now)
@@ -88,7 +104,7 @@ class Intake:
             case Presence():
                 self._presences.heard[said.writer] = Heard(item, said, now)
                 if passes_on:
-                    self._courier.relay(item, said.writer, but=source)
+                    self._courier.relay_presence(item, said.writer, but=source)
             case Chat() | Note() | Status():
                 self._company.hear(item, said, now)
                 if passes_on:
@@ -106,9 +122,9 @@ class Intake:
             return
         said = [each for item in aside.items if (each := read(item, self._chain.lineup.version))]
         vote = CarriedVote.read(aside.items, said) if said else None
-        if vote and vote.votes == aside.items and len(said) == len(aside.items):
-            if all(map(self._chain.is_authentic, aside.items, said)):
-                self._inbox.hold_vote(vote, source)
+        # Any item beyond the stayers' own, even one that I cannot read, is among `resignations`.
+        if vote and not vote.resignations and all(map(self._chain.is_authentic, vote.votes, said)):
+            self._inbox.hold_vote(vote, source)
 
     def _spend(self, computer: int, said: Statement, now: float) -> bool:
         """Charge this computer for sending it. A signature that I wait for is free."""

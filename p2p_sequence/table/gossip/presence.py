@@ -25,6 +25,11 @@ class Presences:
         last = self.presence(presence.writer)
         return last is None or (presence.boot, presence.beat) > (last.boot, last.beat)
 
+    def is_voting_at(self, head: bytes) -> bool:
+        """Whether anybody has shown a stance with leavers there."""
+        latest = (heard.presence for heard in self.heard.values())
+        return any(each.stance.leavers and each.parent == head for each in latest)
+
     def presence(self, peer: int) -> Presence | None:
         return self.heard[peer].presence if peer in self.heard else None
 

@@ -1,6 +1,6 @@
 """Who is holding the game up, for how long, and whether I am willing to go on without them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from p2p_sequence.table.gossip.presence import QUIET
 
@@ -16,6 +16,10 @@ CLOCK_PATIENCE = 10.0
 """Seconds after the turn clock has run out, for the mover's computer to choose a move."""
 MOVE_PATIENCE = 120.0
 """Seconds before people may vote against a player who is connected but does not move."""
+STANCE_PATIENCE = SHUFFLE_PATIENCE
+"""Seconds for a stance that needs no thought, from a computer that may first have to catch up."""
+MAJORITY_PATIENCE = MOVE_PATIENCE
+"""Seconds for a person to join a vote that a majority wants."""
 PAUSE_PATIENCE = 300.0
 """Seconds after resuming a stopped game before people are offered a vote against the others."""
 
@@ -47,11 +51,13 @@ class Holdup:
         voting: bool,
         expected: bool,
         paused: bool,
+        holdouts: Mapping[int, float],
     ) -> None:
         """`patience` is None for a move, over which a player may think.
 
         `expected` says that those who are away were meant to be, and have not had long to return.
         A game that is `paused` is held up by them, and not by whoever is to move.
+        `holdouts` are late in the vote itself, each after that long a wait.
         """
         self.unreachable = {writer: self.unreachable.get(writer, now) for writer in unreachable}
         self._awaited = {
@@ -63,9 +69,10 @@ class Holdup:
         gone = {writer: now - at for writer, at in self.unreachable.items() if now - at >= GRACE}
         silent = {writer: late for writer, late in waited.items() if patience and late >= patience}
         # A vote needs everyone who is left, so once one writer stalls, all the absent ones do.
-        held_up = voting or any(writer in gone or writer in silent for writer in missing)
+        held_up = voting or bool(holdouts) or any(it in gone or it in silent for it in missing)
         held_up |= paused and self._wait is None
         lateness = {**gone, **silent} if held_up else {}
+        lateness |= {each: max(late, lateness.get(each, 0)) for each, late in holdouts.items()}
         self.stalling = self.droppable = frozenset(lateness)
         if self._wait is not None:
             self.consent = frozenset(

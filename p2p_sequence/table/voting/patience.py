@@ -7,6 +7,7 @@ from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.state import State
 from p2p_sequence.table.turn_clock import TurnClock
 from p2p_sequence.table.voting import holdup
+from p2p_sequence.table.voting.holdouts import Holdouts
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.table.voting.warning import MoveWarning
 
@@ -37,6 +38,7 @@ class Patience:
         self._presences = presences
         self._voter = voter
         self._company = company
+        self._holdouts = Holdouts(voter)
         self._started = now
         self._calm: tuple[State, float] | None = None
         self._not_back: set[int] = set()
@@ -49,6 +51,7 @@ class Patience:
         """Time that passed while I slept, or on steps that are void, is held against nobody."""
         self.stir()
         self.holdup.restart(now)
+        self._holdouts.restart(now)
         self.clock.restart()
         self.warning.ends = None
 
@@ -78,14 +81,26 @@ class Patience:
 
     def _review_holdup(self, away: list[int], now: float) -> list[TableEvent]:
         chain, voter, stalling = self._chain, self._voter, self.holdup.stalling
-        missing = voter.answerable(away) if voter.frozen else chain.awaited
+        late = {} if chain.decided else self._holdouts.review(away, now)
+        missing = voter.answerable(away) if voter.frozen else self._answerable(away)
         missing = [] if chain.decided else [each for each in missing if each not in self._mine]
         voting = bool(away) and not chain.decided and voter.is_afoot(missing)
         expected = bool(self._not_back) and now - self._started < holdup.PAUSE_PATIENCE
-        self.holdup.review(now, missing, away, self._allowed(), voting, expected, self.paused)
+        holdouts = {w: late[c] for c in late for w in chain.lineup.writers_of([c])}
+        self.holdup.review(
+            now, missing, away, self._allowed(), voting, expected, self.paused, holdouts
+        )
         if self.holdup.stalling and self.holdup.stalling != stalling:
             return [Waiting(chain.state.seats_of(self.holdup.stalling))]
         return []
+
+    def _answerable(self, away: list[int]) -> list[int]:
+        """Those whose entries are missing, less any who wait with me for a holdout to vote."""
+        chain, holdouts = self._chain, self._holdouts.awaited
+        voting = {c for c, stance in self._voter.stances().items() if stance.leavers}
+        suspects = {*away, *holdouts, *self._voter.vote.current.leavers}
+        excused = voting - suspects if holdouts else ()
+        return [each for each in chain.awaited if chain.lineup.computer_of[each] not in excused]
 
     def _allowed(self) -> float | None:
         """How long the open step may take."""

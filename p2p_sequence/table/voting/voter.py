@@ -9,6 +9,7 @@ from p2p_sequence.table.gossip.presence import Presences
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.departures import CarriedVote
 from p2p_sequence.table.log.referee import step_hash
+from p2p_sequence.table.voting.spoilers import Spoilers
 from p2p_sequence.table.voting.vote import Ballot, Vote
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.signed import Drop, Presence, Signed, Stance
@@ -22,6 +23,7 @@ class Voter:
         self._inbox = inbox
         self._presences = presences
         self._vote = Vote(b"", ())
+        self._spoilers = Spoilers(chain, presences, self._vote)
         self.deserters: set[int] = set()
         """Writers that have signed me away while too few to speak for the table."""
 
@@ -32,6 +34,12 @@ class Voter:
             computers = self._lineup.computers_of(self._chain.state.writers)
             self._vote = Vote(self._chain.state.head, sorted(computers - {self.me}))
         return self._vote
+
+    @property
+    def spoilers(self) -> Spoilers:
+        if self._spoilers.vote is not self.vote:
+            self._spoilers = Spoilers(self._chain, self._presences, self.vote)
+        return self._spoilers
 
     @property
     def others(self) -> Sequence[int]:
@@ -47,6 +55,9 @@ class Voter:
     def quitters(self) -> set[int]:
         """Writers that need nobody's patience, since they have said that they are gone."""
         return {*self._inbox.resignations, *self.deserters}.intersection(self._chain.state.writers)
+
+    def witness(self, item: Signed, presence: Presence) -> bool:
+        return self.spoilers.witness(item, presence)
 
     def review(self, consent: Collection[int], now: float, spared: int | None) -> None:
         """I sign nothing yet against the `spared` writer, a slow mover whose warning still runs."""
@@ -86,9 +97,9 @@ class Voter:
         return self._inbox.unsigned(self.drop(self.vote.signed[-1]))
 
     def answerable(self, away: Collection[int]) -> list[int]:
-        """Those who have not signed, less any who may be waiting for word from one who is away."""
+        """Those who have not signed, less any who may be waiting on a spoiler or an absentee."""
         stayers = self.drop(self.vote.signed[-1]).stayers
-        excused = any(writer in away for writer in stayers)
+        excused = not self.spoilers.found.union(away).isdisjoint(stayers)
         return [writer for writer in self.unsigned() if writer in away or not excused]
 
     def is_afoot(self, awaited: Collection[int]) -> bool:
