@@ -1,4 +1,4 @@
-"""python -m tests.simulation --seeds N [--from K] [--jobs J] [--votes | --evenings]"""
+"""python -m tests.simulation --seeds N [--from K] [--jobs J] [--votes | --spoilers | --evenings]"""
 
 import argparse
 import sys
@@ -8,6 +8,7 @@ from multiprocessing import Pool
 
 from tests.simulation.evening.party import Party
 from tests.simulation.plan import Plan, drill_for, plan_for
+from tests.simulation.spoiler import SpoiledWorld, spoiling_for
 from tests.simulation.watch import Broken
 from tests.simulation.world import World
 
@@ -21,6 +22,11 @@ def run_game(seed: int) -> Outcome:
 
 def run_drill(seed: int) -> Outcome:
     return _run_plan(drill_for(seed))
+
+
+def run_spoiler(seed: int) -> Outcome:
+    world = SpoiledWorld(spoiling_for(seed))
+    return _problem(world, seed, world.plan), world.tally
 
 
 def run_evening(seed: int) -> Outcome:
@@ -54,10 +60,12 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--from", type=int, default=0, metavar="K", dest="first", help="first seed")
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="processes to use")
     parser.add_argument("--votes", action="store_true", help="short drills of the vote, not games")
+    parser.add_argument("--spoilers", action="store_true", help="games with a cheat in the vote")
     parser.add_argument("--evenings", action="store_true", help="lobbies and rematches, not games")
     options = parser.parse_args(arguments)
     seeds = range(options.first, options.first + options.seeds)
     run = run_evening if options.evenings else run_drill if options.votes else run_game
+    run = run_spoiler if options.spoilers else run
     if options.jobs == 1:
         return _report(map(run, seeds), len(seeds))
     with Pool(options.jobs) as pool:

@@ -6,10 +6,12 @@ import pytest
 
 from p2p_sequence.session.lobby.guest import GuestLobby
 from p2p_sequence.table.log import dealing
+from p2p_sequence.table.voting.holdouts import Holdouts
 from p2p_sequence.table.voting.voter import Voter
 from tests.simulation.__main__ import main
 from tests.simulation.evening.party import Party
 from tests.simulation.plan import TABLES, drill_for, plan_for
+from tests.simulation.spoiler import TRICKS, SpoiledWorld, spoiling_for
 from tests.simulation.watch import Broken
 from tests.simulation.world import World
 
@@ -24,6 +26,20 @@ def test_every_invariant_holds_in_a_game(seed):
 def test_every_invariant_holds_in_a_vote(seed):
     world = World(drill_for(seed)).run()
     assert all(node.settled for node in world.nodes.values())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(len(TRICKS)), ids=TRICKS)
+def test_an_honest_majority_goes_on_in_spite_of_a_spoiler(seed):
+    assert SpoiledWorld(spoiling_for(seed)).run().tally["drops"]
+
+
+@pytest.mark.slow
+def test_a_table_that_waits_for_ever_for_a_spoiler_is_noticed(monkeypatch):
+    monkeypatch.setattr(Holdouts, "review", lambda *_: {})
+    monkeypatch.setattr("tests.simulation.world.TIME_TO_FINISH", 150)
+    with pytest.raises(Broken, match="never finish"):
+        SpoiledWorld(spoiling_for(TRICKS.index("no stance"))).run()
 
 
 def test_the_seeds_cover_every_table_under_both_rule_sets():
