@@ -22,6 +22,8 @@ class Search:
     ballots: int
     liar: bool = True
     switched_off: int = 0
+    liar_stays: bool = False
+    resigned: bool = False
     fault: str | None = None
     properties: tuple[str, ...] = PROPERTIES
     minutes: int = 3
@@ -33,6 +35,8 @@ class Search:
             "COMPUTERS": self.computers,
             "BALLOTS": self.ballots,
             "LIAR": int(self.liar),
+            "LIAR_STAYS": int(self.liar_stays),
+            "RESIGNED": int(self.resigned),
             "HONEST": self.computers - self.liar - self.switched_off,
             "CHECKED": sum(1 << PROPERTIES.index(name) for name in self.properties),
             "FAULT": self.fault.upper() if self.fault else 0,
@@ -77,6 +81,8 @@ def main() -> int:
     parser.add_argument("--ballots", type=int, choices=range(1, 8), default=2)
     parser.add_argument("--no-liar", dest="liar", action="store_false")
     parser.add_argument("--switched-off", type=int, default=0, metavar="COMPUTERS")
+    parser.add_argument("--liar-stays", action="store_true", help="and holds the vote up")
+    parser.add_argument("--resigned", action="store_true", help="those switched off resigned")
     parser.add_argument("--fault", choices=faults())
     parser.add_argument("--properties", nargs="+", choices=PROPERTIES, default=PROPERTIES)
     parser.add_argument("--minutes", type=int, default=3, help="when to give the search up")

@@ -19,6 +19,12 @@
 #ifndef HONEST
 #define HONEST (COMPUTERS - LIAR)
 #endif
+#ifndef LIAR_STAYS
+#define LIAR_STAYS 0 /* whether it keeps its links once the network heals, and holds the vote up */
+#endif
+#ifndef RESIGNED
+#define RESIGNED 0 /* whether those that are switched off resigned first */
+#endif
 #ifndef BALLOTS
 #define BALLOTS 2 /* the highest ballot before the network heals */
 #endif
@@ -44,6 +50,9 @@
 #define HALF_IS_ENOUGH 8
 #define NEVER_CLIMBS 9
 #define WAITS_FOR_ANOTHER_CHAIN 10
+#define JUNK_HIDES_A_VOTE 11
+#define WAITS_FOR_A_HOLDOUT 12
+#define MAJORITY_WAITS 13
 #ifndef FAULT
 #define FAULT 0
 #endif
@@ -55,7 +64,11 @@
 #define THE_HONEST (BIT(HONEST) - 1)
 #define LAST (COMPUTERS - 1)
 #define STAYERS(leavers) (EVERYONE & ~(leavers))
-#define DUE (BIT(0) | BIT(LAST))
+#define THE_LIAR (LIAR << LAST)
+#define THE_OFF (EVERYONE & ~THE_HONEST & ~THE_LIAR)
+#define QUITTERS (RESIGNED * THE_OFF)
+/* A liar that stays writes its entry, so it takes those that are off to hold the game up. */
+#define DUE (BIT(0) | BIT(LAST) | (LIAR_STAYS * THE_OFF))
 /* Four computers make two teams, and otherwise each is a team. */
 #define TWO_TEAMS(set) (COMPUTERS == 4 -> ((set) & 5) && ((set) & 10) : SIZE(set) > 1)
 /* Healing may take more ballots than the search allows before it. */
@@ -74,6 +87,7 @@ typedef Journal {
     byte entry; /* 0, or which version it wrote */
     byte ballot;
     byte leavers;
+    bool aside; /* it keeps the Drop that the liar signed alone */
     short live /* a set of ballot numbers */
 }
 
@@ -93,7 +107,7 @@ byte choice;
 bool healed;
 
 /* These last for one d_step. */
-hidden byte c, x, y, n, k, set, last, pledged, found, known, away, wanted;
+hidden byte c, x, y, n, k, set, last, pledged, found, known, away, wanted, quitters, waiting;
 hidden byte one_entry, same_drop, dead_stays_dead, majority_only, progress;
 
 #define LYING (LIAR && !healed)
@@ -113,12 +127,12 @@ inline check(property, holds) {
 
 inline copy(to, from) {
     to.went = from.went; to.completed = from.completed; to.entry = from.entry;
-    to.ballot = from.ballot; to.leavers = from.leavers; to.live = from.live
+    to.ballot = from.ballot; to.leavers = from.leavers; to.live = from.live; to.aside = from.aside
 }
 
 inline erase(journal) {
     journal.went = 0; journal.completed = 0; journal.entry = 0;
-    journal.ballot = 0; journal.leavers = 0; journal.live = 0
+    journal.ballot = 0; journal.leavers = 0; journal.live = 0; journal.aside = 0
 }
 
 inline sync(me) {
@@ -178,7 +192,7 @@ inline write_entry(me) {
 }
 
 inline take_entries(me) {
-    known = 0;
+    known = LIAR_STAYS * THE_LIAR;
     for (x : 0 .. HONEST - 1) {
         known = known | (sent[x].entry -> BIT(x) : 0) | (disk[x].went == BY_ENTRIES -> DUE : 0)
     }
@@ -295,7 +309,9 @@ inline judge_drop(me, leaving) {
     check(MAJORITY_ONLY, majority_only);
     if
     :: found || !TWO_TEAMS(leaving) -> leave_head(STOPPED)
-    :: else -> wanted = wanted | STAYERS(leaving)
+    :: else ->
+        wanted = wanted | STAYERS(leaving);
+        memory.aside = memory.aside || (LIAR_STAYS && STAYERS(leaving) == THE_LIAR)
     fi
 }
 
@@ -374,7 +390,8 @@ inline forget_useless_stances() {
 }
 
 #define CHANGED(me) (memory.went != disk[me].went || memory.entry != disk[me].entry \
-    || memory.ballot != disk[me].ballot || memory.live != disk[me].live)
+    || memory.ballot != disk[me].ballot || memory.live != disk[me].live \
+    || memory.aside != disk[me].aside)
 
 active [HONEST] proctype computer() {
 end:
@@ -428,9 +445,9 @@ end:
 
 /* ---- Healing ---- */
 
-/* Those who will never answer me: the liar, the switched off, and any who are on another chain. */
+/* Those who will never answer me: a liar that has gone, the off, and any on another chain. */
 inline find_away(me) {
-    away = EVERYONE & ~THE_HONEST;
+    away = THE_OFF | (LIAR_STAYS -> 0 : THE_LIAR);
     for (x : 0 .. HONEST - 1) {
         found = disk[x].went == STOPPED || (disk[x].went == BY_DROP && (HAS(DROPPED_BY(x), me)
             || (!IS_LIVE_FOR(me, x) && FAULT != WAITS_FOR_ANOTHER_CHAIN)));
@@ -448,23 +465,56 @@ inline add_timeouts(me) {
     wanted = wanted | (found -> away : 0)
 }
 
+/* A vote aside comes whole from whoever keeps it, so its signer cannot crowd it out. */
+inline hear_of_asides(me) {
+    for (x : 0 .. HONEST - 1) {
+        found = disk[x].aside && (x == me || FAULT != JUNK_HIDES_A_VOTE);
+        wanted = wanted | (found -> THE_LIAR : 0)
+    }
+}
+
+/*
+ * A liar that stays is late if I wait for its signature, or if it ignores a vote that a resignation,
+ * a vote aside or a majority calls for.
+ */
+inline add_holdout(me) {
+    find_last_live(me);
+    found = last || (quitters && FAULT != WAITS_FOR_A_HOLDOUT);
+    for (c : 0 .. LAST - 1) {
+        n = 1;
+        for (x : 0 .. HONEST - 1) {
+            n = n + (x != me && !HAS(away, x) && HAS(disk[x].leavers, c))
+        }
+        found = found || (HAS(wanted, c) && 2 * n > COMPUTERS && FAULT != MAJORITY_WAITS)
+    }
+    wanted = wanted | (found -> LIAR_STAYS * THE_LIAR : 0)
+}
+
 /* Everything that one computer does when it has heard everything, in the order of the program. */
 inline catch_up(me) {
     copy(memory, disk[me]);
-    wanted = 0;
+    wanted = QUITTERS;
+    hear_of_asides(me);
     for (n : 1 .. SLOTS - 1) {
         let_die(me, n);
         for (c : 0 .. HONEST - 1) {
             hear_of_drop(me, c, n)
         }
     }
+    quitters = wanted;
+    /* A mover who wants a vote does not move. */
     if
-    :: memory.went == AT_HEAD -> write_entry(me); take_entries(me)
+    :: memory.went == AT_HEAD && !(LIAR_STAYS && quitters) -> write_entry(me)
+    :: else
+    fi;
+    if
+    :: memory.went == AT_HEAD -> take_entries(me)
     :: else
     fi;
     if
     :: memory.went == AT_HEAD ->
         add_timeouts(me);
+        add_holdout(me);
         want(me, wanted);
         for (c : 0 .. HONEST - 1) {
             n = disk[c].ballot;
@@ -485,8 +535,9 @@ inline catch_up(me) {
 hidden byte lap, turn;
 
 /*
- * From every state, the network may heal: the liar falls silent, and the honest take turns to hear
- * all that the others know. Each must then get past the head. All healed runs end in one state.
+ * From every state, the network may heal: the liar stops lying, and the honest take turns to hear
+ * all that the others know. Each must then get past the head, unless a liar stays, nobody resigned,
+ * and they are too few to go on without it. All healed runs end in one state.
  */
 active proctype network() {
     atomic {
@@ -504,9 +555,13 @@ active proctype network() {
         };
         d_step {
             check_votes();
+            waiting = 0;
             for (c : 0 .. HONEST - 1) {
-                progress = disk[c].went != AT_HEAD;
-                assert(progress);
+                waiting = waiting + (disk[c].went == AT_HEAD)
+            }
+            progress = !waiting || (LIAR_STAYS && !QUITTERS && 2 * waiting <= COMPUTERS);
+            assert(progress);
+            for (c : 0 .. HONEST - 1) {
                 erase(disk[c]);
                 disk[c].went = STOPPED;
                 sent[c].entry = 0;

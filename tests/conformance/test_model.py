@@ -10,6 +10,7 @@ pytestmark = pytest.mark.skipif(
     not (shutil.which("spin") and shutil.which("gcc")), reason="needs spin and gcc"
 )
 
+AFTER_A_RESIGNATION = {"switched_off": 1, "resigned": True, "liar_stays": True}
 FAULTS = {
     "sends_before_sync": ("one_entry", {"computers": 3, "ballots": 1}),
     "completes_any_live_ballot": ("same_drop", {"computers": 4, "ballots": 2}),
@@ -24,6 +25,12 @@ FAULTS = {
     "half_is_enough": ("majority_only", {"computers": 4, "ballots": 1}),
     "never_climbs": ("progress", {"computers": 3, "ballots": 2}),
     "waits_for_another_chain": ("progress", {"computers": 4, "ballots": 1}),
+    "junk_hides_a_vote": ("progress", {"computers": 3, "ballots": 1, "liar_stays": True}),
+    "waits_for_a_holdout": ("progress", {"computers": 4, "ballots": 1, **AFTER_A_RESIGNATION}),
+    "majority_waits": (
+        "progress",
+        {"computers": 5, "ballots": 1, "switched_off": 1, "liar_stays": True},
+    ),
 }
 
 
@@ -35,8 +42,14 @@ def test_every_fault_is_tried_and_every_property_can_fail():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "plan",
-    [Search(3, 3), Search(3, 2, liar=False), Search(4, 1), Search(4, 2, switched_off=1)],
-    ids=["three with a liar", "three honest", "four with a liar", "four with a liar and one off"],
+    [
+        pytest.param(Search(3, 3), id="three with a liar"),
+        pytest.param(Search(3, 2, liar=False), id="three honest"),
+        pytest.param(Search(4, 1), id="four with a liar"),
+        pytest.param(Search(4, 2, switched_off=1), id="four with a liar and one off"),
+        pytest.param(Search(3, 2, liar_stays=True), id="three with a liar that stays"),
+        pytest.param(Search(4, 2, **AFTER_A_RESIGNATION), id="a liar stays after a resignation"),
+    ],
 )
 def test_the_properties_hold_in_every_state(plan, tmp_path):
     finding = search(plan, tmp_path)
