@@ -121,6 +121,8 @@ class Machine:
         self._refusals = RateLimit(*REFUSALS_TOLD)
         self.here.events += state.chat
         playing = Playing(self.here, 0, game) if game else None
+        if playing:
+            playing.peer.inquire(self._derive(b"inquiry", 0))
         match state.stage:
             case InLobby():
                 self.last = playing

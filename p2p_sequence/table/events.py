@@ -215,6 +215,10 @@ class TakenBack(Struct, frozen=True):
     reason: Literal["undo", "claim gave way"]
 
 
+class OldCopy(Struct, frozen=True):
+    """This computer played on after its journal was saved. It takes that back from the others."""
+
+
 class Verdict(Struct, frozen=True):
     """What a log proves, whether it is a live game's or a record's."""
 
@@ -287,6 +291,7 @@ TableEvent: TypeAlias = (
     | WatchersChanged
     | Caught
     | TakenBack
+    | OldCopy
     | Decided
 )
 
@@ -367,6 +372,8 @@ class Snapshot(Struct, frozen=True):
     """As the charter has them. They answer for what was signed, whoever has the seats since."""
     can_undo: tuple[int, ...] = ()
     """The seats that have a turn to take back, where one computer holds the whole table."""
+    unheard: tuple[int, ...] = ()
+    """The computers that must show what they hold of mine before I can play on after resuming."""
 
     @property
     def seats(self) -> tuple[int, ...]:

@@ -19,7 +19,7 @@ class Heartbeat:
         self._chain = chain
         self._presences = presences
         self._voter = voter
-        self._beat = 0
+        self.beats = 0
         self._beat_at = now - HEARTBEAT
         self._told: tuple[object, ...] = ()
         self._told_done = False
@@ -44,13 +44,13 @@ class Heartbeat:
         if done == self._told_done and now < self.deadline(now, addresses):
             return None
         self._told, self._told_done, self._beat_at = self._news(now, addresses), done, now
-        self._beat += 1
+        self.beats += 1
         state = self._chain.state
         return Presence(
             table=state.table,
             seat=self._me,
             boot=self.boot,
-            beat=self._beat,
+            beat=self.beats,
             step=state.step,
             parent=state.head,
             written=tuple(sorted(self._chain.written)),

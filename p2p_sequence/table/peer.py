@@ -5,7 +5,7 @@ Messages and the time go in; rows to save, messages to send and events come out.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -20,6 +20,7 @@ from p2p_sequence.table.events import (
     Ending,
     Left,
     Moved,
+    OldCopy,
     Player,
     PlayerKind,
     Resigned,
@@ -39,6 +40,9 @@ from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.state import State
 from p2p_sequence.table.recovery import recover, stopped_on_purpose
+from p2p_sequence.table.resuming.accounts import Accounts
+from p2p_sequence.table.resuming.inquiries import Inquiries
+from p2p_sequence.table.resuming.resumption import Resumption
 from p2p_sequence.table.scribe import Scribe
 from p2p_sequence.table.snapshot import snapshot_of, with_waits
 from p2p_sequence.table.voice import Voice
@@ -46,6 +50,7 @@ from p2p_sequence.table.voting.patience import Patience
 from p2p_sequence.table.voting.rivals import Rivals
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.wire.fields import MOST_WATCHERS
+from p2p_sequence.wire.inquiry import Account, Inquiry
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Aside, Record
 from p2p_sequence.wire.rows import AnySeating, Boot, Kept, Ousted, Row, Voted
@@ -55,12 +60,13 @@ from p2p_sequence.wire.text import CHAT_LENGTH, check_name, check_text
 UNNOTICED = 15.0
 """Seconds for which a link may have carried nothing one way while it still seemed to work."""
 
-MESSAGES: tuple[type[Gossip], ...] = (Signed, Want, Aside)
+PeerMessage: TypeAlias = Gossip | Inquiry | Account
+MESSAGES: tuple[type[PeerMessage], ...] = (Signed, Want, Aside, Inquiry, Account)
 
 
 class Output(NamedTuple):
     rows: list[Row]
-    messages: list[tuple[int, Gossip]]
+    messages: list[tuple[int, PeerMessage]]
     """Each with the computer that it is for."""
     events: list[TableEvent]
 
@@ -105,7 +111,12 @@ class Peer:
         self._scribe = Scribe(keys, self.authors, chain, chronicle, inbox, courier, voter, rivals)
         self._aftermath = Aftermath(chain, presences, voter)
         self._heartbeat = Heartbeat(me, chain, presences, voter, now)
-        self._patience = Patience(me, chain, presences, voter, company, wait, now)
+        accounts = Accounts(me, chain, inbox, presences, company)
+        inquiries = self._inquiries = Inquiries(me, self._key, chain, presences, accounts)
+        resumption = self._resumption = Resumption(
+            chain, chronicle, inbox, voter, self._heartbeat, self._voice, inquiries
+        )
+        self._patience = Patience(me, chain, presences, voter, company, resumption, wait, now)
         self.holdup = self._patience.holdup
 
         chronicle.rows.append(Boot())
@@ -121,7 +132,10 @@ class Peer:
         self._viewed: tuple[State, View] | None = None
 
     def restore(self, rows: Sequence[Row]) -> None:
-        """Take up a saved game. Its steps are judged again, so damage raises `BadLog`."""
+        """Take up a saved game. Its steps are judged again, so damage raises `BadLog`.
+
+        The rows may be an old copy, so I write nothing until the others have answered `inquire`.
+        """
         unsaved = recover(rows, self.chain, self._chronicle, self._inbox, self.voter)
         self._heartbeat.boot = sum(isinstance(row, Boot) for row in rows)
         self._chronicle.rows[:] = [Boot(), *unsaved]
@@ -132,6 +146,12 @@ class Peer:
         for row in rows:
             if isinstance(row, Ousted):
                 self._go(row.seats)
+        if not self._gone:
+            self._resumption.begin(rows)
+
+    def inquire(self, nonce: bytes) -> None:
+        """Ask the others what they hold of mine. The 32 bytes must never have been used before."""
+        self._resumption.inquire(nonce)
 
     # What the network tells me.
 
@@ -140,6 +160,7 @@ class Peer:
         self.link_down(peer)
         self.presences.links[peer] = now
         self._heartbeat.hasten()
+        self._resumption.hasten()
         since = self._lost_at.get(peer, float("-inf")) - UNNOTICED
         self._courier.greet(peer, self.company.missed(peer, since))
 
@@ -148,7 +169,7 @@ class Peer:
         if peer in self.presences.links:
             self._lost_at[peer] = self.presences.links.pop(peer)
 
-    def receive(self, peer: int, message: Gossip, now: float) -> None:
+    def receive(self, peer: int, message: PeerMessage, now: float) -> None:
         """Raises `Malformed` if the link should be closed."""
         self._set_clock(now)
         self.presences.links[peer] = now
@@ -158,6 +179,10 @@ class Peer:
         if isinstance(message, Aside):
             self._intake.admit_vote(message, peer, now)
             self._patience.stir()
+            return
+        if isinstance(message, Inquiry | Account):
+            self._patience.stir()
+            self._resumption.hear(message, peer, now)
             return
         said = self._intake.admit(message, peer, now)
         if isinstance(said, Entry):
@@ -185,17 +210,21 @@ class Peer:
         self._set_clock(now)
         if self._gone:
             return False
-        busy = self._extend_chain() or self._review()
+        busy = self._take_back() or self._extend_chain() or self._review()
         self._notice_changes()
         if not busy:
             self._announce_turn()
+        self._resumption.ask_if_due(now)
+        self._inquiries.send_due(now)
         self._send_presence()
         return busy
 
     def output(self) -> Output:
         chronicle = self._chronicle
-        output = Output(chronicle.rows.copy(), self._courier.outbox, chronicle.events.copy())
-        self._courier.outbox = []
+        # An inquiry goes first, or my new presence would replace the one that it asks for.
+        messages = [*self._inquiries.outbox, *self._courier.outbox]
+        output = Output(chronicle.rows.copy(), messages, chronicle.events.copy())
+        self._inquiries.outbox, self._courier.outbox = [], []
         chronicle.rows.clear()
         chronicle.events.clear()
         return output
@@ -206,7 +235,8 @@ class Peer:
         if self._gone:
             return self._now + HEARTBEAT
         beat = self._heartbeat.deadline(self._now, self.addresses)
-        return min([beat, *self._patience.deadlines(self._now)])
+        asking = max(self._now, min(self._resumption.deadline, self._inquiries.deadline))
+        return min([beat, asking, *self._patience.deadlines(self._now)])
 
     # What the players at this computer do.
 
@@ -301,7 +331,7 @@ class Peer:
         if state.phase != "move" or state.due[0] not in self.authors:
             return None
         over = self._gone or self.chain.decided or self.chain.outvoted_by
-        if over or self.voter.vote.current.leavers:
+        if over or self.voter.vote.current.leavers or not self._resumption.may_write:
             return None
         # It is asked for several times in a turn, and a jack has a hundred moves to list.
         if self._viewed is None or self._viewed[0] is not state:
@@ -342,7 +372,7 @@ class Peer:
         patience, voter = self._patience, self.voter
         waits = list(self.holdup.unreachable), self.holdup.droppable, patience.paused
         clocks = patience.clock.ends, patience.warning.given, patience.warning.ends
-        votes = voter.vote.status, voter.stances(), voter.frozen and voter.unsigned()
+        votes = voter.vote.status, voter.stances(), voter.frozen and voter.unsigned(), voter.unheard
         log = self.chain.revision, self.company.heard, self.done, self.ousted
         return log, waits, clocks, votes
 
@@ -406,9 +436,22 @@ class Peer:
 
     # The parts of `work`, and other helpers.
 
+    def _take_back(self) -> bool:
+        """Whatever a later run of mine has signed still binds me."""
+        if self.computer in self._inbox.resignations and not self.chain.decided:
+            self._chronicle.events.append(OldCopy())
+            self._leave(self.seats)
+            return True
+        if not self._resumption.review():
+            return False
+        self._patience.stir()
+        self._scribe.sign_drops()
+        self.has_signed_a_drop |= self.voter.frozen
+        return True
+
     def _extend_chain(self) -> bool:
-        scribe = self._scribe
-        return scribe.may_go_on and ((not self.done and scribe.write_due()) or scribe.judge_next())
+        scribe, writes = self._scribe, self._resumption.may_write and not self.done
+        return scribe.may_go_on and ((writes and scribe.write_due()) or scribe.judge_next())
 
     def _review(self) -> bool:
         """See who is missing and move the vote along. True if that changed what can be done."""

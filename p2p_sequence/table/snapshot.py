@@ -78,6 +78,7 @@ def with_waits(seen: Snapshot, chain: Chain, voter: Voter, patience: Patience) -
         turn_ends=patience.clock.ends,
         warned=state.game.mover if patience.warning.given else None,
         warning_ends=patience.warning.ends,
+        unheard=tuple(voter.unheard),
     )
 
 

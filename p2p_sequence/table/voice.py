@@ -31,7 +31,7 @@ class Voice:
         self._chain = chain
         self._company = company
         self._courier = courier
-        self._line = 0
+        self.line = 0
         self._last_once: object = None
         self._status_sent_at = 0.0
         self._pace = RateLimit(*PACE_IN_ALL[chain.lineup.version])
@@ -43,6 +43,18 @@ class Voice:
         if self._me in self._company.statuses:
             self._publish(replace(self._status(), stopped=False, watchers=()), now)
 
+    def restart(self, boot: int, now: float) -> None:
+        """Speak under a higher boot, since what I have said so far may have been ignored."""
+        self._boot = boot
+        if self._me in self._company.statuses:
+            self._publish(self._status(), now)
+
+    def overrule(self, held: Status, now: float) -> None:
+        """Replace a status of mine that the others hold, if my journal never had it."""
+        mine = self._status()
+        if held != mine and (held.boot, held.line) >= (mine.boot, mine.line):
+            self._publish(mine, now)
+
     def note(self, kind: str, seat: int, now: float, text: str | None = None) -> None:
         """Raises `NotAllowed` if chat or nudges come too fast. Version 1 carries only chat."""
         if kind in PACES:
@@ -50,8 +62,8 @@ class Voice:
             if not (pace.spend(now) and self._pace.spend(now)):
                 raise NotAllowed("too fast")
         state = self._chain.state
-        self._line += 1
-        stamp = state.table, self._me, self._boot, self._line
+        self.line += 1
+        stamp = state.table, self._me, self._boot, self.line
         if state.version > 1:
             self._say(Note(*stamp, kind, seat, state.moves, text), now)
         elif text:
@@ -82,9 +94,9 @@ class Voice:
         return self._company.status(self._me) or Status(table, self._me, 0, 0, (), False, ())
 
     def _publish(self, status: Status, now: float) -> None:
-        self._line += 1
+        self.line += 1
         self._status_sent_at = now
-        self._say(replace(status, boot=self._boot, line=self._line), now)
+        self._say(replace(status, boot=self._boot, line=self.line), now)
 
     def _say(self, said: Chat | Note | Status, now: float) -> None:
         item = Signed.by(self._key, said)

@@ -72,6 +72,12 @@ class Network:
                 delay = self._rng.uniform(0, 2 * self._plan.lag)
                 self._clock.after(delay, self._close, connection, sum(pair) - seat, seat)
 
+    def lose_all_from(self, seat: int) -> None:
+        """What it sent is not still on its way by the time that a copy has been put in place."""
+        for pair, connection in self._connections.items():
+            if seat in pair:
+                self._close(connection, sum(pair) - seat, seat)
+
     def _is_held_back(self, message, stormy: bool) -> bool:
         """Commits and votes straggle, so that they race each other. Nothing costly is reached."""
         if not says(message, Entry):

@@ -6,7 +6,7 @@ from random import Random
 from types import SimpleNamespace
 
 from p2p_sequence.rules.moves import IllegalMove
-from p2p_sequence.table.events import Turn
+from p2p_sequence.table.events import OldCopy, Turn
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import decode, encode
 from p2p_sequence.wire.rows import ROWS, AnySeating, Voted
@@ -25,6 +25,8 @@ class Disk:
         self._hazard, self._on_sync = hazard, on_sync
         self._synced: list[bytes] = []
         self._unsynced: list = []
+        self._copies: list[int] = []
+        """How many rows there were after each sync."""
 
     def add(self, rows) -> None:
         if rows:
@@ -35,12 +37,18 @@ class Disk:
     def sync(self) -> None:
         if rows := self._unsynced:
             self._synced += map(encode, rows)
+            self._copies.append(len(self._synced))
             self._unsynced = []
             self._on_sync(rows)
             self._hazard()
 
     def forget(self) -> None:
         self._unsynced = []
+
+    def go_back(self, syncs: int) -> None:
+        """Put an old copy in its place."""
+        del self._copies[max(1, len(self._copies) - syncs) :]
+        del self._synced[max(self._copies, default=0) :]
 
     def rows(self) -> list:
         return [decode(row, *ROWS) for row in self._synced]
@@ -88,7 +96,9 @@ class Node:
             return
         wait = None if self.computer in self._plan.people else self._wait
         self.peer = Peer(self.seating, wait, self._now, give_up_after=self._wait)
-        self.peer.restore(self._disk.rows())
+        if rows := self._disk.rows():
+            self.peer.restore(rows)
+            self.peer.inquire(self._rng.randbytes(32))
         self.running, self._due = True, None
         self._wake()
 
@@ -117,6 +127,16 @@ class Node:
     def crash(self, fuse: int, downtime: float) -> None:
         """Die at the `fuse`th write, sync or send from now."""
         self._fuse, self._downtime = fuse, downtime
+
+    def old_copy(self, syncs: int, downtime: float) -> None:
+        """Stop, and resume from a copy of the journal that is so many syncs old."""
+        if self.running and not self.peer.chain.decided:
+            self._stop()
+            self._disk.go_back(syncs)
+            self._world.network.lose_all_from(self.computer)
+            self._world.watch.went_back(self)
+            self._world.tally["old copies"] += 1
+            self._clock.after(downtime, self.boot)
 
     def sleep(self, seconds: float, clock: str) -> None:
         """The clock `jumps`, or `stops`, or stops and the shell `notices` by the time of day."""
@@ -176,6 +196,7 @@ class Node:
             to: SimpleNamespace(send=partial(self._send, to)) for to in self.peer.presences.links
         }
         for event in save_then_send(output, self._disk, links):
+            self._world.tally["old copies noticed"] += isinstance(event, OldCopy)
             if isinstance(event, Turn):
                 self._clock.after(self._rng.uniform(0, 0.4), self._move, self.peer, event.view)
 

@@ -61,6 +61,12 @@ class Watch:
     def stopped(self, node) -> None:
         self._live.pop(node.computer, None)
 
+    def went_back(self, node) -> None:
+        """An old copy may sign again what no other computer holds. It must not be convicted."""
+        for writer, parent in list(self._entries):
+            if self._world.lineup.computer_of[writer] == node.computer:
+                del self._entries[writer, parent]
+
     def saved(self, node, rows: list) -> None:
         """What is on disk is as good as sent."""
         for row in rows:

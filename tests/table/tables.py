@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
-from itertools import combinations
+from itertools import combinations, count
 from random import Random
 
 from msgspec.structs import replace
@@ -69,6 +69,7 @@ class Table:
         self.tamper: Callable = lambda source, target, message: message
         """Returns what arrives in a message's place, or None if nothing does."""
         self._wait = wait
+        self._starts = count()
         self._flight: deque[tuple[int, int, Signed | Want]] = deque()
         for pair in combinations(self.peers, 2) if links is None else links:
             self.link(*pair)
@@ -102,6 +103,7 @@ class Table:
         others = list(self.peers if links is None else links)
         self.peers[seat] = Peer(self.seatings[seat], self._wait, self.now)
         self[seat].restore([decode(encode(row), *ROWS) for row in self.rows[seat]])
+        self[seat].inquire(next(self._starts).to_bytes(32))
         for other in others:
             self.link(seat, other)
 

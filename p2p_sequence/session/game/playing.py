@@ -17,13 +17,12 @@ from p2p_sequence.storage.journal import Contents
 from p2p_sequence.storage.store import game_id
 from p2p_sequence.table.events import ClockMoved, Credits, Ending, Moved, Snapshot, TableEvent
 from p2p_sequence.table.heartbeat import HEARTBEAT
-from p2p_sequence.table.peer import Peer
+from p2p_sequence.table.peer import MESSAGES, Peer, PeerMessage
 from p2p_sequence.wire.codec import Message
-from p2p_sequence.wire.link import Attend, Refuse, Want, Whereabouts
+from p2p_sequence.wire.link import Attend, Refuse, Whereabouts
 from p2p_sequence.wire.lobby import Leave, Recall, Start2
-from p2p_sequence.wire.record import Aside
 from p2p_sequence.wire.rows import Row
-from p2p_sequence.wire.signed import Charter2, Signed
+from p2p_sequence.wire.signed import Charter2
 from p2p_sequence.wire.txt import Place
 
 LINKING = 3.0
@@ -192,7 +191,7 @@ class Playing(GameStage):
     def kinds(self, key: bytes) -> Sequence[type[Message]]:
         if key in self.audience.names:
             return self.audience.kinds(key)
-        return (Attend, Refuse) if key in self._unanswered else (Signed, Want, Aside, Leave, Recall)
+        return (Attend, Refuse) if key in self._unanswered else (*MESSAGES, Leave, Recall)
 
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
         self._drop(key)
@@ -219,7 +218,7 @@ class Playing(GameStage):
             self._attend(key, self._unanswered.pop(key))
         elif key in self._unanswered:
             self._hang_up(key)
-        elif isinstance(message, Signed | Want | Aside) and key in self._remotes:
+        elif isinstance(message, PeerMessage) and key in self._remotes:
             self.peer.receive(self._computers[key], message, self._here.now)
         elif isinstance(message, Recall) and self._computers.get(key) == 0:
             self.obey_recall()

@@ -6,7 +6,7 @@ that neighbour's link, and a signature that my own vote waits for needs no room 
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -66,6 +66,10 @@ class Inbox:
     def peek(self, step: int) -> list[Signed]:
         writers = self._entries.get(step, {})
         return [brought.item for versions in writers.values() for brought in versions.values()]
+
+    def entries_by(self, writers: Collection[int]) -> list[Signed]:
+        held = (by.get(writer, {}) for by in self._entries.values() for writer in writers)
+        return [brought.item for versions in held for brought in versions.values()]
 
     def take(self, step: int) -> dict[Entry, Brought]:
         """One writer's entries from the latest step up to `step`; nothing if there are none.

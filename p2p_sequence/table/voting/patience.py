@@ -1,5 +1,8 @@
 """All that depends on how long I have waited: who is away, who is slow, and the turn clock."""
 
+from collections.abc import Collection
+from typing import Protocol
+
 from p2p_sequence.table.company import Company
 from p2p_sequence.table.events import TableEvent, Waiting, Warned
 from p2p_sequence.table.gossip.presence import Presences
@@ -15,6 +18,17 @@ CALM = 0.2
 """Seconds for which a review that found nothing amiss holds, while only entries arrive."""
 
 
+class Resuming(Protocol):
+    """What patience needs to know of the computers that wait after resuming, mine included."""
+
+    @property
+    def ahead(self) -> set[int]: ...
+
+    def answerable(
+        self, missing: Collection[int], away: Collection[int], now: float
+    ) -> list[int]: ...
+
+
 class Patience:
     def __init__(
         self,
@@ -23,6 +37,7 @@ class Patience:
         presences: Presences,
         voter: Voter,
         company: Company,
+        resumption: Resuming,
         wait: float | None,
         now: float,
     ) -> None:
@@ -39,6 +54,7 @@ class Patience:
         self._voter = voter
         self._company = company
         self._holdouts = Holdouts(voter)
+        self._resumption = resumption
         self._started = now
         self._calm: tuple[State, float] | None = None
         self._not_back: set[int] = set()
@@ -68,12 +84,14 @@ class Patience:
 
     def review(self, now: float) -> list[TableEvent]:
         chain, voter = self._chain, self._voter
-        here = {self._me, *self._presences.reachable(now, voter.others)} - voter.strayed()
+        # A Drop that I lack is no sign of another table, if a later run of mine has taken it.
+        strayed = voter.strayed() - self._resumption.ahead
+        here = {self._me, *self._presences.reachable(now, voter.others)} - strayed
         away = [each for each in chain.state.writers if chain.lineup.computer_of[each] not in here]
         self._not_back.intersection_update(away)
         expected = self._not_back or any(map(self._company.has_stopped, away))
         self.paused = bool(expected) and not chain.decided
-        self.clock.run(now, paused=self.paused)
+        self.clock.run(now, paused=self.paused or bool(voter.unheard))
         events = [*self._review_holdup(away, now), *self._review_warning(away, now)]
         troubled = away or self.holdup.droppable or voter.quitters or voter.vote.current.leavers
         self._calm = None if troubled or chain.asides else (chain.state, now + CALM)
@@ -83,10 +101,15 @@ class Patience:
         chain, voter, stalling = self._chain, self._voter, self.holdup.stalling
         late = {} if chain.decided else self._holdouts.review(away, now)
         missing = voter.answerable(away) if voter.frozen else self._answerable(away)
+        missing = self._resumption.answerable(missing, away, now)
         missing = [] if chain.decided else [each for each in missing if each not in self._mine]
         voting = bool(away) and not chain.decided and voter.is_afoot(missing)
         expected = bool(self._not_back) and now - self._started < holdup.PAUSE_PATIENCE
-        holdouts = {w: late[c] for c in late for w in chain.lineup.writers_of([c])}
+        holdouts = {
+            writer: waited
+            for peer, waited in late.items()
+            for writer in self._resumption.answerable(chain.lineup.writers_of([peer]), away, now)
+        }
         self.holdup.review(
             now, missing, away, self._allowed(), voting, expected, self.paused, holdouts
         )

@@ -26,6 +26,8 @@ class Voter:
         self._spoilers = Spoilers(chain, presences, self._vote)
         self.deserters: set[int] = set()
         """Writers that have signed me away while too few to speak for the table."""
+        self.unheard: Collection[int] = ()
+        """Computers that may hold ballots of mine that I have forgotten, as I have just resumed."""
 
     @property
     def vote(self) -> Vote:
@@ -64,6 +66,11 @@ class Voter:
         if not self._chain.may_drop or not (consent or self.quitters or self.vote.current.leavers):
             return
         computers = self._lineup.computers_of({*consent, *self.quitters}) - {self.me}
+        if not computers.issuperset(self.unheard):
+            # A new stance could contradict one that those who would stay have had from me.
+            if not set(self.vote.current.leavers).issuperset(self.unheard):
+                return
+            computers = set()
         wanted = set(self._lineup.writers_of(computers)).intersection(self._chain.state.writers)
         self.vote.review(wanted, self.stances(), self._went_elsewhere, now, spared not in wanted)
 
