@@ -1,12 +1,12 @@
 """Prints the news as it comes, and after it what can be typed about it."""
 
-import shutil
 import sys
 
 from p2p_sequence.console.attachment import Attachment
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import Lines
 from p2p_sequence.console.plain import replay
+from p2p_sequence.console.plain.erasing import erase_terminal
 from p2p_sequence.console.plain.help import action_lines, first_advice
 from p2p_sequence.console.plain.questions import question_lines
 from p2p_sequence.console.plain.typed_actions import spelled
@@ -98,10 +98,9 @@ class Printer:
         return f"Type {' or '.join(answers)}." if answers else ""
 
     def _hide_the_hand(self) -> None:
-        """With no cursor movement, a hand can leave a shared screen only by scrolling."""
         if self._on_a_screen and "cover" in self._offered and not self.attachment.offers("cover"):
             self._offered.discard("cover")
-            print("\n" * shutil.get_terminal_size().lines, flush=True)
+            erase_terminal()
 
     def _look(self) -> None:
         if not self._prompts:

@@ -1,4 +1,4 @@
-"""Two people at two real terminals, from the lobby to the replay."""
+"""People at real terminals: two from the lobby to the replay, and two who share one."""
 
 import os
 import re
@@ -29,12 +29,16 @@ class Tmux:
     def start(self, name, *arguments):
         program = ["env", "PYTHONUTF8=1", sys.executable, "-m", "p2p_sequence", *arguments]
         program += [*LOOPBACK, "--name", name, "--data-dir", f"{self._folder}/{name}"]
-        line = f'{shlex.join(program)}; echo "status $?"; read line'
+        line = f'trap : INT; {shlex.join(program)}; echo "status $?"; read line'
         root = str(Path(__file__).parents[3])
         self("new-session", "-d", "-s", name, "-x", "80", "-y", "24", "-c", root, "sh", "-c", line)
 
     def screen(self, name):
         return self("capture-pane", "-p", "-t", name)
+
+    def scrollback(self, name):
+        """With the screen."""
+        return self("capture-pane", "-p", "-J", "-S", "-", "-t", name)
 
     def press(self, name, *keys):
         self("send-keys", "-t", name, *keys)
@@ -90,3 +94,19 @@ def test_two_terminals_play_to_the_end(tmux):
     for name in ("ada", "bob"):
         tmux.press(name, "q")
         assert tmux.wait(r"status (\d+)", name)[1][1] == "0"
+
+
+@pytest.mark.parametrize("ending", ["a move", "quit", "Ctrl-C"])
+def test_in_plain_mode_a_hand_does_not_stay_in_the_scrollback(tmux, ending):
+    tmux.start("ada", "host", "--plain", "--seats", "2")
+    tmux.wait("name of person 2", "ada")
+    tmux.press("ada", "bob", "Enter")
+    tmux.wait("Press Enter to see the hand", "ada")
+    tmux.press("ada", "Enter", "hand", "Enter", "hint", "Enter")
+    _, hint = tmux.wait(r"Try (\w+ [a-j]\d+):", "ada")
+    assert "Your hand" in tmux.scrollback("ada")
+    tmux.press(
+        "ada", *{"a move": (hint[1], "Enter"), "quit": ("quit", "Enter")}.get(ending, ["C-c"])
+    )
+    tmux.wait(r"(?s)(played|removed).*Press Enter to see|status \d", "ada")
+    assert not re.search("Your hand|Try ", tmux.scrollback("ada"))
