@@ -16,6 +16,7 @@ from p2p_sequence.storage.files import Lock, write_whole, writing
 EVENING_VERSION = 1
 
 _SUFFIX = ".evening"
+_ID = re.compile(r"table-[0-9a-f]{8}")
 _HEADER = re.compile(rb"p2p-sequence evening ([0-9]{1,6})\nsaved ([0-9]{1,12})\n")
 
 
@@ -57,7 +58,7 @@ def path_of(data_dir: Path, evening: str) -> Path:
 
 
 def latest_first(data_dir: Path) -> list[Path]:
-    return recency.latest_first(data_dir / "evenings", _SUFFIX)
+    return recency.latest_first(data_dir / "evenings", _SUFFIX, _ID)
 
 
 def named(data_dir: Path, typed: str) -> Path | None:

@@ -4,6 +4,7 @@ It is a list of ids beside the files, and holds no times, so a wrong clock canno
 It is only a convenience: without it, the files' own times of change decide.
 """
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -24,10 +25,17 @@ def mark_played(path: Path) -> None:
             write_whole(path.with_name(_FILE), text.encode(), durable=False)
 
 
-def latest_first(folder: Path, suffix: str) -> list[Path]:
+def latest_first(folder: Path, suffix: str, ids: re.Pattern[str]) -> list[Path]:
+    """Without the conflicted copies that a sync tool keeps beside a file.
+
+    Each tool marks them in its own way, but all of them add something to the id.
+    """
+    files = (
+        it for it in _files(folder, suffix) if ids.fullmatch(it.stem) or not ids.search(it.stem)
+    )
     places = {game: place for place, game in enumerate(_order(folder))}
     return sorted(
-        _files(folder, suffix),
+        files,
         key=lambda path: (places.get(path.stem, _KEPT), -_changed(path), path.name),
     )
 

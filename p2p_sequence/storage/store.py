@@ -3,6 +3,7 @@
 import getpass
 import json
 import os
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
@@ -30,6 +31,7 @@ RECENT_GAMES = 30
 TABLE_DIGITS = 12
 """How much of a table's id begins a game's id."""
 
+_GAME_ID = re.compile(rf"[0-9a-f]{{{TABLE_DIGITS}}}-[0-9]{{1,2}}")
 _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS memory (
         kind TEXT NOT NULL, subject TEXT NOT NULL, value TEXT NOT NULL,
@@ -125,7 +127,7 @@ class Store:
 
     def journals(self) -> list[Path]:
         """The one that was played last comes first."""
-        return latest_first(self.data_dir / "games", ".sqlite")
+        return latest_first(self.data_dir / "games", ".sqlite", _GAME_ID)
 
     def games(self) -> list[SavedGame]:
         """In the order of `journals`. Those that cannot be read are in `unusable` instead."""
