@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from p2p_sequence.filesystem import make_folder, sync_file, sync_folder
 from p2p_sequence.storage.causes import NotWritten, Task, Trouble
 
 _TROUBLES: dict[int | None, Trouble] = {
@@ -32,11 +33,6 @@ def path_of(text: str) -> Path:
     return Path(os.path.expanduser(text)).absolute()
 
 
-def make_folder(folder: Path) -> None:
-    for each in (folder.parent, folder):
-        each.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-
 @contextmanager
 def staged(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """An empty private file, which takes the place of `path` once it has been filled."""
@@ -46,17 +42,13 @@ def staged(path: Path, *, durable: bool = True) -> Iterator[Path]:
         with open(descriptor, "rb+") as file:
             yield Path(name)
             if durable:
-                os.fsync(file.fileno())
+                sync_file(file.fileno())
         os.replace(name, path)
     finally:
         with suppress(FileNotFoundError):
             os.unlink(name)
-    if durable and sys.platform != "win32":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    if durable:
+        sync_folder(path.parent)
 
 
 def write_whole(path: Path, data: bytes, *, durable: bool = True) -> None:

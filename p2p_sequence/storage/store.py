@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
+from p2p_sequence.filesystem import make_folder
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.storage.causes import UnusableJournal
 from p2p_sequence.storage.files import Lock
@@ -242,7 +243,7 @@ class Store:
                 self._write_memory(rows)
 
     def _write_memory(self, rows: list[_Fact]) -> None:
-        self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(self.data_dir)
         self._memory.touch(mode=0o600)
         with closing(sqlite3.connect(self._memory)) as db, db:
             if db.execute("PRAGMA user_version").fetchone()[0] == 0:

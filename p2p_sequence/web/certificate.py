@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
+from p2p_sequence.filesystem import make_folder
 from p2p_sequence.presenter.serving import CannotKeepCertificate
 
 # Apple's systems refuse a certificate that lasts longer than 825 days.
@@ -57,7 +58,7 @@ def _self_signed(start: datetime.datetime) -> bytes:
 
 
 def _write_privately(path: Path, content: bytes) -> None:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(path.parent)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
     with open(descriptor, "wb") as file:
         file.write(content)
