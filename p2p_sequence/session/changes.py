@@ -108,6 +108,8 @@ def _play(before: Snapshot | None, table: Snapshot) -> Iterator[Event]:
         yield PlayChanged("cut off")
     elif settled and before and before.cut_off and not table.cut_off:
         yield PlayChanged("connected")
+    if _is_held_up(table) and not (before and _is_held_up(before)):
+        yield PlayChanged("checking")
     droppable, willing = (before.droppable, before.willing) if before else ((), ())
     if table.droppable and table.droppable != droppable:
         yield PlayChanged("may vote")
@@ -115,6 +117,11 @@ def _play(before: Snapshot | None, table: Snapshot) -> Iterator[Event]:
         yield PlayChanged("goes on")
     if voters := tuple(seat for seat in table.willing if seat not in willing):
         yield VotesCast(voters)
+
+
+def _is_held_up(table: Snapshot) -> bool:
+    """With everyone there, the check after resuming is over too soon to be worth a line."""
+    return table.is_checking and bool(table.unreachable)
 
 
 def _same_company(before: Snapshot, table: Snapshot) -> bool:

@@ -152,7 +152,7 @@ class LobbyChanged(Struct, frozen=True):
 class PlayChanged(Struct, frozen=True):
     """For those who are told of a game and do not see it: what holds it up, or lets it go on."""
 
-    to: Literal["shuffling", "paused", "cut off", "connected", "may vote", "goes on"]
+    to: Literal["shuffling", "paused", "cut off", "checking", "connected", "may vote", "goes on"]
 
 
 class VotesCast(Struct, frozen=True):

@@ -381,6 +381,11 @@ class Snapshot(Struct, frozen=True):
         return tuple(self.hands)
 
     @property
+    def is_checking(self) -> bool:
+        """The table waits for me, and I for the others to show what they hold of mine."""
+        return bool(self.unheard) and any(seat in self.awaited for seat in self.seats)
+
+    @property
     def has_voted(self) -> bool:
         """This computer is willing to go on without someone."""
         return any(seat in self.willing for seat in self.seats)

@@ -114,7 +114,7 @@ class Peer:
         accounts = Accounts(me, chain, inbox, presences, company)
         inquiries = self._inquiries = Inquiries(me, self._key, chain, presences, accounts)
         resumption = self._resumption = Resumption(
-            chain, chronicle, inbox, voter, self._heartbeat, self._voice, inquiries
+            chain, chronicle, inbox, courier, voter, self._heartbeat, self._voice, inquiries
         )
         self._patience = Patience(me, chain, presences, voter, company, resumption, wait, now)
         self.holdup = self._patience.holdup

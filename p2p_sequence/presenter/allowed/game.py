@@ -88,5 +88,7 @@ def why_not(view: EveningView, table: Snapshot, viewer: Viewer, name: str) -> st
             return status.BOT_PLAYS
         if view.turn_of(seat):
             return refusals.COVERED
+        if table.is_checking:
+            return status.checking_with(table)
         return refusals.not_your_turn(status.waiting_for(table))
     return refusals.in_game(name, table)

@@ -191,9 +191,14 @@ def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Line:
         return Line(status.WARNED, "alert")
     if table.paused:
         vote = votes.about_the_vote(table, viewer.role == "owner") if table.droppable else ""
-        return Line(f"{status.PAUSED_GUIDANCE} {vote or status.VOTE_TO_COME}", "warning")
+        why = [status.checking_with(table)] if table.is_checking else []
+        return Line(
+            " ".join([status.PAUSED_GUIDANCE, *why, vote or status.VOTE_TO_COME]), "warning"
+        )
     if table.cut_off or table.droppable:
         sentences = [status.CAN_STILL_MOVE] if view and not table.droppable else []
+        if table.cut_off and table.is_checking:
+            sentences.append(status.checking_with(table))
         # With no link at all, nobody can tell whether they left or my own network failed.
         if table.cut_off:
             sentences.append(status.IN_DOUBT)

@@ -180,6 +180,8 @@ def _of_the_play(fact: Fact, view: EveningView, table: Snapshot, reader: Viewer)
             yield _warning(telling.CLAIM_GAVE_WAY)
         case events.TakenBack(standing):
             yield _note("undone", telling.undone(standing))
+        case events.OldCopy():
+            yield _warning(telling.OLD_COPY)
         case session.Ended():
             yield _ended(fact, view, table)
         case session.Amended(ended):
@@ -192,6 +194,8 @@ def _of_the_play(fact: Fact, view: EveningView, table: Snapshot, reader: Viewer)
             yield _lines("paused", status.waiting_for(table), status.PAUSED_GUIDANCE, *to_come)
         case session.PlayChanged("cut off"):
             yield _lines("cut_off", status.waiting_for(table))
+        case session.PlayChanged("checking"):
+            yield _lines("checking", status.checking_with(table))
         case session.PlayChanged("connected"):
             yield _lines("connected", telling.CONNECTED)
         case session.PlayChanged("may vote") if view.attended:

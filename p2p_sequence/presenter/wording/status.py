@@ -115,6 +115,8 @@ def waiting_for(table: Snapshot) -> str:
         if len(lost) == 1:
             return f"You are cut off from {table.computers[lost.pop()]}. Trying to reconnect."
         return "You are cut off from the table. Trying to reconnect."
+    if table.is_checking:
+        return checking_with(table)
     # While the vote is against a slow mover, what is awaited of them is still a move.
     moving = table.activity == "moving" or table.warned in table.awaited
     others = [seat for seat in table.awaited if moving or seat not in table.seats]
@@ -130,6 +132,12 @@ def waiting_for(table: Snapshot) -> str:
     if table.computer is None and len(computers) > 1:
         return _BUSY.get(table.activity, "Dealing.")
     return _WAITING_TO[table.activity].format(few([table.computers[n] for n in computers]))
+
+
+def checking_with(table: Snapshot) -> str:
+    """Why nobody at a computer that has resumed can move yet."""
+    names = few([table.computers[computer] for computer in table.unheard])
+    return f"Before you play on, {names} must confirm that your saved game is up to date."
 
 
 def your_turn(table: Snapshot, seat: int, by_name: bool) -> str:

@@ -18,6 +18,11 @@ SHUFFLING = "Everyone is shuffling."
 CONNECTED = "You are connected again."
 GOES_ON = "The game goes on."
 CLAIM_GAVE_WAY = "The others have shown how the game really went on, so the claim is withdrawn."
+OLD_COPY = (
+    "This computer has resumed from an old copy of the game, perhaps from a backup or a synced "
+    "folder. What it played after that copy was made still stands, and is being fetched from the "
+    "others."
+)
 CLOCK_MOVED_FOR_ME = "Your time ran out, so a move was made for you."
 READINESS_LAPSED = "The table is not as it was when you were ready. Say so again if you still are."
 LET_IN = "The host has let you into the chat."

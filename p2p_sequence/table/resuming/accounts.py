@@ -16,6 +16,16 @@ LARGEST_MOVE = 2 * 1024
 """Bytes. A larger entry took no decision, so its writer would make the same one again."""
 
 
+def last_by(chain: Chain, writers: Collection[int]) -> Signed | None:
+    """The latest entry or Drop on this chain by any of these."""
+    for step in range(chain.state.step, -1, -1):
+        items = chain.drops[step].votes if step in chain.drops else chain.entries(step).values()
+        for item in items:
+            if item.read().writer in writers:
+                return item
+    return None
+
+
 class Accounts:
     def __init__(
         self, me: int, chain: Chain, inbox: Inbox, presences: Presences, company: Company
@@ -25,6 +35,12 @@ class Accounts:
         self._inbox = inbox
         self._presences = presences
         self._company = company
+        self._earlier: dict[int, Signed] = {}
+
+    def note_start(self, computer: int) -> None:
+        """Keep the presence of its last run, which that of its new run is about to replace."""
+        if heard := self._presences.heard.get(computer):
+            self._earlier[computer] = heard.item
 
     def answer(self, inquiry: Inquiry) -> Account:
         writers = self._chain.lineup.writers_of([inquiry.writer])
@@ -33,16 +49,7 @@ class Accounts:
             if len(item.payload) <= room:
                 held.append(item)
                 room -= len(item.payload)
-        return Account(self._me, inquiry, self._last(writers), tuple(held), UNSIGNED)
-
-    def _last(self, writers: Collection[int]) -> Signed | None:
-        chain = self._chain
-        for step in range(chain.state.step, -1, -1):
-            items = chain.drops[step].votes if step in chain.drops else chain.entries(step).values()
-            for item in items:
-                if item.read().writer in writers:
-                    return item
-        return None
+        return Account(self._me, inquiry, last_by(self._chain, writers), tuple(held), UNSIGNED)
 
     def _beside_the_chain(self, computer: int, writers: Collection[int]) -> Iterator[Signed]:
         """What matters most comes first."""
@@ -50,8 +57,8 @@ class Accounts:
         if computer in inbox.resignations:
             yield inbox.resignations[computer]
         yield from (item for item in inbox.entries_by(writers) if len(item.payload) <= LARGEST_MOVE)
-        if computer in self._presences.heard:
-            yield self._presences.heard[computer].item
+        if computer in self._earlier:
+            yield self._earlier[computer]
         if computer in company.statuses:
             yield company.statuses[computer][0]
         yield from [note.item for note in company.notes if note.writer == computer][-1:]

@@ -123,6 +123,8 @@ class Inquiries:
             if known.nonce != inquiry.nonce:
                 self._unsent[asker, asker] = None
             return
+        if not known or known.nonce != inquiry.nonce:
+            self._accounts.note_start(asker)
         self._inquiries[asker], self._asked_at[asker] = inquiry, now
         self._unsent[asker, asker] = source
         if self._me in inquiry.of:

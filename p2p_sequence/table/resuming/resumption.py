@@ -11,15 +11,18 @@ from contextlib import suppress
 
 from p2p_sequence.table.chronicle import Chronicle
 from p2p_sequence.table.events import OldCopy
+from p2p_sequence.table.gossip.courier import Courier
 from p2p_sequence.table.gossip.inbox import Inbox
 from p2p_sequence.table.heartbeat import HEARTBEAT, Heartbeat
 from p2p_sequence.table.log.chain import Chain
+from p2p_sequence.table.resuming.accounts import last_by
 from p2p_sequence.table.resuming.inquiries import Inquiries
 from p2p_sequence.table.voice import Voice
 from p2p_sequence.table.voting.vote import Ballot
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.inquiry import UNSIGNED, Account, Inquiry
+from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.rows import Boot, Row, Voted
 from p2p_sequence.wire.signed import (
     Chat,
@@ -40,6 +43,7 @@ class Resumption:
         chain: Chain,
         chronicle: Chronicle,
         inbox: Inbox,
+        courier: Courier,
         voter: Voter,
         heartbeat: Heartbeat,
         voice: Voice,
@@ -53,6 +57,7 @@ class Resumption:
         self._chain = chain
         self._chronicle = chronicle
         self._inbox = inbox
+        self._courier = courier
         self._voter = voter
         self._heartbeat = heartbeat
         self._voice = voice
@@ -136,6 +141,15 @@ class Resumption:
             stamp = self._chain.state.table, self._me, self._heartbeat.boot, self._line
             self._inquiries.ask(Inquiry(*stamp, self._nonce, self.unheard, UNSIGNED))
             self.deadline = now + HEARTBEAT if self.unheard else math.inf
+            self._want_what_i_may_have_passed()
+
+    def _want_what_i_may_have_passed(self) -> None:
+        """Catching up asks from my open step, but only up to my last is my chain sure to be right."""
+        answered = [it for it in self.unheard if it in self._lasts]
+        last = last_by(self._chain, self._writers) if answered else None
+        if last and isinstance(said := last.read(), Entry | Drop):
+            for computer in answered:
+                self._courier.send(computer, [Want(said.step, ())])
 
     def _take_entries(self) -> bool:
         head = self._chain.state.head
@@ -212,7 +226,7 @@ class Resumption:
         drops = [
             drop
             for drop in self._inbox.complete
-            if self._me in drop.stayers and drop.step >= self._saved_step and chain.can_place(drop)
+            if self._me in drop.stayers and chain.can_place(drop)
             if drop.step not in chain.drops and not chain.went_on(self._me, drop.step)
             if drop.step < reached or self._is_forgotten(drop)
         ]
