@@ -17,6 +17,7 @@ from p2p_sequence.table.log.audit import audit
 from p2p_sequence.table.log.state import Foul
 from p2p_sequence.table.peer import Peer
 from p2p_sequence.wire.codec import Malformed, decode, encode
+from p2p_sequence.wire.inquiry import UNSIGNED, Account, Inquiry, signed_by
 from p2p_sequence.wire.link import Want
 from p2p_sequence.wire.record import Aside, Record, Step, read_record, write_record
 from p2p_sequence.wire.rows import ROWS, Rewound, Seating, Seating2
@@ -74,6 +75,15 @@ def _signed_again(table, items):
     return tuple(_signed(table, item.payload, range(len(table.keys))) for item in items)
 
 
+def _end_the_wait(peer, table):
+    """Until the others have answered, a peer that has resumed neither writes nor votes."""
+    peer.inquire(nonce := bytes(32))
+    inquiry = signed_by(table.keys[0], Inquiry(table.state.table, 0, 0, 1, nonce, (), UNSIGNED))
+    for other in peer.others:
+        account = Account(other, inquiry, None, (), UNSIGNED)
+        peer.receive(CHEATS[0], signed_by(table.keys[other], account), 0)
+
+
 def entries(data):
     """The first byte picks a version and a phase, whose body follows."""
     state = _phases()[int.from_bytes(data[:1]) % len(_phases())].state
@@ -91,6 +101,7 @@ def statements(data):
     seating = Seating2(charter, 0, seed, key) if choice % 2 else Seating(charter, 0, seed, (key,))
     peer = Peer(seating, None, 0)
     peer.restore(table.chain.steps)
+    _end_the_wait(peer, table)
     peer.link_up(CHEATS[0], 0)
     accepted = True
     for now, payload in enumerate(payloads):
