@@ -30,8 +30,9 @@ class Inquiry(Message, tag="inquiry", frozen=True):
     signature: Bytes64
 
     @property
-    def stamp(self) -> tuple[int, int]:
-        return self.boot, self.line
+    def stamp(self) -> tuple[int, int, bytes]:
+        """The signature breaks a tie, so that all agree on which of two is the newer."""
+        return self.boot, self.line, self.signature
 
 
 class Account(Message, tag="account", frozen=True):

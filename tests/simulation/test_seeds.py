@@ -1,16 +1,18 @@
 """A few seeds for every change, and proof that the invariants can fail."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from p2p_sequence.session.lobby.guest import GuestLobby
 from p2p_sequence.table.log import dealing
+from p2p_sequence.table.resuming.resumption import Resumption
 from p2p_sequence.table.voting.holdouts import Holdouts
 from p2p_sequence.table.voting.voter import Voter
 from tests.simulation.__main__ import main
 from tests.simulation.evening.party import Party
-from tests.simulation.plan import TABLES, drill_for, plan_for
+from tests.simulation.plan import TABLES, Mishap, drill_for, plan_for
 from tests.simulation.spoiler import TRICKS, SpoiledWorld, spoiling_for
 from tests.simulation.watch import Broken
 from tests.simulation.world import World
@@ -61,6 +63,14 @@ def test_a_share_for_a_card_that_is_not_due_is_noticed(monkeypatch):
     monkeypatch.setattr("p2p_sequence.table.log.author.due_from", one_too_many)
     with pytest.raises(Broken, match="not due"):
         World(plan_for(36)).run()
+
+
+def test_an_old_copy_that_does_not_wait_is_noticed(monkeypatch):
+    plan = replace(plan_for(SEED), cheat=None, mishaps=(Mishap(4, "old_copy", (0, 30, 1)),))
+    assert World(plan).run().tally["old copies noticed"] == 1
+    monkeypatch.setattr(Resumption, "may_write", True)
+    with pytest.raises(Broken, match="accuses honest"):
+        World(plan).run()
 
 
 def test_the_command_prints_each_failing_seed(monkeypatch, capsys):

@@ -234,6 +234,32 @@ def test_an_account_of_an_earlier_inquiry_pays_no_debt():
     assert table.wait(10)[1].snapshot().droppable == (2,)
 
 
+@pytest.mark.parametrize("lead", [0, 1])
+def test_a_cheat_cannot_have_a_computer_blamed_by_naming_it_only_to_others(lead):
+    table = Table(3).pause(1)
+    table.tamper = without(lambda source, target, it: source == 0 and says(it, Entry))
+    table[1].play(1, table[1].view.legal[0])
+    for beat in range(1, 60):
+        hidden = Inquiry(table.state.table, 0, 0, 9 * beat + lead, bytes(32), (), UNSIGNED)
+        table.inject(0, 2, signed_by(key_of(0), hidden))
+        table.inject(0, 1, signed_by(key_of(0), replace(hidden, line=9 * beat, of=(2,))))
+        if lead:
+            # It keeps each one ahead of what the other passes on.
+            table[2].receive(0, signed_by(key_of(0), replace(hidden, line=9 * beat + 3)), table.now)
+            naming = replace(hidden, line=9 * beat + 5, of=(2,))
+            table[1].receive(0, signed_by(key_of(0), naming), table.now)
+            table[2].receive(0, signed_by(key_of(0), replace(hidden, line=9 * beat + 6)), table.now)
+        assert 2 not in table.wait(PACE)[1].snapshot().droppable
+    assert table[1].snapshot().droppable == (0,)
+
+
+def test_once_all_have_answered_nothing_more_is_passed_on():
+    table = Table(4).pause()
+    restore(table, 0, table.rows[0])
+    start = len(table.wait(3).sent)
+    assert sent(table.wait(5), Inquiry | Account, start) == []
+
+
 # What counts as an answer.
 
 

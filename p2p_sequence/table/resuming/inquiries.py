@@ -27,7 +27,7 @@ _Slot: TypeAlias = tuple[int, int]
 
 
 class _Debt(NamedTuple):
-    stamp: tuple[int, int]
+    stamp: tuple[int, int, bytes]
     """That of the first inquiry that has gone unanswered."""
     since: float
 
@@ -43,6 +43,7 @@ class Inquiries:
         self._presences = presences
         self._accounts = accounts
         self._inquiries: dict[int, Inquiry] = {}
+        self._answered: dict[int, Inquiry] = {}
         self._asked_at: dict[int, float] = {}
         self._answers: dict[_Slot, Account] = {}
         self._debts: dict[_Slot, _Debt] = {}
@@ -86,6 +87,7 @@ class Inquiries:
             asker, writer = slot
             message: Inquiry | Account = self._inquiries[asker]
             if writer == self._me:
+                self._answered[asker] = self._inquiries[asker]
                 message = signed_by(self._key, self._accounts.answer(self._inquiries[asker]))
             elif writer != asker:
                 message = self._answers[slot]
@@ -118,7 +120,11 @@ class Inquiries:
 
     def _hear_inquiry(self, inquiry: Inquiry, source: int | None, now: float) -> None:
         asker, known = inquiry.writer, self._inquiries.get(inquiry.writer)
-        if known and known.stamp >= inquiry.stamp:
+        newest = known if known and known.stamp >= inquiry.stamp else inquiry
+        # Even an older one is answered, or a cheat could name me only to others and have me blamed.
+        if self._me in inquiry.of and self._answered.get(asker) != newest:
+            self._unsent[asker, self._me] = None
+        if known and newest is known:
             # An old copy must learn of the run that outranks it.
             if known.nonce != inquiry.nonce:
                 self._unsent[asker, asker] = None
@@ -127,8 +133,6 @@ class Inquiries:
             self._accounts.note_start(asker)
         self._inquiries[asker], self._asked_at[asker] = inquiry, now
         self._unsent[asker, asker] = source
-        if self._me in inquiry.of:
-            self._unsent[asker, self._me] = None
         for other in self._chain.lineup.computers.keys() - {asker, self._me}:
             if other in inquiry.of:
                 self._debts.setdefault((asker, other), _Debt(inquiry.stamp, now))
