@@ -73,6 +73,7 @@ class Node:
         self._due: float | None = None
         self._fuse: int | None = None
         self._downtime = 0.0
+        self._changes_its_mind = False
         self._pondered: tuple[frozenset[int], float] = frozenset(), 0.0
 
     @property
@@ -133,6 +134,7 @@ class Node:
         if self.running and not self.peer.chain.decided:
             self._stop()
             self._disk.go_back(syncs)
+            self._changes_its_mind = True
             self._world.network.lose_all_from(self.computer)
             self._world.watch.went_back(self)
             self._world.tally["old copies"] += 1
@@ -223,6 +225,7 @@ class Node:
             return
         # Chosen afresh each time, so that a move made again after a crash would be a fork.
         careless = self._rng.random() < (0.9 if view.settings.target > 1 else 0.1)
+        careless, self._changes_its_mind = careless or self._changes_its_mind, False
         with suppress(IllegalMove):
             peer.play(
                 view.seat, self._rng.choice(view.legal) if careless else greedy(view, self._rng)

@@ -81,7 +81,7 @@ def plan_for(seed: int) -> Plan:
     if temper == "flapping":
         mishaps += _flaps(rng, peers, storm)
     mishaps += [_fault(rng, peers, honest, storm) for _ in range(rng.randint(2, 12))]
-    mishaps += _old_copies(seed, honest, storm)
+    mishaps += _old_copies(seed, peers, honest, storm)
     shortest = {"patient": (LONG_WAIT,), "hasty": (2, 4, 8, 15), "flapping": (0, 1, 2, 3)}[temper]
     wait, alike = rng.choice(shortest), rng.random() < 0.6
     # A gap in the mesh lasts the whole game, so it must not hang on a peer that may go.
@@ -116,7 +116,7 @@ def drill_for(seed: int) -> Plan:
     if rng.random() < 0.5:
         mishaps += _flaps(rng, peers, storm)
     mishaps += [_fault(rng, peers, peers, storm) for _ in range(rng.randint(0, 3))]
-    mishaps += _old_copies(seed, peers, storm)
+    mishaps += _old_copies(seed, peers, peers, storm)
     return Plan(
         seed=seed,
         temper="flapping",
@@ -175,12 +175,16 @@ def _fault(rng: Random, peers: list[int], honest: list[int], storm: float) -> Mi
             return Mishap(at, "partition", (_cut(rng, peers), length, rng.random() < 0.5))
 
 
-def _old_copies(seed: int, honest: list[int], storm: float) -> list[Mishap]:
+def _old_copies(seed: int, peers: list[int], honest: list[int], storm: float) -> list[Mishap]:
+    """Most are cut off at first, which gives them the time to make another move."""
     rng, mishaps = Random(f"copies {seed}"), []
     for _ in range(rng.choice((0, 0, 1, 2))):
         at, syncs = rng.uniform(1, storm), int(rng.expovariate(1 / rng.choice((3, 40)))) + 1
-        downtime = min(rng.uniform(0.1, 3), storm - at)
-        mishaps.append(Mishap(at, "old_copy", (rng.choice(honest), syncs, downtime)))
+        peer, downtime = rng.choice(honest), min(rng.uniform(0.1, 3), storm - at)
+        mishaps.append(Mishap(at, "old_copy", (peer, syncs, downtime)))
+        if rng.random() < 0.7:
+            pairs = tuple(pair for pair in combinations(peers, 2) if peer in pair)
+            mishaps.append(Mishap(at, "partition", (pairs, min(downtime + 2, storm - at), True)))
     return mishaps
 
 

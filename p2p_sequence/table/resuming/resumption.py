@@ -144,7 +144,7 @@ class Resumption:
             self._want_what_i_may_have_passed()
 
     def _want_what_i_may_have_passed(self) -> None:
-        """Catching up asks from my open step, but only up to my last is my chain sure to be right."""
+        """Catching up asks from my open step, but my chain is certain only up to my last."""
         answered = [it for it in self.unheard if it in self._lasts]
         last = last_by(self._chain, self._writers) if answered else None
         if last and isinstance(said := last.read(), Entry | Drop):
