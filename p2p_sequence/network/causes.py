@@ -52,10 +52,10 @@ class NotATable(Failure):
 
 @dataclass(eq=False)
 class ForeignVersion(Failure):
-    """The other side's preface names a version that this program does not know."""
+    """The other side speaks a version that this program does not."""
 
     where: str | None
-    version: int
+    newer: bool
 
 
 def refusal(reason: str) -> Failure:
@@ -66,8 +66,8 @@ def refusal(reason: str) -> Failure:
 def unreachable(where: str, error: Exception) -> Failure:
     """What an error in dialling or knocking means."""
     match error:
-        case OtherVersion(version=version):
-            return ForeignVersion(where, version)
+        case OtherVersion(newer=newer):
+            return ForeignVersion(where, newer)
         case OtherKey():
             return Unreachable(where, "other key")
         case socket.gaierror():

@@ -18,9 +18,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.wire.codec import Malformed
+from p2p_sequence.wire.fields import LINK_VERSION
 
-ALPN = "p2p-sequence/2"
-"""Both ends must name this inside TLS. Version 1 names nothing."""
+ALPN = f"p2p-sequence/{LINK_VERSION}"
+"""Both ends must name this inside TLS."""
 
 _NO_CHECK_TIME = 0x200000
 """OpenSSL's X509_V_FLAG_NO_CHECK_TIME. A certificate only carries a key, and clocks differ."""

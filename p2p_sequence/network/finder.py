@@ -16,7 +16,7 @@ from p2p_sequence.network.addresses import (
     is_dialable,
     join_address,
 )
-from p2p_sequence.network.causes import refusal, unreachable
+from p2p_sequence.network.causes import ForeignVersion, refusal, unreachable
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.link import BROKEN
 from p2p_sequence.network.listing import Listing
@@ -35,7 +35,7 @@ class _Heard(NamedTuple):
 
     listing: Listing | None = None
     going: bytes | None = None
-    other_version: int | None = None
+    other_version: ForeignVersion | None = None
 
 
 class Finder:
@@ -77,8 +77,8 @@ class Finder:
         return frozenset(heard.going for heard in self._heard.values() if heard.going)
 
     @property
-    def other_version(self) -> int | None:
-        """The protocol version of a table that answered, if this program does not speak it."""
+    def other_version(self) -> ForeignVersion | None:
+        """Set if a table answered in a version that this program does not speak."""
         versions = (heard.other_version for heard in self._heard.values())
         return next((version for version in versions if version is not None), None)
 
@@ -126,7 +126,7 @@ class Finder:
         try:
             self._heard[place] = await _ask(place)
         except handshake.OtherVersion as error:
-            self._heard[place] = _Heard(other_version=error.version)
+            self._heard[place] = _Heard(other_version=ForeignVersion(None, error.newer))
         except (*BROKEN, BadCharter):
             self._heard.pop(place, None)
         del self._knocking[place]

@@ -25,9 +25,9 @@ _HELLO_SIZE = 16 * 1024
 
 
 class OtherVersion(Malformed):
-    def __init__(self, version: int) -> None:
-        super().__init__(f"it speaks protocol version {version}")
-        self.version = version
+    def __init__(self, *, newer: bool) -> None:
+        super().__init__("it speaks another version of the protocol")
+        self.newer = newer
 
 
 class OtherKey(Malformed):
@@ -67,7 +67,7 @@ async def read_preface(sock: socket.socket) -> bytes:
         raise Malformed("it is not a p2p-sequence peer")
     certificate = await _read(sock, size)
     if version != PREFACE_NUMBER:
-        raise OtherVersion(version)
+        raise OtherVersion(newer=version > PREFACE_NUMBER)
     return certificate
 
 
@@ -91,11 +91,11 @@ async def secure(sock: socket.socket, mine: Credentials, theirs: bytes, *, diall
         raise OtherKey("it used a certificate other than the one that it showed")
     if tls.selected_alpn_protocol() != ALPN:
         link.abort()
-        raise OtherVersion(1)
+        raise OtherVersion(newer=False)
     return link
 
 
-async def is_version_1(sock: socket.socket) -> bool:
+async def is_outdated(sock: socket.socket) -> bool:
     """Whether a caller's TLS hello lacks our ALPN. It is only peeked at, since TLS must read it."""
     pause = 0.001
     while True:

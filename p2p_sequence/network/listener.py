@@ -14,7 +14,7 @@ from p2p_sequence.network.addresses import is_everywhere
 from p2p_sequence.network.causes import BadBind, PortInUse
 from p2p_sequence.network.credentials import Credentials, key_in
 from p2p_sequence.network.link import BROKEN, Link, frame, plain_host
-from p2p_sequence.wire.fields import PROTOCOL_VERSION
+from p2p_sequence.wire.fields import LINK_VERSION
 from p2p_sequence.wire.link import Going, Offer
 
 PENDING = 64
@@ -30,7 +30,7 @@ class Answerer(Protocol):
         """Hear what the link is for. True if it is now the answerer's to close."""
 
     def outdated(self, key: bytes) -> None:
-        """A caller that gives this key speaks version 1, and has been turned away."""
+        """A caller that gives this key speaks an older version, and has been turned away."""
 
 
 @dataclass(eq=False)
@@ -123,14 +123,14 @@ class Listener:
         if not theirs and self._answerer:
             await send(sock, mine + b"".join(map(frame, self._answerer.describe())))
             return None
-        # Version 1 calls again if it is hung up on, and tells its user to upgrade only if a preface
-        # then has a higher number.
+        # An older program calls again if it is hung up on, and tells its user to upgrade only if a
+        # preface then has a higher number.
         if (caller.host, theirs) in self._outdated:
             self._outdated.remove((caller.host, theirs))
-            await send(sock, handshake.preface(self._credentials.certificate, PROTOCOL_VERSION))
+            await send(sock, handshake.preface(self._credentials.certificate, LINK_VERSION))
             return None
         await send(sock, mine)
-        if await handshake.is_version_1(sock) and self._answerer:
+        if await handshake.is_outdated(sock) and self._answerer:
             self._outdated.append((caller.host, theirs))
             self._answerer.outdated(key_in(theirs))
             return None

@@ -6,7 +6,7 @@ from typing import Self
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import Address, split_address
-from p2p_sequence.network.causes import ForeignVersion, refusal
+from p2p_sequence.network.causes import refusal
 from p2p_sequence.network.finder import Finder
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.session.options import Options
@@ -44,8 +44,8 @@ class Nearby:
     @property
     def near_miss(self) -> Failure | None:
         """Why no table can be joined, if more is known than that none was found."""
-        if (version := self.finder.other_version) is not None:
-            return ForeignVersion(None, version)
+        if self.finder.other_version is not None:
+            return self.finder.other_version
         return refusal("started") if self.finder.going else self.trouble
 
     async def __aenter__(self) -> Self:

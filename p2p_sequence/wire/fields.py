@@ -8,7 +8,10 @@ from p2p_sequence.wire.text import NAME_LENGTH
 
 PREFACE_NUMBER = 1
 """As the preface and the TXT record give it. The real version is agreed inside TLS."""
+LINK_VERSION = 3
+"""What both ends of a link must speak: which messages each understands and answers."""
 PROTOCOL_VERSION = 2
+"""The version of a new game's charter, log and record."""
 
 FRAME_SIZE = 32 * 1024
 PAYLOAD_SIZE = 17 * 1024

@@ -24,13 +24,13 @@ from p2p_sequence.network.link import BROKEN, frame
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.session.events import TurnedAway
 from p2p_sequence.wire.codec import Malformed
-from p2p_sequence.wire.fields import FRAME_SIZE, PROTOCOL_VERSION
+from p2p_sequence.wire.fields import FRAME_SIZE, LINK_VERSION
 from p2p_sequence.wire.link import Ping
 from p2p_sequence.wire.lobby import Plan
 from tests.session.company import HERE, NEVER, drain, hear, last_words, until
 
 DER, PEM = serialization.Encoding.DER, serialization.Encoding.PEM
-LATER = handshake.MAGIC + (PROTOCOL_VERSION + 1).to_bytes(2) + bytes(2)
+LATER = handshake.MAGIC + (LINK_VERSION + 1).to_bytes(2) + bytes(2)
 
 
 @pytest.fixture(autouse=True)
@@ -85,12 +85,16 @@ async def knock_fails(real_company, data):
     return str(explain(caught.value))
 
 
-def without_alpn(puppet):
-    """As version 1 is."""
+EARLIER_OFFERS = [[], ["p2p-sequence/2"]]
+"""The ALPN protocols that versions 1 and 2 offer."""
 
+
+def outdate(puppet, offer):
     def context(theirs, *, server):
         with patch.object(ssl.SSLContext, "set_alpn_protocols"):
-            return Credentials.context(puppet.credentials, theirs, server=server)
+            made = Credentials.context(puppet.credentials, theirs, server=server)
+        made.set_alpn_protocols(offer)
+        return made
 
     puppet.credentials.context = context
 
@@ -112,17 +116,18 @@ async def past_the_preface(real_company, caller, listener):
     return sock
 
 
-async def test_both_ends_of_a_link_name_version_2(real_company):
+async def test_both_ends_of_a_link_name_version_3(real_company):
     one, other = real_company.puppet(), real_company.puppet()
     ends = await one.dial(other.port), await other.caller()
     named = [end._writer.get_extra_info("ssl_object").selected_alpn_protocol() for end in ends]
-    assert named == ["p2p-sequence/2"] * 2
+    assert named == ["p2p-sequence/3"] * 2
 
 
-async def test_a_caller_with_no_alpn_is_told_to_upgrade_and_is_let_in_once_it_has(real_company):
+@pytest.mark.parametrize("offer", EARLIER_OFFERS)
+async def test_an_older_caller_is_told_to_upgrade_and_is_let_in_once_it_has(real_company, offer):
     old, host, outdated = real_company.puppet(), real_company.puppet(), []
     host.outdated = outdated.append
-    without_alpn(old)
+    outdate(old, offer)
     sock = await past_the_preface(real_company, old, host)
     await asyncio.get_running_loop().sock_sendall(sock, hello_of(old, host))
     assert (await drain(sock), outdated) == (b"", [old.key.public])
@@ -132,26 +137,28 @@ async def test_a_caller_with_no_alpn_is_told_to_upgrade_and_is_let_in_once_it_ha
     assert (await host.caller()).key == bystander.key.public
 
     again = await real_company.connect(host.port, handshake.preface(old.credentials.certificate))
-    assert await drain(again) == handshake.preface(host.credentials.certificate, 2)
+    assert await drain(again) == handshake.preface(host.credentials.certificate, 3)
 
     del old.credentials.context
     await old.dial(host.port)
     assert ((await host.caller()).key, outdated) == (old.key.public, [old.key.public])
 
 
-async def test_a_host_hears_of_a_caller_with_no_alpn_and_gives_it_no_seat(real_company):
+@pytest.mark.parametrize("offer", EARLIER_OFFERS)
+async def test_a_host_hears_of_an_older_caller_and_gives_it_no_seat(real_company, offer):
     host, old = await real_company.host(3), real_company.puppet()
-    without_alpn(old)
+    outdate(old, offer)
     assert not await is_seated(old, host)
     assert await host.hears(TurnedAway) == TurnedAway(None, "version")
     assert host.names == ["ada", None, None]
 
 
-async def test_a_guest_whose_host_selects_no_alpn_learns_that_the_host_must_upgrade(real_company):
+@pytest.mark.parametrize("offer", EARLIER_OFFERS)
+async def test_a_guest_learns_that_an_older_host_must_upgrade(real_company, offer):
     old = real_company.puppet()
-    without_alpn(old)
+    outdate(old, offer)
     cause, advice = explain(await real_company.join(old).failure())
-    assert "speaks protocol version 1" in cause
+    assert "has an older p2p-sequence" in cause
     assert advice == "They should upgrade p2p-sequence."
 
 
@@ -181,11 +188,11 @@ async def test_a_hello_that_comes_a_byte_at_a_time_makes_a_link(real_company):
 
 async def test_a_hello_is_not_judged_before_all_of_it_has_come(company):
     old, host = company.puppet(), company.puppet()
-    without_alpn(old)
+    outdate(old, [])
     hello = hello_of(old, host)
     assert ALPN.encode() not in hello
     peeks = [hello[:size] for size in range(1, len(hello) + 1)]
-    assert await handshake.is_version_1(SimpleNamespace(recv=lambda *_: peeks.pop(0)))
+    assert await handshake.is_outdated(SimpleNamespace(recv=lambda *_: peeks.pop(0)))
     assert peeks == []
 
 
@@ -327,7 +334,9 @@ async def test_another_version_is_told_mine_and_nothing_more(real_company):
 
 
 async def test_a_host_of_another_version_is_named_as_such(real_company):
-    assert re.search("version 3.*You should upgrade", await knock_fails(real_company, LATER))
+    assert re.search(
+        "a newer p2p-sequence.*You should upgrade", await knock_fails(real_company, LATER)
+    )
 
 
 async def test_a_knock_tells_the_table_and_believes_no_impossible_count(real_company):

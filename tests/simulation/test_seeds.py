@@ -66,7 +66,7 @@ def test_a_share_for_a_card_that_is_not_due_is_noticed(monkeypatch):
 
 
 def test_an_old_copy_that_does_not_wait_is_noticed(monkeypatch):
-    plan = replace(plan_for(SEED), cheat=None, mishaps=(Mishap(4, "old_copy", (0, 30, 1)),))
+    plan = replace(plan_for(5), cheat=None, mishaps=(Mishap(4, "old_copy", (0, 30, 1)),))
     assert World(plan).run().tally["old copies noticed"] == 1
     monkeypatch.setattr(Resumption, "may_write", True)
     with pytest.raises(Broken, match="accuses honest"):

@@ -102,12 +102,9 @@ def _not_a_table(cause: NotATable) -> Explanation:
 
 @wording_of.register
 def _foreign_version(cause: ForeignVersion) -> Explanation:
-    if cause.where is None:
-        text = f"The host of the table speaks protocol version {cause.version}, which you do not."
-    else:
-        text = (
-            f"The host of {cause.where} speaks protocol version {cause.version}, which you do not."
-        )
-    if cause.version > 1:
+    table = cause.where or "the table"
+    if cause.newer:
+        text = f"The host of {table} has a newer p2p-sequence, which cannot play with yours."
         return Explanation(text, "You should upgrade p2p-sequence.")
+    text = f"The host of {table} has an older p2p-sequence, which cannot play with yours."
     return Explanation(text, "They should upgrade p2p-sequence.")
