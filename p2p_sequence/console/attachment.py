@@ -66,7 +66,7 @@ class Attachment:
         """Until the evening ends, or until `reader` returns, which saves any game and leaves."""
         detach = self.evening.attach(OWNER_IN_LINES, self._changed.set)
         try:
-            await Tasks().run(self.evening.run(), self.for_ever(), *([reader] if reader else []))
+            await Tasks().run(self.evening.run(), self._follow(), *([reader] if reader else []))
         finally:
             detach()
             # What led to a failure is told before the failure.
@@ -87,5 +87,5 @@ class Attachment:
             await self._changed.wait()
             self.catch_up()
 
-    async def for_ever(self) -> None:
+    async def _follow(self) -> None:
         await self.until(lambda: False)

@@ -35,7 +35,8 @@ class _Heard(NamedTuple):
 
     listing: Listing | None = None
     going: bytes | None = None
-    other_version: ForeignVersion | None = None
+    newer: bool | None = None
+    """Set if it speaks another version."""
 
 
 class Finder:
@@ -79,8 +80,8 @@ class Finder:
     @property
     def other_version(self) -> ForeignVersion | None:
         """Set if a table answered in a version that this program does not speak."""
-        versions = (heard.other_version for heard in self._heard.values())
-        return next((version for version in versions if version is not None), None)
+        others = (heard.newer for heard in self._heard.values() if heard.newer is not None)
+        return next((ForeignVersion(None, newer) for newer in others), None)
 
     @property
     def trouble(self) -> Failure | None:
@@ -126,7 +127,7 @@ class Finder:
         try:
             self._heard[place] = await _ask(place)
         except handshake.OtherVersion as error:
-            self._heard[place] = _Heard(other_version=ForeignVersion(None, error.newer))
+            self._heard[place] = _Heard(newer=error.newer)
         except (*BROKEN, BadCharter):
             self._heard.pop(place, None)
         del self._knocking[place]

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from p2p_sequence.console.attachment import InputEnded
 from p2p_sequence.console.plain import front_end as plain
 from p2p_sequence.presenter.viewer import OWNER
-from p2p_sequence.session.causes import GaveUp
 from tests.console.typists import Pipe, piped
 from tests.memory.deals import usual_moves
 from tests.presenter.evenings import NEARLY, until
@@ -67,8 +66,14 @@ async def test_a_pipe_that_stays_open_after_the_game_is_not_waited_for(town):
 async def test_resigning_needs_a_yes(play):
     parting, _ = await play("resign", "quit", command="solo")
     assert parting.unfinished
-    with pytest.raises(GaveUp):
-        await play("resign yes", command="solo")
+    parting, _ = await play("resign yes", command="solo")
+    assert parting.unfinished is None
+
+
+@pytest.mark.parametrize("players", [2, 4])
+async def test_a_pipe_that_ends_on_resigning_stays_until_the_table_has_heard(play, players):
+    parting, company = await play("resign yes", players=players)
+    assert (company["bob"].events("resigned"), parting.unfinished) == ([{"seats": [0]}], None)
 
 
 async def test_a_line_is_its_own_confirmation(town):

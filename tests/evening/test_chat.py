@@ -54,6 +54,18 @@ async def test_a_watcher_who_speaks_without_being_let_in_is_not_heard(town, play
     assert chat(ada) == chat(company["bob"]) == []
 
 
+async def test_a_link_that_is_made_again_repeats_no_old_line_to_a_newcomer(town):
+    ada, company = await town.begin("host", 4, guests=["bob"])
+    wendy = await company.arrive("wendy", "watch")
+    await ada.do("let_in")
+    await wendy.do("say", "before cy came")
+    cy = await company.arrive("cy")
+    lobby = wendy._context.scene._sitting.session.machine.stage
+    lobby._hang_up(lobby._host)
+    await asyncio.sleep(10)
+    assert (chat(cy), len(chat(ada))) == ([], 1)
+
+
 async def test_one_who_was_let_in_stays_in_for_the_game(town):
     ada, company = await town.begin(guests=[])
     wendy = await company.arrive("wendy", "watch")

@@ -4,10 +4,12 @@ import asyncio
 from unittest.mock import patch
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.presenter.viewer import OWNER
 from p2p_sequence.session.causes import UntrustedCharter
 from p2p_sequence.session.commands import Ready, Stand
+from p2p_sequence.session.lobby.consent import MOST_PEOPLE, Consent
 from p2p_sequence.session.lobby.guest import GuestLobby
 from p2p_sequence.session.lobby.guest_list import GuestList
 from p2p_sequence.wire.lobby import Start2
@@ -90,6 +92,45 @@ async def test_arrivals_new_names_and_my_own_change_of_team_need_no_asking(town)
     await ada.do("begin")
     await bob.reaches("game")
     assert (bob.model(OWNER).me.team, told(bob, "not_ready")) == (0, [])
+
+
+@pytest.fixture
+async def consent(town):
+    """Bob's, with the plan that he was ready for. He is in seat 1, and di is his partner."""
+    _, bob, *_ = await table_of_four(town)
+    plan = bob._context.scene._sitting.session.machine.stage.saved.plan
+    return Consent(plan.seats[1].computer, plan), plan
+
+
+def reseated(plan, *order):
+    return replace(plan, seats=tuple(None if n is None else plan.seats[n] for n in order))
+
+
+async def test_partners_cannot_be_changed_behind_a_plan_that_leaves_me_out(consent):
+    bobs, plan = consent
+    assert not bobs.covers(reseated(plan, 0, None, 3, 2))
+
+
+@pytest.mark.parametrize("disguise", [{"number": 99}, {"name": "somebody else"}])
+async def test_a_partner_who_is_moved_is_known_by_either_name_or_number(consent, disguise):
+    bobs, plan = consent
+    ada, bob, _, di = plan.seats
+    assert not bobs.covers(replace(plan, seats=(ada, bob, replace(di, **disguise), None)))
+
+
+async def test_asking_for_another_team_agrees_to_one_move(consent):
+    bobs, plan = consent
+    bobs.ask_to_move(plan.seats[1].number)
+    assert bobs.covers(reseated(plan, 0, None, 1, 3))
+    assert not bobs.covers(reseated(plan, 0, 1, None, 3))
+
+
+async def test_a_host_that_shows_people_without_end_is_asked_about_again(consent):
+    bobs, plan = consent
+    *others, last = plan.seats
+    strangers = (replace(last, number=100 + n, name=f"guest {n}") for n in range(MOST_PEOPLE))
+    covered = [bobs.covers(replace(plan, seats=(*others, each))) for each in strangers]
+    assert (covered[0], covered[-1]) == (True, False)
 
 
 async def test_a_pipe_stays_ready(town):

@@ -9,6 +9,8 @@ from p2p_sequence.errors import Failure
 
 MIDNIGHT = 1_800_000_000.0
 """The time of day at which every evening begins."""
+MOST_WAITS = 200_000
+"""After so many, a test is taken to wait for ever, which heartbeats would otherwise allow."""
 
 
 @dataclass(eq=False)
@@ -37,10 +39,14 @@ class _Skipper(selectors.SelectSelector):
     """In place of waiting, it moves the time on."""
 
     now = 0.0
+    waits = 0
 
     def select(self, timeout=None):
         if timeout is None:
             raise RuntimeError("every task is waiting, and no timer will ever wake one")
+        self.waits += timeout > 0
+        if timeout > 0 and self.waits == MOST_WAITS:
+            raise RuntimeError("the timers go on, and the test never ends")
         self.now += timeout
         return []
 

@@ -166,6 +166,12 @@ class Computer(Evening):
         return self.stage(SHARED_SCREEN)
 
     @property
+    def sits_in_a_lobby(self) -> bool:
+        """Also behind the last game's ending."""
+        lobby = self._context.scene._sitting.view.lobby
+        return lobby is not None and lobby.connected
+
+    @property
     def snapshot(self) -> Snapshot:
         """Its latest game as its peer knows it, with every hand that it holds."""
         return self._town.peers[self.machine].snapshot()
@@ -391,7 +397,7 @@ class Company:
         """Until the game's record is saved, and the next lobby is open or the evening is over."""
 
         def has_it_behind(each: Computer) -> bool:
-            return each.table_stage == "lobby" or bool(each.model(OWNER).action("say"))
+            return each.table_stage == "lobby" or each.sits_in_a_lobby
 
         await until(self._is_decided)
         await until(lambda: all(map(has_it_behind, self.computers)))

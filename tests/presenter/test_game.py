@@ -112,7 +112,7 @@ async def test_a_vote_is_confirmed_and_is_about_those_who_were_missing_when_aske
     assert refusal(evening, OWNER, "vote", vote.subject, confirmed=True).grounds == "not_now"
     assert "does not count as a win" in evening.model(OWNER).action("vote").confirm.text
     await do(evening, OWNER, "vote")
-    assert evening.model(OWNER).guidance.text == "1 of 2 agree to claim the win by forfeit."
+    assert evening.model(OWNER).guidance.text == "1 of 2 agree to claim the win by forfeit: ada."
     await until(lambda: company["cy"].snapshot.willing == (0,))
     await do(evening, OWNER, "unvote")
     await until(lambda: company["cy"].snapshot.willing == ())
@@ -123,7 +123,7 @@ async def test_a_vote_is_confirmed_and_is_about_those_who_were_missing_when_aske
 @pytest.mark.parametrize(
     ("command", "players", "stand_ins", "cost"),
     [
-        ("solo", 2, None, "It ends here, with no winner."),
+        ("solo", 2, None, "The game ends here."),
         ("host", 2, None, "That ends the game, with a win by forfeit for Green."),
         ("host", 3, False, "Your cards go back into the pile unseen. Blue is out."),
         ("host", 4, False, "Your cards go back into the pile unseen. A teammate takes the turns."),
@@ -132,6 +132,14 @@ async def test_a_vote_is_confirmed_and_is_about_those_who_were_missing_when_aske
 async def test_resigning_is_confirmed_with_its_cost(begin, command, players, stand_ins, cost):
     evening, _ = await begin(command, players, reader="pipe", stand_ins=stand_ins)
     assert str(refusal(evening, OWNER, "resign")).endswith(cost)
+    await do(evening, OWNER, "resign")
+    await asyncio.sleep(10)
+    assert told(evening, kind="we_resigned") and not evening.task.done()
+
+
+@pytest.mark.parametrize(("command", "players"), [("solo", 2), ("host", 2), ("host", 3)])
+async def test_a_program_that_resigns_ends_with_nothing_to_resume(begin, command, players):
+    evening, _ = await begin(command, players, reader="program")
     await do(evening, OWNER, "resign")
     with pytest.raises(GaveUp):
         await evening.task
@@ -183,20 +191,21 @@ async def test_links_that_are_still_being_made_raise_no_alarm_at_first(begin):
     await before.crash()
     evening = before.again("resume").start()
     await asyncio.sleep(1)
-    assert evening.model(OWNER).status.text == "Your turn." and "cut off" not in told(evening)
+    assert evening.model(OWNER).status.text.startswith("Before you play on, bob must confirm")
+    assert "cut off" not in told(evening)
     await until(lambda: "You are cut off from bob." in told(evening))
     assert evening.model(OWNER).status.tone == "alert"
 
 
-async def test_a_paused_game_says_whom_it_waits_for_and_urges_no_claim(begin):
+async def test_a_paused_game_says_whom_it_waits_for_and_that_a_vote_is_possible(begin):
     evening, company = await begin(dealer=0)
     await company.depart("bob")
     await until(lambda: "vote" in names(evening))
     model = evening.model(OWNER)
     assert model.status.text == "The game is paused. Waiting for bob."
-    assert model.table.seats[1].state == "paused" and model.action("vote").place == "menu"
+    assert model.table.seats[1].state == "paused" and model.action("vote").place == "main"
     assert "bob has stopped for now" in told(evening)
-    assert "claim" not in told(evening) + model.guidance.text
+    assert model.guidance.text.endswith("You can wait for bob, or claim the win by forfeit.")
 
 
 async def test_the_clock_counts_down_for_all_and_warns_the_mover(begin):

@@ -109,7 +109,8 @@ async def test_the_host_changes_the_table_and_a_refused_change_leaves_the_form_o
     await settle()
     assert evening.stage(OWNER) == "lobby" and "A table of 6 players in 3 teams" in told(evening)
     await do(evening, OWNER, "change_table")
-    assert form(evening) == {**before, "players": "6/3"} and before["stand_ins"] == "yes"
+    assert form(evening) == {**before, "players": "6/3", "stand_ins": "no"}
+    assert before["stand_ins"] == "yes"
 
 
 async def test_the_lobby_says_who_is_away_and_how_the_rules_differ(begin):

@@ -30,6 +30,7 @@ TRICKS = (
     "a rising ballot",
     "a ballot out of reach",
     "a ballot left behind",
+    "a new start at every beat",
 )
 LAST = 2**32 - 1
 ROUND = 0.5
@@ -100,6 +101,9 @@ class Spoiler(Node):
                 return message if target == self._favourite else None
             case Drop(), trick if trick not in HIDING:
                 return None
+            case Presence(), "a new start at every beat" if said.stance.leavers:
+                stance = said.stance if said.beat % 2 else Stance(0, (), ())
+                return signed(replace(said, boot=said.boot + said.beat, stance=stance))
             case Presence(), _ if said.stance.leavers:
                 return signed(replace(said, stance=self._stance(target, said)))
         return message

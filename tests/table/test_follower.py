@@ -70,6 +70,9 @@ def test_a_late_watcher_gets_every_move_and_no_hand_until_the_end(version):
     seen = watcher.follower.snapshot()
     assert (seen.computer, seen.hands, seen.shown, seen.view) == (None, {}, {}, None)
     assert (seen.game, seen.words) == (table.state.game, table[0].snapshot().words)
+    table[1].say(1, "not for the watcher", table.now)
+    table.wait(0.5)
+    watcher.feed.add_chat()
     table[1].say(1, "hello", table.now)
     table.moving = True
     table.run(lambda: watcher.catch_up() < 0 or watcher.follower.done)

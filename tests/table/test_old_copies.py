@@ -5,13 +5,14 @@ from msgspec.structs import replace
 
 from p2p_sequence.rules.moves import IllegalMove
 from p2p_sequence.table.events import Left, OldCopy, Said
+from p2p_sequence.table.resuming.accounts import LARGEST_MOVE
 from p2p_sequence.table.resuming.inquiries import PACE
 from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.fields import FRAME_SIZE
 from p2p_sequence.wire.inquiry import UNSIGNED, Account, Inquiry, signed_by
-from p2p_sequence.wire.signed import Drop, Entry, Resign, Signed
+from p2p_sequence.wire.signed import Drop, Entry, Resign, Signed, Stance
 from tests.table.seating import key_of
-from tests.table.tables import Table, drops_at, says, signed
+from tests.table.tables import Table, drops_at, presence_at, says, signed
 
 LINE = [(0, 1), (1, 2)]
 
@@ -330,6 +331,36 @@ def test_a_flood_of_inquiries_gets_few_accounts_and_the_last_is_answered():
     assert mine[-1].inquiry.line == 199
 
 
+def test_only_a_computers_first_account_counts():
+    table, inquiry = waiting(3)
+    resignation = signed(Resign(table.state.table, 0, 0))
+    table.inject(1, 0, account(1, inquiry), account(1, inquiry, held=(resignation,)))
+    assert table.wait(1)[0].ending is None
+
+
+def test_an_account_is_passed_on_once():
+    table, inquiry = waiting(4)
+    answer = account(2, inquiry)
+    assert (3, answer) in table.inject(2, 1, answer)
+    assert (3, answer) not in table.wait(1).inject(2, 1, answer)
+
+
+def test_an_entry_that_my_journal_has_is_not_kept_from_an_account():
+    table, inquiry = waiting(3)
+    known = tuple(table[0].chain.entries(0).values())
+    table.inject(1, 0, account(1, inquiry, held=known))
+    assert table[0]._resumption._entries == {}
+
+
+def test_an_entry_too_large_for_a_move_does_not_crowd_one_out_of_an_account():
+    table, _ = waiting()
+    ahead = Entry(table.state.table, 0, table.state.step + 1, bytes(32), bytes(LARGEST_MOVE))
+    move = replace(ahead, body=b"move")
+    table.inject(0, 1, signed(ahead), signed(move))
+    held = sent(table.wait(2), Account)[-1].held
+    assert [it.read() for it in held if says(it, Entry)] == [move]
+
+
 def test_a_cheat_cannot_make_an_account_too_large_to_send():
     table, _ = waiting()
     state = table.state
@@ -405,6 +436,19 @@ def test_an_old_copy_shows_no_lower_ballot_than_it_has_shown():
     shown = table[0].voter.vote.current.number
     restore(table, 0, copy)
     assert table.wait(2)[0].voter.vote.current.number >= shown > 0
+
+
+def test_an_old_copy_takes_up_no_stance_whose_signed_ballots_it_has_not_been_shown():
+    table, inquiry = waiting(3)
+    later = presence_at(table.state, 0, stance=Stance(5, (2,), (4,)))
+    table.inject(1, 0, account(1, inquiry, held=(signed(later),)))
+    assert table.wait(1)[0].voter.vote.current.number == 0
+
+
+def test_a_drop_that_leaves_me_out_is_not_followed_as_one_that_i_forgot():
+    table, _ = waiting(3)
+    table.inject(1, 0, *map(signed, drops_at(table.state, [0])))
+    assert (table[0].ousted, table.told(0, OldCopy)) == (True, [])
 
 
 def test_i_take_no_stance_while_one_who_would_stay_has_not_answered():

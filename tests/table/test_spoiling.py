@@ -9,7 +9,7 @@ from p2p_sequence.table.events import Said
 from p2p_sequence.table.gossip.inbox import DROPS, VERSIONS, VOTES
 from p2p_sequence.table.gossip.intake import RATES, VOTE_RATE
 from p2p_sequence.table.voting.holdup import MAJORITY_PATIENCE, STANCE_PATIENCE
-from p2p_sequence.table.voting.spoilers import LEADS
+from p2p_sequence.table.voting.spoilers import LEADS, RELAPSES
 from p2p_sequence.table.voting.vote import CLIMB, CLIMBS
 from p2p_sequence.wire import bodies
 from p2p_sequence.wire.codec import Malformed
@@ -222,7 +222,7 @@ def test_a_link_has_room_and_allowance_for_whole_votes_and_only_its_own():
     assert set(inbox.complete.values()) == held
 
 
-def test_a_vote_is_sent_in_parts_too_for_a_peer_that_skips_it_whole():
+def test_a_vote_is_sent_in_parts_too():
     table = Table(4).pause()
     table.tamper = lambda _, to, it: None if isinstance(it, Aside) else it
     table.inject(3, 0, whole(table.state, [0, 1, 2]))
@@ -373,6 +373,43 @@ def test_a_stance_that_goes_back_marks_a_spoiler_at_every_computer(name, order):
     assert table[0].voter.spoilers.found == set()
     assert (1, signed(other)) in table.inject(2, 0, signed(other))
     assert table[0].voter.spoilers.found == {2}
+
+
+def test_a_new_start_that_goes_back_marks_a_spoiler_until_it_catches_up_or_does_so_too_often():
+    table = Table(4).pause()
+    shown = presence_at(table.state, 2, stance=Stance(2, (3,), ()))
+    table.inject(2, 0, signed(shown))
+    for boot in range(1, RELAPSES + 1):
+        assert table[0].voter.spoilers.found == set()
+        behind = signed(replace(shown, boot=boot, beat=1, stance=Stance(0, (), ())))
+        assert (1, behind) in table.inject(2, 0, behind)
+        assert table[0].voter.spoilers.found == {2}
+        table.inject(2, 0, signed(replace(shown, boot=boot, beat=2)))
+    assert table[0].voter.spoilers.found == {2}
+
+
+def test_a_leaver_is_no_spoiler_and_is_not_passed_on_as_one():
+    table = Table(4).pause()
+    table.resign(3)
+    table.run(lambda: table[0].chain.drops)
+    far = signed(presence_at(table.state, 3, stance=Stance(LAST, (1,), ())))
+    assert (1, far) not in table.inject(2, 0, far)
+    assert table[0].voter.spoilers.found == set()
+
+
+def test_one_who_follows_a_computer_that_i_have_named_takes_no_lead():
+    table = Table(4).pause(mover=0)
+    spoil(table, 3, STANCES["none"])
+    table.resign(2)
+    table.wait(STANCE_PATIENCE + 5)[0].consent(True)
+    assert table.wait(1)[0].voter.vote.current.leavers == (2, 3)
+    table.tamper = lambda source, _, it: None if source == 3 else it
+    for n in range(LEADS + 4):
+        rising = presence_at(table.state, 3, 10_000 + n, stance=Stance(5 + n, (2,), ()))
+        table.inject(3, 1, signed(replace(rising, links=(0, 1))))
+        table.wait(0.5)
+    assert table[1].voter.vote.current.number > LEADS
+    assert 1 not in table[0].voter.spoilers.found
 
 
 def test_whoever_keeps_raising_the_ballot_is_a_spoiler_and_not_those_who_follow():

@@ -120,7 +120,7 @@ class Commands:
             say("You are not voting to go on without anyone.")
         elif name == "resign" and self._piped:
             # The end of a pipe must not close the evening before the table has heard.
-            await attachment.for_ever()
+            await attachment.until(lambda: attachment.stage != "game" or not attachment.model.me)
         elif name == "replay" and self._piped:
             # The record is checked first, and a warning says if it could not be.
             printer, warnings = self._printer, self._printer.warnings

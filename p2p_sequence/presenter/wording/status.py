@@ -42,7 +42,7 @@ WILL_WATCH = "You have no seat, so you will watch the game."
 CAN_STILL_MOVE = "It is your turn, and you can still move."
 IN_DOUBT = "They may have left, or your network may be down. The game is saved."
 PAUSED_GUIDANCE = "It goes on by itself once they have run `p2p-sequence resume`."
-VOTE_TO_COME = "If they are not back within five minutes, a vote can go on without them."
+VOTE_TO_COME = "If they stay away, a vote to go on is offered within five minutes."
 WARNED = "Move now, or the others may go on without you."
 SAVING = "Saving the record..."
 CLOCK_RUNS_OUT = "When the time is up, a move is made for whoever is thinking."
@@ -120,7 +120,9 @@ def waiting_for(table: Snapshot) -> str:
     # While the vote is against a slow mover, what is awaited of them is still a move.
     moving = table.activity == "moving" or table.warned in table.awaited
     others = [seat for seat in table.awaited if moving or seat not in table.seats]
-    if away := [seat for seat in others if seat in table.unreachable]:
+    # A computer that has resumed deals nothing until those who are away have answered it.
+    needed = sorted({*others, *table.droppable}) if table.activity == "drawing" else others
+    if away := [seat for seat in needed if seat in table.unreachable]:
         return f"Waiting for {few_names(away, players)}, who cannot be reached."
     if not others:
         return _BUSY.get(table.activity, "Dealing.")

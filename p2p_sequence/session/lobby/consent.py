@@ -19,6 +19,8 @@ class Consent:
         self._terms: tuple[Terms, Customs] | None = None
         self._teams: dict[tuple[bytes, int | str], int] = {}
         """Each person's, by their computer and their number, and again by their name."""
+        self._mine: dict[int, int] = {}
+        """Each of my players' last team, since a plan could leave one out to hide a change."""
         self._moving: set[int] = set()
         if plan:
             self.covers(plan)
@@ -31,7 +33,8 @@ class Consent:
         """False once the terms change, or one of mine changes team, or anyone's partners do."""
         self._terms = self._terms or (plan.terms, plan.customs)
         people = [(n % plan.terms.teams, it) for n, it in enumerate(plan.seats) if is_person(it)]
-        mine = {team for team, it in people if it.computer == self._me}
+        self._mine |= {it.number: team for team, it in people if it.computer == self._me}
+        mine = set(self._mine.values())
         same = self._terms == (plan.terms, plan.customs)
         for team, it in people:
             marks = (it.computer, it.number), (it.computer, it.name)

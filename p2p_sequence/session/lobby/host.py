@@ -39,6 +39,8 @@ from p2p_sequence.wire.lobby import (
 PING = 2.0
 RETRY = 0.1
 """Seconds until a `Party` that came too fast is looked at again."""
+DEPARTED = 64
+"""Computers whose lines are still counted once they have gone, since they may return."""
 
 
 def first_plan(setup: Setup, host: bytes, players: Sequence[Applicant], bots: int) -> Plan:
@@ -148,7 +150,9 @@ class HostLobby(Lobby):
     def gone(self, key: bytes) -> None:
         if self._guests.pop(key, None):
             self._seating.seat(key, ())
-            self.saved.lines.pop(key, None)
+            departed = [each for each in self.saved.lines if each not in self._guests]
+            for each in departed[:-DEPARTED]:
+                del self.saved.lines[each]
             self._refusing_since.pop(key, None)
 
     def work(self) -> bool:

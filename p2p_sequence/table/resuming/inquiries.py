@@ -8,6 +8,7 @@ refused for coming too fast, so no flood or replay can crowd out an honest compu
 """
 
 import math
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple, TypeAlias
 
@@ -21,6 +22,8 @@ PACE = 0.25
 """The least time between two sendings for one slot."""
 ANSWER_TIME = 2.0
 """Seconds after which the asker's wait is the fault of a computer that is there and is silent."""
+EXCUSES = 3
+"""How often at one head that can be so. An honest asker needs one each time that it restarts."""
 
 _Slot: TypeAlias = tuple[int, int]
 """An asker and a writer: the same computer for an inquiry, and two for an account."""
@@ -47,8 +50,8 @@ class Inquiries:
         self._asked_at: dict[int, float] = {}
         self._answers: dict[_Slot, Account] = {}
         self._debts: dict[_Slot, _Debt] = {}
-        self._paid_late: dict[_Slot, bytes] = {}
-        """The head at which each was."""
+        self._paid_late: Counter[_Slot] = Counter()
+        self._paid_late_at = chain.state.head
         self._unsent: dict[_Slot, int | None] = {}
         """Each with the neighbour that has it already."""
         self._sent_at: dict[_Slot, float] = {}
@@ -80,7 +83,7 @@ class Inquiries:
         if (debt := self._debts.get(slot)) and stamp >= debt.stamp:
             del self._debts[slot]
             if now - debt.since >= ANSWER_TIME:
-                self._paid_late[slot] = self._chain.state.head
+                self._late_payments()[slot] += 1
 
     def send_due(self, now: float) -> None:
         for slot in [each for each in self._unsent if self._due(each) <= now]:
@@ -101,8 +104,8 @@ class Inquiries:
     def debtors(self, asker: int, away: Collection[int], now: float) -> list[int]:
         """The computers whose fault it is that this one cannot write.
 
-        One that is there excuses the asker only once at a head, or two cheats could take turns at
-        being late for ever.
+        One that is there excuses the asker only a few times at a head, or two cheats could take
+        turns at being late for ever.
         """
         state = self._chain.state
         if now - self._asked_at.get(asker, -math.inf) >= QUIET:
@@ -112,21 +115,28 @@ class Inquiries:
             for (creditor, debtor), debt in self._debts.items()
             if creditor == asker and debtor in state.writers
             if debtor in away
-            or (
-                now - debt.since >= ANSWER_TIME
-                and self._paid_late.get((asker, debtor)) != state.head
-            )
+            or (now - debt.since >= ANSWER_TIME and self._late_payments()[asker, debtor] < EXCUSES)
         ]
+
+    def _late_payments(self) -> Counter[_Slot]:
+        """Those at my present head."""
+        if self._paid_late_at != self._chain.state.head:
+            self._paid_late, self._paid_late_at = Counter(), self._chain.state.head
+        return self._paid_late
 
     def _hear_inquiry(self, inquiry: Inquiry, source: int | None, now: float) -> None:
         asker, known = inquiry.writer, self._inquiries.get(inquiry.writer)
         newest = known if known and known.stamp >= inquiry.stamp else inquiry
+        # A neighbour that passes an older one on has missed the newest, or has restarted since.
+        behind = source is not None and inquiry.stamp < newest.stamp
         # Even an older one is answered, or a cheat could name me only to others and have me blamed.
-        if self._me in inquiry.of and self._answered.get(asker) != newest:
+        if self._me in inquiry.of and (behind or self._answered.get(asker) != newest):
             self._unsent[asker, self._me] = None
+        if behind:
+            self._unsent |= {slot: None for slot in self._answers if slot[0] == asker}
         if known and newest is known:
-            # An old copy must learn of the run that outranks it.
-            if known.nonce != inquiry.nonce:
+            # An old copy, too, must learn of the run that outranks it.
+            if behind or known.nonce != inquiry.nonce:
                 self._unsent[asker, asker] = None
             return
         if not known or known.nonce != inquiry.nonce:

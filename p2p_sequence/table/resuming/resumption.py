@@ -105,12 +105,15 @@ class Resumption:
         step = self._chain.state.step
         return {it for it in self.unheard if (last := self._lasts.get(it)) and last.step > step}
 
+    def debtors(self, asker: int, away: Collection[int], now: float) -> Collection[int]:
+        """The computers whose fault it is that this one, which may be mine, is still waiting."""
+        return self.unheard if asker == self._me else self._inquiries.debtors(asker, away, now)
+
     def answerable(self, missing: Collection[int], away: Collection[int], now: float) -> list[int]:
         """These writers, with each that waits for accounts replaced by those who owe them."""
         lineup, writers = self._chain.lineup, set[int]()
         for writer in missing:
-            asker = lineup.computer_of[writer]
-            owing = self.unheard if asker == self._me else self._inquiries.debtors(asker, away, now)
+            owing = self.debtors(lineup.computer_of[writer], away, now)
             writers.update(lineup.writers_of(owing) if owing else [writer])
         return sorted(writers)
 

@@ -6,12 +6,16 @@ one mind.
 """
 
 from collections.abc import Collection, Iterator, Mapping
+from typing import TypeAlias
 
 from p2p_sequence.table.voting.holdup import MAJORITY_PATIENCE, STANCE_PATIENCE
 from p2p_sequence.table.voting.voter import Voter
 from p2p_sequence.wire.signed import Stance
 
 NO_STANCE = Stance(0, (), ())
+
+_Debts: TypeAlias = Mapping[int, Collection[int]]
+"""For each computer that stays, those whose accounts it lacks after resuming."""
 
 
 class Holdouts:
@@ -30,17 +34,25 @@ class Holdouts:
     def restart(self, now: float) -> None:
         self._since = dict.fromkeys(self._since, now)
 
-    def review(self, away: Collection[int], now: float) -> dict[int, float]:
+    def review(self, away: Collection[int], owed: _Debts, now: float) -> dict[int, float]:
         """The computers that are late, each with how long I have waited for it."""
         vote = self._voter.vote
         if vote is not self._vote:
             self._vote, self._since, self._reached = vote, {}, {}
         self._reached[vote.current.leavers] = vote.current.number
-        self._since = {fault: self._since.get(fault, now) for fault in self._faults(away)}
+        faults = (*self._debtors(owed), *self._faults(away, owed))
+        self._since = {fault: self._since.get(fault, now) for fault in faults}
         waits = sorted((now - since, *fault) for fault, since in self._since.items())
         return {peer: waited for waited, peer, allowed in waits if waited >= allowed}
 
-    def _faults(self, away: Collection[int]) -> Iterator[tuple[int, float]]:
+    def _debtors(self, owed: _Debts) -> Iterator[tuple[int, float]]:
+        """One that has resumed can name only all who owe it an account, so each holds up a vote."""
+        debtors = {debtor for each in owed.values() for debtor in each}
+        stances = self._voter.all_stances().values() if debtors else ()
+        if self._voter.quitters or any(each and each.leavers for each in stances):
+            yield from ((debtor, STANCE_PATIENCE) for debtor in debtors)
+
+    def _faults(self, away: Collection[int], owed: _Debts) -> Iterator[tuple[int, float]]:
         voter, mine = self._voter, self._vote.current
         if not mine.leavers:
             return
@@ -50,10 +62,12 @@ class Holdouts:
         settled = _settled(stances, mine.leavers, (voter.me, *voter.others), len(voters))
         is_due = bool(quitters) or not settled.isdisjoint(mine.leavers)
         for peer, stance in stances.items():
-            if peer == voter.me:
+            # It cannot take my stance while I spare one who owes it an account.
+            if peer == voter.me or not set(owed[peer]).issubset(mine.leavers):
                 continue
             spoils = peer in spoilers and (voter.frozen or not spoilers.issuperset(mine.leavers))
-            if spoils or not quitters.issubset(stance.leavers):
+            needs_no_thought = quitters.issuperset(owed[peer])
+            if spoils or (needs_no_thought and not quitters.issubset(stance.leavers)):
                 yield peer, STANCE_PATIENCE
             differs = settled.intersection({*stance.leavers} ^ {*mine.leavers}) - {peer}
             # While a spoiler stays, the ballot may rise faster than an honest computer follows.

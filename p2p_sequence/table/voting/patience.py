@@ -24,6 +24,8 @@ class Resuming(Protocol):
     @property
     def ahead(self) -> set[int]: ...
 
+    def debtors(self, asker: int, away: Collection[int], now: float) -> Collection[int]: ...
+
     def answerable(
         self, missing: Collection[int], away: Collection[int], now: float
     ) -> list[int]: ...
@@ -99,7 +101,8 @@ class Patience:
 
     def _review_holdup(self, away: list[int], now: float) -> list[TableEvent]:
         chain, voter, stalling = self._chain, self._voter, self.holdup.stalling
-        late = {} if chain.decided else self._holdouts.review(away, now)
+        owed = {it: self._resumption.debtors(it, away, now) for it in (self._me, *voter.others)}
+        late = {} if chain.decided else self._holdouts.review(away, owed, now)
         missing = voter.answerable(away) if voter.frozen else self._answerable(away)
         missing = self._resumption.answerable(missing, away, now)
         missing = [] if chain.decided else [each for each in missing if each not in self._mine]
@@ -108,7 +111,7 @@ class Patience:
         holdouts = {
             writer: waited
             for peer, waited in late.items()
-            for writer in self._resumption.answerable(chain.lineup.writers_of([peer]), away, now)
+            for writer in chain.lineup.writers_of([peer])
         }
         self.holdup.review(
             now, missing, away, self._allowed(), voting, expected, self.paused, holdouts

@@ -14,6 +14,8 @@ from p2p_sequence.wire.signed import Presence, Signed
 
 LEADS = 16
 """How often a stayer may be the first at a higher ballot, at one head."""
+RELAPSES = 4
+"""How many of a stayer's starts may begin behind an earlier one, as an old copy's do."""
 
 
 class Spoilers:
@@ -26,12 +28,15 @@ class Spoilers:
         self._highest: Counter[int] = Counter()
         self._leads: Counter[int] = Counter()
         self._two_faced: set[int] = set()
+        self._relapses: dict[int, dict[int, Presence]] = {}
+        """For each stayer, by the start that went back, the presence that it went back on."""
 
     @property
     def found(self) -> set[int]:
         """One that is out of my reach counts too, unless it may only be following another."""
         mine = self.vote.current
         found = self._two_faced | {peer for peer, leads in self._leads.items() if leads >= LEADS}
+        found |= {peer for peer in self._relapses if self._stays_back(peer)}
         top = self._top if found.issubset(mine.leavers) else None
         return found | {
             peer
@@ -45,9 +50,12 @@ class Spoilers:
         That is so only a few times at each head, so all such can be passed on.
         """
         peer, here = said.writer, said.parent == self.vote.parent
-        lies = peer not in self._two_faced and self._is_contradicted(said)
+        retreats = [] if peer in self._two_faced else self._retreats(said)
+        lies = any(earlier.boot == later.boot for earlier, later in retreats)
+        known = self._relapses.get(peer, {})
+        relapses = {later.boot: earlier for earlier, later in retreats if later.boot not in known}
         rises = here and said.stance.ballot > self._highest[peer]
-        if not (lies or rises or (here and peer not in self._first)):
+        if not (lies or relapses or rises or (here and peer not in self._first)):
             return False
         if peer not in self.vote.others or not self._chain.is_authentic(item, said):
             return False
@@ -58,9 +66,11 @@ class Spoilers:
             self._highest[peer] = said.stance.ballot
         if leads:
             self._leads[peer] += 1
-        if lies:
+        if relapses:
+            self._relapses[peer] = known | relapses
+        if lies or len(known | relapses) >= RELAPSES:
             self._two_faced.add(peer)
-        return lies or leads
+        return lies or leads or bool(relapses)
 
     @property
     def _top(self) -> int:
@@ -69,21 +79,29 @@ class Spoilers:
         return max([mine.number, *theirs])
 
     def _takes_the_lead(self, said: Presence) -> bool:
-        """While a spoiler stays, another who seems to lead may only have heard from it first."""
+        """Whoever seems to lead may only be following a spoiler, or one of my leavers."""
         leavers = self.vote.current.leavers
         if said.writer in leavers or not self.found.issubset(leavers):
             return False
-        return said.stance.ballot > self._top
+        return said.stance.ballot > self._top and set(leavers).issubset(said.stance.leavers)
 
-    def _is_contradicted(self, said: Presence) -> bool:
+    def _retreats(self, said: Presence) -> list[tuple[Presence, Presence]]:
+        """Each earlier and later presence, of which this is one, where the later goes back."""
         known = filter(None, (self._first.get(said.writer), self._presences.presence(said.writer)))
-        return any(
-            _goes_back(earlier, later)
+        return [
+            (earlier, later)
             for other in known
             if self.vote.parent in (said.parent, other.parent)
             for earlier, later in ((said, other), (other, said))
             if (earlier.boot, earlier.beat) <= (later.boot, later.beat)
-        )
+            if _goes_back(earlier, later)
+        ]
+
+    def _stays_back(self, peer: int) -> bool:
+        """An old copy soon stands where its later run stood, and is then no spoiler."""
+        latest = self._presences.presence(peer)
+        abandoned = self._relapses[peer].values()
+        return latest is not None and any(_goes_back(each, latest) for each in abandoned)
 
 
 def _goes_back(earlier: Presence, later: Presence) -> bool:

@@ -201,13 +201,13 @@ async def test_a_nudge_goes_out_and_one_that_comes_rings_the_bell(at_table):
         assert terminal.written.getvalue().count("\a") == rung + 1
 
 
-async def test_a_paused_game_says_so_and_offers_no_claim(at_table):
+async def test_a_paused_game_says_so_and_that_a_vote_is_possible(at_table):
     async with at_table(dealer=0) as (terminal, company):
         await company.depart("bob")
         await until(lambda: company.mine.snapshot.droppable)
         await settle()
         await terminal.shows("The game is paused. Waiting for bob.")
-        assert "claim" not in terminal.text and "v vote" not in terminal.text
+        await terminal.shows("It goes on by itself", "Press v to vote")
 
 
 async def test_undo_takes_my_chip_off_the_board(at_table):

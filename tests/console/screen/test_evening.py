@@ -8,7 +8,6 @@ from p2p_sequence.bots.review import Opinion
 from p2p_sequence.presenter import replay as replaying
 from p2p_sequence.presenter.wording import review
 from p2p_sequence.rules.moves import Move
-from p2p_sequence.session.causes import GaveUp
 from tests.console.screen.driver import (
     CTRL_C,
     END,
@@ -122,16 +121,15 @@ async def test_ctrl_c_closes_the_session_and_gives_the_terminal_back(at_table):
     assert "\x1b[?1049l" in terminal.written.getvalue()
 
 
-async def test_resigning_asks_first_and_lets_the_failure_out(at_table):
+async def test_resigning_asks_first_and_leads_to_the_next_game(at_table):
     async with at_table() as (terminal, company):
         terminal.type(ESCAPE)
         await terminal.shows("Leave for now")
         terminal.type("r", ENTER, "d6", ENTER)
         await terminal.shows("You played")
         terminal.type("resign", ENTER, YES)
-        with pytest.raises(GaveUp):
-            await terminal.result()
-    assert company.mine.is_closed
+        await terminal.shows("Green", "rematch")
+        assert not company.mine.is_closed
 
 
 def replay_of(town, audit):

@@ -186,7 +186,7 @@ async def test_the_vote_says_what_it_would_do(at_table, players, missing, offer,
 async def test_resigning_says_that_the_cards_are_mine(at_table):
     async with at_table(4) as (terminal, _):
         terminal.type("resign", ENTER)
-        await terminal.shows("Your cards go back")
+        await terminal.shows("It is a loss.", "next game. Your ", "cards go back")
 
 
 async def test_the_order_of_play_and_the_way_to_swap_a_dead_card_are_told(at_table):
