@@ -184,7 +184,7 @@ async def test_three_who_resume_are_shown_when_they_can_vote_and_who_has(town):
         await computer.interrupt()
     ada, bob, cy = (each.again().start() for each in (ada, company["bob"], company["cy"]))
     await asyncio.sleep(20)
-    assert "within five minutes, a vote" in ada.model(grace).guidance.text
+    assert "a vote to go on is offered within five minutes" in ada.model(grace).guidance.text
 
     await asyncio.sleep(290)
     assert bob.model(OWNER).action("vote").place == "main"
