@@ -46,7 +46,7 @@ async def attend(evening, games):
 
 async def main(folder, games, address=None):
     driver.BOT_PACE = 0
-    setup = Setup(Settings.choose(3, target=1))
+    setup = Setup.usual(Settings.choose(3, target=1))
     opening = Opening("join", where=address) if address else Opening("host", setup, bots=1)
     network = {"bind": "127.0.0.1", "port": 0, "discovery": False}
     evening = Evening(opening, Options(Path(folder), Path(folder).name, attended=True, **network))

@@ -127,6 +127,7 @@ def test_every_hint_has_a_short_reason():
     assert all(0 < len(reason) <= 60 for reason in reasons)
 
 
+@pytest.mark.slow
 def test_normal_beats_easy():
     def bot(level):
         return lambda view: choose(view, level, 1, ticks(0))

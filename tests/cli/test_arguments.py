@@ -65,23 +65,13 @@ def test_help_imports_no_command():
     assert not loaded & {*ONLY_FOR_A_TABLE, "asyncio", "p2p_sequence.bots"}
 
 
-@pytest.fixture(scope="module")
-def loaded_by_a_bot():
+def test_a_bot_starts_without_the_libraries_of_screens_pages_and_discovery():
     loaded = modules_loaded_by(
         "import io; sys.stdin = io.TextIOWrapper(io.BytesIO())\n"
         "from p2p_sequence.cli.main import main; main(['bot'])"
     )
     assert "p2p_sequence.cli.bot" in loaded
-    return loaded
-
-
-def test_a_bot_starts_without_the_libraries_of_screens_pages_and_discovery(loaded_by_a_bot):
-    assert not loaded_by_a_bot & {"aiohttp", "prompt_toolkit", "wcwidth", "zeroconf"}
-
-
-@pytest.mark.xfail(strict=True, reason="`cli.commands` and the wording import the session")
-def test_a_bot_starts_without_the_table(loaded_by_a_bot):
-    assert not loaded_by_a_bot & ONLY_FOR_A_TABLE
+    assert not loaded & {"aiohttp", "prompt_toolkit", "wcwidth", "zeroconf"}
 
 
 def test_the_choices_match_the_game():

@@ -28,7 +28,8 @@ def output(*command):
     return subprocess.run(command, capture_output=True, text=True, cwd=FOLDER, check=False).stdout
 
 
-@pytest.mark.parametrize("folder", ["", pytest.param("version-2/", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("folder", ["", "version-2/"])
 def test_it_agrees_with_every_vector(folder):
     vectors = FOLDER.parents[2] / "protocol" / "vectors" / folder
     report = output("node", "vectors.js", *(folder + path.name for path in vectors.glob("*.json")))

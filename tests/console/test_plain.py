@@ -142,7 +142,9 @@ async def test_every_action_on_offer_is_in_the_help(sit):
     for step in ("", "bots", "begin", "play for me"):
         await ask(step)
         help_text = await ask("help")
-        for action in ask.evening.actions(OWNER_IN_LINES):
+        actions = ask.evening.actions(OWNER_IN_LINES)
+        assert len(actions) > 3
+        for action in actions:
             assert {"leave": "quit"}.get(action.name, action.name.replace("_", " ")) in help_text
 
 

@@ -26,6 +26,7 @@ def crash_and_resume(evening, players, seat, *flags):
     return after
 
 
+@pytest.mark.slow
 def test_six_crashes_in_one_game(evening):
     players = evening.table(["ada", "bob", "cy"], *PATIENT, hosting=SHORT)
     moves = 0
@@ -57,6 +58,7 @@ def test_a_crash_as_the_game_begins_loses_nothing(evening):
     assert host.expect("move", n=4) == guest.expect("move", n=4)
 
 
+@pytest.mark.slow
 def test_bots_come_back_with_their_host_and_a_second_resume_is_refused(evening):
     host = evening.start("ada", "host", "--players", 4, "--bots", 2, *SHORT, *PATIENT)
     players = [host, evening.start("bob", "join", host.address, *PATIENT)]
@@ -68,6 +70,7 @@ def test_bots_come_back_with_their_host_and_a_second_resume_is_refused(evening):
     assert {event["seat"] for event in back.all("move")[len(host.all("move")) :]} == {0, 1, 2, 3}
 
 
+@pytest.mark.slow
 def test_six_players_lose_their_host_and_then_another(evening):
     players = evening.table(["ada", "bob", "cy", "di", "ed", "flo"], "--wait", "8", hosting=SHORT)
     play_to(players, 6)
@@ -87,6 +90,7 @@ def test_six_players_lose_their_host_and_then_another(evening):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_player_who_sleeps_or_comes_back_on_another_port_carries_on(evening):
     players = evening.table(["ada", "bob"], *PATIENT, hosting=SHORT)
     sleeper = play_to(players, 2)

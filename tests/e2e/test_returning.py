@@ -48,6 +48,7 @@ async def play_out(phone):
             await phone.move()
 
 
+@pytest.mark.slow
 def test_resuming_with_any_port_for_the_pages_keeps_the_one_that_they_had(evening):
     ada = evening.start("ada", "host", "--bots", 1, "--web", 0)
     links, turn = ada.expect("web"), ada.expect("turn")

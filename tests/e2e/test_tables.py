@@ -21,7 +21,7 @@ FIELDS = {
 }
 
 
-@pytest.mark.parametrize("size", [3, 12])
+@pytest.mark.parametrize("size", [3, pytest.param(12, marks=pytest.mark.slow)])
 def test_a_table_of_separate_processes_finishes(evening, size):
     host = evening.start("host", "host", "--players", size, *SHORT, *AUTO, *PATIENT)
     guests = [evening.start(f"g{n}", "join", host.address, *AUTO, *PATIENT) for n in range(1, size)]

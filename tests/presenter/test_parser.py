@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from p2p_sequence.presenter.parser import AmbiguousMove, RefusedMove, completions, parse_move
@@ -202,10 +202,12 @@ VIEW = view_of("7H JD JS 2S", theirs="b1 g9")
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=6).map("".join))
+@example("7h d6")
 def test_any_text_gives_a_legal_move_or_a_short_printable_refusal(typed):
     assert set(completions(typed, VIEW)) <= set(map(str, VIEW.legal))
     try:
         assert parse_move(typed, VIEW) in VIEW.legal
     except MoveError as refusal:
+        assert typed.upper() not in {str(move).upper() for move in VIEW.legal} | {"7H D6"}
         assert str(refusal).isprintable()
         assert len(str(refusal)) < 80

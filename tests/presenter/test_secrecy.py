@@ -113,7 +113,7 @@ async def test_any_actions_by_anyone_are_done_or_refused_and_show_only_ones_own_
     rng = random.Random(seed)
     evening, company = await begin(players=4, guests=["bob"], others_move=True, seed=seed)
     viewers = [OWNER, SHARED_SCREEN, *(awake(evening, name) for name in ("cy", "di", "eve"))]
-    stages = set()
+    stages, done, hands = set(), 0, 0
     for step in range(400):
         viewer = rng.choice(viewers)
         model = evening.model(viewer)
@@ -126,6 +126,7 @@ async def test_any_actions_by_anyone_are_done_or_refused_and_show_only_ones_own_
             kind = model.table.seats[model.me.seat].kind
             assert model.me.bot_plays or (kind == "phone") == (viewer.role == "phone")
             assert [held.card for held in model.hand.cards] == evening.hand(model.me.seat)
+            hands += 1
         unlisted = rng.choice(sorted(NAMES - names(evening, viewer)))
         assert refusal(evening, viewer, unlisted, confirmed=True).grounds == "not_now"
         staying = [each for each in model.actions if each.name not in ("leave", "resign", "replay")]
@@ -135,6 +136,7 @@ async def test_any_actions_by_anyone_are_done_or_refused_and_show_only_ones_own_
                 values = [legal.move for legal in model.hand.legal]
             try:
                 evening.act(viewer, action.name, action.subject, rng.choice(values), confirmed=True)
+                done += 1
             except Refused as refused:
                 assert str(refused).strip()
         await settle()
@@ -146,3 +148,4 @@ async def test_any_actions_by_anyone_are_done_or_refused_and_show_only_ones_own_
                 if name in names(evening):
                     await do(evening, OWNER, name)
     assert stages >= {"lobby", "game"} and not evening.task.done()
+    assert done > 20 and hands > 0

@@ -70,6 +70,7 @@ def take_turn(tmux, name):
     tmux.wait(rf"(?!{before}\b)Discards \d+|r rematch", name)
 
 
+@pytest.mark.slow
 def test_two_terminals_play_to_the_end(tmux):
     tmux.start("ada", "host")
     _, address = tmux.wait(r"127\.0\.0\.1:\d+", "ada")

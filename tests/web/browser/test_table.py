@@ -21,6 +21,7 @@ async def hand(page):
     return await page.locator("[data-card]").evaluate_all("(all) => all.map((c) => c.dataset.card)")
 
 
+@pytest.mark.slow
 async def test_a_television_gets_in_by_the_code_and_shows_the_game_but_no_hand(room, device):
     television, phone = await device(TELEVISION), await device()
     async with room.laptop(hand=["2S"]) as ada:
@@ -67,6 +68,7 @@ async def test_names_and_chat_stay_text_and_typing_outlasts_news(room, phone):
         assert token not in phone.url
 
 
+@pytest.mark.slow
 async def test_the_owner_runs_the_lobby_from_a_browser(room, device):
     owner, phone = await device(), await device()
     async with room.laptop(players=4) as ada:
@@ -131,6 +133,7 @@ async def test_sheets_chat_a_bot_for_a_while_the_result_the_replay_and_a_rematch
         assert await phone.locator("[data-space][data-team], .lines line").count() == 0
 
 
+@pytest.mark.slow
 async def test_a_reload_a_closed_tab_and_a_dead_battery_all_lead_back_to_the_seat(room, device):
     phone, spare = await device(), await device()
     async with room.game(phone) as ada:
@@ -206,6 +209,7 @@ async def test_solo_is_a_whole_game_in_a_browser(room, phone):
         await shows(phone.get_by_role("dialog"), "Ada")
 
 
+@pytest.mark.slow
 async def test_news_stays_off_the_board_and_a_phone_nudges_and_the_owner_votes(room, device):
     owner, phone = await device(), await device()
     async with room.game(phone) as ada:
