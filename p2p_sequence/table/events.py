@@ -148,6 +148,8 @@ class Resigned(Struct, frozen=True):
     """Another computer has given up this seat. `Left` or `Replaced` follows."""
 
     seat: int
+    player: Player
+    """Whoever played it then. A stand-in may have it by the time that this is read."""
 
 
 class Said(Struct, frozen=True):

@@ -197,7 +197,7 @@ class Peer:
                 self._chronicle.rows.append(Kept(message))
                 if said.writer in self.others and not self.chain.decided:
                     seats = self.chain.state.seats_of([said.writer])
-                    self._chronicle.events += map(Resigned, seats)
+                    self._chronicle.events += (Resigned(n, self.company.players[n]) for n in seats)
 
     def woke(self, now: float) -> None:
         """This computer has slept, though the clock that it gives me may not show it."""

@@ -22,6 +22,7 @@ ONE_TO_WIN = Settings.choose(rules="house")
 
 @pytest.mark.parametrize("rules", ["house", "official"])
 @pytest.mark.parametrize(("players", "teams"), SEATINGS)
+@pytest.mark.slow
 def test_the_levels_finish_a_game_at_every_table(players, teams, rules):
     table = OpenGame(Settings.choose(players, teams, rules), 0, random.Random(players).shuffle)
     while not table.game.result:

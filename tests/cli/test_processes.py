@@ -124,6 +124,7 @@ def test_closed_streams_end_the_process_quietly(start, tmp_path):
     assert "input ended" in err
 
 
+@pytest.mark.slow
 def test_the_doctor_finds_a_table_and_a_plain_guest_plays_at_it(start, tmp_path):
     host = start(tmp_path / "ada", "host", "--json", "--auto", "easy", "--name", "ada", *LOCAL)
     address = f"127.0.0.1:{await_event(host, 'listening')['port']}"

@@ -54,6 +54,7 @@ def files_in(folder):
         ("vectors/version-2", files.version_2),
     ],
 )
+@pytest.mark.slow
 def test_the_data_files_are_what_the_code_makes(folder, make):
     present, made = files_in(folder), make()
     stale = [name for name in present | made if present.get(name) != made.get(name)]

@@ -63,6 +63,7 @@ def test_the_key_and_the_memory_are_kept(saved):
     assert (store.last_name(), store.has_another_key("bob", bytes(32))) == ("ada", True)
 
 
+@pytest.mark.slow
 def test_playing_on_brings_a_journal_to_the_present_format_and_loses_nothing(saved):
     """An earlier release must refuse it, since what it carried is now in the evening's file."""
     folder, expected = saved

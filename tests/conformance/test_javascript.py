@@ -36,6 +36,7 @@ def test_it_agrees_with_every_vector(folder):
     assert re.fullmatch(r"[1-9]\d\d vectors, 0 disagreements", report.splitlines()[-1]), report
 
 
+@pytest.mark.slow
 def test_it_agrees_with_verify_on_a_game_just_played(tmp_path):
     program = sys.executable, "-m", "p2p_sequence"
     solo = "solo", "--players", "3", "--auto", "easy", "--json", "--data-dir", tmp_path

@@ -10,6 +10,7 @@ from p2p_sequence.cli.saved_json import saved_game
 from p2p_sequence.presenter.viewer import OWNER, OWNER_IN_LINES, phone
 from p2p_sequence.presenter.wording.reports import describe_audit, describe_games
 from p2p_sequence.session.causes import NoMajority
+from tests.evening.test_returning import told
 from tests.presenter.evenings import NEARLY, until
 
 
@@ -104,6 +105,18 @@ async def test_one_who_resigns_watches_the_rest_and_chats(town):
     ]
     await ada.do("lobby")
     assert sorted(ada.seat_names) == ["ada", "bob", "cy"]
+
+
+async def test_one_who_resigns_keeps_their_name_and_their_loss_when_a_bot_stands_in(town):
+    ada, company = await town.begin("host", 4, hand=("7H", "5S"), chips=("b1 c1 d1",), target=1)
+    await ada.do("begin")
+    await company.at_rest()
+    await company["bob"].do("resign")
+    await until(lambda: ada.snapshot.watchers)
+    assert (told(ada, "resigned"), ada.snapshot.watchers) == (["bob has resigned."], ("bob",))
+    await company.play_out()
+    assert ada.model(OWNER).table.score == "Games won: 1 by ada, 1 by cy, 0 by bob, 0 by di."
+    assert "as ada, with bob, cy and di: won" in listed(ada)
 
 
 async def test_resigning_at_one_computer_goes_back_to_its_lobby(town):

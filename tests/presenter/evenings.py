@@ -168,7 +168,7 @@ class Computer(Evening):
     @property
     def sits_in_a_lobby(self) -> bool:
         """Also behind the last game's ending."""
-        lobby = self._context.scene._sitting.view.lobby
+        lobby = self._context.scene._sitting.view.lobby if self.table_stage == "closing" else None
         return lobby is not None and lobby.connected
 
     @property

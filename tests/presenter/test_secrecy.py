@@ -109,6 +109,7 @@ async def test_the_last_persons_hand_is_covered_when_the_other_is_left_to_plan(b
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 async def test_any_actions_by_anyone_are_done_or_refused_and_show_only_ones_own_hand(begin, seed):
     rng = random.Random(seed)
     evening, company = await begin(players=4, guests=["bob"], others_move=True, seed=seed)

@@ -112,7 +112,7 @@ async def test_one_who_has_resigned_may_watch_with_no_code_and_may_attend_again(
     puppet = company.puppet(bob.key)
     link = await puppet.dial(host.port, puppet.party("bob", seats=0))
     assert isinstance(await hear(link, Start2, Refuse, Going), Start2)
-    assert host.table.watchers == ("bob 2",)
+    assert host.table.watchers == ("bob",)
     await hear(await puppet.dial(host.port, Attend(host.game.lineup.table)), Attend)
     assert host.table.watchers == ()
 

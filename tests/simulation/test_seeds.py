@@ -90,6 +90,7 @@ def test_an_evening_heals_at_every_stage(seed):
 
 
 @pytest.mark.parametrize("seed", [25, 46])
+@pytest.mark.slow
 def test_an_evening_survives_stops_and_crashes_between_games(seed, monkeypatch):
     monkeypatch.setattr("tests.simulation.evening.party.MISHAPS", ("stops", "crashes"))
     party = Party(seed).run()
@@ -97,6 +98,7 @@ def test_an_evening_survives_stops_and_crashes_between_games(seed, monkeypatch):
     assert party.tally["games"] == 2
 
 
+@pytest.mark.slow
 def test_a_line_of_chat_that_is_lost_between_games_is_noticed(monkeypatch):
     monkeypatch.setattr(GuestLobby, "_send_chat", lambda *_: None)
     with pytest.raises(Broken, match=r"heard .* 0 times"):

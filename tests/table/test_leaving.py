@@ -37,7 +37,7 @@ def test_a_resignation_needs_no_wait_and_those_who_stay_keep_their_hands(rules):
     assert hands(table) == before
     assert len(table.state.pile) == pile + held
     assert table.told(0, Left) == table.told(1, Left) == [Left((1,))]
-    assert table.told(0, Resigned) == [Resigned(1)]
+    assert [each.seat for each in table.told(0, Resigned)] == [1]
     assert_one_table(table.finish(), {1})
     assert audited(table[0]).verdict.claimed_by == ()
 

@@ -196,7 +196,7 @@ def test_a_stand_in_is_dealt_a_new_hand_and_the_others_keep_theirs(rules, mover)
 def test_a_seat_can_pass_twice_and_one_computer_plays_on_with_them_all():
     table = Table(6, holders=(0, 0, 1, 2, 1, 2), stand_ins=True, wait=5).pause(moves=2)
     table.resign(1)
-    assert table.reach("recast").told(0, Resigned) == [Resigned(2), Resigned(4)]
+    assert [each.seat for each in table.reach("recast").told(0, Resigned)] == [2, 4]
     table.kill(2)
     verdict = audited(table.finish()[0]).verdict
     assert (table[0].seats, verdict.result.reason) == (tuple(range(6)), "sequences")

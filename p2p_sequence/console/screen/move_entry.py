@@ -192,7 +192,7 @@ class MoveEntry:
             self.clear()
             self._controls.send(action, str(move))
         else:
-            self._warn("It is not your turn yet. Press Enter when it is.")
+            self._warn("You cannot move yet. Press Enter when your turn comes.")
 
     def _warn(self, text: str) -> None:
         self._controls.remark = Line(text, "warning")

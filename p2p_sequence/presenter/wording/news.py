@@ -218,8 +218,8 @@ def _of_the_company(
             yield Told("hurry", telling.WARNED, "alert", to=person, calls=person)
         case events.Warned(seat):
             yield _note("warned", telling.warned(players[seat].name))
-        case events.Resigned(seat):
-            yield Told("resigned", telling.resigned(players[seat].name), "warning", "game")
+        case events.Resigned(_, player):
+            yield Told("resigned", telling.resigned(player.name), "warning", "game")
         case events.Left(seats) if table.verdict or set(seats) & set(table.seats):
             # Where my own game ends, or everyone's, the cause or the result says so instead.
             yield Told("left")

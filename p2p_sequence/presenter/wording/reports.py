@@ -155,7 +155,7 @@ def _against(game: SavedGame, seat: int) -> str:
 
 def describe_saved(game: SavedGame) -> str:
     """One line for a list, without the game's id."""
-    when, players = _when(game.started), game.credits.last
+    when, players = _when(game.started), _people_in(game)
     mine = game.own_seats or (game.seat,)
     others = [seat for seat in range(len(game.players)) if seat not in mine]
     # One data folder may hold two seats of a game, and opening the wrong one shows its hand.

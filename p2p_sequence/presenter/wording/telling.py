@@ -19,9 +19,8 @@ CONNECTED = "You are connected again."
 GOES_ON = "The game goes on."
 CLAIM_GAVE_WAY = "The others have shown how the game really went on, so the claim is withdrawn."
 OLD_COPY = (
-    "This computer has resumed from an old copy of the game, perhaps from a backup or a synced "
-    "folder. What it played after that copy was made still stands, and is being fetched from the "
-    "others."
+    "This computer has resumed from an old copy of the game. What it played since still stands, "
+    "and is being fetched from the others."
 )
 CLOCK_MOVED_FOR_ME = "Your time ran out, so a move was made for you."
 READINESS_LAPSED = "The table is not as it was when you were ready. Say so again if you still are."
@@ -180,7 +179,7 @@ def voted_against_me(names: str) -> str:
 
 
 def stood_in(name: str, computer: str) -> str:
-    return f"{name} has gone. A bot on {computer}'s computer stands in, with a new hand."
+    return f"{name} is out of this game. A bot on {computer}'s computer stands in, with a new hand."
 
 
 def hint_taken(name: str) -> str:

@@ -39,7 +39,9 @@ class Audience(Stage):
 
     def admit(self, key: bytes, name: str) -> None:
         others = [each for other, each in self.names.items() if other != key]
-        others += self._peer.lineup.computers.values()
+        lineup = self._peer.lineup
+        # One who has left the game watches under the name that they had in it.
+        others += (name for n, name in lineup.computers.items() if lineup.keys[n] != key)
         self.names[key] = unused_name(tidy_name(name, "?"), others)
         self._feeds.pop(key, None)
         self._peer.set_watchers(self.names.values())

@@ -70,6 +70,12 @@ class GameStage(Stage, ABC):
         state, lineup, game = self._state, self.lineup, self.snapshot().game
         winner = verdict.result.winner if verdict.result else None
         ids = state.people.end_game(lineup.table, lineup.keys, self.credits, mine)
+        players, began = list(self.credits.last), state.people.began
+        for seat, (first, last) in enumerate(zip(self.credits.first, players, strict=True)):
+            stood_in = last.kind == "bot" and last.computer != first.computer
+            # The loss is the leaver's, and not that of the bot that stood in.
+            if stood_in and seat in began and lineup.settings.team(seat) != winner:
+                ids[seat], players[seat] = began[seat], first
         teams = tuple(
             tuple(
                 person
@@ -78,7 +84,7 @@ class GameStage(Stage, ABC):
             )
             for team in range(lineup.settings.teams)
         )
-        names = {person: player.name for person, player in zip(ids, self.credits.last, strict=True)}
+        names = {person: player.name for person, player in zip(ids, players, strict=True)}
         score = state.score
         if score.has(lineup.table):
             # The lobby has gone on since, and knows their names better.

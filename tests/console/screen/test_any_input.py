@@ -12,6 +12,7 @@ KEYS += [*"jdh167!?/* 山", "e\u0301", "dead", "pass"]
 
 
 @pytest.mark.parametrize(("players", "size"), [(2, (80, 24)), (12, (131, 43))])
+@pytest.mark.slow
 async def test_random_keys_and_clicks(at_table, players, size):
     rng = random.Random(players)
     async with at_table(players, size) as (terminal, company):

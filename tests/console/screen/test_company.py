@@ -9,7 +9,7 @@ import segno
 from p2p_sequence.presenter.serving import CannotServe, Links
 from p2p_sequence.presenter.viewer import OWNER, phone
 from p2p_sequence.presenter.wording.phrases import with_glyphs
-from tests.console.screen.driver import DOWN, ENTER, ESCAPE, running
+from tests.console.screen.driver import DOWN, ENTER, ESCAPE, RIGHT, running
 from tests.presenter.evenings import settle, until
 from tests.presenter.looking import seated_phone
 
@@ -218,6 +218,25 @@ async def test_undo_takes_my_chip_off_the_board(at_table):
         await terminal.choose("Undo")
         await terminal.shows("Discards 0")
         assert terminal.space("d6") == "·7♥"
+
+
+async def test_a_chosen_card_is_let_go_when_another_takes_its_place(at_table):
+    async with at_table(command="solo") as (terminal, company):
+        terminal.type("d6", ENTER)
+        await terminal.shows("Discards 2", "YOUR TURN")
+        terminal.type(RIGHT)
+        await terminal.shows("press ↑ to aim")
+        await company.mine.do("undo")
+        await terminal.shows("Discards 0")
+        assert "press ↑ to aim" not in terminal.text
+
+
+async def test_a_watcher_who_begins_to_chat_is_told_why_nobody_would_hear(town):
+    bob, _ = await town.begin(name="bob", guests=["cy"])
+    async with running(town.computer("watch", where=bob.address)) as terminal:
+        await terminal.shows("You are watching")
+        terminal.type("/")
+        await terminal.shows("once the host has let them in")
 
 
 async def test_the_panel_says_which_computer_holds_a_seat_and_who_watches(in_lobby):

@@ -96,7 +96,7 @@ async def test_a_pasted_line_break_sends_nothing(at_table):
 async def test_a_move_aimed_out_of_turn_waits_for_enter_and_the_bell_rings_once_a_turn(at_table):
     async with at_table(hands={1: ["5H"]}) as (terminal, company):
         terminal.type("d6", ENTER, "b1", ENTER)
-        await terminal.shows("It is not your turn yet")
+        await terminal.shows("You cannot move yet")
         await company.advance("5H e5")
         await terminal.shows("YOUR TURN", "bob played 5♥ on e5", "new")
         assert terminal.space("e5") == "(▲)"

@@ -31,6 +31,7 @@ BROKEN_WORDS = """(headings) => headings.filter((heading) => {
 }).map((heading) => heading.textContent)"""
 
 
+@pytest.mark.slow
 async def test_the_board_the_hand_and_the_turn_are_in_view_at_every_size(room, phone):
     async with room.game(phone):
         assert await phone.locator("[data-card]").count() == 8

@@ -102,6 +102,7 @@ async def test_a_capture_of_a_turn_gives_nothing_away_and_does_nothing_when_sent
     ],
     ids=["altered", "repeated", "lost"],
 )
+@pytest.mark.slow
 async def test_a_page_leaves_a_stream_that_was_meddled_with_and_opens_another(room, phone, meddle):
     async with tapped_game(room, phone) as (ada, tap):
         handshakes, tap.meddle = tap.handshakes, meddle
@@ -112,6 +113,7 @@ async def test_a_page_leaves_a_stream_that_was_meddled_with_and_opens_another(ro
         assert len(await until(ada.company.played)) == 1
 
 
+@pytest.mark.slow
 async def test_a_line_too_long_to_send_is_refused_and_the_page_goes_on(room, phone):
     async with room.game(phone) as ada:
         await say(phone, "x" * 5000)

@@ -60,6 +60,8 @@ class StagePage(Page):
         self.controls.remark = Line()
         self.controls.chat = Field(limit=_CHAT_LIMIT)
         self.controls.chat.paste(typed)
+        if not self.controls.model.action("say"):
+            self.controls.start_named("say")
 
     def phones_key(self) -> list[KeyHelp]:
         model = self.controls.model

@@ -20,6 +20,7 @@ from p2p_sequence.console.screen.toolkit.widgets import paint_progress
 from p2p_sequence.presenter.model import Board, Clock, Line, Model, Table
 from p2p_sequence.presenter.parser import tidy
 from p2p_sequence.presenter.wording.phrases import with_glyphs
+from p2p_sequence.rules.cards import Card
 from p2p_sequence.rules.view import View
 
 
@@ -29,6 +30,7 @@ class TablePage(StagePage):
         self._entry = MoveEntry(controls)
         self._turn: object = None
         self._holder: object = None
+        self._hand: tuple[Card, ...] = ()
         self._cover_painted = False
 
     def paint(self, canvas: Canvas) -> None:
@@ -89,12 +91,16 @@ class TablePage(StagePage):
         model = self.controls.model
         turn = (model.moves[-1].n if model.moves else 0, model.me and model.me.my_turn)
         holder = (model.me and model.me.seat, self._aimable(model) is None)
+        hand = tuple(model.view.hand) if model.view else ()
         if holder != self._holder:
             self._entry.clear()
             self._cover_painted = False
         elif turn != self._turn:
             self.controls.remark = Line()
-        self._turn, self._holder = turn, holder
+        if hand[: len(self._hand)] != self._hand:
+            # The aim is a place in the hand, and another card may be there now.
+            self._entry.picker.clear()
+        self._turn, self._holder, self._hand = turn, holder, hand
         return model
 
     def _aimable(self, model: Model) -> View | None:
