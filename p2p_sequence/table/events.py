@@ -243,6 +243,8 @@ class Verdict(Struct, frozen=True):
     """The seats of those who did so while they were half of the computers or fewer."""
     put_out: tuple[int, ...] = ()
     """The seats, as the charter gives them, that the claimants went on without."""
+    resigned: tuple[int, ...] = ()
+    """Those that the table went on without because they were given up."""
 
     @property
     def is_claim(self) -> bool:

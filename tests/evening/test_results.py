@@ -119,6 +119,18 @@ async def test_one_who_resigns_keeps_their_name_and_their_loss_when_a_bot_stands
     assert "as ada, with bob, cy and di: won" in listed(ada)
 
 
+async def test_one_who_resigned_has_lost_to_me_even_if_their_team_then_wins(town):
+    ada, company = await town.begin("host", 4, hand=("7H", "5S"), chips=("b1 c1 d1",), target=1)
+    await ada.do("begin")
+    await company.at_rest()
+    await company["cy"].do("resign")
+    await until(lambda: ada.snapshot.watchers)
+    await company.play_out()
+    assert "against cy: won 1, lost 0" in listed(company["bob"])
+    assert "against ada: won 0, lost 1" in listed(company["bob"])
+    assert "against bob: won 0, lost 1" in listed(company["cy"])
+
+
 async def test_resigning_at_one_computer_goes_back_to_its_lobby(town):
     ada, _ = await town.begin("solo")
     await ada.do("resign")

@@ -143,6 +143,9 @@ def outcome_of(game: SavedGame) -> Outcome:
 def _against(game: SavedGame, seat: int) -> str:
     """How it went against this seat. Against one who was put out, it is a claim."""
     outcome, verdict = outcome_of(game), game.verdict
+    # One who resigns has lost to me, even if their team goes on to win.
+    if verdict and seat in verdict.resigned and not game.left:
+        return "won"
     if (
         verdict
         and not game.left

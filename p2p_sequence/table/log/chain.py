@@ -282,7 +282,8 @@ class Chain:
     def verdict(self) -> Verdict:
         state = self.state
         cheat = next(iter(self.cheats), None)
-        claims = [each for each in self.departures() if not each.resigned]
+        departures = self.departures()
+        claims = [each for each in departures if not each.resigned]
         aside = [each for each in claims if not each.followed]
         shown = len(self.written) if state.phase == "show" else 0
         return Verdict(
@@ -297,6 +298,7 @@ class Chain:
             ousted_by=_signers([each for each in aside if each.majority]),
             disputed_by=_signers([each for each in aside if not each.majority]),
             put_out=tuple(sorted(seat for it in claims if it.followed for seat in it.leavers)),
+            resigned=tuple(sorted(seat for it in departures if it.resigned for seat in it.leavers)),
         )
 
     def _settle(self) -> None:
