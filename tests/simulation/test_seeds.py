@@ -24,7 +24,7 @@ def test_every_invariant_holds_in_a_game(seed):
     assert all(world.nodes[seat].settled for seat in world.honest)
 
 
-@pytest.mark.parametrize("seed", [*range(20), 57, 68, 276])
+@pytest.mark.parametrize("seed", [*range(20), 51, 57, 68, 150, 276])
 def test_every_invariant_holds_in_a_vote(seed):
     world = World(drill_for(seed)).run()
     assert all(node.settled for node in world.nodes.values())

@@ -10,6 +10,7 @@ from p2p_sequence.table.log.author import Author
 from p2p_sequence.table.log.deck import Sealed, card_points
 from p2p_sequence.table.log.state import State
 from p2p_sequence.wire import bodies
+from p2p_sequence.wire.codec import encode
 from p2p_sequence.wire.record import Step
 from p2p_sequence.wire.rows import Kept, Voted
 from p2p_sequence.wire.signed import Drop, Entry, Signed
@@ -62,10 +63,21 @@ class Watch:
         self._live.pop(node.computer, None)
 
     def went_back(self, node) -> None:
-        """An old copy may sign again what no other computer holds. It must not be convicted."""
+        """An old copy may sign again what no other computer holds. It must not be convicted.
+
+        Likewise a signature that it has forgotten, and that nobody holds, was never given.
+        """
         for writer, parent in list(self._entries):
             if self._world.lineup.computer_of[writer] == node.computer:
                 del self._entries[writer, parent]
+        others = [it.peer for it in self._world.nodes.values() if it is not node and it.running]
+        held = {item.payload for peer in others for item in peer._inbox.drops_from(0)}
+        held |= {it.payload for peer in others for v in peer.chain.drops.values() for it in v.votes}
+        for drop, signers in self.votes.items():
+            for writer in signers.intersection(self._world.lineup.writers_of([node.computer])):
+                if (payload := encode(replace(drop, seat=writer))) not in held:
+                    signers.remove(writer)
+                    self._seen.discard(payload)
 
     def saved(self, node, rows: list) -> None:
         """What is on disk is as good as sent."""
