@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -40,9 +41,10 @@ def start(monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     with ExitStack() as stack:
 
-        def started(folder, *arguments):
+        def started(folder, *arguments, **options):
             pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-            process = stack.enter_context(subprocess.Popen(command(folder, *arguments), **pipes))
+            process = subprocess.Popen(command(folder, *arguments), **pipes, **options)
+            stack.enter_context(process)
             stack.callback(process.kill)
             return process
 
@@ -105,7 +107,9 @@ def test_bad_input_is_rejected_and_the_end_of_input_saves_the_game(tmp_path):
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_ends_the_process_with_how_to_resume(name, start, tmp_path):
-    process = start(tmp_path, "solo", "--json")
+    # A test run in the background inherits these as ignored, and would pass that on.
+    heed = partial(signal.signal, getattr(signal, name), signal.SIG_DFL)
+    process = start(tmp_path, "solo", "--json", preexec_fn=heed)
     await_event(process, "turn")
     process.send_signal(getattr(signal, name))
     assert process.wait(30) == 128 + getattr(signal, name)

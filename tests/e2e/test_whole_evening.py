@@ -63,6 +63,7 @@ def test_people_arrive_late_leave_early_dawdle_and_come_back(evening):
     # A leaver's seat passes to a teammate's computer, where the fifth takes it from a browser.
     di.type("resign yes")
     eve.hears("di is out of this game. A bot on bob's computer stands in")
+    di.quit()
     eve.quit()
     bob.type("phones")
     take_a_seat_by_phone(bob)

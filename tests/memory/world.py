@@ -37,7 +37,7 @@ class World:
     def in_place(self) -> Iterator["World"]:
         loop, entropy = self.loop, self.entropy
         stand_ins = [
-            patch("secrets.token_bytes", entropy.randbytes),
+            patch("secrets.token_bytes", lambda size=None: entropy.randbytes(size or 32)),
             patch("secrets.choice", entropy.choice),
             patch("random.getrandbits", entropy.getrandbits),
             patch.object(Thinker, "advise", _advise_at_once),
