@@ -62,7 +62,7 @@ async def sit_down(page, link, name):
 
 
 # A player of sorts, who sees only the page: the card and the space that best lengthen a line.
-_CHOOSE = """() => {
+CHOOSE = """() => {
   const spaces = [...document.querySelectorAll("[data-space]")];
   const team = document.querySelector("#my-chip [data-team]").dataset.team;
   const worth = (space) => {
@@ -83,7 +83,9 @@ _CHOOSE = """() => {
     return total;
   };
   const moves = [];
+  const putDown = () => dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
   for (const button of document.querySelectorAll("[data-card]")) {
+    putDown();
     button.click();
     const { card } = button.dataset;
     const lit = [...document.querySelectorAll("[data-lit]")];
@@ -91,7 +93,7 @@ _CHOOSE = """() => {
     const ready = !document.querySelector("[data-confirm]").disabled;
     if (ready && !lit.length) moves.push([9, card, null]);
   }
-  dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+  putDown();
   return moves.sort((a, b) => b[0] - a[0])[0].slice(1);
 }"""
 
@@ -99,7 +101,7 @@ _CHOOSE = """() => {
 async def aim(page):
     """Waits for this phone's turn, and taps a card and its space. Returns both."""
     await page.locator("[data-my-turn]").wait_for()
-    card, space = await page.evaluate(_CHOOSE)
+    card, space = await page.evaluate(CHOOSE)
     await page.locator(f"[data-card='{card}']").first.tap()
     if space:
         await page.tap(f"[data-space='{space}']")

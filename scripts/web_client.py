@@ -121,7 +121,15 @@ def updated(model, changed):
     if hand := changed.get("hand"):
         legal = [_on_space(each, space) for each in hand["legal"] for space in each["spaces"]]
         changed = changed | {"hand": hand | {"legal": legal}}
-    return model | changed
+    return _patched(model, changed)
+
+
+def _patched(old, patch):
+    if isinstance(old, dict) and isinstance(patch, dict):
+        return old | {name: _patched(old.get(name), value) for name, value in patch.items()}
+    if isinstance(patch, list) and old and isinstance(old[0], dict):
+        return [old[item] if isinstance(item, int) else item for item in patch]
+    return patch
 
 
 def _on_space(pattern, space):

@@ -71,7 +71,11 @@ _ARGUMENTS = {
     "where:doctor": _value("ADDRESS", "a host to try: HOST, HOST:PORT or [IPv6]:PORT", nargs="?"),
     "first": _value("FIRST", "a level, or a command that plays as `bot` does"),
     "second": _value("SECOND", "its opponent, likewise"),
-    "--players": _value("N", "2, 3, 4, 6, 8, 9, 10 or 12 (default: 2)", type=int),
+    "--players": _value(
+        "N",
+        "2, 3, 4, 6, 8, 9, 10 or 12 (default: 2, or as many as come if a person hosts)",
+        type=int,
+    ),
     "--teams": _value("N", "2 or 3 (default: 2, or 3 for three or nine players)", type=int),
     "--rules": {"choices": RULE_SETS, "type": str.lower, "help": "the rule set (default: house)"},
     "--sequences": _value("N", "sequences to win, 1 to 4 (default: by the rules)", type=int),

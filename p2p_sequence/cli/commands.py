@@ -150,14 +150,21 @@ def _attended(given: Given) -> bool:
     return "json" not in given and "auto" not in given
 
 
+def _is_a_person(given: Given) -> bool:
+    return _attended(given) and sys.stdin.isatty()
+
+
 def _setup(given: Given) -> Setup:
-    settings = _settings(given)
+    grows = given["command"] == "host" and "players" not in given and _is_a_person(given)
+    settings = _settings({"players": 3, **given} if grows and given.get("teams") == 3 else given)
     customs = Customs(
         stand_ins=given.get("stand_ins", _attended(given) and usual_customs(settings).stand_ins),
         clock=given.get("clock"),
         hints="no_hints" not in given,
     )
-    return Setup(settings, customs)
+    flags = {"players": not grows, "teams": "teams" in given, "target": "sequences" in given}
+    flags["stand_ins"] = "stand_ins" in given or not _attended(given)
+    return Setup(settings, customs, frozenset(name for name in flags if not flags[name]))
 
 
 def _settings(given: Given) -> Settings:
@@ -178,7 +185,7 @@ def _check_room(opening: Opening) -> None:
         raise misuse("--seats 0 leaves nobody to play here, unless phones do with --web", command)
     if opening.setup is None:
         return
-    players = opening.setup.settings.players
+    players = opening.setup.most_seats
     if opening.seats > players:
         cause = f"--seats {opening.seats} needs more --players than {players}"
         raise misuse(cause, command)

@@ -16,6 +16,8 @@ HOST_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)
 """What a host tries in turn before it takes any free port."""
 
 _SCOPE = re.compile(r"[\w-]{1,16}(\.\d{1,4})?", re.ASCII)
+_LINK = re.compile(r"(?:https?://)?([^/\s]+:\d+)(?:/\S*)?", re.IGNORECASE)
+"""One of the links for phones, whose port leads to the table too."""
 _DOTTED = re.compile(r"[0-9]{1,3}(\.[0-9]{1,3}){3}")
 
 
@@ -25,10 +27,6 @@ class NotAnAddress(Failure):
 
 class NotAPort(NotAnAddress):
     """What follows the colon is not a port's number."""
-
-
-def is_everywhere(bind: str | None) -> bool:
-    return bind in (None, "", "0.0.0.0", "::")
 
 
 def is_loopback(host: str) -> bool:
@@ -56,6 +54,8 @@ def split_address(text: str) -> Address:
     """`HOST`, `HOST:PORT`, `[IPv6]` or `[IPv6]:PORT`, however a keyboard or a chat left it."""
     folded = unicodedata.normalize("NFKC", text)
     text = "".join(each for each in folded if unicodedata.category(each) != "Cf").strip()
+    if link := _LINK.fullmatch(text):
+        text = link[1]
     host, port = text, str(DEFAULT_PORT)
     if text.startswith("[") and text.endswith("]"):
         host = text[1:-1]

@@ -18,7 +18,6 @@ from p2p_sequence.network.addresses import (
     LOOPBACK,
     MDNS_GROUP,
     Address,
-    is_everywhere,
     is_loopback,
     join_address,
     split_address,
@@ -26,6 +25,7 @@ from p2p_sequence.network.addresses import (
 from p2p_sequence.network.finder import Finder, knock
 from p2p_sequence.network.findings import Finding
 from p2p_sequence.network.mdns import MdnsPortHeld, mdns_port_is_shared
+from p2p_sequence.sockets import is_everywhere, listen
 
 SEARCH_SECONDS = 2.5
 CONNECT_SECONDS = 4.0
@@ -34,6 +34,8 @@ _UFW = Path("/etc/ufw/ufw.conf")
 _FIREWALLD = Path("/run/firewalld")
 _ADAPTER_FINDINGS = {
     Reach.LAN: findings.Connected,
+    Reach.IPV6: findings.OnlyIpv6,
+    Reach.TRANSLATED: findings.Translated,
     Reach.INSIDE: findings.InnerNetwork,
     Reach.TUNNEL: findings.VpnOn,
     Reach.UNCONFIGURED: findings.NoRouter,
@@ -60,7 +62,7 @@ async def examine(
         yield phones
     if firewall := _firewall(port or DEFAULT_PORT, web_port):
         yield firewall
-    working = [adapter for adapter in adapters if adapter.reach != Reach.DOWN]
+    working = [it for it in adapters if it.reach < Reach.DOWN and it.address.version == 4]
     if discovery and working:
         discovery = mdns_port_is_shared()
         yield findings.MdnsPortFree() if discovery else findings.Failed(MdnsPortHeld())
@@ -87,7 +89,9 @@ def judge_adapters(adapters: Sequence[Adapter], bind: str | None) -> list[Findin
     return found
 
 
-def judge_silence(host: str, port: int, error: OSError, adapters: Sequence[Adapter]) -> Finding:
+def judge_silence(
+    host: str, port: int, error: OSError, adapters: Sequence[Adapter], system: str = sys.platform
+) -> Finding:
     """The likely cause of a failed connection, from how it failed and where the address lies."""
     address = ipaddress.ip_address(host)
     if isinstance(error, ConnectionRefusedError) or address.is_loopback:
@@ -100,6 +104,9 @@ def judge_silence(host: str, port: int, error: OSError, adapters: Sequence[Adapt
         return findings.Unanswered(host, port, "inner network")
     # This error says that nobody answered when the network was asked who has that address.
     unseen = error.errno == errno.EHOSTUNREACH
+    # macOS gives it too, and at once, to a program that is denied the local network.
+    if unseen and system == "darwin":
+        return findings.Unanswered(host, port, "local network")
     return findings.Unanswered(host, port, "isolation" if unseen else "firewall")
 
 
@@ -114,11 +121,11 @@ def _has_vpn(adapters: Sequence[Adapter]) -> bool:
 
 
 def _try_port(bind: str | None, port: int) -> int:
-    """Take the port and give it back. Returns its number, which for 0 the system chooses."""
-    with socket.socket(socket.AF_INET6 if bind and ":" in bind else socket.AF_INET) as listener:
-        if os.name == "posix":  # On Windows this flag would let the check steal a busy port.
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind((bind or "", port))
+    """Take the port and give it back. Returns its number, which for 0 the system chooses.
+
+    It is taken just as a table takes it, since macOS lets an IPv4 socket share a table's port.
+    """
+    with listen(bind, port) as listener:
         return int(listener.getsockname()[1])
 
 
@@ -172,6 +179,9 @@ def _check_multicast(adapter: Adapter) -> Finding:
     except TimeoutError:
         return findings.MulticastDropped(adapter.name)
     except OSError as error:
+        system: str = sys.platform
+        if system == "darwin" and error.errno == errno.EHOSTUNREACH:
+            return findings.LocalNetworkDenied()
         return findings.MulticastFails(adapter.name, error.strerror or "")
     return findings.MulticastWorks(adapter.name)
 

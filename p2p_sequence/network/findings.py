@@ -35,6 +35,14 @@ class Connected(OfAdapter, Fine, frozen=True):
     pass
 
 
+class OnlyIpv6(OfAdapter, Caution, frozen=True):
+    """No IPv4 address leads to the room, so this one is offered."""
+
+
+class Translated(OfAdapter, Caution, frozen=True):
+    pass
+
+
 class InnerNetwork(OfAdapter, Caution, frozen=True):
     """This computer is that network's router."""
 
@@ -119,6 +127,10 @@ class MulticastFails(Problem, frozen=True):
     """As the system gave it."""
 
 
+class LocalNetworkDenied(Problem, frozen=True):
+    """By the privacy settings of macOS."""
+
+
 class TablesFound(Fine, frozen=True):
     names: tuple[str, ...]
 
@@ -155,4 +167,12 @@ class UnknownName(Problem, frozen=True):
 class Unanswered(Problem, frozen=True):
     host: str
     port: int
-    suspect: Literal["no table", "inner network", "vpn", "other network", "isolation", "firewall"]
+    suspect: Literal[
+        "no table",
+        "inner network",
+        "vpn",
+        "other network",
+        "isolation",
+        "firewall",
+        "local network",
+    ]

@@ -6,6 +6,7 @@ and to me. It can also be on its way while zeroconf is still being imported.
 """
 
 import asyncio
+import secrets
 import socket
 import struct
 from collections.abc import Callable, Iterable
@@ -22,7 +23,7 @@ _LARGEST_PACKET = 9000
 _PTR, _INTERNET = 12, 1
 _QUESTION = b"".join(
     (
-        struct.pack("!6H", 0, 0, 1, 0, 0, 0),
+        struct.pack("!5H", 0, 1, 0, 0, 0),
         *(len(label).to_bytes() + label for label in SERVICE.encode().split(b".")),
         struct.pack("!2H", _PTR, _INTERNET),
     )
@@ -47,7 +48,8 @@ def _send_from(host: str) -> socket.socket | None:
         sock.setblocking(False)
         sock.bind((host, 0))
         sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(host))
-        sock.sendto(_QUESTION, (MDNS_GROUP, MDNS_PORT))
+        # zeroconf drops a question whose bytes it has just seen, so each has an id of its own.
+        sock.sendto(secrets.token_bytes(2) + _QUESTION, (MDNS_GROUP, MDNS_PORT))
     except OSError:
         sock.close()
         return None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.credentials import ALPN, Credentials, key_in
 from p2p_sequence.network.link import BROKEN, Link, frame_size
+from p2p_sequence.sockets import peek
 from p2p_sequence.wire.codec import Malformed, decode
 from p2p_sequence.wire.fields import PREFACE_NUMBER
 from p2p_sequence.wire.link import Going, Offer
@@ -21,13 +22,16 @@ CONNECT_TIME = 4.0
 _TLS_HANDSHAKE = b"\x16"
 _HELLO_HEAD = 9
 """The bytes before a hello's body. The last three give its length."""
-_HELLO_SIZE = 16 * 1024
 
 
 class OtherVersion(Malformed):
     def __init__(self, *, newer: bool) -> None:
         super().__init__("it speaks another version of the protocol")
         self.newer = newer
+
+
+class FromABrowser(Malformed):
+    pass
 
 
 class OtherKey(Malformed):
@@ -63,6 +67,8 @@ def preface(certificate: bytes, number: int = PREFACE_NUMBER) -> bytes:
 async def read_preface(sock: socket.socket) -> bytes:
     head = await _read(sock, len(MAGIC) + 4)
     version, size = int.from_bytes(head[-4:-2]), int.from_bytes(head[-2:])
+    if head.startswith(b"GET /"):
+        raise FromABrowser("it is a browser")
     if not head.startswith(MAGIC) or size > CERTIFICATE_SIZE:
         raise Malformed("it is not a p2p-sequence peer")
     certificate = await _read(sock, size)
@@ -97,16 +103,15 @@ async def secure(sock: socket.socket, mine: Credentials, theirs: bytes, *, diall
 
 async def is_outdated(sock: socket.socket) -> bool:
     """Whether a caller's TLS hello lacks our ALPN. It is only peeked at, since TLS must read it."""
-    pause = 0.001
-    while True:
-        with suppress(BlockingIOError):
-            hello = sock.recv(_HELLO_SIZE, socket.MSG_PEEK)
-            if not hello.startswith(_TLS_HANDSHAKE) or ALPN.encode() in hello:
-                return False
-            if len(hello) >= _HELLO_HEAD + int.from_bytes(hello[_HELLO_HEAD - 3 : _HELLO_HEAD]):
-                return True
-        await asyncio.sleep(pause)
-        pause = min(2 * pause, 0.1)
+
+    def may_be_outdated(hello: bytes) -> bool:
+        return hello.startswith(_TLS_HANDSHAKE) and ALPN.encode() not in hello
+
+    def is_enough(hello: bytes) -> bool:
+        whole = _HELLO_HEAD + int.from_bytes(hello[_HELLO_HEAD - 3 : _HELLO_HEAD])
+        return not may_be_outdated(hello) or len(hello) >= whole
+
+    return may_be_outdated(await peek(sock, is_enough))
 
 
 async def dial(addresses: Iterable[Address], mine: Credentials, key: bytes | None) -> Link:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from p2p_sequence.rate_limit import RateLimit
+from p2p_sequence.sockets import plain_host
 from p2p_sequence.wire.codec import Malformed, Message, UnknownTag, decode, encode
 from p2p_sequence.wire.fields import FRAME_SIZE
 
@@ -45,8 +46,8 @@ class Link:
         self.key = key
         self.dialled = dialled
         self.opened = self.heard = time.monotonic()
-        self.remote = plain_host(writer.get_extra_info("peername"))
-        self.local = plain_host(writer.get_extra_info("sockname"))
+        self.remote = _host_in(writer.get_extra_info("peername"))
+        self.local = _host_in(writer.get_extra_info("sockname"))
         self._reader = reader
         self._writer = writer
         self._rate = RateLimit(*FRAME_RATE)
@@ -93,6 +94,5 @@ class Link:
         return data
 
 
-def plain_host(address: tuple[str, int] | None) -> str:
-    """A dual-stack socket reports IPv4 addresses in IPv6 form."""
-    return address[0].removeprefix("::ffff:") if address else ""
+def _host_in(address: tuple[str, int] | None) -> str:
+    return plain_host(address[0]) if address else ""

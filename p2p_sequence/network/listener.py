@@ -4,20 +4,36 @@ import asyncio
 import errno
 import socket
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from p2p_sequence import sockets
 from p2p_sequence.network import handshake
-from p2p_sequence.network.addresses import is_everywhere
 from p2p_sequence.network.causes import BadBind, PortInUse
 from p2p_sequence.network.credentials import Credentials, key_in
-from p2p_sequence.network.link import BROKEN, Link, frame, plain_host
+from p2p_sequence.network.link import BROKEN, Link, frame
 from p2p_sequence.wire.fields import LINK_VERSION
 from p2p_sequence.wire.link import Going, Offer
 
 PENDING = 64
+_LONGEST_REQUEST = 16 * 1024
+
+
+class Signpost(NamedTuple):
+    """For a browser that has been given the table's address."""
+
+    text: str
+    link: str = ""
+    """Where to send it, if there are pages."""
+
+    def as_http(self) -> bytes:
+        status = (
+            f"307 Temporary Redirect\r\nLocation: {self.link}" if self.link else "404 Not Found"
+        )
+        headers = "Content-Type: text/plain; charset=utf-8\r\nConnection: close"
+        return f"HTTP/1.1 {status}\r\n{headers}\r\n\r\n{self.text}\n".encode()
 
 
 class Answerer(Protocol):
@@ -45,6 +61,8 @@ class Listener:
         self._credentials = credentials
         self._socket = _listen(bind, ports)
         self.port: int = self._socket.getsockname()[1]
+        self.signpost: Callable[[str], Signpost] | None = None
+        """Given the address at which a browser has reached me."""
         self._answerer: Answerer | None = None
         self._accepting: asyncio.Task[None] | None = None
         self._pending: dict[asyncio.Task[None], _Caller] = {}
@@ -53,6 +71,15 @@ class Listener:
     def open_to(self, answerer: Answerer) -> None:
         self._answerer = answerer
         self._accepting = self._accepting or asyncio.create_task(self._accept())
+
+    def take(self, sock: socket.socket, host: str) -> None:
+        """Answer a call from `host`, whichever port it came to."""
+        if len(self._pending) >= PENDING:
+            self._evict()
+        caller = _Caller(sockets.plain_host(host))
+        task = asyncio.create_task(self._serve(sock, caller))
+        self._pending[task] = caller
+        task.add_done_callback(lambda done: self._pending.pop(done, None))
 
     async def close(self) -> None:
         tasks = [*self._pending, *filter(None, [self._accepting])]
@@ -75,12 +102,7 @@ class Listener:
             except OSError:
                 await asyncio.sleep(0.1)
                 continue
-            if len(self._pending) >= PENDING:
-                self._evict()
-            caller = _Caller(plain_host(address))
-            task = asyncio.create_task(self._serve(sock, caller))
-            self._pending[task] = caller
-            task.add_done_callback(lambda done: self._pending.pop(done, None))
+            self.take(sock, address[0])
             # With a queue of callers, accepting never waits; each must get its turn to speak.
             await asyncio.sleep(0)
 
@@ -119,6 +141,9 @@ class Listener:
         except handshake.OtherVersion:
             await send(sock, mine)
             return None
+        except handshake.FromABrowser:
+            await self._show_the_way(sock)
+            return None
         caller.spoke = True
         if not theirs and self._answerer:
             await send(sock, mine + b"".join(map(frame, self._answerer.describe())))
@@ -136,20 +161,21 @@ class Listener:
             return None
         return await handshake.secure(sock, self._credentials, theirs, dialled=False)
 
+    async def _show_the_way(self, sock: socket.socket) -> None:
+        loop = asyncio.get_running_loop()
+        if self.signpost:
+            signpost = self.signpost(sockets.plain_host(sock.getsockname()[0]))
+            await loop.sock_sendall(sock, signpost.as_http())
+            sock.shutdown(socket.SHUT_WR)
+            # Closing with the request unread would reset the connection, and lose the answer.
+            await loop.sock_recv(sock, _LONGEST_REQUEST)
+
 
 def _listen(bind: str | None, ports: Sequence[int]) -> socket.socket:
-    both = is_everywhere(bind) and bind != "0.0.0.0" and socket.has_dualstack_ipv6()
-    host = "" if is_everywhere(bind) or bind is None else bind
-    family = socket.AF_INET6 if both or ":" in host else socket.AF_INET
     for port in ports:
         try:
-            sock = socket.create_server(
-                (host, port), family=family, backlog=512, dualstack_ipv6=both
-            )
+            return sockets.listen(bind, port)
         except (OSError, UnicodeError, TypeError) as error:
             if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
                 raise BadBind from error
-        else:
-            sock.setblocking(False)
-            return sock
     raise PortInUse(ports[0])

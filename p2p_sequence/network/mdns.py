@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from p2p_sequence.errors import Failure
 from p2p_sequence.network import first_question
 from p2p_sequence.network.adapters import own_addresses, without_mine
-from p2p_sequence.network.addresses import LOOPBACK, MDNS_PORT, Address, is_dialable, is_everywhere
+from p2p_sequence.network.addresses import LOOPBACK, MDNS_PORT, Address, is_dialable
+from p2p_sequence.sockets import is_everywhere
 from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 from p2p_sequence.wire.txt import SERVICE, Place, read_txt
@@ -29,7 +30,7 @@ class MdnsPortHeld(Failure):
 
 
 class MdnsNeedsIpv4(Failure):
-    """The one address that this computer was told to use is an IPv6 address."""
+    """The address that others would call this computer on is an IPv6 address."""
 
 
 class MdnsUnusable(Failure):
@@ -136,22 +137,23 @@ class Mdns:
         if self._zeroconf or self._addresses:
             return self._zeroconf
         self._addresses = own_addresses(self._bind)
-        interfaces = self._interfaces()
-        if any(":" in host for host in interfaces):
-            self.trouble = MdnsNeedsIpv4()
+        needs_ipv4 = MdnsNeedsIpv4() if ":" in self._addresses[0] else None
+        if not (interfaces := self._interfaces()):
+            self.trouble = needs_ipv4
             return None
         try:
             self._zeroconf = zeroconf.asyncio.AsyncZeroconf(
                 interfaces=interfaces, ip_version=zeroconf.IPVersion.V4Only
             )
-            self.trouble = None
+            self.trouble = needs_ipv4
         except (OSError, RuntimeError, ValueError):
             self.trouble = MdnsUnusable() if mdns_port_is_shared() else MdnsPortHeld()
         return self._zeroconf
 
     def _interfaces(self) -> list[str]:
         loopback = [LOOPBACK] if is_everywhere(self._bind) else []
-        return sorted({*(self._addresses or own_addresses(self._bind)), *loopback})
+        mine = self._addresses or own_addresses(self._bind)
+        return sorted({*(host for host in mine if ":" not in host), *loopback})
 
     def _take_answer(self, packet: bytes) -> None:
         """zeroconf files it as it would any other, and tells the browser what is new."""

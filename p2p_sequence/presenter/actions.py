@@ -10,10 +10,12 @@ A front end gives a key or a button to the names that it knows, and shows any ot
 | finding | `address` (text), and `browse`: a person is choosing, so take no table unasked |
 | setup | `set` (choice): one for each field; `start`, `back` |
 | question | `answer` (text or choice), `back` |
-| at a table | `say` (text), `phones`, `leave`, `approve`, `decline`, `withdraw` |
+| at a table | `say` (text), `phones`, `leave`, `approve`, `decline` |
+| a phone with no seat | `queue` (text), `take_seat` (text), `withdraw`, `dismiss` |
 | watchers | `let_in`, `send_away` |
-| lobby | `sit` (text), `stand`, `rename` (text), `add_player` (text), `team`, `ready`, `unready` |
-| lobby, the host | `bots`, `swap` (choice), `remove`, `begin`, `change_table` |
+| lobby | `sit` (text), `stand`, `rename` (text), `add_player` (text), `ready`, `unready` |
+| lobby, teams | `team`, `keep_team`, and for the host `swap` (choice) and `shuffle_teams` |
+| lobby, the host | `bots`, `remove`, `begin`, `change_table` |
 | game | `move` (move), `uncover`, `cover`, `hint`, `undo`, `nudge`, `vote`, `unvote`, `resign` |
 | game, seats | `play_for_me`, `take_back`, `give_up_seat`, `take_seat` (text), `unseat` |
 | closing | `rematch`, `unready`, `lobby`, `replay` |
@@ -36,7 +38,8 @@ NAMES = frozenset(
     """solo host address resume replay name table browse set start back answer say phones leave
     approve decline withdraw let_in send_away sit stand rename add_player team ready unready bots
     swap remove begin change_table move uncover cover hint undo nudge vote unvote resign play_for_me
-    take_back give_up_seat take_seat unseat rematch lobby go step turning advise""".split()  # noqa: SIM905
+    take_back give_up_seat take_seat unseat rematch lobby go step turning advise queue dismiss
+    keep_team shuffle_teams""".split()  # noqa: SIM905
 )
 """Every action that there is, at any stage."""
 

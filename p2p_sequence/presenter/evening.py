@@ -1,6 +1,7 @@
 """The one object that every front end talks to."""
 
 import re
+import socket
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
@@ -48,10 +49,14 @@ class Evening:
         Under the menu a `Failure` becomes a notice; otherwise it is raised. Cancelling saves the
         game and leaves. Either way the stage is then `over` and everything is closed.
         """
+        failure = None
         try:
             await self._context.tasks.run(self._flow.run())
+        except Failure as cause:
+            failure = cause
+            raise
         finally:
-            self._context.show(Interval("over", *status.over(self.parting)))
+            self._context.show(Interval("over", *status.over(self.parting, failure)))
             await self._phones.close()
 
     @property
@@ -114,8 +119,12 @@ class Evening:
     def history(self, viewer: Viewer) -> Sheet:
         """All the chat, news and moves of this game."""
         scene = self._context.scene
-        view = scene.view if isinstance(scene, TableScene) else None
-        return history(self._context.feed.history(viewer), view, viewer)
+        moves = scene.history(viewer) if isinstance(scene, TableScene) else []
+        return history(self._context.feed.history(viewer), moves)
+
+    def take_call(self, call: socket.socket) -> None:
+        """A `join` that was given the pages' address goes on to the table. The socket is taken."""
+        self._phones.take_call(call)
 
     def act(
         self,

@@ -89,11 +89,19 @@ class SeatRequest(Struct, frozen=True):
     """None for any seat in the lobby."""
     holder: str | None
     """The local player who had the seat when it was asked for."""
+    in_lobby: bool
 
 
-class ToPhone(Struct, frozen=True):
+class AwaitsASeat(Struct, frozen=True):
+    name: str
+
+
+class NoReplay(Struct, frozen=True):
     phone: str
-    what: Literal["removed", "declined", "seat moved", "no replay"]
+
+
+Notice: TypeAlias = Literal["removed", "declined", "seat moved"]
+"""Not news that passes, but what a phone is shown until its person has read it."""
 
 
 Fact: TypeAlias = (
@@ -112,5 +120,6 @@ Fact: TypeAlias = (
     | Advice
     | NoAdvice
     | SeatRequest
-    | ToPhone
+    | AwaitsASeat
+    | NoReplay
 )

@@ -100,7 +100,9 @@ class Flow:
             except CodeNeeded:
                 return  # They gave up at the question, and know why.
         elif plan := await context.ask(
-            SetupForm("solo" if verb == "solo" else "host", first_plan(context))
+            SetupForm(
+                "solo" if verb == "solo" else "host", first_plan(context), solo=verb == "solo"
+            )
         ):
             context.options = replace(context.options, level=plan.level)
             options = replace(context.options, code="" if plan.locked else None)
@@ -111,8 +113,9 @@ class Flow:
     ) -> None:
         if (players := await self._local_players(people)) is None:
             return
-        arranges = self._asks and (people > 1 or not solo)
-        options = replace(options, players=players, arranges_teams=arranges)
+        has_teams_to_arrange = people > 1 and setup.settings.players > setup.settings.teams
+        by_hand = self._asks and (has_teams_to_arrange or not solo)
+        options = replace(options, players=players, begins_by_hand=by_hand)
         await self._sit_at(
             sessions.solo(options, setup) if solo else sessions.host(options, setup, bots)
         )
@@ -139,7 +142,7 @@ class Flow:
             except CodeNeeded as refusal:
                 if not self._asks:
                     raise
-                problem = explain(refusal).cause if refusal.tried else ""
+                problem = menus.wrong_code(options.code or "") if refusal.tried else ""
                 code = await self._context.ask(questions.code_question(problem, options.code or ""))
                 if not code:
                     raise

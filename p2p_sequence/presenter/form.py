@@ -14,12 +14,13 @@ from p2p_sequence.presenter.scene import Allowed, Asking, Context, allow
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording import labels, menus
 from p2p_sequence.rules.settings import MAX_TARGET, RULE_SETS, SEATINGS, Settings
-from p2p_sequence.session.options import Setup, recall_setup, usual_customs
+from p2p_sequence.session.options import LEEWAY, SIZE, Setup, recall_setup
 
 T = TypeVar("T")
 FormUse: TypeAlias = Literal["solo", "host", "change"]
 
 CLOCKS = (15, 30, 60, 120)
+ANY_SIZE = "any"
 _ON_OFF = (True, False)
 _FIELDS: dict[FormUse, tuple[str, ...]] = {
     "solo": ("players", "rules", "target", "level", "people", "clock"),
@@ -43,7 +44,7 @@ def first_plan(context: Context) -> FormValues:
     """As the last table was."""
     level = context.store.last_level()
     return FormValues(
-        recall_setup(context.store) or Setup.usual(Settings.choose()),
+        recall_setup(context.store) or replace(Setup.usual(Settings.choose()), leeway=LEEWAY),
         level if level and level in LEVELS else context.options.level,
     )
 
@@ -54,11 +55,14 @@ class SetupForm(Asking[FormValues | None]):
         use: FormUse,
         plan: FormValues,
         apply: Callable[[FormValues], None] = lambda plan: None,
+        *,
+        solo: bool,
     ) -> None:
         """If `apply` raises, the form stays open."""
         super().__init__()
         self._use = use
-        self._plan = plan
+        self._solo = solo
+        self._plan = plan._replace(setup=plan.setup.having_chosen(*SIZE)) if solo else plan
         self._apply = apply
 
     def stage(self, viewer: Viewer) -> Stage:
@@ -68,7 +72,7 @@ class SetupForm(Asking[FormValues | None]):
         return Model(
             "setup",
             menus.FORM_TITLES[self._use],
-            guidance=Line() if self._use == "solo" else Line(menus.ODD_NUMBERS, "faint"),
+            guidance=Line("" if self._solo else menus.about_size(self._plan.setup), "faint"),
             sheets=(sheets.rules(self._plan.setup.settings, viewer.suits),),
         )
 
@@ -89,35 +93,31 @@ class SetupForm(Asking[FormValues | None]):
         def with_setup(setup: Setup) -> FormValues:
             return plan._replace(setup=setup)
 
-        def with_settings(settings: Settings) -> FormValues:
-            customs = setup.customs
-            if settings.teams != teams:
-                customs = replace(customs, stand_ins=usual_customs(settings).stand_ins)
-            return with_setup(Setup(settings, customs))
+        def with_size(size: tuple[int, int] | str) -> FormValues:
+            if isinstance(size, str):
+                return with_setup(replace(setup, leeway=setup.leeway | SIZE))
+            return with_setup(setup.having_chosen(*SIZE).changed(*size, settings.rules))
+
+        def with_target(target: int) -> FormValues:
+            chosen = setup.having_chosen("target")
+            return with_setup(replace(chosen, settings=replace(settings, target=target)))
 
         def with_custom(name: str, value: object) -> FormValues:
-            return with_setup(replace(setup, customs=replace(setup.customs, **{name: value})))
+            customs = replace(setup.customs, **{name: value})
+            return with_setup(replace(setup.having_chosen(name), customs=customs))
 
-        yield field(
-            "players",
-            (players, teams),
-            SEATINGS,
-            lambda seating: with_settings(Settings.choose(*seating, settings.rules)),
-        )
+        sizes: list[tuple[int, int] | str] = [*SEATINGS] if self._solo else [ANY_SIZE, *SEATINGS]
+        yield field("players", ANY_SIZE if setup.grows else (players, teams), sizes, with_size)
         yield field(
             "rules",
             settings.rules,
             RULE_SETS,
-            lambda rules: with_settings(Settings.choose(players, teams, rules)),
+            lambda rules: with_setup(setup.changed(players, teams, rules)),
         )
-        yield field(
-            "target",
-            settings.target,
-            range(1, MAX_TARGET + 1),
-            lambda target: with_settings(replace(settings, target=target)),
-        )
-        yield field("people", plan.people, range(1, players + 1), lambda n: plan._replace(people=n))
-        spare = range(players - plan.people + 1)
+        yield field("target", settings.target, range(1, MAX_TARGET + 1), with_target)
+        most = setup.most_seats
+        yield field("people", plan.people, range(1, most + 1), lambda n: plan._replace(people=n))
+        spare = range(most - plan.people + 1)
         yield field("bots", plan.bots, spare, lambda bots: plan._replace(bots=bots))
         yield field("level", plan.level, LEVELS, lambda level: plan._replace(level=level))
         yield field("locked", plan.locked, (False, True), lambda on: plan._replace(locked=on))
@@ -133,8 +133,8 @@ class SetupForm(Asking[FormValues | None]):
 
         def choose(text: str) -> None:
             plan = changed(by_text[text])
-            people = min(plan.people, plan.setup.settings.players)
-            bots = min(plan.bots, plan.setup.settings.players - people)
+            people = min(plan.people, plan.setup.most_seats)
+            bots = min(plan.bots, plan.setup.most_seats - people)
             self._plan = plan._replace(people=people, bots=bots)
 
         label, describe = menus.FIELDS[name]

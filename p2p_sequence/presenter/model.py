@@ -71,7 +71,7 @@ class ShownSeat(Struct, frozen=True):
     mine: bool = False
     tag: str = ""
     """A word or two to go after the name: "you", "host", "bot", "on ada's computer"."""
-    state: Literal["", "ready", "away", "paused", "left"] = ""
+    state: Literal["", "ready", "away", "paused", "left", "swap?"] = ""
     """Also the word to show."""
     description: str = ""
     """All of the above in one line."""
@@ -90,6 +90,19 @@ class Team(Struct, frozen=True):
     out: bool = False
 
 
+class Standing(Struct, frozen=True):
+    """A row of the running score."""
+
+    who: str
+    """A team, a person, or several people who have each won as many."""
+    wins: int
+    team: int | None
+    """None once the teams have changed."""
+    note: str
+    sentence: str
+    """All of the row, with no name left out."""
+
+
 class Table(Struct, frozen=True):
     description: str
     """Such as "4 players in 2 teams, house rules, 2 sequences to win."."""
@@ -104,8 +117,10 @@ class Table(Struct, frozen=True):
     """The line of words to compare aloud, once there are any."""
     notes: tuple[Line, ...] = ()
     """For the lobby: the clock, and how the rules differ from the box's."""
-    score: str = ""
+    score: tuple[Standing, ...] = ()
     """The running score, once a game has been played."""
+    queue: str = ""
+    """Who is waiting for a seat at this computer, as a sentence."""
 
 
 class Board(Struct, frozen=True):
@@ -153,6 +168,7 @@ class Hand(Struct, frozen=True):
     """Between my turns, what would be legal, so that I can plan."""
     covered: int = 0
     """How many cards lie face down until the `uncover` action. Then the others are empty."""
+    title: str = "Your hand"
 
 
 class Hint(Struct, frozen=True):
@@ -175,9 +191,10 @@ class Clock(Struct, frozen=True):
 
 class Summary(Struct, frozen=True):
     result: str
+    brief: str
+    """The same, without the names of a large team."""
     checked: tuple[str, ...]
-    """What this computer verified, under the heading `checked_title`."""
-    checked_title: str
+    """What this computer verified. It is for the `result` sheet."""
     claimed: bool = False
     saving: str = ""
     """Set until the record is on disk."""
@@ -230,7 +247,7 @@ class Invitation(Struct, frozen=True):
 
 
 class Prompt(Struct, frozen=True):
-    """Somebody waits for an answer: the `approve` and `decline` actions with this subject."""
+    """It stays in view until it is answered, by one of the `prompt` actions with its subject."""
 
     subject: str
     text: str
@@ -266,7 +283,7 @@ class Model(Struct, frozen=True):
     invitation: Invitation | None = None
     """How phones sit down, while pages are served."""
     trust: str = ""
-    """While pages are served, the warning that this computer knows the hands that it holds."""
+    """While pages are served, that this computer knows their hands. It belongs behind `?`."""
     feed: tuple[News, ...] = ()
     """Chat, and the news that is still worth showing, oldest first."""
     call: int = 0

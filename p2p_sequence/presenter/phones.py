@@ -1,10 +1,12 @@
 """The server for phones and browsers: when it starts, and the invitation to it."""
 
 import asyncio
+import socket
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.adapters import own_addresses
+from p2p_sequence.network.listener import Signpost
 from p2p_sequence.presenter.facts import PagesServed, Trouble
 from p2p_sequence.presenter.model import Invitation, Stage
 from p2p_sequence.presenter.scene import Allowed, Context, allow
@@ -51,6 +53,8 @@ class Phones:
     def serve_for(self, session: Session | None) -> None:
         """Save the links with this session's evening, or take up those that it saved before."""
         self._session = session
+        if session:
+            session.send_browsers_to(self._signpost)
         if self._serving and self._kept() in ({}, self._serving.kept):
             self._keep()
         elif self._serving or (
@@ -59,9 +63,16 @@ class Phones:
             self._start_soon()
 
     async def close(self) -> None:
-        serving, self._serving, self._address = self._serving, None, ""
+        serving, self._serving = self._serving, None
+        self._address = self._context.pages_address = ""
         if serving:
             await serving.close()
+
+    def take_call(self, call: socket.socket) -> None:
+        if self._session:
+            self._session.take_call(call)
+        else:
+            call.close()
 
     def invitation(self, viewer: Viewer) -> Invitation | None:
         if self._serving is None:
@@ -75,6 +86,12 @@ class Phones:
         if self._serving is None:
             return ""
         return telling.what_phones_trust(viewer.role, self._serving.links(self._address).https)
+
+    def _signpost(self, my_address: str) -> Signpost:
+        if self._serving is None:
+            return Signpost(telling.NO_PAGES_YET)
+        origin = self._serving.links(my_address).join.partition("#")[0]
+        return Signpost(telling.pages_are_at(origin), origin)
 
     def _start_soon(self) -> None:
         self._asked = True
@@ -106,6 +123,6 @@ class Phones:
         address = own_addresses(self._context.options.bind)[0]
         if address == self._address:
             return
-        self._address = address
+        self._address, self._context.pages_address = address, serving.links(address).address
         self._context.feed.add(PagesServed(serving.links(address), serving.owner_link(address)))
         self._context.changed()

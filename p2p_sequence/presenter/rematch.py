@@ -10,6 +10,8 @@ from p2p_sequence.presenter.whose import places_of, seats_of
 from p2p_sequence.session.commands import Ready
 from p2p_sequence.session.driver import Session
 from p2p_sequence.session.events import Ended, Event, Readied, ReadinessLapsed
+from p2p_sequence.session.seating import is_person
+from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.events import Started
 
 
@@ -45,9 +47,29 @@ class Rematch:
         # A phone that only watched is shown who won, until it sits down for the next game.
         watching = person in self._saw_the_end and not places_of(view, viewer)
         newcomer = viewer.role == "phone" and not (seats_of(view, viewer) or watching)
-        # An empty seat is the lobby's business, and it would hold up a rematch unseen.
-        stuck = self.has_asked(person) and not view.lobby.full
-        return person in self.moved_on or newcomer or stuck
+        # An empty seat or a new size is the lobby's business, and would hold up a rematch unseen.
+        resized = view.table and view.table.game.settings.players != len(view.lobby.seats)
+        changed = not view.lobby.full or view.lobby.waits_for_host or bool(resized)
+        return person in self.moved_on or newcomer or (self.has_asked(person) and changed)
+
+    def canvass(self, lobby: LobbyView) -> tuple[list[str], list[str]]:
+        """The names of those who have asked for a rematch, and of those who have yet to."""
+        wanting: list[str] = []
+        not_yet: list[str] = []
+        people = [seat for seat in lobby.seats if is_person(seat)]
+        # Whoever is at a computer's keyboard answers for its phones too.
+        attended = {seat.computer for seat in people if seat.kind != "phone"}
+        # A newcomer is ready on arrival, and has asked for nothing.
+        played = {seat.computer for seat in people if seat.last_seat is not None}
+        for seat in people:
+            answers = seat.kind != "phone" or seat.computer not in attended
+            if seat.player is not None and person_of(seat.player) in self.wishes:
+                wanting.append(seat.name)
+            elif answers and not lobby.computers[seat.computer].ready:
+                not_yet.append(seat.name)
+            elif answers and seat.computer in played:
+                wanting.append(seat.name)
+        return wanting, not_yet
 
     def ask(self, viewer: Viewer) -> None:
         view = self._session.view

@@ -14,8 +14,8 @@ from p2p_sequence.presenter import model
 from p2p_sequence.presenter.model import Hand, Held, Hint, Line, Model, Section, Sheet, Stage
 from p2p_sequence.presenter.pictures import parts, sheets
 from p2p_sequence.presenter.scene import Allowed, Context, Scene, allow
-from p2p_sequence.presenter.viewer import Viewer
-from p2p_sequence.presenter.wording import headings, labels, moves, review
+from p2p_sequence.presenter.viewer import OWNER, Viewer
+from p2p_sequence.presenter.wording import labels, moves, review
 from p2p_sequence.presenter.wording.phrases import describe_ending, what_was_verified
 from p2p_sequence.presenter.wording.seating import Sitter
 from p2p_sequence.table.events import Audit, Frame
@@ -114,8 +114,8 @@ class Replaying(Scene):
         )
         ending = model.Summary(
             describe_ending(audit.verdict, audit.credits, audit.settings),
+            describe_ending(audit.verdict, audit.credits, audit.settings, brief=True),
             tuple(what_was_verified(audit.verdict, audit.players)),
-            headings.CHECKED,
             audit.verdict.is_only_claimed(audit.players, audit.settings),
         )
         replay = self._position(viewer, at)
@@ -123,7 +123,7 @@ class Replaying(Scene):
             "replay",
             title,
             status=Line(latest[-1].text if latest else review.DEALT),
-            guidance=Line(ending.result, "good") if at == self._last else self._remark(viewer, at),
+            guidance=Line(ending.brief, "good") if at == self._last else self._remark(viewer, at),
             table=self._table(frame, at),
             board=parts.board(frame.game, history[-1:]),
             hand=self._next_hand(frame),
@@ -169,8 +169,8 @@ class Replaying(Scene):
         if swing := self._swings.get(at):
             team = audit.settings.team(audit.moves[at - 1].seat)
             turning = review.turning_point(team, swing)
-            # A phone has no list of the hands beside the board to say whose this one is.
-            return Line(f"{turning} {whose}" if viewer.role == "phone" else turning, "warning")
+            # A page has no list of the hands beside the board to say whose this one is.
+            return Line(f"{turning} {whose}" if viewer != OWNER else turning, "warning")
         return Line(whose, "faint")
 
     def _costliest_lines(self, suits: bool) -> tuple[str, ...]:
@@ -207,7 +207,7 @@ class Replaying(Scene):
             dead = card is not None and frame.game.chips.is_dead(card)
             text = "" if card else review.UNSHOWN_CARDS
             cards.append(Held(card or UNSHOWN, text, moves.card_tag(card or "", dead), dead))
-        return Hand(tuple(cards))
+        return Hand(tuple(cards), title=review.hand_of(self._audit.credits.mover(frame.move).name))
 
     def _about_the_record(self, ending: model.Summary, replay: model.Replay) -> Sheet:
         sections = [Section(review.THIS_RECORD, (*ending.checked, review.UNSHOWN_CARDS))]

@@ -98,6 +98,8 @@ class Context:
         self.attached: dict[object, Callable[[], None]] = {}
         self.open_screens: Counter[str] = Counter()
         """By person."""
+        self.pages_address = ""
+        """What to type into a browser, while pages are served."""
         self.tasks = Tasks()
 
     def changed(self) -> None:

@@ -12,6 +12,10 @@ from typing import Protocol
 from msgspec import Struct
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.network.handshake import MAGIC
+
+CALL_TO_THE_TABLE = MAGIC[:1]
+"""The first byte from a `join`. No request from a browser begins with it."""
 
 
 class Links(Struct, frozen=True):

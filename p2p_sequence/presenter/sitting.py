@@ -39,6 +39,7 @@ class Sitting:
         self.turns.hear(event)
         if not isinstance(event, LobbyChanged) or self._is_news(event):
             self.context.feed.add(event, view)
+        self.requests.seat_the_queue()
         self.rematch.hear(event)
         self.tell_of_the_lobby()
 
@@ -95,6 +96,12 @@ class Sitting:
             return False
         return player not in self.context.open_screens
 
+    @property
+    def sleepers(self) -> list[str]:
+        """The names of the phones that have a seat in the lobby, and no page open."""
+        seats = self.view.lobby.seats if self.view.lobby else ()
+        return [seat.name for seat in seats if seat and self.is_asleep(seat.player)]
+
     def _is_news(self, event: LobbyChanged) -> bool:
         lobby = self.view.lobby
         if event.part in ("seat on offer", "discovery"):
@@ -104,7 +111,5 @@ class Sitting:
 
 def _is_starting(lobby: LobbyView) -> bool:
     """A game that is about to start lists its own seats."""
-    settings = lobby.setup.settings
-    arranging = lobby.waits_for_host if lobby.hosting else settings.players > settings.teams
     awaited = any(each.away or not each.ready for each in lobby.computers)
-    return lobby.full and lobby.connected and not (arranging or awaited)
+    return lobby.full and lobby.connected and not (lobby.waits_for_host or awaited)

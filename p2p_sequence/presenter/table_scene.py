@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.allowed import closing, game, lobby, seats
-from p2p_sequence.presenter.facts import ToPhone, Trouble
+from p2p_sequence.presenter.facts import NoReplay, Trouble
 from p2p_sequence.presenter.form import FormValues, SetupForm
-from p2p_sequence.presenter.model import Line, Model, Stage
-from p2p_sequence.presenter.pictures.at_table import picture
+from p2p_sequence.presenter.model import Line, Model, Played, Stage
+from p2p_sequence.presenter.pictures.at_table import picture, played_for
 from p2p_sequence.presenter.replay import Replaying
 from p2p_sequence.presenter.scene import Allowed, Context, Scene, allow
 from p2p_sequence.presenter.sitting import Sitting
@@ -41,6 +41,10 @@ class TableScene(Scene):
     def view(self) -> EveningView:
         return self._sitting.view
 
+    def history(self, viewer: Viewer) -> list[Played]:
+        table = self.view.table
+        return [played_for(self._sitting, viewer, moved) for moved in table.moves] if table else []
+
     async def run(self) -> None:
         """Until the session ends or the owner leaves."""
         try:
@@ -64,8 +68,10 @@ class TableScene(Scene):
         elif stage == "lobby" and view.lobby:
             change_table = partial(self._open_form, view.lobby.setup)
             yield from lobby.allowed(sitting, view.lobby, viewer, change_table, leave)
+            yield from seats.without_one(sitting, viewer)
         elif stage == "closing":
             yield from closing.allowed(sitting, viewer, partial(self._watch_again, viewer), leave)
+            yield from seats.without_one(sitting, viewer)
         elif view.table:
             yield from game.allowed(sitting, view.table, viewer, leave)
             yield from seats.allowed(sitting, view.table, viewer)
@@ -117,7 +123,9 @@ class TableScene(Scene):
 
     def _open_form(self, setup: Setup) -> None:
         do = self._sitting.session.do
-        self._form = SetupForm("change", FormValues(setup), lambda it: do(ChangeSetup(it.setup)))
+        self._form = SetupForm(
+            "change", FormValues(setup), lambda it: do(ChangeSetup(it.setup)), solo=self.view.solo
+        )
 
     def _watch_again(self, viewer: Viewer) -> None:
         self._replaying.add(viewer)
@@ -135,7 +143,7 @@ class TableScene(Scene):
             context.feed.add(Trouble(failure))
             for viewer in self._replaying:
                 if viewer.role == "phone":
-                    context.feed.add(ToPhone(viewer.person, "no replay"))
+                    context.feed.add(NoReplay(viewer.person))
             self._replaying.clear()
         else:
             audit = replace(audit, handovers=self.view.credits.handovers)

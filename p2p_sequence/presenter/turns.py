@@ -7,6 +7,7 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.actions import Refused
 from p2p_sequence.presenter.facts import Advice, Fact, Hurry, NoAdvice, TurnCame, Uncovered
 from p2p_sequence.presenter.scene import Context
+from p2p_sequence.presenter.tips import Tips
 from p2p_sequence.presenter.typed_move import read_move
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.whose import person_at, takes_turns
@@ -29,6 +30,11 @@ class Turns:
         """By seat, for the present position. None while the bot thinks."""
         self.game = ""
         """The start of the present game's id."""
+        self.by_hand: set[int] = set()
+        """The numbers of the moves that a person made here, as opposed to a bot or the clock."""
+        self.took_a_hint: set[str] = set()
+        """The people who have, and so know that the table is told."""
+        self.tips = Tips()
         self._context = context
         self._session = session
         self._rewinds = 0
@@ -42,9 +48,11 @@ class Turns:
         match event:
             case Started():
                 self.game, self._uncovered = event.table.hex()[:12], None
+                self.by_hand.clear()
                 self.drawn.clear()
                 self._new_position()
-            case TakenBack():
+            case TakenBack(standing):
+                self.by_hand &= set(range(standing + 1))
                 self._rewinds += 1
                 self._uncovered = None
                 self.drawn.clear()
@@ -59,6 +67,7 @@ class Turns:
             case Drew(card, seat):
                 self.drawn[seat] = card
             case Turn(view) if person := person_at(self._session.view, view.seat):
+                self.tips.turn_came(person, view)
                 self._tell(TurnCame(view, self.is_covered(person, view.seat)))
                 self._set_the_alarm(view.seat)
 
@@ -88,10 +97,13 @@ class Turns:
             if self._context.opening.reader != "program":
                 self._choices = refusal.choices
             raise
+        table = self._session.view.table
         self._session.do(Play(view.seat, move))
+        self.by_hand.add(len(table.moves if table else ()) + 1)
 
-    def ask_hint(self, seat: int) -> None:
+    def ask_hint(self, person: str, seat: int) -> None:
         """The table is told once for a position, however often the hint is read."""
+        self.took_a_hint.add(person)
         if advice := self.hints.get(seat):
             self._tell(advice)
         elif seat not in self.hints:

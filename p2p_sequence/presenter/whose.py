@@ -1,12 +1,21 @@
 """Which seats are whose, among the people at this computer."""
 
 from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
+from p2p_sequence.session.people import LocalPlayer
 from p2p_sequence.session.views import EveningView
 
 
 def person_at(view: EveningView, seat: int) -> str | None:
     player = view.seated.get(seat)
     return person_of(player.id) if player else None
+
+
+def holder_of(view: EveningView, seat: int | None) -> LocalPlayer | None:
+    """The local player in this seat of the lobby, if there is a lobby, or else of the game."""
+    if view.lobby is None:
+        return None if seat is None else view.seated.get(seat)
+    sitter = dict(enumerate(view.lobby.seats)).get(-1 if seat is None else seat)
+    return view.players[sitter.player] if sitter and sitter.player else None
 
 
 def seats_of(view: EveningView, viewer: Viewer) -> list[int]:

@@ -71,7 +71,7 @@ class NotLetIn(Failure):
 
 
 class NoRoomOnTeams(Failure):
-    """No other team has an empty seat or a bot's."""
+    """No other team has an empty seat, a bot's or a person to swap with."""
 
 
 @dataclass(eq=False)

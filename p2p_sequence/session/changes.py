@@ -14,7 +14,9 @@ from p2p_sequence.session.events import (
     Renamed,
     SetupChanged,
     VotesCast,
+    WantsAnotherTeam,
 )
+from p2p_sequence.session.options import LEEWAY
 from p2p_sequence.session.seating import everyone, is_person
 from p2p_sequence.session.views import EveningView, LobbyView
 from p2p_sequence.table.events import Snapshot
@@ -26,7 +28,8 @@ def between_plans(before: Plan, plan: Plan, me: bytes, removed: Collection[str])
     yield from _people(before, plan, removed)
     yield from _computers(before, plan, me)
     if (before.terms, before.customs) != (plan.terms, plan.customs):
-        yield SetupChanged()
+        came_or_went = len(_by_number(before)) != len(_by_number(plan))
+        yield SetupChanged(by_itself=came_or_went and before.terms.players != plan.terms.players)
 
 
 def between_views(before: EveningView | None, view: EveningView) -> Iterator[Event]:
@@ -80,12 +83,16 @@ def _by_number(plan: Plan) -> dict[tuple[bytes, int], Occupant]:
 
 
 def _lobby(before: LobbyView | None, lobby: LobbyView) -> Iterator[Event]:
-    if before and before.setup != lobby.setup:
+    if before and before.setup.having_chosen(*LEEWAY) != lobby.setup.having_chosen(*LEEWAY):
         yield LobbyChanged("setup")
     elif before and before.seats != lobby.seats:
         yield LobbyChanged("seats")
     elif before and _awaited(before) != _awaited(lobby):
         yield LobbyChanged("waiting")
+    asked = {seat.name for seat in before.seats if seat and seat.would_swap} if before else set()
+    for seat in lobby.seats:
+        if seat and seat.would_swap and seat.name not in asked:
+            yield WantsAnotherTeam(seat.name)
     if before and before.addresses != lobby.addresses:
         yield LobbyChanged("addresses")
     if lobby.undiscoverable and not (before and before.undiscoverable):

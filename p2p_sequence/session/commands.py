@@ -14,7 +14,7 @@ from p2p_sequence.rules.moves import IllegalMove, Move
 from p2p_sequence.session import causes
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.people import LocalPlayer
-from p2p_sequence.session.seating import place_on_next_team, seats_needed
+from p2p_sequence.session.seating import can_swap, is_person, place_on_next_team, seats_needed
 from p2p_sequence.session.views import EveningView, LobbyView
 from p2p_sequence.table.causes import NotAllowed
 from p2p_sequence.table.events import Snapshot
@@ -36,6 +36,13 @@ class Stand(Struct, frozen=True):
     player: str
     removed: bool = False
     """It is the owner's doing, and not the player's."""
+
+
+class TakeSeat(Struct, frozen=True):
+    """Give a seat that this computer holds to someone who has none. Its player loses it."""
+
+    seat: int
+    player: LocalPlayer
 
 
 class SendAway(Struct, frozen=True):
@@ -67,9 +74,11 @@ class Rename(Struct, frozen=True):
 
 
 class ChangeTeam(Struct, frozen=True):
-    """Move to the next team that has an empty seat or a bot's."""
+    """Move to a team that has room. If none has, wait for somebody there to ask the same."""
 
     player: str
+    wanted: bool = True
+    """False to stop waiting."""
 
 
 class Ready(Struct, frozen=True):
@@ -87,6 +96,10 @@ class Ready(Struct, frozen=True):
 class Swap(Struct, frozen=True):
     first: int
     second: int
+
+
+class ShuffleTeams(Struct, frozen=True):
+    seed: int = 0
 
 
 class Remove(Struct, frozen=True):
@@ -125,13 +138,6 @@ class TakeHint(Struct, frozen=True):
     seat: int
 
 
-class TakeSeat(Struct, frozen=True):
-    """Give a seat that this computer holds to someone who has none. Its player loses it."""
-
-    seat: int
-    player: LocalPlayer
-
-
 class Rest(Struct, frozen=True):
     """Have a bot play for this player, or take the seat back."""
 
@@ -159,10 +165,10 @@ class Undo(Struct, frozen=True):
     """In a solo game, take back the last turn that a person played."""
 
 
-AnyTime: TypeAlias = Say | Stand | SendAway | LetIn
-ForTheHost: TypeAlias = Swap | Remove | FillWithBots | ChangeSetup | Begin
+AnyTime: TypeAlias = Say | Stand | TakeSeat | SendAway | LetIn
+ForTheHost: TypeAlias = Swap | ShuffleTeams | Remove | FillWithBots | ChangeSetup | Begin
 ForALobby: TypeAlias = Sit | Rename | ChangeTeam | Ready | ForTheHost
-ForAGame: TypeAlias = Play | TakeHint | TakeSeat | Rest | Nudge | Vote | Resign | Undo
+ForAGame: TypeAlias = Play | TakeHint | Rest | Nudge | Vote | Resign | Undo
 Command: TypeAlias = AnyTime | ForALobby | ForAGame
 
 
@@ -200,17 +206,26 @@ def _in_the_lobby(command: Command, lobby: LobbyView) -> Failure | None:
         # The host hears of those two when the link is back. The rest need its answer.
         case _ if not lobby.connected:
             return causes.HostUnheard()
-        case Sit(player) if player.id in lobby.party:
+        case Sit(player) | TakeSeat(_, player) if player.id in lobby.party:
             return causes.AlreadySeated()
         case Sit() if not lobby.has_room:
             return causes.TooFewSeats(1, 0)
         case Stand(player) | Rename(player) if player not in lobby.party:
             return causes.NotSeated()
-        case ChangeTeam(player):
-            if (place := lobby.place_of(player)) is None:
+        case TakeSeat(place, player):
+            seat = lobby.seats[place] if place in range(len(lobby.seats)) else None
+            if seat is None or seat.computer != lobby.me:
+                return causes.NotMySeat()
+            if is_person(seat) and not (seat.player and seat.kind == player.kind == "phone"):
+                return causes.SeatTaken()
+        case ChangeTeam(player, wanted):
+            if (at := lobby.place_of(player)) is None or (seat := lobby.seats[at]) is None:
                 return causes.NotSeated()
-            if place_on_next_team(lobby.seats, lobby.setup.settings.teams, place) is None:
-                return causes.NoRoomOnTeams() if place else causes.HostsSeat()
+            if wanted == seat.would_swap:
+                return causes.NoChange()
+            about = lobby.seats, lobby.setup.settings.teams, at
+            if wanted and place_on_next_team(*about) is None and not can_swap(*about):
+                return causes.NoRoomOnTeams() if at else causes.HostsSeat()
     return None
 
 
@@ -229,6 +244,9 @@ def _for_the_host(command: Command, lobby: LobbyView) -> Failure | None:
                 return causes.NoChange()
             if 0 in (first, second) and not all(it and it.computer == 0 for it in pair):
                 return causes.HostsSeat()
+        case ShuffleTeams():
+            if len(seats) == lobby.setup.settings.teams or sum(map(is_person, seats)) < 2:
+                return causes.NoChange()
         case Remove(place):
             if place not in places:
                 return causes.NoSuchSeat()
@@ -239,7 +257,7 @@ def _for_the_host(command: Command, lobby: LobbyView) -> Failure | None:
         case FillWithBots() if lobby.full:
             return causes.NoChange()
         case ChangeSetup(setup):
-            if (needed := seats_needed(seats)) > setup.settings.players:
+            if (needed := seats_needed(seats)) > setup.most_seats:
                 return causes.TooManyPeople(needed)
             return flaw_in(setup)
         case Begin() if not lobby.full:

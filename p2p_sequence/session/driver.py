@@ -4,6 +4,7 @@ A peer that sent an entry and then lost it in a crash would sign another, which 
 """
 
 import asyncio
+import socket
 import time
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Mapping, Sequence
@@ -15,6 +16,7 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.network.code import Guard
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
+from p2p_sequence.network.listener import Signpost
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.network.mesh import Mesh
 from p2p_sequence.network.routes import Route
@@ -91,6 +93,18 @@ class Session:
         """Save these with the evening."""
         self._input().state.kept |= values
 
+    def send_browsers_to(self, signpost: Callable[[str], Signpost]) -> None:
+        if self._endpoint:
+            self._endpoint.listener.signpost = signpost
+
+    def take_call(self, call: socket.socket) -> None:
+        """One that was meant for the table, and came to another port of this computer."""
+        with suppress(OSError):
+            if self._endpoint and self._listener:
+                self._endpoint.listener.take(call, call.getpeername()[0])
+                return
+        call.close()
+
     def allows(self, command: Command) -> bool:
         return objection(command, self.view) is None
 
@@ -98,7 +112,7 @@ class Session:
         """Raises `Failure`, and changes nothing, if this is not allowed."""
         self._input().do(command)
         if isinstance(command, ChangeSetup):
-            remember_setup(self._disk.store, command.setup)
+            remember_setup(self._disk.store, command.setup, self.view.solo)
 
     async def hint(self, seat: int) -> tuple[Move, Reason]:
         """The hard bot's move. The table is told."""

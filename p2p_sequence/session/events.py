@@ -64,6 +64,12 @@ class Readied(Struct, frozen=True):
     ready: bool
 
 
+class WantsAnotherTeam(Struct, frozen=True):
+    """No other team has room, so they wait for somebody to swap with."""
+
+    name: str
+
+
 class ReadinessLapsed(Struct, frozen=True):
     """The terms or the teams are no longer those that this computer was ready for."""
 
@@ -75,9 +81,16 @@ class LetIn(Struct, frozen=True):
 class WeResigned(Struct, frozen=True):
     """This computer has given up its seats, and stays at the table for the next game."""
 
+    name: str
+    ended_it: bool = False
+    """No other computer was left in the game."""
+
 
 class SetupChanged(Struct, frozen=True):
     """The host has changed the table's options."""
+
+    by_itself: bool = False
+    """Rather, the table has grown or shrunk to fit the people."""
 
 
 class Chatted(Struct, frozen=True):
@@ -103,7 +116,7 @@ class TurnedAway(Struct, frozen=True):
 
     name: str | None
     """None for someone who did not get as far as giving one."""
-    reason: Literal["full", "started", "removed", "code", "version", "key", "crowded"]
+    reason: Literal["full", "started", "removed", "code", "version", "key", "crowded", "name"]
 
 
 class Onlooker(Struct, frozen=True):
@@ -170,6 +183,7 @@ Event: TypeAlias = (
     | Renamed
     | Away
     | Readied
+    | WantsAnotherTeam
     | ReadinessLapsed
     | LetIn
     | WeResigned

@@ -227,7 +227,7 @@ class Machine:
         state, start = self.state, game.start_message()
         gave_up = causes.GaveUp(solo=state.port is None)
         if not game.peer.others:
-            self._end_game(game, gave_up, events.WeResigned())
+            self._end_game(game, gave_up, events.WeResigned(state.name, ended_it=True))
         elif start and self.here.options.attended:
             # The game stays, to send my resignation to whoever has yet to hear it.
             watching = self.stage = Watching(self.here, game.round + 1, start.charter)
@@ -235,7 +235,7 @@ class Machine:
             self.last, state.stage = game, InAudience(start.charter)
             state.party = {number_of(player): player for player in state.seated.values()}
             state.seated = {}
-            self.here.events.append(events.WeResigned())
+            self.here.events.append(events.WeResigned(state.name))
         else:
             self.result = gave_up
 
@@ -251,7 +251,7 @@ class Machine:
         self.last = game if played else None
         if not played:
             self._close(game)
-            state.people.end_game(lineup.table, lineup.keys, game.credits, state.seated)
+            state.people.end_game(lineup.table, lineup.keys, game.credits, state.people_seated())
         self.here.events += filter(None, [news])
         names = {lineup.keys[n]: name for n, name in lineup.computers.items()}
         state.last = LastGame(
@@ -309,7 +309,7 @@ class Machine:
             self.here.events.append(
                 events.HostChanged(name, line[0] == me, found, recoloured, resigned)
             )
-        self._open_lobby(InLobby(line[0], after, ready=last.again))
+        self._open_lobby(InLobby(line[0], after, ready=last.again, arranged=True))
 
     def _heed(self, key: bytes, opening: Attend | Recall | Party) -> None:
         """A caller's first message may end a game that has not begun, or my time as host."""

@@ -39,7 +39,7 @@ def host(options: Options, setup: Setup, bots: int) -> Session:
     if code is not None and not normalise(code):
         raise BlankCode
     with ExitStack() as held:
-        state = _lay_table(options, setup, bots, held)
+        state = _lay_table(options, setup, bots, held, solo=False)
         state.code = code
         return _open(options, state, held, HOST_PORTS if options.port is None else [])
 
@@ -47,7 +47,7 @@ def host(options: Options, setup: Setup, bots: int) -> Session:
 def solo(options: Options, setup: Setup) -> Session:
     bots = max(0, setup.settings.players - max(1, len(options.players)))
     with ExitStack() as held:
-        return _open(options, _lay_table(options, setup, bots, held), held, None)
+        return _open(options, _lay_table(options, setup, bots, held, solo=True), held, None)
 
 
 def join(options: Options, where: str | Listing | None) -> Session:
@@ -88,19 +88,21 @@ def _new_state(options: Options, held: ExitStack) -> State:
     return state
 
 
-def _lay_table(options: Options, setup: Setup, bots: int, held: ExitStack) -> State:
+def _lay_table(options: Options, setup: Setup, bots: int, held: ExitStack, *, solo: bool) -> State:
     if flaw := flaw_in(setup):
         raise flaw
+    setup = setup.fitting(len(options.players) + bots)
     if len(options.players) + bots > setup.settings.players:
         raise TooFewSeats(len(options.players), max(0, setup.settings.players - bots))
     state = _new_state(options, held)
     if options.attended:
         store = Store(options.data_dir)
-        remember_setup(store, setup)
+        remember_setup(store, setup, solo)
         store.remember_level(options.level)
     key = SigningKey(state.key).public
-    plan = first_plan(setup, key, state.applicants(), bots)
-    state.stage = InLobby(key, plan, arranging=options.arranges_teams)
+    plan = first_plan(setup, key, state.applicants(), bots, by_laptop=options.asks)
+    state.stage = InLobby(key, plan, arranging=options.begins_by_hand)
+    state.leeway = setup.leeway
     return state
 
 

@@ -6,14 +6,19 @@ from typing import Self
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.rules.settings import Settings
+from p2p_sequence.rules.settings import MAX_PLAYERS, SEATINGS, Settings
 from p2p_sequence.session.people import OWNER_ID, LocalPlayer
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.log.charter import settings_of
 from p2p_sequence.wire.lobby import Plan
 from p2p_sequence.wire.signed import Customs as Customs
+
+SIZE = frozenset({"players", "teams"})
+LEEWAY = SIZE | {"target", "stand_ins"}
+"""What a host may leave open. A table whose `players` is open grows as people sit down."""
 
 
 def usual_customs(settings: Settings) -> Customs:
@@ -41,8 +46,8 @@ class Options(Struct, frozen=True):
     """A person is watching: they vote, bots move slowly, and a search has no time limit."""
     asks: bool = False
     """A person gives the input, and no pipe. They must be ready again if the table changes."""
-    arranges_teams: bool = False
-    """The host can rearrange a full table, so a game of teams waits for `Begin`."""
+    begins_by_hand: bool = False
+    """The first game waits for `Begin`, and does not start as soon as the table is full."""
     players: tuple[LocalPlayer, ...] = (LocalPlayer(OWNER_ID, "", "keyboard"),)
     """Who sits down at this computer when it hosts, joins or plays solo. It may be nobody."""
 
@@ -57,19 +62,54 @@ class Setup(Struct, frozen=True):
 
     settings: Settings
     customs: Customs
+    leeway: frozenset[str] = frozenset()
+    """Those of `LEEWAY` that nobody has chosen, and which so follow the size of the table."""
 
     @classmethod
     def usual(cls, settings: Settings) -> Self:
         return cls(settings, usual_customs(settings))
 
     @classmethod
-    def of(cls, plan: Plan) -> Self:
-        return cls(settings_of(plan.terms), plan.customs)
+    def of(cls, plan: Plan, leeway: frozenset[str] = frozenset()) -> Self:
+        return cls(settings_of(plan.terms), plan.customs, leeway)
+
+    @property
+    def grows(self) -> bool:
+        return "players" in self.leeway
+
+    @property
+    def most_seats(self) -> int:
+        return MAX_PLAYERS if self.grows else self.settings.players
+
+    def having_chosen(self, *names: str) -> Self:
+        return replace(self, leeway=self.leeway.difference(names))
+
+    def changed(self, players: int, teams: int, rules: str) -> Self:
+        """What was chosen stays, and the rest is as usual at such a table."""
+        target = None if "target" in self.leeway else self.settings.target
+        settings, customs = Settings.choose(players, teams, rules, target), self.customs
+        if "stand_ins" in self.leeway:
+            customs = replace(customs, stand_ins=usual_customs(settings).stand_ins)
+        return replace(self, settings=settings, customs=customs)
+
+    def fitting(self, seats: int) -> Self:
+        """If it grows, the smallest table with this many seats, or else the largest."""
+        if not self.grows:
+            return self
+        players, teams = next(
+            (players, teams)
+            for players, teams in SEATINGS
+            if players >= min(seats, MAX_PLAYERS)
+            and ("teams" in self.leeway or teams == self.settings.teams)
+        )
+        return self.changed(players, teams, self.settings.rules)
 
 
-def remember_setup(store: Store, setup: Setup) -> None:
+def remember_setup(store: Store, setup: Setup, solo: bool) -> None:
+    """The number of bots in a solo game says nothing of how many friends will come."""
     chosen = msgspec.to_builtins(setup)
-    store.remember_setup({"settings": chosen["settings"], **chosen["customs"]})
+    leeway = sorted(setup.leeway | SIZE if solo else setup.leeway)
+    store.remember_setup({"settings": chosen["settings"], **chosen["customs"], "leeway": leeway})
 
 
 def recall_setup(store: Store) -> Setup | None:
@@ -78,5 +118,6 @@ def recall_setup(store: Store) -> Setup | None:
     with suppress(Failure, KeyError, ValueError):
         settings = msgspec.convert(chosen["settings"], Settings)
         usual = msgspec.to_builtins(usual_customs(settings))
-        return Setup(settings, msgspec.convert(usual | chosen, Customs))
+        leeway = msgspec.convert(chosen.get("leeway", ["stand_ins"]), frozenset[str])
+        return Setup(settings, msgspec.convert(usual | chosen, Customs), leeway & LEEWAY)
     return None

@@ -35,6 +35,8 @@ class LocalPlayer(Struct, frozen=True):
     """The owner has taken their seat away, so they must ask before they sit down again."""
     came: int = 0
     """How many lines of chat there had been when they first sat down."""
+    first_id: str = ""
+    """That which they had on an earlier phone, if their seat has been moved from one."""
 
 
 def keyboard_id(number: int) -> str:

@@ -61,6 +61,12 @@ class Score(Struct, frozen=True):
     def has(self, table: bytes | None) -> bool:
         return any(game.table == table for game in self.games)
 
+    def was_always_between(self, sides: Iterable[Iterable[str]]) -> bool:
+        """Whether these teams, of the people who now bear these names, played every game."""
+        ids = {name: person for person, name in self.names.items()}
+        now = {frozenset(ids.get(name) for name in side) for side in sides}
+        return bool(self.games) and all(now == set(map(frozenset, it.teams)) for it in self.games)
+
     def with_company(self, present: Mapping[str, str]) -> "Score":
         """These are at the table now, by id, under these names."""
         played = _players(self.games)

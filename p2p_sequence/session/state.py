@@ -6,6 +6,7 @@ that is resumed gets a new nonce, so that an old copy of this file can never sig
 """
 
 from collections.abc import Iterable
+from itertools import count
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from p2p_sequence.session.people import LocalPlayer, People, number_of
 from p2p_sequence.session.score import Score
 from p2p_sequence.wire.lobby import Applicant, Plan
 from p2p_sequence.wire.signed import Charter2
-from p2p_sequence.wire.text import check_name
+from p2p_sequence.wire.text import check_name, name_key
 
 KNOWN_ADDRESSES = 16
 """For each computer."""
@@ -30,7 +31,9 @@ class InLobby(Struct, tag="lobby"):
     """None until a guest first hears from its host."""
     ready: bool = True
     arranging: bool = False
-    """The host has yet to say that the teams are right."""
+    """The host has yet to say that everyone is here and the teams are right."""
+    arranged: bool = False
+    """The teams have played, or somebody has changed them, so a new size keeps them if it can."""
     lines: dict[bytes, tuple[bytes, int]] = field(default_factory=dict)
     """By key, a computer's nonce, and the last line of chat that came from it with that nonce."""
 
@@ -79,6 +82,8 @@ class State(Struct):
     code: str | None = None
     code_is_shared: bool = True
     """False for one that I made up on resuming, which counts only while I host."""
+    leeway: frozenset[str] = frozenset()
+    """As in `Setup`. Every computer keeps it, since any may come to host the table."""
 
     players: dict[str, LocalPlayer] = field(default_factory=dict)
     """By local id, all who have had a seat at this computer."""
@@ -110,7 +115,20 @@ class State(Struct):
 
     def add_to_party(self, player: LocalPlayer) -> None:
         self.add_player(replace(player, name=check_name(player.name or self.name)))
-        self.party[number_of(player.id)] = player.id
+        # One whose seat was moved to another phone has left their number with it.
+        numbers = (number_of(player.id) + step for step in count())
+        self.party[next(it for it in numbers if it not in self.party)] = player.id
+
+    def hand_over(self, holder: str | None, player: LocalPlayer) -> None:
+        """One who comes back to their seat on another phone, by the same name, keeps their wins."""
+        before = self.players.get(holder or "")
+        if before and before.id != player.id and name_key(before.name) == name_key(player.name):
+            player = replace(player, first_id=before.first_id or before.id)
+        self.add_player(player)
+
+    def people_seated(self) -> dict[int, str]:
+        """As `seated`, but each by the first id that the person had."""
+        return {seat: self.players[it].first_id or it for seat, it in self.seated.items()}
 
     def applicants(self) -> tuple[Applicant, ...]:
         players = ((number, self.players[player]) for number, player in self.party.items())

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from p2p_sequence.session.game.common import GameStage
 from p2p_sequence.session.lobby.guest_list import Company
-from p2p_sequence.session.options import usual_customs
+from p2p_sequence.session.options import Setup, usual_customs
 from p2p_sequence.session.seating import Seating, everyone, is_person
-from p2p_sequence.table.log.charter import settings_of, terms_of
+from p2p_sequence.table.log.charter import terms_of
 from p2p_sequence.wire.fields import PROTOCOL_VERSION
 from p2p_sequence.wire.lobby import Member, Occupant, Plan
 
@@ -75,7 +75,7 @@ def hand_on(plan: Plan, line: Sequence[bytes], me: bytes, names: Mapping[bytes, 
     """The same table under the first of `line`, with seats kept for the rest, and nobody ready."""
     host, names = line[0], {**names, **{it.key: it.name for it in everyone(plan)}}
     kept = [None if is_person(it) and it.computer not in (*line, me) else it for it in plan.seats]
-    seats = Seating(settings_of(plan.terms), host, kept).seats
+    seats = Seating(Setup.of(plan), host, kept).seats
     holders = dict.fromkeys((host, *(seat.computer for seat in seats if seat)))
     return replace(
         plan,

@@ -26,6 +26,8 @@ class SeatView(Struct, frozen=True):
     """The local player's id, if they sit at this computer."""
     last_seat: int | None = None
     """The seat that they had when the last game ended."""
+    would_swap: bool = False
+    """They have asked for another team, and none has room."""
 
 
 class ComputerView(Struct, frozen=True):
@@ -49,7 +51,7 @@ class LobbyView(Struct, frozen=True):
     """What to type after `join` if discovery fails, likeliest first."""
     code: str | None = None
     waits_for_host: bool = False
-    """As the host sees it: filling the last seat would not start the game."""
+    """As the host sees it: a full table does not start until it says so."""
     unnamed: bool = False
     """My name is only that of my login."""
     connected: bool = True
@@ -75,8 +77,9 @@ class LobbyView(Struct, frozen=True):
 
     @property
     def has_room(self) -> bool:
-        """One more person could sit at this computer, in an empty seat or a bot's."""
-        return bool(open_places(self.seats, self.hosting))
+        """One more person could sit at this computer, in an empty seat, a bot's or a new one."""
+        can_grow = len(self.seats) < self.setup.most_seats
+        return can_grow or bool(open_places(self.seats, self.hosting))
 
     @property
     def holds_seats(self) -> bool:

@@ -26,6 +26,10 @@ class WrongCode(Exception):
     pass
 
 
+class CodeForComputers(Exception):
+    """What was typed is words, as a table's own code is."""
+
+
 class TooManyGuesses(Exception):
     pass
 
@@ -56,6 +60,8 @@ class Access:
 
     def token_for(self, guess: str, address: str) -> str:
         """Past the limit the right code is refused too, or the refusal would give it away."""
+        if sum(map(str.isalpha, guess)) > sum(map(str.isdecimal, guess)):
+            raise CodeForComputers
         if not (self._guesses.spend(address) and self._all_guesses.spend(time.monotonic())):
             raise TooManyGuesses
         digits = "".join(str(int(each)) for each in guess if each.isdecimal())

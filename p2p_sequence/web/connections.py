@@ -6,22 +6,24 @@ import os
 import socket
 import ssl
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
-from p2p_sequence.presenter.serving import CannotServe
+from p2p_sequence import sockets
+from p2p_sequence.presenter.serving import CALL_TO_THE_TABLE, CannotServe
 from p2p_sequence.web import limits
 from p2p_sequence.web.limits import Pool, RateByAddress
 
 Caller = tuple[str, int]
 """The address and port at the browser's end."""
 
+_TLS_HANDSHAKE = b"\x16"
+
 
 def listen(bind: str | None, ports: Sequence[int]) -> socket.socket:
     """Listens on the first of `ports` that is free."""
-    family = socket.AF_INET6 if bind and ":" in bind else socket.AF_INET
     for port in ports:
         try:
-            listener = socket.create_server((bind or "", port), family=family)
+            listener = sockets.listen(bind, port)
         except OSError as error:
             # Windows reserves ranges of ports, and answers that access to them is denied.
             if port == ports[-1] or error.errno not in (errno.EADDRINUSE, errno.EACCES):
@@ -29,7 +31,6 @@ def listen(bind: str | None, ports: Sequence[int]) -> socket.socket:
                 raise CannotServe(port, error.errno, reason) from error
         else:
             break
-    listener.setblocking(False)
     return listener
 
 
@@ -39,9 +40,15 @@ class Connections:
     So do the players' pages, since anybody who has seen the QR code can open an onlooker's.
     """
 
-    def __init__(self, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
+    def __init__(
+        self,
+        listener: socket.socket,
+        tls: ssl.SSLContext | None,
+        to_the_table: Callable[[socket.socket], None],
+    ) -> None:
+        self._to_the_table = to_the_table
         self._listener = listener
-        self._tls = tls
+        self.tls = tls
         self._sockets: dict[Caller, socket.socket] = {}
         self._others = Pool[Caller](limits.CONNECTIONS)
         self._onlookers = Pool[Caller](limits.ONLOOKERS)
@@ -62,7 +69,8 @@ class Connections:
                     continue
                 self._forget_the_closed()
                 # A second call from one port, to another of my addresses, could not be told apart.
-                if self.rate.spend(address) and (address, port) not in self._sockets:
+                is_new = (address, port) not in self._sockets
+                if is_new and self._is_near(connection, address) and self.rate.spend(address):
                     self._sockets[address, port] = connection
                     self._admit(self._others, (address, port), address)
                     handshakes.create_task(self._start(protocol, connection))
@@ -86,6 +94,11 @@ class Connections:
         for connection in self._sockets.values():
             _hang_up(connection)
 
+    def _is_near(self, connection: socket.socket, address: str) -> bool:
+        """One who has named the address to listen on has chosen who can reach it."""
+        is_named = not sockets.is_everywhere(self._listener.getsockname()[0])
+        return is_named or sockets.are_neighbours(connection.getsockname()[0], address)
+
     def _admit(self, pool: Pool[Caller], caller: Caller, whose: str) -> None:
         if displaced := pool.admit(caller, whose):
             _hang_up(self._sockets[displaced])
@@ -102,11 +115,20 @@ class Connections:
     async def _start(
         self, protocol: Callable[[], asyncio.Protocol], connection: socket.socket
     ) -> None:
-        patience = limits.TLS_SECONDS if self._tls else None
-        with suppress(OSError):
-            await asyncio.get_running_loop().connect_accepted_socket(
-                protocol, connection, ssl=self._tls, ssl_handshake_timeout=patience
-            )
+        """One port takes TLS, HTTP without it, and calls that were meant for the table."""
+        with ExitStack() as unless_taken, suppress(OSError):
+            unless_taken.callback(connection.close)
+            async with asyncio.timeout(limits.OPENING_SECONDS):
+                first = (await sockets.peek(connection))[:1]
+            if first == CALL_TO_THE_TABLE:
+                self._to_the_table(connection.dup())
+            elif first:
+                tls = self.tls if first == _TLS_HANDSHAKE else None
+                patience = limits.OPENING_SECONDS if tls else None
+                unless_taken.pop_all()
+                await asyncio.get_running_loop().connect_accepted_socket(
+                    protocol, connection, ssl=tls, ssl_handshake_timeout=patience
+                )
 
 
 def _hang_up(connection: socket.socket) -> None:

@@ -33,12 +33,14 @@ GUESSES_FROM_ALL = Rate(1 / 6, 20)
 CONNECTIONS = Room(32, 96)
 """A channel counts among these until it has shown a pass."""
 ONLOOKERS = Room(16, 48)
-PLAYERS = Room(6, 32)
+PLAYERS = Room(4, 32)
 """The pages of the owner and of those with a seat. They are counted by person, not by address.
 
-One browser holds no more than six, so its tabs never take turns at putting each other out.
+A browser has six connections, and needs two to open a page. Its tabs keep to four by themselves,
+unless they are frozen.
 """
-TLS_SECONDS = 10
+OPENING_SECONDS = 10
+"""For a connection's first byte, and again for its TLS handshake."""
 PASS_SECONDS = 10
 """How long a channel lasts without a pass."""
 CHANNEL_SECONDS = 6 * 3600

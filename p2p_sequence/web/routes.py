@@ -6,8 +6,8 @@
 | `POST /channel` | the page's half of a handshake | the laptop's half, and then all that it says |
 | `POST /channel/ID` | the page's next message | nothing: the answer comes down the channel |
 
-Nothing about the table travels outside a channel. A request that fails gives `refusal`, a sentence
-to show.
+Nothing about the table travels outside a channel. A request that fails gives a sentence to show,
+as plain text.
 """
 
 import asyncio
@@ -21,7 +21,7 @@ from p2p_sequence.web import limits
 from p2p_sequence.web.access import Access
 from p2p_sequence.web.channel import Channel
 from p2p_sequence.web.connections import Caller, Connections
-from p2p_sequence.web.files import File, load_files
+from p2p_sequence.web.files import PAGES, File, load_files
 from p2p_sequence.web.guards import HEADERS, Rejected, check_host_and_origin, read_body
 from p2p_sequence.web.noise import NotGenuine
 from p2p_sequence.web.visit import Visit
@@ -48,9 +48,7 @@ class Routes:
         try:
             return await self._route(request)
         except Rejected as rejected:
-            response = web.json_response(
-                {"refusal": rejected.text}, status=rejected.status, headers=HEADERS
-            )
+            response = web.Response(text=rejected.text, status=rejected.status, headers=HEADERS)
         except OSError:
             # The browser has gone, so nobody reads this.
             response = web.Response(status=HTTPStatus.BAD_REQUEST)
@@ -70,8 +68,14 @@ class Routes:
             raise Rejected(HTTPStatus.TOO_MANY_REQUESTS, "rate")
         check_host_and_origin(request)
         match request.method, request.path:
+            case "GET" | "HEAD", path if self._connections.tls and not request.secure:
+                return _redirect(f"https://{request.host}{_page_meant(path) or '/'}")
+            case _ if self._connections.tls and not request.secure:
+                raise Rejected(HTTPStatus.FORBIDDEN, "origin")
             case "GET" | "HEAD", path if path in self._files:
                 return _send_file(request, self._files[path])
+            case "GET" | "HEAD", path if page := _page_meant(path):
+                return _redirect(page)
             case "POST", "/channel":
                 return await self._open_channel(request, address)
             case "POST", path if path.startswith("/channel/"):
@@ -127,6 +131,17 @@ class Routes:
             raise Rejected(HTTPStatus.BAD_REQUEST, "malformed") from None
         visit.hear(line)
         return web.Response(status=HTTPStatus.NO_CONTENT, headers=HEADERS)
+
+
+def _page_meant(path: str) -> str | None:
+    """As a remote control or a phone's keyboard leaves it, such as `/Board/`."""
+    tidy = path.lower().rstrip("/. ") or "/"
+    return tidy if tidy in PAGES else None
+
+
+def _redirect(link: str) -> web.Response:
+    """A browser carries the part after the `#` along."""
+    return web.Response(status=HTTPStatus.TEMPORARY_REDIRECT, headers={**HEADERS, "Location": link})
 
 
 def _send_file(request: web.BaseRequest, file: File) -> web.Response:

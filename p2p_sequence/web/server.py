@@ -57,7 +57,7 @@ class WebServer:
         self._scheme = "https" if tls else "http"
         self._access = access
         self._listener = listener
-        self._connections = Connections(listener, tls)
+        self._connections = Connections(listener, tls, evening.take_call)
         self._routes = Routes(evening, access, self._connections)
         self._http = web.Server(
             self._routes.handle,

@@ -1,15 +1,18 @@
 """A change in a viewer's model as a line whose length says nothing about the viewer's hand.
 
-The first update has every field of the model, and each later one has the fields that changed. So a
-page that connects late, or again, needs no history, and a slow one simply skips to the present.
+The first update has every field of the model, and each later one only what changed. Of an object
+that is its changed fields, and a list of objects gives the old index of each that it had before. So
+a page that connects late, or again, needs no history, and a slow one simply skips to the present.
 
 Both the size of a field and whether it changed can give a hand away: a jack has a hundred legal
 moves, and another player's chip changes my legal moves only if I hold its card. So an update is
 padded to the length that it would have with no hand in the model, plus room for the largest hand.
 """
 
+from collections.abc import Iterable
 from itertools import groupby
 
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from p2p_sequence.presenter.model import SENT_FIELDS, Hand, Legal, Line, Model, to_json
@@ -33,11 +36,22 @@ def update(sent: Model | None, model: Model) -> bytes:
 
 
 def _changes(sent: Model | None, model: Model) -> dict[str, object]:
-    return {
-        name: getattr(model, name)
-        for name in SENT_FIELDS
-        if sent is None or getattr(sent, name) != getattr(model, name)
-    }
+    if sent is None:
+        return {name: getattr(model, name) for name in SENT_FIELDS}
+    return _changed_fields(sent, model, SENT_FIELDS)
+
+
+def _changed_fields(old: Struct, new: Struct, names: Iterable[str]) -> dict[str, object]:
+    pairs = ((name, getattr(old, name), getattr(new, name)) for name in names)
+    return {name: _patch(was, value) for name, was, value in pairs if was != value}
+
+
+def _patch(old: object, new: object) -> object:
+    if isinstance(old, Struct) and isinstance(new, Struct):
+        return _changed_fields(old, new, new.__struct_fields__)
+    if isinstance(old, tuple) and isinstance(new, tuple) and old and isinstance(old[0], Struct):
+        return [old.index(item) if item in old else item for item in new]
+    return new
 
 
 def _without_the_hand(model: Model) -> Model:

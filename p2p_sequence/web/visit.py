@@ -22,7 +22,7 @@ from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.model import Model
 from p2p_sequence.presenter.viewer import Viewer
 from p2p_sequence.presenter.wording.page import REFUSALS
-from p2p_sequence.web.access import Access, TooManyGuesses, WrongCode
+from p2p_sequence.web.access import Access, CodeForComputers, TooManyGuesses, WrongCode
 from p2p_sequence.web.channel import padded
 from p2p_sequence.web.updates import update
 
@@ -118,6 +118,8 @@ class Visit:
             return self._access.token_for(code, self._address)
         except WrongCode:
             raise Refused(REFUSALS["code"]) from None
+        except CodeForComputers:
+            raise Refused(REFUSALS["other_code"]) from None
         except TooManyGuesses:
             raise Refused(REFUSALS["guesses"]) from None
 

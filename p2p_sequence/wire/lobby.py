@@ -19,6 +19,7 @@ from p2p_sequence.wire.fields import (
     Name,
     Number,
     Port,
+    Seats,
     Word,
 )
 from p2p_sequence.wire.link import Whereabouts
@@ -88,9 +89,23 @@ class Shortage(Message, tag="shortage", frozen=True):
 
 
 class SwitchTeam(Message, tag="switch team", frozen=True):
-    """A guest asks for this player of its own to move to the next team that has room."""
+    """A guest asks for another team for this player of its own, now or when somebody will swap."""
 
     number: Number
+
+
+class KeepTeam(Message, tag="keep team", frozen=True):
+    """Takes back a `SwitchTeam` that is still waiting."""
+
+    number: Number
+
+
+class Unsettled(Message, tag="unsettled", frozen=True):
+    """What may yet change about the last plan. Until it is sent on a link, both are empty."""
+
+    leeway: Annotated[tuple[str, ...], Array(Text(16), 8)] = ()
+    """The terms that follow the number of people."""
+    would_swap: Seats = ()
 
 
 class Remark(Message, tag="remark", frozen=True):

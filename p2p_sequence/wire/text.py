@@ -27,6 +27,8 @@ FORBIDDEN = (
     (0xE0000, 0xE007F),
 )
 _ANY_FORBIDDEN = re.compile("[" + "".join(f"{chr(a)}-{chr(b)}" for a, b in FORBIDDEN) + "]")
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800\U00013441\U00013442\U0001d159"
+"""Letters and symbols that are drawn as nothing, such as the Hangul fillers and blank Braille."""
 
 
 Subject: TypeAlias = Literal["name", "message", "text"]
@@ -65,9 +67,13 @@ def check_name(text: str) -> str:
     """A name as typed, tidied so that one name has one spelling."""
     tidy = " ".join(filter(None, unicodedata.normalize("NFC", text.strip()).split(" ")))
     check_text(tidy, "name", NAME_LENGTH)
-    if all(unicodedata.category(character)[0] in "CMZ" for character in tidy):
+    if shows_nothing(tidy):
         raise BadText("name", "invisible", NAME_LENGTH)
     return tidy
+
+
+def shows_nothing(text: str) -> bool:
+    return all(each in _BLANKS or unicodedata.category(each)[0] in "CMZ" for each in text)
 
 
 def name_key(name: str) -> str:

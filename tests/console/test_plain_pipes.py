@@ -40,7 +40,7 @@ async def test_a_pipe_plays_a_game_and_its_rematch(play, capsys):
     out, verdict = capsys.readouterr().out, company.mine.audit().verdict
     assert (verdict.result.winner, parting.unfinished, company.mine.is_closed) == (0, None, True)
     assert out.count("wins with 1 sequence") == out.count("line runs from") == 2
-    assert "Games won: 2 by ada" in out
+    assert "Games won by ada: 2." in out
     assert out.isascii() and "\x1b" not in out and "\a" not in out
 
 

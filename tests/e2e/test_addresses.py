@@ -140,3 +140,22 @@ def test_the_lobby_a_guest_and_the_doctor_say_when_tables_cannot_be_discovered(e
     assert guest.error().startswith("Tables cannot be discovered")
     next_said(open_lobby(evening, laptop), "cannot be discovered")
     assert "another program holds UDP port 5353" in doctor(evening, laptop)
+
+
+@pytest.mark.slow
+def test_on_a_hotspot_with_only_ipv6_a_phone_and_a_guest_get_in_by_it(evening):
+    lan = Lan(evening)
+    laptop, other = lan.computer(1), lan.computer(2)
+    for number, computer in enumerate((laptop, other), 1):
+        computer.require(f"ip address add fd00:7::{number}/64 dev eth0 nodad")
+        computer.set_up(f"ip address del 10.7.0.{number}/24 dev eth0")
+    laptop.set_up("ip address add 192.0.0.2/29 dev eth0\nip route add default via 192.0.0.1")
+    assert next_said(start(evening, laptop, "doctor"), "Note: .* only IPv6")
+    ada = evening.start("ada", "host", "--players", 3, "--web", on=laptop.enter)
+    link = ada.expect("web")["join"]
+    assert urlsplit(link).hostname == "fd00:7::1"
+    program = [*other.enter, sys.executable, "-m", "tests.e2e.phone", link, "Pia"]
+    phone = evening.resources.enter_context(subprocess.Popen(program, cwd=ROOT))
+    evening.resources.callback(phone.kill)
+    evening.start("bob", "join", urlsplit(link).netloc, on=other.enter)
+    assert sorted(ada.expect("start")["names"]) == ["Pia", "ada", "bob"]

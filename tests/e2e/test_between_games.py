@@ -15,7 +15,7 @@ pytestmark = [pytest.mark.slow, posix_only]
 
 LINK = r"Phones can sit down at (\S+)"
 ADDRESS = r"127\.0\.0\.1:\d+$"
-SCORE = r"Games won: .*"
+SCORE = r"Games won by .*: 1\."
 
 
 def start(evening, name, command, *flags):
@@ -31,6 +31,8 @@ def test_a_host_that_is_killed_comes_back_with_its_phone_and_all_see_one_score(e
     bob = start(evening, "bob", "join", address, "--code", "fox")
     for person in (ada, bob):
         person.move_like = to_win
+    ada.hears("Type begin")
+    ada.type("begin")
     for person in (ada, bob):
         person.hears("Type rematch")
     program = [sys.executable, "-m", "tests.e2e.phone", link, "Pia"]
@@ -52,7 +54,7 @@ def test_a_host_that_is_killed_comes_back_with_its_phone_and_all_see_one_score(e
     bob.type("lobby")
     bob.hears(r"Seat \d, \w+: Pia")
     scores = {until(lambda: it.told(SCORE))[0][1][0] for it in (ada, bob, cy)}  # noqa: B023
-    assert len(scores) == 1 and "1 by" in scores.pop()
+    assert len(scores) == 1
     assert ada.told("took a hint") == []
     for person in (cy, ada, bob):
         person.quit()

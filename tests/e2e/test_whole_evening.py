@@ -11,7 +11,7 @@ import pytest
 from p2p_sequence.storage.records import audit_file
 from tests.e2e.namespaces import Lan
 from tests.e2e.people import Person, idly, to_win
-from tests.e2e.players import ROOT
+from tests.e2e.players import ROOT, until
 
 SEAT = r"Seat (\d), (\w+): (\w+)"
 RESULT = r"^(\w+) \((\w+) and (\w+)\) wins with \d sequences?\.$"
@@ -108,8 +108,8 @@ def test_people_arrive_late_leave_early_dawdle_and_come_back(evening):
     assert {second[2], second[3]} in ({"ada", "bob"}, {"cy", "Eve"})
     wins = Counter([first[2], first[3], second[2], second[3]])
     for person in (ada, bob, cy):
-        score = person.hears("Games won: (.*)")[1]
-        assert all(f"{count} by {name}" in score for name, count in wins.items()), score
+        for name, count in wins.items():
+            assert until(lambda: person.told(rf"Games won by .*{name}.*: {count}\.")), person  # noqa: B023
     for record, result in zip(records, (first, second), strict=True):
         verdict = audit_file(Path(record)).verdict
         assert (("Blue", "Green")[verdict.result.winner], verdict.claimed_by) == (result[1], ())

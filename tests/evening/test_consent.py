@@ -120,9 +120,23 @@ async def test_a_partner_who_is_moved_is_known_by_either_name_or_number(consent,
 
 async def test_asking_for_another_team_agrees_to_one_move(consent):
     bobs, plan = consent
-    bobs.ask_to_move(plan.seats[1].number)
+    bobs.ask_to_move(plan.seats[1].number, wanted=True)
     assert bobs.covers(reseated(plan, 0, None, 1, 3))
     assert not bobs.covers(reseated(plan, 0, 1, None, 3))
+
+
+async def test_a_wish_that_is_taken_back_agrees_to_nothing(consent):
+    bobs, plan = consent
+    for wanted in (True, False):
+        bobs.ask_to_move(plan.seats[1].number, wanted)
+    assert not bobs.covers(reseated(plan, 0, None, 1, 3))
+
+
+@pytest.mark.parametrize(("order", "covered"), [((0, 2, 1, 3), True), ((3, 2, 1, 0), False)])
+async def test_asking_for_another_team_agrees_to_a_swap_and_to_no_more(consent, order, covered):
+    bobs, plan = consent
+    bobs.ask_to_move(plan.seats[1].number, wanted=True)
+    assert bobs.covers(reseated(plan, *order)) == covered
 
 
 async def test_a_host_that_shows_people_without_end_is_asked_about_again(consent):

@@ -14,6 +14,7 @@ from p2p_sequence.presenter.viewer import OWNER, phone
 from p2p_sequence.storage.store import Store
 from tests.evening.test_returning import link, serve
 from tests.presenter.evenings import Company, Town, until
+from tests.presenter.looking import wins
 from tests.storage.saving import copied
 from tests.table.memo import shared_verifications
 
@@ -68,7 +69,7 @@ async def test_a_version_2_lobby_has_its_phone_links_code_and_score(town, monkey
     for computer in (ada, bob):
         await computer.do("lobby")
         assert computer.seat_names == ["ada", "Gracie", "bob"]
-        assert computer.model(OWNER).table.score == "Games won: 1 by ada, 0 by Gracie, 0 by bob."
+        assert wins(computer) == {"ada": 1, "Gracie": 0, "bob": 0}
     assert (link(ada), ada.model(GRACE).me.name) == ("kept-token", "Gracie")
     assert ("sesame",) in [section.lines for section in ada.model(OWNER).joining]
 
@@ -83,6 +84,6 @@ async def test_a_version_2_game_plays_on_with_its_phone_and_adds_to_its_score(to
     await company.play_out()
     winner = ["ada", "Gracie", "bob"][ada.events("end")[0]["winner"]]
     for computer in (ada, bob):
-        score = computer.model(OWNER).table.score
-        assert f"{2 if winner == 'ada' else 1} by {winner}" in score
-        assert (score.count("by ada"), score.count("by bob")) == (1, 1)
+        scorers = {who: won for who, won in wins(computer).items() if won}
+        assert scorers in ({"ada": 2}, {"ada": 1, winner: 1}, {f"ada and {winner}": 1})
+        assert ("ada", 2) not in scorers.items() or winner == "ada"

@@ -12,6 +12,7 @@ from p2p_sequence.presenter.wording.reports import describe_audit, describe_game
 from p2p_sequence.session.causes import NoMajority
 from tests.evening.test_returning import told
 from tests.presenter.evenings import NEARLY, until
+from tests.presenter.looking import wins
 
 
 def listed(computer):
@@ -84,7 +85,7 @@ async def test_resigning_is_a_loss_and_the_next_game_follows(town, command):
     assert "against bob: won 0, lost 1" in listed(ada)
     assert "against ada: won 1, lost 0" in listed(bob)
     assert saved_game(ada.store.games()[0])["outcome"] == "lost"
-    assert ada.model(OWNER).table.score == "Games won: 1 by bob, 0 by ada."
+    assert wins(ada) == {"bob": 1, "ada": 0}
 
     await ada.do("rematch")
     await bob.do("rematch")
@@ -115,7 +116,8 @@ async def test_one_who_resigns_keeps_their_name_and_their_loss_when_a_bot_stands
     await until(lambda: ada.snapshot.watchers)
     assert (told(ada, "resigned"), ada.snapshot.watchers) == (["bob has resigned."], ("bob",))
     await company.play_out()
-    assert ada.model(OWNER).table.score == "Games won: 1 by ada, 1 by cy, 0 by bob, 0 by di."
+    assert wins(ada) == {"ada and cy": 1}
+    assert set(ada._context.scene.view.score.names.values()) >= {"bob", "di"}
     assert "as ada, with bob, cy and di: won" in listed(ada)
 
 
@@ -161,7 +163,7 @@ async def test_a_game_played_out_counts_between_those_who_stayed(town):
     bob = company["bob"]
     assert ada.model(OWNER).status.text == "Your team wins!"
     assert ada.model(OWNER).ending.result.endswith("Against di, voted out, that is only a claim.")
-    assert bob.model(OWNER).table.score.startswith("Games won: 1 by ada, 1 by cy, 0 by bob")
+    assert wins(bob) in ({"ada and cy": 1}, {"Blue": 1, "Green": 0})
     assert "against bob: won 1, lost 0\n" in listed(ada)
     assert "against di: won 0, lost 0, claimed 1" in listed(ada)
     assert "against ada: won 0, lost 1\n" in listed(bob)

@@ -89,7 +89,7 @@ async def test_a_first_lobby_comes_before_an_older_unfinished_game(town):
     await solo.interrupt()
     ada = solo.again("host", players=4, serve=serve, web=True).start()
     await sit(ada, GRACE, "Grace")
-    assert (await resumed(ada)).seat_names == ["ada", "Grace", "", ""]
+    assert (await resumed(ada)).seat_names == ["ada", "", "Grace", ""]
 
 
 @pytest.mark.parametrize("command", ["join", "watch"])

@@ -10,6 +10,7 @@ from p2p_sequence.wire.codec import Malformed, UnknownTag, decode
 from p2p_sequence.wire.link import Attend, Going, Ping, Refuse
 from p2p_sequence.wire.lobby import (
     Applicant,
+    KeepTeam,
     Leave,
     Party,
     Played,
@@ -18,6 +19,7 @@ from p2p_sequence.wire.lobby import (
     Remark,
     Shortage,
     SwitchTeam,
+    Unsettled,
 )
 from tests.fuzz.inputs import joined, parts
 from tests.session.room import IN_A_LOBBY, Room, caller, key_of
@@ -105,7 +107,7 @@ def host_samples():
     chatty = _party("bob", ready=False), Remark(1, 0, "hello"), SwitchTeam(0), _party("a", "b", "c")
     rival = Recall(LAST_TABLE, True), _party("eve", after=LAST_TABLE), Referral(EVE, ("::1",), 9)
     return [
-        joined(0, *chatty, Leave()),
+        joined(0, *chatty, KeepTeam(0), Leave()),
         joined(0, _party(), Remark(1, None, "hello"), _party("eve", "ADA"), Ping(), Ping(), Ping()),
         joined(0, Attend(LAST_TABLE), _party("eve"), Ping(), Ping()),
         joined(1, *rival),
@@ -126,5 +128,5 @@ def guest_samples():
     return [
         *samples,
         joined(1, Going(LAST_TABLE), game, told[0], Shortage(1), Referral(EVE, ("::1",), 9)),
-        joined(1, *told[:-1], Leave()),
+        joined(1, *told[:-1], Unsettled(("players",), (0, 1)), Leave()),
     ]

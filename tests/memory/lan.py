@@ -11,10 +11,11 @@ from random import Random
 from unittest.mock import patch
 
 from p2p_sequence.network import adapters, endpoint, finder, handshake
-from p2p_sequence.network.addresses import LOOPBACK, Address, is_everywhere, is_loopback
+from p2p_sequence.network.addresses import LOOPBACK, Address, is_loopback
 from p2p_sequence.network.causes import BadBind, PortInUse
 from p2p_sequence.network.link import BROKEN, Link
 from p2p_sequence.network.mdns import Sighting
+from p2p_sequence.sockets import is_everywhere
 from p2p_sequence.wire.link import Going, Offer
 from p2p_sequence.wire.txt import read_txt
 from tests.memory.machines import THIS_MACHINE, Machine

@@ -20,6 +20,8 @@ from p2p_sequence.presenter.wording.explain import explain
         ("\ufeff192.0.2.20：９\u200b", ("192.0.2.20", 9)),
         ("192.000.002.020", ("192.0.2.20", DEFAULT_PORT)),
         ("laptop.local:65535", ("laptop.local", 65535)),
+        ("HTTP://192.0.2.20:8052/#token", ("192.0.2.20", 8052)),
+        ("https://[fd00::2]:8052/board", ("fd00::2", 8052)),
         ("[::1]:9", ("::1", 9)),
         ("[fe80::1%eth0]", ("fe80::1%eth0", DEFAULT_PORT)),
         ("fd00::2", ("fd00::2", DEFAULT_PORT)),
@@ -30,7 +32,7 @@ def test_an_address_is_read_as_it_was_meant(typed, address):
 
 
 @pytest.mark.parametrize(
-    "typed", ["", ":9", "a:", "a:0", "a:65536", "a:-1", "a:٣", "[::1", "http://a:9", "a\x1b:9"]
+    "typed", ["", ":9", "a:", "a:0", "a:65536", "a:-1", "a:٣", "[::1", "ftp://a:9", "a\x1b:9"]
 )
 def test_what_is_no_address_is_refused_without_being_echoed(typed):
     with pytest.raises(NotAnAddress) as caught:

@@ -1,7 +1,7 @@
 import errno
 import inspect
 import socket
-from ipaddress import IPv4Interface
+from ipaddress import IPv4Interface, IPv6Interface
 from itertools import product
 from typing import get_args
 
@@ -38,10 +38,22 @@ HOTSPOT = Adapter("wlan0", IPv4Interface("10.42.0.1/24"), Reach.INSIDE)
     ],
 )
 def test_a_failed_connection_gets_its_likely_cause(host, error, adapters, cause):
-    finding = judge_silence(host, 47474, error, adapters)
+    finding = judge_silence(host, 47474, error, adapters, "linux")
     assert finding.level == "problem"
     assert cause in describe(finding).cause
     assert describe(finding).advice
+
+
+def test_on_macos_an_unreachable_neighbour_points_first_to_the_privacy_setting():
+    finding = judge_silence("192.168.1.9", 47474, OSError(errno.EHOSTUNREACH, ""), [WIFI], "darwin")
+    assert "macOS" in describe(finding).cause and "Local Network" in describe(finding).advice
+
+
+def test_a_hotspot_with_only_ipv6_is_not_called_fine():
+    six = Adapter("en0", IPv6Interface("2001:db8::5/64"), Reach.IPV6)
+    stand_in = Adapter("en0", IPv4Interface("192.0.0.2/32"), Reach.TRANSLATED)
+    assert [finding.level for finding in judge_adapters([six, stand_in], None)] == ["note"] * 2
+    assert judge_adapters([stand_in], None)[-1] == findings.NoNetwork()
 
 
 def test_adapters_are_told_apart():

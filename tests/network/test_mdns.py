@@ -105,6 +105,12 @@ async def test_a_search_asks_once_from_its_own_port_and_then_by_multicast(monkey
     browser._asking[0].cancel()
 
 
+async def test_two_guests_first_questions_differ_since_zeroconf_drops_a_duplicate(responder):
+    for asking in first_question.ask([LOOPBACK] * 4, lambda _: None):
+        asking.cancel()
+    assert len({responder.recv(512) for _ in range(4)}) > 1
+
+
 async def test_only_so_many_answers_to_the_first_question_are_read(monkeypatch, responder):
     monkeypatch.setattr(first_question, "MOST_ANSWERS", 3)
     answers = []

@@ -3,6 +3,7 @@
 A `Computer` is an `Evening` on a machine of its own. `Town.begin` opens ada's, gathers others at
 her table, and gives a `Company` through which a test has them act. Unless told otherwise ada hosts
 from seat 0 and moves first, bob, cy, di and so on fill the table, and nobody moves until told to.
+A host with no teams to arrange begins the first game as soon as it can, unless `eager` is false.
 
 This is the only file of these tests that knows how an evening is put together.
 """
@@ -20,6 +21,7 @@ from unittest.mock import patch
 
 from p2p_sequence.console.json.objects import event_of
 from p2p_sequence.errors import Failure
+from p2p_sequence.presenter.actions import Refused
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.viewer import OWNER, OWNER_IN_LINES, SHARED_SCREEN, Viewer
@@ -61,13 +63,17 @@ def asked_for(
     audit: Audit | None = None,
     web: bool = False,
     reader: str = "person",
+    grows: bool = False,
     **options,
 ) -> tuple[Opening, Options]:
     """What the command line would make of these. The rest are fields of `Options`."""
     attended = reader != "program" and not options.get("auto")
     settings = Settings.choose(players, teams, rules, target)
     usual = attended and usual_customs(settings).stand_ins
-    setup = Setup(settings, Customs(usual if stand_ins is None else stand_ins, clock, hints))
+    chosen = {"players": not grows, "teams": teams, "target": target}
+    chosen["stand_ins"] = stand_ins is not None or not attended
+    customs = Customs(usual if stand_ins is None else stand_ins, clock, hints)
+    setup = Setup(settings, customs, frozenset(name for name in chosen if not chosen[name]))
     opening = Opening(
         command,
         setup if command in ("host", "solo") else None,
@@ -105,7 +111,12 @@ class Computer(Evening):
     """Whoever calls `run` or `act`, the work is done on this computer's machine."""
 
     def __init__(self, town: "Town", machine: Machine, folder: Path, command, serve, asked) -> None:
+        eager = asked.pop("eager", not asked.get("grows"))
         super().__init__(*asked_for(folder, command, **asked), serve)
+        if eager:
+            self.attach(
+                OWNER, lambda: asyncio.get_running_loop().call_soon(self._begin_unless_arranging)
+            )
         self.name, self.machine, self.folder = asked.get("name"), machine, folder
         self.store = Store(folder)
         self.task: asyncio.Task | None = None
@@ -134,6 +145,16 @@ class Computer(Evening):
         if viewer.role == "phone":
             self.viewers[viewer] = None
         return super().attach(viewer, on_change)
+
+    def _begin_unless_arranging(self) -> None:
+        if self.has_ended or self.table_stage != "lobby" or self._context.scene.view.table:
+            return
+        table = self.model(SHARED_SCREEN).table
+        people = sum(seat.kind not in ("bot", "empty") for seat in table.seats)
+        arranges = len(table.seats) > len(table.teams) and people > 1
+        if self._context.scene.view.lobby.waits_for_host and not arranges:
+            with suppress(Refused):
+                self.act(OWNER, "begin", confirmed=True)
 
     def start(self) -> "Computer":
         self.task = self._town.spawn(self.run())
@@ -215,9 +236,9 @@ class Computer(Evening):
     async def reaches(self, *stages: str, viewer: Viewer = OWNER) -> None:
         await until(lambda: self.stage(viewer) in stages)
 
-    def move_if_due(self, written: str | None = None) -> bool:
+    def move_if_due(self, written: str | None = None, phones_too: bool = True) -> bool:
         """Make this move, or the usual one, if it is the turn of somebody here."""
-        for viewer in self.viewers:
+        for viewer in self.viewers if phones_too else [OWNER]:
             offered = {action.name for action in self.actions(viewer)}
             if "uncover" in offered and self.model(viewer).me.my_turn:
                 self.act(viewer, "uncover")
@@ -227,7 +248,7 @@ class Computer(Evening):
             return True
         return False
 
-    def keep_moving(self) -> None:
+    def keep_moving(self, phones_too: bool = True) -> None:
         """From now on, its people make the usual move whenever it is their turn."""
         changed = asyncio.Event()
         self.attach(OWNER, changed.set)
@@ -235,7 +256,7 @@ class Computer(Evening):
         async def move():
             while True:
                 changed.clear()
-                self.move_if_due()
+                self.move_if_due(phones_too=phones_too)
                 await changed.wait()
 
         self._town.spawn(move())
@@ -372,7 +393,7 @@ class Company:
                 await until(lambda other=other: other.model(OWNER).action("say"))
                 offered = {action.name for action in other.actions(OWNER)}
                 for name in offered & {"rematch", "ready", "begin"}:
-                    other.act(OWNER, name)
+                    other.act(OWNER, name, confirmed=True)
         await self.at_rest()
 
     async def at_rest(self) -> None:

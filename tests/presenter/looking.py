@@ -58,3 +58,8 @@ async def seated_phone(evening, name):
 
 def seat_names(evening, viewer=OWNER):
     return [seat.name for seat in evening.model(viewer).table.seats]
+
+
+def wins(evening, viewer=OWNER):
+    """The running score, by what each row is called."""
+    return {row.who: row.wins for row in evening.model(viewer).table.score}

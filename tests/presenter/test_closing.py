@@ -52,7 +52,7 @@ async def test_one_key_starts_the_same_game_again_and_the_score_runs_on(won):
     assert evening.model(OWNER).guidance.text == "bob wants a rematch."
     await do(evening, OWNER, "rematch")
     await win(company)
-    assert told(evening).endswith("Games won: 2 by ada, 0 by bob.")
+    assert told(evening).endswith("Games won by ada: 2.\nGames won by bob: 0.")
     assert "rematch" in names(evening)
 
 
@@ -142,15 +142,18 @@ async def test_a_claim_is_shown_as_one_and_counted_apart(begin):
     await company.ended()
     model = evening.model(OWNER)
     assert (model.status.text, model.ending.claimed) == ("You claim the win.", True)
-    assert model.table.score == "Games won: 0 by ada, 0 by bob. Claimed, and not counted: 1 by ada."
+    assert [(row.who, row.wins, row.note) for row in model.table.score] == [
+        ("ada", 0, "Claimed, and not counted: 1."),
+        ("bob", 0, ""),
+    ]
 
 
-async def test_the_score_puts_each_number_first_as_a_name_may_end_in_one(begin):
+async def test_the_score_sets_each_number_apart_as_a_name_may_end_in_one(begin):
     evening, company = await begin(
         name="root", guests=["root 2"], chips=("", "b1 c1 d1"), hands={1: ["5S"]}, dealer=0
     )
     await win(company)
-    assert evening.model(OWNER).table.score == "Games won: 1 by root 2, 0 by root."
+    assert "Games won by root 2: 1." in evening.model(OWNER).sheet("result").sections[0].lines
 
 
 async def test_a_disputed_ending_has_no_winner_and_names_who_voted(begin):

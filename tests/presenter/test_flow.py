@@ -15,7 +15,7 @@ from p2p_sequence.storage.causes import NotWritten
 from p2p_sequence.storage.journal import Journal
 from p2p_sequence.wire.signed import Customs
 from tests.presenter.evenings import NEARLY, settle
-from tests.presenter.looking import awake, do, form, heard, names, refusal, seat_names, told
+from tests.presenter.looking import awake, do, form, heard, names, refusal, seat_names, told, wins
 
 
 def host_of(evening):
@@ -153,7 +153,7 @@ async def test_the_menu_comes_back_with_the_reason_and_the_address_that_failed(b
     model = evening.model(OWNER)
     assert model.notice.tone == "warning" and "192.0.2.200" in model.notice.text
     assert model.action("address").value == "192.0.2.200"
-    evening.act(OWNER, "leave")
+    evening.act(OWNER, "leave", confirmed=True)
     await evening.task
     assert evening.stage(OWNER) == "over"
 
@@ -193,7 +193,7 @@ async def test_the_menu_leads_back_to_a_recent_table(town):
     evening.act(OWNER, "resume", value=option.value)
     await evening.do("rematch")
     await evening.reaches("game")
-    assert "1 by ada" in evening.model(OWNER).table.score
+    assert wins(evening)["ada"] == 1
 
 
 @pytest.mark.parametrize(("remembered", "offered"), [("hard", "hard"), ("junk", "normal")])
@@ -209,16 +209,16 @@ async def test_people_who_share_a_keyboard_are_named_and_choose_teams_first(begi
     assert "cannot be empty" in str(refusal(evening, OWNER, "answer", value=" "))
     evening.act(OWNER, "answer", value="cy")
     await settle()
-    assert seat_names(evening)[:2] == ["ada", "cy"]
-    await do(evening, OWNER, "team", seat=1)
-    await do(evening, OWNER, "begin")
     assert seat_names(evening)[::2] == ["ada", "cy"]
+    await do(evening, OWNER, "team", seat=2)
+    await do(evening, OWNER, "begin")
+    assert seat_names(evening)[:2] == ["ada", "cy"]
 
 
 @pytest.mark.parametrize("interrupted", [False, True])
 async def test_leaving_a_game_tells_the_others_and_names_the_saved_game(begin, interrupted):
     evening, company = await begin()
-    evening.task.cancel() if interrupted else evening.act(OWNER, "leave")
+    evening.task.cancel() if interrupted else evening.act(OWNER, "leave", confirmed=True)
     await asyncio.wait([evening.task])
     await settle()
     assert "ada has stopped for now" in told(company["bob"]) and evening.is_closed
@@ -249,7 +249,7 @@ async def test_a_program_leaves_with_the_game_and_a_person_when_they_choose(begi
     await company.play_out()
     await asyncio.sleep(60)
     assert not evening.task.done()
-    evening.act(OWNER, "leave")
+    evening.act(OWNER, "leave", confirmed=True)
     await evening.task
     assert "wins" in evening.parting.result and not heard(company["bob"], "stopped")
 
@@ -258,7 +258,7 @@ async def test_a_fault_in_work_beside_the_flow_is_not_lost(town, monkeypatch):
     evening, _ = await town.begin()
     town.allowed_errors += (ZeroDivisionError,)
     monkeypatch.setattr(levels, "advise", lambda *_: 1 / 0)
-    evening.act(OWNER, "hint")
+    evening.act(OWNER, "hint", confirmed=True)
     with pytest.raises(ZeroDivisionError):
         await evening.task
     assert evening.is_closed

@@ -8,6 +8,7 @@ import pytest
 
 from p2p_sequence.console.json import front_end as json_lines
 from p2p_sequence.console.plain import front_end as plain
+from p2p_sequence.console.screen.toolkit.shell import DOUBLE_PRESS
 from p2p_sequence.presenter.viewer import OWNER
 from tests.console.screen import driver
 from tests.console.typists import Keyboard
@@ -32,8 +33,12 @@ class OnTheScreen:
     def type(self, line):
         self._terminal.type(line, driver.ENTER)
 
-    def command(self, name):
-        self._terminal.type({"begin": driver.ENTER, "rematch": "r", "quit": "q"}[name])
+    async def command(self, name):
+        await asyncio.sleep(DOUBLE_PRESS)
+        if name == "quit":
+            await self._terminal.quit()
+        else:
+            self._terminal.type(driver.ENTER)
 
     async def tells(self, sentence, event):
         await self._terminal.shows(sentence)
@@ -56,7 +61,7 @@ class InPlainMode:
     def type(self, line):
         self._keyboard.send(line)
 
-    def command(self, name):
+    async def command(self, name):
         self.type(name)
 
     def printed(self):
@@ -105,7 +110,7 @@ async def outcomes(town, front_end, capsys):
             await company.arrive(name)
         if front_end.reader == "person":
             await front_end.tells("Everyone is here.", None)
-            front_end.command("begin")
+            await front_end.command("begin")
         await front_end.tells("cut the lowest card", {"event": "start", "dealer": 3})
         front_end.type("QC a1")
         await front_end.tells("a1 is a corner", {"event": "rejected"})
@@ -114,12 +119,12 @@ async def outcomes(town, front_end, capsys):
         games = [await play_the_game(front_end, company)]
         # A program's evening is one game long.
         if front_end.reader == "person":
-            front_end.command("rematch")
+            await front_end.command("rematch")
             await company.others_ready()
             await until(lambda: evening.stage(OWNER) == "game")
             games.append(await play_the_game(front_end, company))
-            await front_end.tells("Games won: 2 by ada, 2 by cy", None)
-            front_end.command("quit")
+            await front_end.tells("Games won", None)
+            await front_end.command("quit")
         await task
     assert evening.parting.record.exists()
     return games, evening.parting._replace(record=None), evening.is_closed

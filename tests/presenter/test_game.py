@@ -79,10 +79,11 @@ async def test_i_am_called_for_my_turn_but_not_again_after_a_dead_card(begin):
 async def test_the_table_hears_of_a_hint_once_and_only_the_mover_sees_it(begin):
     evening, _ = await begin(**HINTED)
     assert "the table is told" in evening.model(OWNER).action("hint").consequence
-    evening.act(OWNER, "hint")
+    assert "Everyone at the table is told" in str(refusal(evening, OWNER, "hint"))
+    evening.act(OWNER, "hint", confirmed=True)
     assert evening.model(OWNER).hint.move is None
     await settle()
-    await do(evening, OWNER, "hint")
+    evening.act(OWNER, "hint")
     assert evening.model(OWNER).hint.text == "Hint: play 7♥ on i5 (completes a sequence)."
     assert told(evening, kind="hint").count("Try 7H i5") == 2
     assert told(evening, SHARED_SCREEN).count("ada took a hint.") == 1
@@ -297,7 +298,7 @@ async def test_a_vote_against_me_that_is_no_majority_is_explained(begin):
     await until(lambda: heard(company["cy"], "replaced"))
     evening.go_online()
     (news,) = await until(lambda: heard(evening, "voted_against", OWNER))
-    assert news.text.startswith("cy and di voted to go on without you, but")
+    assert news.text.startswith("cy and di voted to go on without this computer, but")
     assert news in evening.model(OWNER).feed
 
 

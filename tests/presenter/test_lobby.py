@@ -20,7 +20,7 @@ HOSTS = {"bots", "swap", "remove", "change_table"}
 
 async def test_a_full_table_of_teams_waits_for_its_host_to_arrange_it(begin):
     evening, _ = await begin(players=4)
-    assert "Everyone is here. Begin when" in told(evening)
+    assert "Everyone is here." in told(evening)
     await do(evening, OWNER, "swap", "2", seat=1)
     await do(evening, OWNER, "begin")
     assert (evening.stage(OWNER), seat_names(evening)) == ("game", ["ada", "cy", "bob", "di"])
@@ -69,11 +69,11 @@ async def test_a_removal_is_confirmed_and_follows_the_person_and_not_the_seat(be
     assert refusal(evening, OWNER, "remove", remove.subject, confirmed=True).grounds == "not_now"
 
 
-async def test_bots_are_confirmed_with_what_will_follow(begin):
-    two, _ = await begin(guests=[])
+async def test_bots_are_confirmed_only_if_the_game_then_starts_at_once(begin):
+    two, _ = await begin(guests=[], reader="pipe")
     assert "starts at once" in two.model(OWNER).action("bots").confirm.text
     four, _ = await begin(players=4, guests=["bob"])
-    assert "2 empty seats. You can still change" in four.model(OWNER).action("bots").confirm.text
+    assert four.model(OWNER).action("bots").confirm is None
 
 
 async def test_chat_is_cleaned_and_not_refused(begin):
@@ -91,10 +91,10 @@ async def test_the_owner_can_take_no_seat_and_add_people_to_the_keyboard(begin):
     assert evening.model(OWNER).me is None and {"sit", "say", "bots"} <= names(evening)
     await do(evening, OWNER, "sit", "ada")
     await do(evening, OWNER, "add_player", "cy")
-    await do(evening, OWNER, "rename", "di", seat=1)
+    await do(evening, OWNER, "rename", "di", seat=2)
     seats = evening.model(OWNER).table.seats
-    assert seats[1].description == "Seat 2, Green: di (you), on ada's computer"
-    assert [seat.computer for seat in seats] == ["ada", "ada", "", ""]
+    assert seats[2].description == "Seat 3, Blue: di (you), on ada's computer"
+    assert [seat.computer for seat in seats] == ["ada", "", "ada", ""]
 
 
 async def test_the_host_changes_the_table_and_a_refused_change_leaves_the_form_open(begin):
@@ -161,9 +161,9 @@ async def test_a_phone_changes_team_and_name_and_a_latecomer_takes_a_bots_place(
     for action, value in (("team", ""), ("rename", "di"), ("say", "hello")):
         await do(evening, cy, action, value)
     await do(evening, OWNER, "bots")
-    assert seat_names(evening) == ["ada", "Bolt", "di", "Dot"]
-    assert evening.events("chat") == [{"seat": 2, "name": "di", "text": "hello"}]
+    assert seat_names(evening) == ["ada", "di", "Cog", "Dot"]
+    assert evening.events("chat") == [{"seat": 1, "name": "di", "text": "hello"}]
     await seated_phone(evening, "eve")
-    assert "Bolt" in heard(evening, "arrived")[-1].text
+    assert "Cog" in heard(evening, "arrived")[-1].text
     await do(evening, OWNER, "begin")
-    assert (evening.stage(OWNER), seat_names(evening)) == ("game", ["ada", "eve", "di", "Dot"])
+    assert (evening.stage(OWNER), seat_names(evening)) == ("game", ["ada", "di", "eve", "Dot"])

@@ -126,18 +126,18 @@ async def test_a_sleeping_phone_keeps_its_seat_and_the_table_sees_why_it_waits(b
 async def test_a_removed_phone_sits_down_again_only_with_approval(begin):
     evening, _ = await begin(players=4, guests=[])
     cy = await seated_phone(evening, "cy")
-    await do(evening, OWNER, "remove", seat=1)
-    assert any("removed you" in each.text for each in evening.model(cy).feed)
+    await do(evening, OWNER, "remove", seat=2)
+    assert "removed you" in evening.model(cy).prompts[0].text
     await do(evening, cy, "sit", "cy")
-    assert seat_names(evening)[1] == "" and names(evening, cy) == {"withdraw"}
+    assert seat_names(evening)[2] == "" and names(evening, cy) == {"withdraw"}
     await do(evening, OWNER, "approve")
-    assert seat_names(evening)[1] == "cy"
+    assert seat_names(evening)[2] == "cy"
 
 
 async def test_a_latecomer_takes_over_a_bot_only_once_the_owner_approves(game):
     evening, _, cy = game
     eve = awake(evening, "eve")
-    assert [each.seat for each in evening.actions(eve)] == [2, 3]
+    assert [each.seat for each in evening.actions(eve) if each.name == "take_seat"] == [3, 2]
     await do(evening, eve, "take_seat", "eve", seat=3)
     (prompt,) = evening.model(OWNER).prompts
     assert prompt.text == "eve asks to take over from the bot Dot."
@@ -158,10 +158,11 @@ async def test_a_seat_moves_to_another_phone_and_the_old_one_loses_the_hand(game
     for viewer in (spare, thief):
         await do(evening, viewer, "take_seat", "cy", seat=2)
     first, second = evening.model(OWNER).prompts
-    evening.act(OWNER, "approve", first.subject)
+    assert refusal(evening, OWNER, "approve", first.subject).grounds == "unconfirmed"
+    evening.act(OWNER, "approve", first.subject, confirmed=True)
     await settle()
     assert evening.model(spare).me.seat == 2 and evening.model(cy).hand is None
-    assert "moved to another phone" in evening.model(cy).feed[-1].text
+    assert "moved to another phone" in evening.model(cy).prompts[0].text
     # The other request was for the seat as it was, and lapses with it.
     refusal(evening, OWNER, "approve", second.subject)
     assert evening.model(thief).hand is None
@@ -172,7 +173,10 @@ async def test_a_request_can_be_declined_and_lapses_with_its_game(game):
     eve = awake(evening, "eve")
     await do(evening, eve, "take_seat", "eve", seat=3)
     await do(evening, OWNER, "decline")
-    assert "said no" in evening.model(eve).feed[-1].text
+    await company.advance()
+    assert "said no" in evening.model(eve).prompts[0].text
+    await do(evening, eve, "dismiss")
+    assert not evening.model(eve).prompts
     await do(evening, eve, "take_seat", "eve", seat=3)
     await company.play_out()
     assert not evening.model(OWNER).prompts and "sit" in names(evening, eve)
@@ -243,9 +247,7 @@ async def test_a_phone_is_told_of_a_clock_that_the_host_adds(begin):
 @pytest.mark.parametrize(("players", "guests"), [(2, []), (3, ["bob"])])
 async def test_the_shuffle_promises_a_phone_no_secrecy_from_its_laptop(begin, players, guests):
     evening, _ = await begin(players=players, guests=guests)
-    cy, models = awake(evening, "cy"), []
-    evening.attach(cy, lambda: models.append(evening.model(cy)))
-    await do(evening, cy, "sit", "cy")
-    (text,) = {model.guidance.text for model in models if model.stage == "shuffling"}
+    cy = await seated_phone(evening, "cy")
+    text = " ".join(evening.model(cy).sheet("table").sections[0].lines)
     assert "shuffles" in text and "see your cards" not in text
     assert ("stack the deck" in text) == bool(guests)

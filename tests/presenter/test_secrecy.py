@@ -39,11 +39,11 @@ def deal(mine, others_seed):
 
 async def all_that_is_shown(town, who, others_seed):
     """Two rounds at a table of the owner, two phones and a bot, with a hint for each person."""
-    mine = {"owner": 0, "cy": 1, "di": 2}.get(who)
+    mine = {"owner": 0, "di": 1, "cy": 2}.get(who)
     evening, company = await town.begin(players=4, guests=[], **deal(mine, others_seed))
     viewers = {"owner": OWNER, **{name: await seated_phone(evening, name) for name in ("cy", "di")}}
     await do(evening, OWNER, "bots")
-    people = list(viewers.values())
+    people = [viewers[name] for name in ("owner", "di", "cy")]
     viewers |= {"shared": SHARED_SCREEN, "unseated": awake(evening, "eve")}
     viewer, shown = viewers[who], []
     evening.attach(viewer, lambda: shown.append(evening.model(viewer)))

@@ -24,6 +24,7 @@ from p2p_sequence.session.commands import (
     Sit,
     Stand,
     Swap,
+    TakeSeat,
     Undo,
     Vote,
 )
@@ -145,7 +146,7 @@ async def test_a_lobby_knows_no_game_to_attend(company):
 
 
 async def test_a_full_table_and_a_started_game_are_told_apart_and_the_host_hears(company):
-    host = await company.host(4, arranges_teams=True, players=people("ada", "al", "amy"))
+    host = await company.host(4, begins_by_hand=True, players=people("ada", "al", "amy"))
     await company.seat(host, "bob")
     assert await company.join(host, "cy").cause() == "That table is full."
     host.do(Begin())
@@ -155,7 +156,7 @@ async def test_a_full_table_and_a_started_game_are_told_apart_and_the_host_hears
 
 
 async def test_a_person_who_knocks_at_a_table_that_bots_have_filled_gets_a_bots_seat(company):
-    host = await company.host(4, bots=2, arranges_teams=True)
+    host = await company.host(4, bots=2, begins_by_hand=True)
     await company.seat(host, "bob")
     assert (await knock(HERE, host.port)).taken == 3
     await company.join(host, "cy").sees("ada", "bob", "cy", "Dot")
@@ -170,7 +171,7 @@ async def test_a_guest_who_asks_for_too_many_seats_is_told_how_many_are_free(com
 
 
 async def test_a_seat_does_not_change_hands_once_the_game_is_called(company):
-    host, puppet = await company.host(4, bots=2, arranges_teams=True), company.puppet()
+    host, puppet = await company.host(4, bots=2, begins_by_hand=True), company.puppet()
     party = puppet.party()
     link = await puppet.dial(host.port, party)
     await hear(link, Plan)
@@ -220,7 +221,10 @@ async def test_a_guest_who_is_removed_is_told_and_stays_out(company):
         (Sit(LocalPlayer("phone", "a\n\x1b", "phone")), BadText),
         (Stand("nobody"), causes.NotSeated),
         (Rename("owner", "x" * 21), BadText),
-        (ChangeTeam("owner"), causes.HostsSeat),
+        (ChangeTeam("owner", wanted=False), causes.NoChange),
+        (TakeSeat(1, LocalPlayer("phone", "al", "phone")), causes.NotMySeat),
+        (TakeSeat(9, LocalPlayer("phone", "al", "phone")), causes.NotMySeat),
+        (TakeSeat(0, LocalPlayer("phone", "al", "phone")), causes.SeatTaken),
         (ChangeSetup(setup_for(4, {"clock": 4})), causes.BadClock),
         (Say("nobody", "hello"), causes.NotSeated),
         (Vote(True), causes.WrongStage),
@@ -255,7 +259,7 @@ async def test_guests_are_told_when_the_host_closes_the_table(company):
 
 
 async def test_teams_are_arranged_and_bots_fill_the_rest(company):
-    host = await company.host(4, arranges_teams=True)
+    host = await company.host(4, begins_by_hand=True)
     [bob] = await company.seat(host, "bob")
     assert host.lobby.waits_for_host
     bob.do(ChangeTeam("owner"))

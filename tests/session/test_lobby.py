@@ -9,6 +9,7 @@ from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import causes, commands, events
 from p2p_sequence.session.lobby import common
 from p2p_sequence.session.lobby.guest_list import CHANGE_RATE
+from p2p_sequence.session.options import Setup
 from p2p_sequence.session.people import LocalPlayer, number_of
 from p2p_sequence.session.seating import Seating
 from p2p_sequence.session.state import InLobby, LastGame
@@ -18,6 +19,7 @@ from p2p_sequence.wire.fields import ADDRESS, MOST_WATCHERS
 from p2p_sequence.wire.link import Ping, Refuse
 from p2p_sequence.wire.lobby import (
     Applicant,
+    KeepTeam,
     Leave,
     Occupant,
     Overheard,
@@ -28,7 +30,9 @@ from p2p_sequence.wire.lobby import (
     Shortage,
     Start2,
     SwitchTeam,
+    Unsettled,
 )
+from p2p_sequence.wire.text import BadText
 from tests.session.room import (
     LONG_ADDRESS,
     Computer,
@@ -250,7 +254,9 @@ def test_only_a_guests_messages_belong_on_a_guests_link():
 
 def test_seats_are_kept_under_distinct_names_with_the_host_in_the_first():
     seats = [Occupant(key, n, "ada", "phone", None) for n, key in enumerate((BOB, BOB, ADA))]
-    assert [(it.computer, it.name) for it in Seating(Settings.choose(3), ADA, seats).seats] == [
+    assert [
+        (it.computer, it.name) for it in Seating(Setup.usual(Settings.choose(3)), ADA, seats).seats
+    ] == [
         (ADA, "ada 3"),
         (BOB, "ada"),
         (BOB, "ada 2"),
@@ -307,14 +313,44 @@ def test_the_first_seat_is_kept_for_the_host_even_when_its_owner_stands():
     assert room.names == ["amy", "al", None, None]
 
 
+@pytest.mark.parametrize("blank", ["\u3164", "\u2800 \uffa0", "\u115f\u1160", "\u200d"])
+def test_a_name_that_shows_nothing_is_refused_whether_typed_or_sent(blank):
+    room = Room()
+    with pytest.raises(BadText):
+        room.host.do(commands.Rename("ada", blank))
+    assert room.knock(CY, replace(party(blank), name="cy")) == Refuse("name")
+    assert room.knock(CY, replace(party("cy"), name=blank)) == Refuse("name")
+
+
+def test_a_guest_takes_back_only_its_own_wish_for_another_team():
+    room = Room(arranges=True)
+    bob, *_ = (room.join(name) for name in ("bob", "cy", "di"))
+    bob.do(commands.ChangeTeam("bob"))
+    room.settle()
+    for key, wishes in ((CY, True), (BOB, False)):
+        room.host.receive(key, KeepTeam(number_of("bob")))
+        room.settle()
+        assert bob.machine.view().lobby.seats[1].would_swap == wishes
+
+
+def test_a_guest_keeps_nothing_of_an_unsettled_but_the_terms_and_people_that_it_knows():
+    room = Room(bots=1)
+    bob = room.join("bob")
+    bob.receive(ADA, Unsettled(("players", "the weather"), (2, 3, 11)))
+    lobby = bob.machine.view().lobby
+    assert lobby.setup.leeway == {"players"}
+    assert not any(seat and seat.would_swap for seat in lobby.seats)
+
+
 def test_changing_team_takes_an_empty_seat_or_a_bots_but_never_a_persons():
     room = Room(arranges=True)
     bob, *_ = (room.join(name) for name in ("bob", "cy", "di"))
-    with pytest.raises(causes.NoRoomOnTeams):
-        bob.do(commands.ChangeTeam("bob"))
+    bob.do(commands.ChangeTeam("bob"))
     room.host.receive(BOB, SwitchTeam(number_of("bob")))
     room.settle()
     assert room.names == ["ada", "bob", "cy", "di"]
+    bob.do(commands.ChangeTeam("bob", wanted=False))
+    room.settle()
 
     def change():
         bob.do(commands.ChangeTeam("bob"))

@@ -15,6 +15,7 @@ from p2p_sequence.rules.settings import MAX_PLAYERS, BadSettings, Settings
 from p2p_sequence.session import commands
 from p2p_sequence.session.lobby.checks import charter_of, check_plan
 from p2p_sequence.session.lobby.guest_list import tidy_party
+from p2p_sequence.session.options import Setup
 from p2p_sequence.session.people import LocalPlayer
 from p2p_sequence.session.seating import Seating, everyone, is_person
 from p2p_sequence.session.succession import changes_colours, hand_on
@@ -193,7 +194,7 @@ def test_nobody_gets_other_partners_when_the_host_must_be_given_seat_0(settings)
         # One with no people of its own can host a table that has an empty seat or a bot's.
         hosts = [seat.computer for seat in seats if is_person(seat)]
         host = rng.choice(hosts if all(map(is_person, seats)) else KEYS)
-        seating, was = Seating(settings, host, seats), teams_of(seats, settings)
+        seating, was = Seating(Setup.usual(settings), host, seats), teams_of(seats, settings)
         assert partners(teams_of(seating.seats, settings)) == partners(was)
         assert_hosted_by(host, seating.seats)
         turned.add(teams_of(seating.seats, settings) != was)
@@ -223,13 +224,15 @@ def any_command(rng, view):
     anywhere = (
         commands.Say(rng.choice((player, player, None)), text),
         commands.Stand(player, flag),
+        *[commands.TakeSeat(seat, newcomer)] * 2,
         commands.SendAway(rng.choice((text, "wendy"))),
         *[commands.LetIn(rng.choice((text, "wendy")))] * 2,
     )
     in_a_lobby = (
         *[commands.Sit(newcomer)] * 2,
         commands.Rename(player, text),
-        commands.ChangeTeam(player),
+        commands.ChangeTeam(player, rng.random() < 0.8),
+        commands.ShuffleTeams(rng.randrange(99)),
         commands.Ready(flag),
         commands.Swap(seat, other),
         commands.Remove(seat),
@@ -240,7 +243,6 @@ def any_command(rng, view):
     in_a_game = (
         *[commands.Play(seat, rng.choice(turn.legal) if turn else None)] * 3,
         commands.TakeHint(seat),
-        *[commands.TakeSeat(seat, newcomer)] * 2,
         commands.Rest(player, flag),
         commands.Nudge(player),
         commands.Vote(flag),

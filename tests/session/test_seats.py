@@ -169,7 +169,7 @@ async def test_undo_takes_back_my_last_turn_and_is_noted(company):
 
 
 async def test_people_who_share_a_solo_table_may_choose_their_teams_first(company):
-    pair = company.solo(4, players=people("ada", "al"), arranges_teams=True, attended=True)
+    pair = company.solo(4, players=people("ada", "al"), begins_by_hand=True, attended=True)
     await pair.sees("ada", "al", "Cog", "Dot")
     pair.do(ChangeTeam("al"))
     pair.do(Begin())

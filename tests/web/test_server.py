@@ -106,7 +106,9 @@ async def test_the_short_code_gives_the_token_until_it_has_been_guessed_at(ada):
             return await page.ask({"want": "token", "code": code})
 
     assert ada.join.endswith("#" + (await guess(ada.links.code))["token"])
-    refusals = [(await guess("wrong"))["refusal"] for _ in range(6)]
+    for _ in range(9):
+        assert (await guess("red-fox-maple"))["refusal"] == REFUSALS["other_code"]
+    refusals = [(await guess("12345"))["refusal"] for _ in range(6)]
     assert refusals == [REFUSALS["code"]] * 5 + [REFUSALS["guesses"]]
     assert "token" not in await guess(ada.links.code)
 
@@ -126,7 +128,7 @@ async def test_a_body_that_is_no_handshake_or_message_is_refused_with_a_sentence
             ]:
                 response = await ask(ada, "POST", path, data=data)
                 assert response.status == status, data
-                assert (await response.json())["refusal"].endswith(".")
+                assert (await response.text()).endswith(".")
         await phone.do("sit", "Grace")
 
 

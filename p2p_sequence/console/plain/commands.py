@@ -131,13 +131,13 @@ class Commands:
     def _do(self, action: Action, sure: bool) -> bool:
         """Act, or else ask to confirm.
 
-        A pipe cannot answer, so its line is its confirmation. So is `bots`: the question guards
-        against a stray key, and nobody types that word on a line of its own by accident.
+        A pipe cannot answer, so its line is its confirmation. So are `bots` and `hint`: their
+        questions guard against a stray key, and nobody types either word by accident.
         """
         # What it is about may have changed since the question, as when a seat changes hands.
         sure = sure and self._asked_about.get(action.name, action.subject) == action.subject
-        needs_a_yes = action.name == "resign" if self._piped else action.name != "bots"
-        if action.confirm and needs_a_yes and not sure:
+        deliberate = action.name != "resign" if self._piped else action.name in ("bots", "hint")
+        if action.confirm and not (deliberate or sure):
             self._asked_about[action.name] = action.subject
             again = f"{typed_actions.spelled(action, self._attachment.actions)} yes"
             text = f"{action.confirm.title} {action.confirm.text} To do it, type: {again}"

@@ -18,7 +18,7 @@ _IN_A_GAME = (
 )
 _IN_THE_LOBBY = (
     "who: the seats, and the address to join. rules: the rules at this table.",
-    "team: move to the next team. say TEXT: chat to everyone.",
+    "team: change team, or ask to swap. say TEXT: chat to everyone.",
     "As the host, bots: fill the empty seats. swap 2 3: exchange two seats.",
     "As the host, remove 2: send away whoever is in that seat.",
     "quit: leave the table.",

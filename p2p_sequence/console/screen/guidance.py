@@ -47,7 +47,7 @@ def keys(model: Model, entry: MoveEntry) -> list[KeyHelp]:
         first = _aiming_keys(entry, model.view)
     else:
         first = [UNDER_CHIPS]
-    if not entry.field.text and (vote := _prominent(model, "vote", "unvote")):
+    if not entry.field.text and (vote := _prominent(model, "vote")):
         first.append(("v", _in_sentence(vote.label)))
     if model.action("hint"):
         first.append(("!", "hint"))
@@ -93,8 +93,8 @@ def _about_the_aim(model: Model, hand: Hand, view: View, entry: MoveEntry) -> st
 def _key_for_guidance(model: Model) -> str:
     if _prominent(model, "vote"):
         return "Press v to vote."
-    if unvote := _prominent(model, "unvote"):
-        return f"Press v to {_in_sentence(unvote.label)}."
+    if _prominent(model, "unvote"):
+        return "The menu can take your vote back."
     if model.guidance.tone != "plain":
         return ""
     legal = model.hand.legal if model.hand and model.action("move") else ()

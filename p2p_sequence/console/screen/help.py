@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.toolkit.dialogs import Passage, Reader
 from p2p_sequence.presenter.model import Sheet
+from p2p_sequence.presenter.wording.headings import WHO_KNOWS
 
 _PLAYING_KEYS = (
     "Mouse   Click a card or a space to aim. Click the space again to play.",
@@ -45,9 +46,14 @@ def read_history(controls: Controls) -> None:
 def read_help(controls: Controls) -> None:
     def whole() -> list[Passage]:
         rules, table = map(passages, map(controls.model.sheet, ("rules", "table")))
-        return [*rules, ("Keys", _PLAYING_KEYS), ("Marks", _MARKS), *table]
+        trust = [(WHO_KNOWS, [controls.model.trust])] if controls.model.trust else []
+        return [*rules, ("Keys", _PLAYING_KEYS), ("Marks", _MARKS), *table, *trust]
 
     _read(controls, "How to play", whole)
+
+
+def read_trust(controls: Controls) -> None:
+    _read(controls, WHO_KNOWS, lambda: [("", [controls.model.trust])])
 
 
 def read_result(controls: Controls) -> None:

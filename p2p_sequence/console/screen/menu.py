@@ -11,8 +11,13 @@ from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.model import Model, Prompt
 
 _ACTION_KEYS = {
+    "bots": "b",
+    "shuffle_teams": "s",
+    "rematch": "r",
+    "replay": "w",
     "hint": "!",
     "cover": "c",
+    "phones": "+",
     "undo": "u",
     "nudge": "n",
     "vote": "v",
@@ -68,7 +73,7 @@ def _open_main(controls: Controls) -> None:
 def _main_choices(controls: Controls) -> Iterator[Choice]:
     model = controls.model
     actions = [
-        choice_for(controls, action, "+" if action.name == "phones" else _key(action))
+        choice_for(controls, action, _key(action, model))
         for action in sorted(model.actions, key=lambda action: action.name in _LAST)
         if action.place in ("main", "menu") and action.name != "say"
     ]
@@ -89,8 +94,13 @@ def _main_choices(controls: Controls) -> Iterator[Choice]:
     yield from actions[len(actions) - going :]
 
 
-def _key(action: Action) -> str:
-    return _ACTION_KEYS.get(action.name, "")
+def _key(action: Action, model: Model) -> str:
+    """Where people at one keyboard would share a letter, each has their seat's number instead."""
+    key = _ACTION_KEYS.get(action.name, "")
+    listed = (each for each in model.actions if each.place in ("main", "menu"))
+    if key and sum(_ACTION_KEYS.get(each.name) == key for each in listed) > 1:
+        return str(action.seat + 1) if action.seat is not None and action.seat < 9 else ""
+    return key
 
 
 def _open_seats(controls: Controls) -> None:

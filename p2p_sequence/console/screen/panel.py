@@ -9,9 +9,12 @@ from p2p_sequence.console.screen.cards import label, paint_row
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, clipped, wrapped
 from p2p_sequence.console.screen.toolkit.theme import SHAPES
 from p2p_sequence.presenter.model import Board, Played, ShownSeat, Table
+from p2p_sequence.presenter.wording.headings import GAMES_WON
 
 RING_ROWS = 7
-STATE_STYLES = {"ready": "good", "away": "warning", "paused": "warning", "left": "warning"}
+STATE_STYLES = {"ready": "good", "swap?": "key"} | dict.fromkeys(
+    ("away", "paused", "left"), "warning"
+)
 
 
 class Toned(Protocol):
@@ -34,6 +37,20 @@ def paint_score(canvas: Canvas, area: Area, table: Table) -> Area:
         style = "dead" if team.out else f"chip{team.number} strong"
         x = canvas.put(x, area.y + 1, f" {SHAPES[team.number]} {text} ", style) + 1
     return area.below(area.y + 2)
+
+
+def paint_standings(canvas: Canvas, area: Area, table: Table) -> Area:
+    """The running score, as far as it fits."""
+    if not table.score or area.height < 2:
+        return area
+    area = canvas.write(area, GAMES_WON, "faint")
+    for row in table.score:
+        canvas.put(area.x, area.y, f"{row.wins:>2}" if area.height else "", "strong")
+        if row.team is not None and area.height:
+            paint_shape(canvas, area.x + 3, area.y, row.team)
+        names = area.indented(3 if row.team is None else 5)
+        area = area.below(canvas.write(names, f"{row.who}  {row.note}").y)
+    return area
 
 
 def paint_players(canvas: Canvas, area: Area, table: Table, spare_rows: int) -> Area:

@@ -2,5 +2,5 @@
 
 These lists say only which viewer speaks for which seat. Whether a thing may be done at all is the
 session's to say, and `Sitting.offer` asks it. Start at `lobby.allowed` or `game.allowed`. `seats`
-is about who plays a seat during a game, and `closing` about the time between two games.
+is about who plays a seat, and `closing` about the time between two games.
 """

@@ -41,7 +41,8 @@ def _with_a_hand(sitting: Sitting, table: Snapshot, viewer: Viewer, seat: int) -
         move, play = commands.Play(seat, turn.legal[0]), partial(turns.play, viewer, turn)
         yield from offer(move, "move", labels.MOVE, play, place="hidden", takes="move")
         company = sum(player.kind != "bot" for player in table.players) > 1
-        words, ask = labels.hint(company and table.protocol > 1), partial(turns.ask_hint, seat)
+        words = labels.hint(company and table.protocol > 1, person in turns.took_a_hint)
+        ask = partial(turns.ask_hint, person, seat)
         yield from offer(commands.TakeHint(seat), "hint", words, ask, place="main")
     if takes_turns(view, person) and not turns.is_covered(person, seat):
         yield allow("cover", labels.COVER, turns.cover)
@@ -69,7 +70,7 @@ def _for_this_computer(
         return
     phones = [player.name for player in view.seated.values() if player.kind == "phone"]
     yield allow("leave", labels.leave_game(phones), leave)
-    words = votes.resign(table, solo=view.solo, people=len(view.seated))
+    words = votes.resign(table, people=len(view.seated), phones=bool(phones))
     yield from offer(commands.Resign(), "resign", words, subject=str(len(view.score.games)))
 
 
@@ -89,6 +90,6 @@ def why_not(view: EveningView, table: Snapshot, viewer: Viewer, name: str) -> st
         if view.turn_of(seat):
             return refusals.COVERED
         if table.is_checking:
-            return status.checking_with(table)
-        return refusals.not_your_turn(status.waiting_for(table))
+            return status.checking_with(table, viewer.role == "owner")
+        return refusals.not_your_turn(status.waiting_for(table, viewer.role == "owner"))
     return refusals.in_game(name, table)

@@ -1,5 +1,6 @@
 """What is offered in the lobby."""
 
+import random
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal
@@ -34,6 +35,8 @@ def allowed(
     bots, empty = commands.FillWithBots(), str(lobby.seats.count(None))
     yield from sitting.offer(bots, "bots", labels.bots(lobby), place="main", subject=empty)
     yield from _swaps(sitting, lobby)
+    shuffle = partial(sitting.session.do, commands.ShuffleTeams(random.getrandbits(32)))
+    yield from sitting.offer(commands.ShuffleTeams(), "shuffle_teams", labels.SHUFFLE, shuffle)
     if sitting.view.attended:
         change = commands.ChangeSetup(lobby.setup)
         yield from sitting.offer(change, "change_table", labels.CHANGE_TABLE, change_table)
@@ -93,7 +96,7 @@ def readiness(
         if speaks_for_it or viewer.person in rematch.wishes:
             yield allow("unready", labels.UNREADY, partial(rematch.take_back, viewer))
     elif name == "rematch":
-        asked = any(each.ready for each in lobby.computers) or bool(rematch.wishes)
+        asked, _ = rematch.canvass(lobby)
         yield wish(sitting, name, labels.ACCEPT_REMATCH if asked else labels.REMATCH, viewer)
     else:
         yield wish(sitting, name, labels.READY, viewer)
@@ -101,15 +104,20 @@ def readiness(
 
 def wish(sitting: Sitting, name: str, words: labels.Words, viewer: Viewer) -> Allowed:
     ask = partial(sitting.rematch.ask, viewer)
+    words = _minding_the_absent(sitting, words) if viewer.role == "owner" else words
     return allow(name, words, ask, place="main", subject=sitting.turns.game)
+
+
+def _minding_the_absent(sitting: Sitting, words: labels.Words) -> labels.Words:
+    left_out = list(sitting.requests.queue.values()) if sitting.view.lobby else []
+    return labels.despite(words, sitting.sleepers, left_out)
 
 
 def _starting(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Iterator[Allowed]:
     if viewer.role == "owner" and sitting.session.allows(commands.Begin()):
-        games = str(len(sitting.view.score.games))
-        yield from sitting.offer(
-            commands.Begin(), "begin", labels.BEGIN, place="main", subject=games
-        )
+        words, games = _minding_the_absent(sitting, labels.BEGIN), len(sitting.view.score.games)
+        subject = f"{games} {len(lobby.seats)}"
+        yield from sitting.offer(commands.Begin(), "begin", words, place="main", subject=subject)
     elif not lobby.waits_for_host:
         yield from readiness(sitting, lobby, viewer, "ready")
 
@@ -126,7 +134,10 @@ def _own_seats(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Iterator[A
         whose, place = (name, "seat") if len(places) > 1 else (None, "menu")
         offer = partial(sitting.offer, seat=number, subject=f"{number} {name}", place=place)
         prominent = "main" if whose is None and settings.players > settings.teams else place
-        yield from offer(commands.ChangeTeam(player), "team", labels.team(whose), place=prominent)
+        words = labels.team(whose, lobby, number)
+        yield from offer(commands.ChangeTeam(player), "team", words, place=prominent)
+        stay, words = commands.ChangeTeam(player, wanted=False), labels.keep_team(whose)
+        yield from offer(stay, "keep_team", words, place=prominent)
         words, do = labels.rename(whose), partial(rename, player)
         yield from offer(commands.Rename(player), "rename", words, do, takes="text", value=name)
         if sitting.view.attended or viewer.role == "phone":

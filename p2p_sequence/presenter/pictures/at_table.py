@@ -11,6 +11,7 @@ from p2p_sequence.presenter.model import (
     Line,
     Me,
     Model,
+    Played,
     Prompt,
     Summary,
     Table,
@@ -18,9 +19,9 @@ from p2p_sequence.presenter.model import (
 from p2p_sequence.presenter.pictures import in_lobby, parts, sheets
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.turns import is_urgent
-from p2p_sequence.presenter.viewer import Viewer, person_of
+from p2p_sequence.presenter.viewer import OWNER_IN_BROWSER, Viewer
 from p2p_sequence.presenter.whose import seat_of, seats_of, takes_turns
-from p2p_sequence.presenter.wording import headings, moves, seating, status, telling, votes
+from p2p_sequence.presenter.wording import moves, score, seating, status, telling, votes
 from p2p_sequence.presenter.wording.phrases import (
     describe_ending,
     what_was_verified,
@@ -28,7 +29,7 @@ from p2p_sequence.presenter.wording.phrases import (
 )
 from p2p_sequence.rules.legality import legal_moves
 from p2p_sequence.rules.view import View
-from p2p_sequence.table.events import Snapshot, Verdict
+from p2p_sequence.table.events import Moved, Snapshot, Verdict
 from p2p_sequence.table.voting.warning import WARNING
 
 
@@ -42,11 +43,22 @@ def picture(sitting: Sitting, viewer: Viewer) -> Model:
         model = _closing(sitting, table, table.verdict, viewer)
     else:
         model = _game(sitting, table, viewer)
+    if notice := sitting.requests.notices.get(viewer.person):
+        return replace(model, prompts=(Prompt(notice, telling.NOTICES[notice]),))
     if viewer.role != "owner" or not sitting.requests.open:
         return model
     asked = sitting.requests.open.values()
     prompts = (Prompt(each.subject, telling.seat_request(each, sitting.view)) for each in asked)
     return replace(model, prompts=tuple(prompts))
+
+
+def played_for(sitting: Sitting, viewer: Viewer, moved: Moved) -> Played:
+    """Not every move from the viewer's seat was theirs: it changes hands, and a bot may step in."""
+    view = sitting.view
+    name = view.credits.mover(moved).name
+    mine = seats_of(view, viewer) == [moved.seat] and name == view.credits.last[moved.seat].name
+    by_me = mine and moved.n in sitting.turns.by_hand
+    return parts.played(moved, moves.YOU if by_me else name, viewer.suits)
 
 
 def _connecting(command: str) -> Model:
@@ -70,15 +82,13 @@ def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
         stage,
         title=status.SHUFFLING if shuffling else "",
         status=_status(sitting, table, viewer, seat),
-        guidance=Line(_why_shuffle(table, viewer), "faint")
-        if shuffling
-        else _guidance(sitting, table, viewer),
+        guidance=Line() if shuffling else _guidance(sitting, table, viewer, view),
         me=None if seat is None else _me(sitting, table, seat),
         table=seats,
         board=parts.board(table.game, table.moves, () if seat is None else (seat,), view),
         hand=hand,
         hint=_hint(sitting, seat, viewer.suits) if view else None,
-        moves=tuple(parts.played_for(viewer, sitting.view, moved) for moved in latest),
+        moves=tuple(played_for(sitting, viewer, moved) for moved in latest),
         progress=table.progress if table.activity == "shuffling" else None,
         clock=_clock(sitting, table, mine),
         sheets=(
@@ -89,12 +99,6 @@ def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
         game=table.game,
         view=view,
     )
-
-
-def _why_shuffle(table: Snapshot, viewer: Viewer) -> str:
-    if len(table.computers) == 1:
-        return status.WHY_SHUFFLE_ALONE
-    return status.WHY_SHUFFLE_ON_A_PHONE if viewer.role == "phone" else status.WHY_SHUFFLE
 
 
 def _own_hand(
@@ -125,7 +129,7 @@ def _me(sitting: Sitting, table: Snapshot, seat: int) -> Me:
 def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
     game, mine, last = table.game, seats_of(sitting.view, viewer), parts.last_moves(table.moves)
     sitters = seating.sitters_in_game(table, table.players, mine, viewer.role == "owner")
-    mover = game.mover
+    mover, names = game.mover, [player.name for player in sitting.view.credits.last]
     # After a tie, what counts is the card that each of those players cut last.
     rounds = table.cut.rounds if table.cut and not table.moves else ()
     cuts = {seat: card for cards in rounds for seat, card in cards}
@@ -137,7 +141,7 @@ def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
             len(mine) > 1,
             state=_state(sitting, table, n),
             moving=table.dealt and not table.verdict and n == mover,
-            last=parts.played_for(viewer, sitting.view, last[n]) if n in last else None,
+            last=played_for(sitting, viewer, last[n]) if n in last else None,
             cut=cuts.get(n),
             shown=table.shown.get(n),
         )
@@ -149,7 +153,8 @@ def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
         game,
         watchers=table.watchers,
         words=words_to_compare(table.words) if table.words else "",
-        score=seating.running_score(sitting.view.score),
+        score=score.standings(sitting.view.score, names, game.settings.teams),
+        queue=seating.queue(list(sitting.requests.queue.values())),
     )
 
 
@@ -169,11 +174,11 @@ def _asleep(sitting: Sitting, seat: int) -> bool:
 
 
 def _status(sitting: Sitting, table: Snapshot, viewer: Viewer, seat: int | None) -> Line:
-    mover = table.game.mover
+    mover, waiting = table.game.mover, status.waiting_for(table, viewer.role == "owner")
     if table.paused:
-        return Line(status.waiting_for(table), "warning")
+        return Line(waiting, "warning")
     if table.cut_off:
-        return Line(status.waiting_for(table), "alert")
+        return Line(waiting, "alert")
     if seat is not None and sitting.view.turn_of(seat):
         return Line(
             status.your_turn(table, seat, takes_turns(sitting.view, viewer.person)), "my_turn"
@@ -181,29 +186,27 @@ def _status(sitting: Sitting, table: Snapshot, viewer: Viewer, seat: int | None)
     if table.activity == "moving" and _asleep(sitting, mover):
         return Line(status.phone_asleep(table.players[mover].name), "warning")
     stuck = any(each in table.unreachable for each in table.awaited)
-    return Line(status.waiting_for(table), "alert" if stuck else "plain")
+    return Line(waiting, "alert" if stuck else "plain")
 
 
-def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Line:
-    seat, turns = seat_of(sitting.view, viewer), sitting.turns
+def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer, hand: View | None) -> Line:
+    seat, turns, owner = seat_of(sitting.view, viewer), sitting.turns, viewer.role == "owner"
     view = sitting.view.turn_of(seat)
     if view and table.warned == seat:
         return Line(status.WARNED, "alert")
     if table.paused:
-        vote = votes.about_the_vote(table, viewer.role == "owner") if table.droppable else ""
-        why = [status.checking_with(table)] if table.is_checking else []
-        return Line(
-            " ".join([status.PAUSED_GUIDANCE, *why, vote or status.VOTE_TO_COME]), "warning"
-        )
+        vote = votes.about_the_vote(table, owner) if table.droppable else status.VOTE_TO_COME
+        why = [status.checking_with(table, owner)] if table.is_checking else []
+        return Line(" ".join([status.until_they_resume(owner), *why, vote]), "warning")
     if table.cut_off or table.droppable:
         sentences = [status.CAN_STILL_MOVE] if view and not table.droppable else []
         if table.cut_off and table.is_checking:
-            sentences.append(status.checking_with(table))
+            sentences.append(status.checking_with(table, owner))
         # With no link at all, nobody can tell whether they left or my own network failed.
         if table.cut_off:
-            sentences.append(status.IN_DOUBT)
+            sentences.append(status.in_doubt(owner))
         if table.droppable:
-            sentences.append(votes.about_the_vote(table, viewer.role == "owner"))
+            sentences.append(votes.about_the_vote(table, owner))
         return Line(" ".join(sentences), "warning")
     if seat is None:
         return Line(_without_a_seat(sitting, table, viewer), "faint")
@@ -211,6 +214,9 @@ def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Line:
         return Line(status.covered(table.players[seat].name, to_move=view is not None))
     if sitting.view.bot_plays(seat):
         return Line(status.BOT_PLAYS, "faint")
+    in_browser = viewer.role == "phone" or viewer == OWNER_IN_BROWSER
+    if in_browser and hand and (tip := turns.tips.for_now(viewer.person, hand, view is not None)):
+        return Line(tip, "good")
     return Line(moves.what_to_do(view)) if view else Line(status.PLAN_AHEAD, "faint")
 
 
@@ -218,9 +224,11 @@ def _without_a_seat(sitting: Sitting, table: Snapshot, viewer: Viewer) -> str:
     if viewer.role == "shared":
         return ""
     if viewer.role == "owner":
-        return status.HOLDING if table.seats else status.WATCHING
+        return status.HOLDING if table.seats else status.watching(table, sitting.view.credits)
     if sitting.requests.is_waiting(viewer):
         return status.ASKED_THE_OWNER
+    if viewer.person in sitting.requests.queue:
+        return status.IN_THE_QUEUE
     holders = [sitting.view.seated.get(seat) for seat in table.seats]
     if None in holders or sitting.view.solo:
         return status.NO_SEAT_YET
@@ -254,13 +262,13 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
     my_team = teams.pop() if len(teams) == 1 else None
     ending = Summary(
         describe_ending(verdict, sitting.view.credits, settings),
+        describe_ending(verdict, sitting.view.credits, settings, brief=True),
         tuple(what_was_verified(verdict, sitting.view.credits.first)),
-        headings.CHECKED,
         verdict.is_only_claimed(sitting.view.credits.first, settings),
         "" if ended else status.SAVING,
     )
     model = _game(sitting, table, viewer)
-    score = model.table.score if model.table else ""
+    standings = model.table.score if model.table else ()
     record = ended.record if ended and viewer.role == "owner" else None
     return replace(
         model,
@@ -271,7 +279,7 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
         hand=None,
         view=None,
         clock=None,
-        sheets=(sheets.result(ending, score, record), *model.sheets),
+        sheets=(sheets.result(ending, standings, record), *model.sheets),
     )
 
 
@@ -283,17 +291,12 @@ def _about_a_rematch(sitting: Sitting, viewer: Viewer) -> Line:
         return Line(*status.lobby_status(lobby, viewer.role == "owner"))
     if viewer.role == "owner" and sitting.view.has_seat_on_offer:
         return Line(status.SEAT_ON_OFFER, "good")
-    wanting: list[str] = []
-    not_yet: list[str] = []
-    people = [seat for seat in lobby.seats if seat and seat.kind != "bot"]
-    # Whoever is at a computer's keyboard answers for its phones too.
-    attended = {seat.computer for seat in people if seat.kind != "phone"}
-    for seat in people:
-        answers = seat.kind != "phone" or seat.computer not in attended
-        if seat.player is not None and person_of(seat.player) in wishes:
-            wanting.append(seat.name)
-        elif answers:
-            (wanting if lobby.computers[seat.computer].ready else not_yet).append(seat.name)
-    if lobby.ready or viewer.person in wishes:
-        return Line(status.waiting_for_a_rematch(not_yet))
-    return Line(status.want_a_rematch(wanting), "good") if wanting else Line()
+    wanting, not_yet = sitting.rematch.canvass(lobby)
+    asked = lobby.ready or viewer.person in wishes
+    if asked:
+        wish = status.waiting_for_a_rematch(not_yet)
+    else:
+        wish = status.want_a_rematch(wanting) if wanting else ""
+    queue = seating.queue(list(sitting.requests.queue.values()))
+    text = " ".join(filter(None, [wish, status.absent(sitting.sleepers), queue]))
+    return Line(text, "good" if wanting and not asked else "plain")

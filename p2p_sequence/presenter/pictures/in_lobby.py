@@ -5,7 +5,7 @@ from p2p_sequence.presenter.pictures import parts, sheets
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer, person_of
 from p2p_sequence.presenter.whose import places_of
-from p2p_sequence.presenter.wording import seating, status
+from p2p_sequence.presenter.wording import score, seating, status
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.session.views import LobbyView, SeatView
 
@@ -24,10 +24,11 @@ def picture(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Model:
         None,
         watchers=lobby.watchers,
         notes=_notes(lobby),
-        score=seating.running_score(sitting.view.score),
+        score=score.standings(sitting.view.score, [seat.name for seat in seats], settings.teams),
+        queue=seating.queue(list(sitting.requests.queue.values())),
     )
     # The table's code lets a computer in, so it is the owner's to give out.
-    ways = seating.ways_to_join(lobby) if owner else ()
+    ways = seating.ways_to_join(lobby, sitting.context.pages_address) if owner else ()
     trouble = lobby.undiscoverable if owner else None
     return Model(
         "lobby",
@@ -56,6 +57,8 @@ def _state(sitting: Sitting, lobby: LobbyView, seat: SeatView | None) -> str:
     computer = lobby.computers[seat.computer]
     if computer.away or sitting.is_asleep(seat.player):
         return "away"
+    if seat.would_swap:
+        return "swap?"
     wished = seat.player is not None and person_of(seat.player) in sitting.rematch.wishes
     # Before the first game everyone is ready on arrival, which is not worth a word.
     return "ready" if sitting.view.score.games and (computer.ready or wished) else ""
@@ -65,6 +68,8 @@ def _guidance(sitting: Sitting, lobby: LobbyView, viewer: Viewer, seated: bool) 
     if viewer.role == "phone" and not seated:
         if sitting.requests.is_waiting(viewer):
             return status.ASKED_THE_OWNER
+        if viewer.person in sitting.requests.queue:
+            return status.IN_THE_QUEUE
         return status.GIVE_A_NAME if lobby.has_room else status.TABLE_FULL
     if viewer.role != "owner":
         return ""

@@ -5,8 +5,6 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from p2p_sequence.presenter.model import Board, Hand, Held, Legal, Played, ShownSeat, Table, Team
-from p2p_sequence.presenter.viewer import Viewer
-from p2p_sequence.presenter.whose import seats_of
 from p2p_sequence.presenter.wording import moves, seating
 from p2p_sequence.presenter.wording.phrases import describe_table, team_name
 from p2p_sequence.presenter.wording.seating import Sitter
@@ -17,7 +15,6 @@ from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.rules.view import View
-from p2p_sequence.session.views import EveningView
 from p2p_sequence.table.events import Moved
 
 LATEST_MOVES = 24
@@ -53,13 +50,6 @@ def _runs(chips: Chips, team: int) -> tuple[tuple[str, ...], ...]:
 def last_moves(history: Sequence[Moved]) -> dict[int, Moved]:
     """Each seat's, among the latest few: one that is older is no longer worth a mark."""
     return {moved.seat: moved for moved in history[-2 * LATEST_MOVES :]}
-
-
-def played_for(viewer: Viewer, view: EveningView, moved: Moved) -> Played:
-    """A seat can change hands, so not every move from the viewer's seat was theirs."""
-    name = view.credits.mover(moved).name
-    mine = seats_of(view, viewer) == [moved.seat] and name == view.credits.last[moved.seat].name
-    return played(moved, moves.YOU if mine else name, viewer.suits)
 
 
 @lru_cache(maxsize=256)

@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from p2p_sequence.presenter.model import Section, Sheet, Summary, Table
+from p2p_sequence.presenter.model import Played, Section, Sheet, Standing, Summary, Table
 from p2p_sequence.presenter.news import News
-from p2p_sequence.presenter.pictures import parts
-from p2p_sequence.presenter.viewer import Viewer
-from p2p_sequence.presenter.wording import headings, seating
+from p2p_sequence.presenter.wording import headings, score, seating
 from p2p_sequence.presenter.wording.moves import spelled
 from p2p_sequence.presenter.wording.phrases import SUIT_GLYPHS, rules_in_force
 from p2p_sequence.presenter.wording.verbatim import Verbatim
 from p2p_sequence.rules.cards import RANKS, SUITS, Card
 from p2p_sequence.rules.settings import Settings
-from p2p_sequence.session.views import EveningView, LobbyView
+from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.events import Snapshot
 
 
@@ -44,6 +42,7 @@ def about_game(snapshot: Snapshot, table: Table, suits: bool) -> Sheet:
     customs, players = snapshot.customs, snapshot.players
     lines = [seating.a_table_of(snapshot.game.settings), *_company(table)]
     lines += seating.terms(customs, snapshot.game.settings)
+    lines.append(seating.how_it_is_shuffled(len(snapshot.computers)))
     for cards in snapshot.cut.rounds if snapshot.cut else ():
         lines.append(headings.the_cut([(players[n].name, spelled(c, suits)) for n, c in cards]))
     return _this_table(lines)
@@ -58,7 +57,7 @@ def _company(table: Table) -> list[str]:
         lines.append(seating.watching(table.watchers))
     if table.words:
         lines.append(f"{table.words}.")
-    return [*lines, table.score] if table.score else lines
+    return [*lines, *filter(None, [table.queue]), *score.in_sentences(table.score)]
 
 
 def _this_table(lines: Sequence[str]) -> Sheet:
@@ -80,10 +79,10 @@ def discards(cards: tuple[Card, ...], suits: bool) -> Sheet:
     return Sheet("discards", headings.DISCARDS, sections)
 
 
-def result(ending: Summary, score: str, record: Path | None) -> Sheet:
+def result(ending: Summary, standings: Sequence[Standing], record: Path | None) -> Sheet:
     sections = [
-        Section(headings.RESULT, (ending.result, score) if score else (ending.result,)),
-        Section(ending.checked_title, ending.checked),
+        Section(headings.RESULT, (ending.result, *score.in_sentences(standings))),
+        Section(headings.CHECKED, ending.checked),
     ]
     if record:
         path = Verbatim(str(record), record)
@@ -91,11 +90,8 @@ def result(ending: Summary, score: str, record: Path | None) -> Sheet:
     return Sheet("result", headings.IN_FULL, tuple(sections))
 
 
-def history(talk: Sequence[News], view: EveningView | None, viewer: Viewer) -> Sheet:
-    told = []
-    if view and view.table:
-        played = (parts.played_for(viewer, view, moved) for moved in reversed(view.table.moves))
-        told = [f"{each.n}. {each.text}" for each in played]
+def history(talk: Sequence[News], moves: Sequence[Played]) -> Sheet:
+    told = [f"{each.n}. {each.text}" for each in reversed(moves)]
     sections = (
         Section(headings.TALK, tuple(news.text for news in reversed(talk)) or (headings.NONE_YET,)),
         Section(headings.MOVES, tuple(told) or (headings.NONE_YET,)),

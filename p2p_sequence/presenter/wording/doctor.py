@@ -10,6 +10,9 @@ from p2p_sequence.presenter.wording.explain import explain
 LABELS: dict[findings.Level, str] = {"fine": "Fine:", "note": "Note:", "problem": "Problem:"}
 
 _VPN_ADVICE = "Turn the VPN off, or turn on its setting that allows the local network."
+_ALLOW_LOCAL_NETWORK = (
+    "In System Settings, under Privacy & Security and then Local Network, allow your terminal."
+)
 _NARROW_IT_DOWN = (
     "To narrow it down, run `p2p-sequence doctor ADDRESS` with the address in the host's lobby."
 )
@@ -17,6 +20,14 @@ _NARROW_IT_DOWN = (
 # For each kind of finding: what was found, and what to do. The braces take the finding's fields.
 _WORDS: dict[type[findings.Finding], tuple[str, str]] = {
     findings.Connected: ("Connected through {adapter} ({address}).", ""),
+    findings.OnlyIpv6: (
+        "{adapter} ({address}) has only IPv6 to offer, so tables there cannot be discovered.",
+        "Phones can scan the QR code, and computers can join by the address in the lobby.",
+    ),
+    findings.Translated: (
+        "{adapter} ({address}) only stands in for IPv4. Nobody can reach it, so it is not offered.",
+        "",
+    ),
     findings.InnerNetwork: (
         "{adapter} ({address}) looks like this computer's own network, for containers, virtual "
         "machines or a hotspot.",
@@ -76,6 +87,10 @@ _WORDS: dict[type[findings.Finding], tuple[str, str]] = {
         "Multicast does not work on {adapter}: {reason}.",
         "Suspect a firewall or a VPN. Joining by the host's address needs no multicast.",
     ),
+    findings.LocalNetworkDenied: (
+        "macOS does not let this program use the local network.",
+        _ALLOW_LOCAL_NETWORK,
+    ),
     findings.TableAnswers: (
         "{name}'s table answers at {where}.",
         "If a bare `join` misses it, the network blocks multicast. Run: p2p-sequence join {where}",
@@ -122,6 +137,10 @@ _SUSPECTS = {
     "isolation": (
         "{host} is on this network, but cannot be seen. The likely cause is guest Wi-Fi.",
         "Check the address and the host's firewall, or try a phone's hotspot.",
+    ),
+    "local network": (
+        "{host} cannot be reached. The likely cause is that macOS denies the local network.",
+        f"{_ALLOW_LOCAL_NETWORK} If it is allowed, check the address, and suspect guest Wi-Fi.",
     ),
     "firewall": (
         "{host} is on this network, but silent. The likely cause is its firewall.",

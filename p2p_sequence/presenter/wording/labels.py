@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from p2p_sequence.presenter.actions import Confirmation
 from p2p_sequence.presenter.wording.phrases import counted, listed, team_name
+from p2p_sequence.session.seating import place_on_next_team
 from p2p_sequence.session.views import LobbyView, SeatView
 
 
@@ -28,12 +29,42 @@ BEGIN = Words("Begin", "start the game with these seats")
 READY = Words("Ready", "the game starts when everyone is")
 UNREADY = Words("Not ready", "hold up the next game for now")
 CHANGE_TABLE = Words("Change the table", "its size, teams and rules")
+SHUFFLE = Words("Shuffle the teams", "give people other partners, by chance")
+WAIT_FOR_A_SEAT = Words("Wait for a seat", "Your name")
 
 
-def team(whose: str | None) -> Words:
+def despite(words: Words, sleepers: Sequence[str], left_out: Sequence[str]) -> Words:
+    """For what starts a game. It asks first if a phone is away, or somebody has no seat."""
+    sentences = []
+    if sleepers:
+        sentences.append(f"The game will wait for {listed(sleepers)}, with no page open.")
+        sentences.append("Wake each phone, or remove it in the lobby.")
+    if left_out:
+        sentences.append(f"There is no seat for {listed(left_out)}, unless the table is changed.")
+    if not sentences:
+        return words
+    title = "Somebody is away" if sleepers else "Somebody is waiting for a seat"
+    return words._replace(
+        confirm=Confirmation(title, " ".join(sentences), "Not yet", "Play anyway")
+    )
+
+
+def team(whose: str | None, lobby: LobbyView, place: int) -> Words:
     """`whose` is None where the viewer has only one seat, here and below."""
+    teams = lobby.setup.settings.teams
+    others = (seat for n, seat in enumerate(lobby.seats) if (n - place) % teams)
+    if asking := [seat.name for seat in others if seat and seat.would_swap]:
+        label = f"Swap with {asking[0]}" if whose is None else f"Swap {whose} with {asking[0]}"
+        return Words(label, "they have asked for another team")
     label = "Change team" if whose is None else f"Change {whose}'s team"
+    if place_on_next_team(lobby.seats, teams, place) is None:
+        return Words(label, "ask somebody on another team to swap")
     return Words(label, "move to the next team that has room")
+
+
+def keep_team(whose: str | None) -> Words:
+    label = "Keep my team" if whose is None else f"Keep {whose}'s team"
+    return Words(label, "stop asking to swap")
 
 
 def rename(whose: str | None) -> Words:
@@ -51,13 +82,17 @@ def stand(whose: str | None, owner: bool) -> Words:
 
 
 def bots(lobby: LobbyView) -> Words:
-    empty = counted(lobby.seats.count(None), "empty seat")
-    if lobby.waits_for_host or not lobby.ready:
-        text = f"This fills {empty}. You can still change the seats before you begin."
+    empty = lobby.seats.count(None)
+    if empty == 1:
+        words = Words("Add a bot", "it takes the empty seat, until a person wants it")
     else:
-        text = f"This fills {empty}. The game starts at once, and nobody else can join it."
-    confirm = Confirmation("Add bots?", text, "Keep waiting", "Add bots")
-    return Words("Add bots", "bots take the empty seats", confirm)
+        words = Words("Add bots", "they take the empty seats, until people want them")
+    if lobby.waits_for_host or not lobby.ready:
+        return words
+    text = f"This fills {counted(empty, 'empty seat')}. The game starts at once."
+    return words._replace(
+        confirm=Confirmation(f"{words.label}?", text, "Keep waiting", words.label)
+    )
 
 
 def swap(lobby: LobbyView, first: int) -> Words:
@@ -97,9 +132,8 @@ def send_away(name: str) -> Words:
 
 
 def leave_lobby(lobby: LobbyView, others: bool) -> Words:
-    if not others:
-        return Words("Leave")
     text = "Leaving closes the table for everyone." if lobby.hosting else "Your seat will be empty."
+    text = text if others else "The table closes."
     return Words("Leave", text, Confirmation("Leave the table?", text, "Stay", "Leave"))
 
 
@@ -108,7 +142,12 @@ def leave_lobby(lobby: LobbyView, others: bool) -> Words:
 MOVE = Words("Play", "A card and a space, such as 7H d6")
 COVER = Words("Cover my hand", "before you pass the keyboard on")
 UNDO = Words("Undo", "take back your last turn; the list of games will say so")
-STOP_WATCHING = Words("Stop watching")
+STOP_WATCHING = Words(
+    "Stop watching",
+    confirm=Confirmation("Stop watching?", "You leave the table.", "Stay", "Stop watching"),
+)
+PLAY_THE_NEXT_GAME = Words("Play in the next game", "Your name")
+DISMISS = Words("OK")
 DECLINE = Words("Refuse")
 WITHDRAW = Words("Never mind", "stop asking for the seat")
 
@@ -117,10 +156,12 @@ def uncover(name: str) -> Words:
     return Words(f"Show {name}'s hand", f"only {name} should be looking")
 
 
-def hint(announced: bool) -> Words:
-    if announced:
-        return Words("Hint", "a good move, and why; the table is told")
-    return Words("Hint", "a good move, and why")
+def hint(announced: bool, knows_it: bool) -> Words:
+    if not announced:
+        return Words("Hint", "a good move, and why")
+    text = "Everyone at the table is told, each time that you take one."
+    confirm = None if knows_it else Confirmation("Take a hint?", text, "No hint", "Take a hint")
+    return Words("Hint", "a good move, and why; the table is told", confirm)
 
 
 def nudge(name: str) -> Words:
@@ -128,9 +169,8 @@ def nudge(name: str) -> Words:
 
 
 def leave_game(phones: Sequence[str]) -> Words:
-    if not phones:
-        return Words("Leave for now", "you can come back")
     text = f"The game is saved, but {listed(phones)} cannot play until this computer resumes it."
+    text = text if phones else "The game is saved, and you can resume it."
     confirm = Confirmation("Leave for now?", text, "Keep playing", "Leave for now")
     return Words("Leave for now", "you can come back", confirm)
 
@@ -162,11 +202,19 @@ def unseat(name: str) -> Words:
 def take_seat(held_by: str, team: int, from_bot: bool) -> Words:
     if from_bot:
         return Words(f"Take over from {held_by} ({team_name(team)})", "Your name")
-    return Words(f"Move {held_by}'s seat to this phone", "Your name")
+    text = f"{held_by} loses the seat. Do this only if it is yours, or they have handed it to you."
+    confirm = Confirmation(f"Take {held_by}'s seat?", text, "Leave it", "Ask for the seat")
+    return Words(f"Move {held_by}'s seat to this phone", "Your name", confirm)
 
 
-def approve(name: str) -> Words:
-    return Words(f"Let {name} have it", "they will see that seat's cards")
+def approve(name: str, holder: str | None) -> Words:
+    """`holder` is the person who would lose the seat."""
+    words = Words(f"Let {name} have it", "they will see that seat's cards")
+    if holder is None:
+        return words
+    text = f"{holder} loses the seat and its cards. Check that {holder} wants this."
+    confirm = Confirmation(f"Give {holder}'s seat away?", text, "Not yet", "Give it away")
+    return words._replace(confirm=confirm)
 
 
 # Between games, and in a replay.
@@ -187,7 +235,5 @@ def to_lobby(arranges: bool) -> Words:
 
 
 def leave_closing(phones: Sequence[str]) -> Words:
-    if not phones:
-        return QUIT
-    text = f"The evening ends for {listed(phones)} too."
+    text = f"The evening ends for {listed(phones)} too." if phones else "The result is saved."
     return Words("Quit", text, Confirmation("Leave the table?", text, "Stay", "Leave"))

@@ -1,11 +1,13 @@
 """The words of the menu, the list of tables, the setup form and the questions."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter.wording.labels import Words
 from p2p_sequence.presenter.wording.phrases import counted, describe_table, few_names, plain_text
+from p2p_sequence.session.options import Setup
 from p2p_sequence.storage.store import SavedGame
 
 TITLE = "Five in a line wins"
@@ -29,16 +31,28 @@ ADDRESS = Words(
 NAME = Words("Change your name", "What should the others call you?")
 BROWSE = Words("Let me choose")
 CODE = Words(
-    "The table's code", "This table is locked. Type the code that is on the host's screen."
+    "The table's code", "This table is locked. Type the code for computers, from the host's screen."
 )
 WHICH_SEAT = Words("Resume a game", "Several players saved this game here. Which one are you?")
 
 FORM_TITLES = {"solo": SOLO.label, "host": HOST.label, "change": "Change the table"}
 FORM_BUTTONS = {"solo": Words("Start"), "host": Words("Open the table"), "change": Words("Apply")}
-ODD_NUMBERS = "For 5, 7 or 11 people, add a seat and a bot."
 
 
-def _seating(seating: tuple[int, int]) -> str:
+def about_size(setup: Setup) -> str:
+    if not setup.grows:
+        return "For 5, 7 or 11 people, add a seat and a bot."
+    grows = "The table grows as people sit down, up to twelve."
+    return (
+        f"{grows} What it takes to win goes with its size, unless you choose."
+        if "target" in setup.leeway
+        else grows
+    )
+
+
+def _seating(seating: tuple[int, int] | str) -> str:
+    if isinstance(seating, str):
+        return "as many as come"
     players, teams = seating
     return f"{players}, in {teams} teams" if players > teams else str(players)
 
@@ -79,6 +93,12 @@ def interrupted(description: str) -> Words:
 def return_or_not(in_a_game: bool, hosting: bool) -> tuple[str, str]:
     back = "Return to the game" if in_a_game else "Return to the table"
     return back, "Open a new table" if hosting else "Look for another table"
+
+
+def wrong_code(typed: str) -> str:
+    if re.fullmatch(r"\d{3}\W?\d{3}", typed.strip()):
+        return "Six digits are the code for phones. The host's screen has another for computers."
+    return "That code is not this table's."
 
 
 def replay(finished: int) -> Words:

@@ -98,10 +98,23 @@ def what_to_do(view: View) -> str:
     if "pass" in kinds:
         return "You have no move. Choose a card to discard."
     if "dead" in kinds:
-        return "You hold a dead card. Choose it to swap it for a new one, then play as usual."
+        return "A card is dead: both its spaces are taken. Choose it to swap it, then play."
     if any(move.card not in JACKS for move in view.legal):
         return "Put a chip on a marked space."
     return "Only a jack can be played."
+
+
+def tip(topic: str, view: View) -> str:
+    """Each fits on two lines of a small phone."""
+    jack = next((it for it in view.hand if it in (TWO_EYED if topic == "wild" else ONE_EYED)), "")
+    if topic == "corner":
+        return "A corner ★ counts as a chip of every team, so a line through one needs only four."
+    if topic == "wild":
+        return f"Your {with_glyphs(jack)} has two eyes, so it is wild: tap it, then any free space."
+    if topic == "clear":
+        return f"Your {with_glyphs(jack)} has one eye: tap it, then another team's chip to clear."
+    lines = counted(view.settings.target, "line")
+    return f"To win, make {lines} of five chips. Tap a card, then a space that shows it."
 
 
 def describe_hand(hand: Sequence[Card]) -> str:

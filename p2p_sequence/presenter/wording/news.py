@@ -8,12 +8,22 @@ from p2p_sequence.presenter.facts import Fact
 from p2p_sequence.presenter.news import Tone
 from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
 from p2p_sequence.presenter.whose import person_at, places_of, seats_of, sole_reader, takes_turns
-from p2p_sequence.presenter.wording import menus, moves, phrases, seating, status, telling, votes
+from p2p_sequence.presenter.wording import (
+    menus,
+    moves,
+    phrases,
+    score,
+    seating,
+    status,
+    telling,
+    votes,
+)
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.phrases import names_of
 from p2p_sequence.presenter.wording.reports import where_the_record_is
 from p2p_sequence.rules.view import View
 from p2p_sequence.session import events as session
+from p2p_sequence.session.people import OWNER_ID
 from p2p_sequence.session.views import EveningView, LobbyView
 from p2p_sequence.table import events
 from p2p_sequence.table.events import Snapshot
@@ -43,7 +53,7 @@ class Told(NamedTuple):
 
 def tell(fact: Fact, view: EveningView | None, reader: Viewer) -> Iterator[Told]:
     """`view` is how the table stood when it happened. Most facts make one item, and some none."""
-    yield from _anywhere(fact, view)
+    yield from _anywhere(fact, view, reader.role == "owner")
     if view and view.lobby:
         yield from _of_the_lobby(fact, view, view.lobby)
     if view and view.table:
@@ -51,8 +61,9 @@ def tell(fact: Fact, view: EveningView | None, reader: Viewer) -> Iterator[Told]
         yield from _of_the_company(fact, view, view.table, reader)
 
 
-def _note(kind: str, text: str, to: str | None = None, calls: str | None = None) -> Told:
-    return Told(kind, text, "faint", "passing", to, calls)
+def _note(kind: str, text: str, to: str | None = None) -> Told:
+    """Faint news does not interrupt: a page with no room for the feed keeps it in the chat."""
+    return Told(kind, text, "faint", "passing", to)
 
 
 def _warning(text: str, to: str | None = None) -> Told:
@@ -64,7 +75,7 @@ def _lines(kind: str, text: str = "", *more: str) -> Told:
     return Told(kind, text, to=_OWNER, more=more)
 
 
-def _anywhere(fact: Fact, view: EveningView | None) -> Iterator[Told]:
+def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Told]:
     match fact:
         case facts.TableListed(_, what):
             yield _lines("table", menus.announcement(what))
@@ -82,10 +93,12 @@ def _anywhere(fact: Fact, view: EveningView | None) -> Iterator[Told]:
             yield _warning(str(explain(failure)), _OWNER)
         case facts.SeatRequest() if view:
             yield Told("prompt", telling.seat_request(fact, view), to=_OWNER, calls=_OWNER)
-        case facts.ToPhone(phone, "no replay"):
+        case facts.NoReplay(phone):
             yield _warning(telling.NO_REPLAY, phone)
-        case facts.ToPhone(phone, what):
-            yield Told("seat", telling.TO_A_PHONE[what], "warning", "passing", phone)
+        case facts.AwaitsASeat(name):
+            yield Told("queue", telling.awaits_a_seat(name), life="passing")
+        case session.WantsAnotherTeam(name):
+            yield Told("swap", telling.wants_another_team(name), life="passing")
         case session.Listening():
             yield _lines("listening")
         case session.Seated(_, player):
@@ -107,21 +120,22 @@ def _anywhere(fact: Fact, view: EveningView | None) -> Iterator[Told]:
         case session.Onlooker(name, watching):
             yield _note("watcher", telling.onlooker(name, watching))
         case session.KeyChanged(name):
-            yield _warning(telling.key_changed(name))
+            yield _warning(telling.key_changed(name), _OWNER)
         case session.TurnedAway(reason="version"):
             yield _warning(telling.turned_away(fact), _OWNER)
         case session.TurnedAway():
             yield _note("turned_away", telling.turned_away(fact), _OWNER)
         case session.HostChanged():
-            yield Told("host", telling.host_changed(fact), "warning", "passing")
+            yield Told("host", telling.host_changed(fact, owner), "warning", "passing")
         case session.Reopened(names):
             yield Told("reopened", telling.reopened(names), "warning", "passing")
         case session.ReadinessLapsed():
-            yield Told("not_ready", telling.READINESS_LAPSED, "warning", "passing", calls=_OWNER)
+            yield Told("not_ready", telling.READINESS_LAPSED, "warning", "passing", _OWNER, _OWNER)
         case session.LetIn():
             yield _note("let_in", telling.LET_IN, _OWNER)
-        case session.WeResigned():
-            yield Told("we_resigned", telling.WE_RESIGNED, "warning", "passing")
+        case session.WeResigned() if view:
+            alone = view.lobby is None or view.lobby.party <= {OWNER_ID}
+            yield Told("we_resigned", telling.we_resigned(fact, owner, alone), "warning", "passing")
         case session.MissedTheEnd():
             yield Told("reopened", telling.MISSED_THE_END, "warning", "passing")
 
@@ -129,6 +143,8 @@ def _anywhere(fact: Fact, view: EveningView | None) -> Iterator[Told]:
 def _of_the_lobby(fact: Fact, view: EveningView, lobby: LobbyView) -> Iterator[Told]:
     setup = lobby.setup
     match fact:
+        case session.SetupChanged(by_itself=True):
+            yield _note("setup", telling.table_fitted(phrases.describe_table(setup.settings)))
         case session.SetupChanged():
             table, terms = phrases.describe_table(setup.settings), seating.terms(setup.customs)
             yield _note("setup", telling.table_changed(table, terms))
@@ -140,7 +156,9 @@ def _of_the_lobby(fact: Fact, view: EveningView, lobby: LobbyView) -> Iterator[T
             yield _lines("address", *lines)
         case facts.InTheLobby() | session.LobbyChanged("setup"):
             about = [seating.how_rules_differ(setup.settings), *seating.terms(setup.customs)]
-            about += [seating.running_score(view.score), *seating.how_to_join(lobby)]
+            names = [seat.name if seat else "" for seat in lobby.seats]
+            about += score.in_sentences(score.standings(view.score, names, setup.settings.teams))
+            about += seating.how_to_join(lobby)
             kind = "new_lobby" if isinstance(fact, facts.InTheLobby) else "lobby"
             table = seating.a_table_of(setup.settings)
             yield _lines(kind, table, *filter(None, about), *_seats(view, lobby))
@@ -179,9 +197,9 @@ def _of_the_play(fact: Fact, view: EveningView, table: Snapshot, reader: Viewer)
         case events.TakenBack(reason="claim gave way"):
             yield _warning(telling.CLAIM_GAVE_WAY)
         case events.TakenBack(standing):
-            yield _note("undone", telling.undone(standing))
+            yield Told("undone", telling.undone(standing), life="passing")
         case events.OldCopy():
-            yield _warning(telling.OLD_COPY)
+            yield _warning(telling.OLD_COPY, _OWNER)
         case session.Ended():
             yield _ended(fact, view, table)
         case session.Amended(ended):
@@ -191,7 +209,8 @@ def _of_the_play(fact: Fact, view: EveningView, table: Snapshot, reader: Viewer)
             yield _lines("shuffling", telling.SHUFFLING)
         case session.PlayChanged("paused"):
             to_come = [status.VOTE_TO_COME] if view.attended and not table.droppable else []
-            yield _lines("paused", status.waiting_for(table), status.PAUSED_GUIDANCE, *to_come)
+            until = status.until_they_resume(owner=True)
+            yield _lines("paused", status.waiting_for(table), until, *to_come)
         case session.PlayChanged("cut off"):
             yield _lines("cut_off", status.waiting_for(table))
         case session.PlayChanged("checking"):
@@ -233,10 +252,11 @@ def _of_the_company(
             text = " ".join(telling.stood_in(it.name, table.computers[it.computer]) for it in gone)
             yield Told("replaced", text, "warning", "game")
         case events.HintTaken(seat) if sum(it.kind != "bot" for it in players) > 1:
-            yield _note("hint_taken", telling.hint_taken(players[seat].name))
+            yield Told("hint_taken", telling.hint_taken(players[seat].name), life="passing")
         case events.Nudged(seat, by):
-            text = telling.nudged(players[by].name, players[seat].name)
-            yield _note("nudge", text, calls=person_at(view, seat))
+            name = None if reader.person == sole_reader(view, seat) else players[seat].name
+            text = telling.nudged(players[by].name, name)
+            yield Told("nudge", text, life="passing", calls=person_at(view, seat))
         case events.ClockMoved(seat):
             mine = reader.person == sole_reader(view, seat)
             text = telling.CLOCK_MOVED_FOR_ME if mine else telling.clock_moved(players[seat].name)
@@ -259,12 +279,14 @@ def _started(
     sitters = seating.sitters_in_game(table, event.players, seats_of(view, OWNER), owner=True)
     yield _lines("start", *seating.describe_seats(event.settings, sitters))
     if len(table.computers) > 1:
-        words = _note("words", f"{phrases.words_to_compare(event.words)}.")
+        words = _note("words", f"{phrases.words_to_compare(event.words)}.", _OWNER)
         yield words._replace(more=(seating.IF_WORDS_DIFFER,))
     dealer = event.players[event.cut.dealer].name
     yield _note("cut", telling.the_cut(event.cut, dealer, reader.suits))
     first, second, *_ = phrases.rules_in_force(event.settings)
     yield Told("rules", first, more=(second, *seating.terms(event.customs)))
+    if table.computer is None:
+        yield _lines("watching", status.watching(table, view.credits))
     for seat, hand in event.hands.items():
         if person := sole_reader(view, seat):
             yield Told("dealt", telling.dealt(hand), to=person)
@@ -294,8 +316,8 @@ def _ended(ended: session.Ended, view: EveningView, table: Snapshot) -> Told:
     verdict, result, more = ended.verdict, ended.verdict.result, []
     if result and result.winner is not None:
         more += moves.describe_sequences(table.game.chips, result.winner)
-    more += phrases.what_was_verified(verdict, view.credits.first)
     more.append(where_the_record_is(ended.record))
     if len(view.score.games) > 1:
-        more.append(seating.running_score(view.score))
+        names = [player.name for player in view.credits.last]
+        more += score.in_sentences(score.standings(view.score, names, table.game.settings.teams))
     return _lines("end", phrases.describe_ending(verdict, view.credits, table.game.settings), *more)

@@ -3,19 +3,24 @@
 The page fills in each `{name}`.
 """
 
+from p2p_sequence.presenter.wording.headings import GAMES_WON, WHO_KNOWS
+
 PAGE_WORDS = {
     "title": "p2p-sequence",
     "title_my_turn": "Your turn",
     # Getting in, and staying in.
     "connecting": "Connecting to the table...",
     "code_title": "Join the table",
-    "code_guidance": "Scan the QR code on the laptop's screen, or type the code beside it.",
+    "code_guidance": "Scan the QR code on the laptop, or type the six digits beside it.",
     "code_label": "Code",
     "code_send": "Come in",
     "owner_link_stale": "This link is cut short, or from another evening. Get it from the laptop.",
     "use_as_board": "Use this screen as the shared board",
     "cut_off": "Cut off from the laptop. Your place is kept, and this page keeps trying.",
-    "no_answer": "The laptop did not answer. Check the Wi-Fi, and try again.",
+    "no_answer": "The connection broke, so that may not have been done. Check the Wi-Fi.",
+    "move_lost": "That move did not reach the laptop. Make it again.",
+    "resting": "This table is open in other tabs. Tap to use this one.",
+    "forgets": "This browser stores nothing, so keep this tab open to keep your seat.",
     "scan": "Scan to sit down",
     "or_type": "No camera? Open",
     "with_code": "and type the code",
@@ -29,11 +34,18 @@ PAGE_WORDS = {
     "players": "Players",
     "invite": "Invite someone",
     "find_a_seat": "Take a seat",
+    "find_my_seat": "Take a seat that is in use",
+    "help": "Help",
+    "who_knows": WHO_KNOWS,
+    "games_won": GAMES_WON,
     "seat_actions": "More for {name}",
     "empty_seat": "Free seat",
     "watchers": "Watching: {names}",
     "alerts_off": "Turn the sound and buzz off",
     "alerts_on": "Turn the sound and buzz on",
+    "sound_off": "Turn the sound off",
+    "sound_on": "Turn the sound on",
+    "tap_for_sound": "Tap anywhere, and your turn will make a sound again.",
     "peek": "Show the cards under the chips",
     "hint": "Hint",
     "pick_card": "Pick a card",
@@ -52,11 +64,11 @@ PAGE_WORDS = {
     "replay_turning_on": "The next turning point",
     # For a screen reader.
     "board": "Board. The arrow keys move about it.",
-    "hand": "Your hand",
     "card": "{rank} of {suit}",
     "card_new": "{card}, just drawn",
     "face_down": "A card face down",
     "space": "{space}, {card}",
+    "space_held": "{space}, {card}, which you hold",
     "space_corner": "{space}, a corner",
     "space_chip": "{space}, a {team} chip on the {card}",
     "space_locked": "{space}, a locked {team} chip on the {card}",
@@ -74,6 +86,7 @@ PAGE_WORDS = {
 
 REFUSALS = {
     "code": "That is not the code. Look at the laptop's screen again.",
+    "other_code": "That is the code for computers. Type the six digits beside the QR code.",
     "guesses": "There have been too many wrong codes. Wait half a minute, or scan the QR code.",
     "pass": "This page is not from this table. Scan the QR code again.",
     "host": "Open this page by the address on the laptop's screen, not by a name.",

@@ -99,7 +99,9 @@ _CLAIMS = {
 }
 
 
-def describe_result(verdict: Verdict, players: Sequence[Player], settings: Settings) -> str:
+def describe_result(
+    verdict: Verdict, players: Sequence[Player], settings: Settings, brief: bool = False
+) -> str:
     result = verdict.result
     if result is None and verdict.ousted_by:
         voters, moves = few_names(verdict.ousted_by, players), counted(verdict.moves, "move")
@@ -115,7 +117,8 @@ def describe_result(verdict: Verdict, players: Sequence[Player], settings: Setti
     if result.winner is None:
         return f"{ending} and nobody has a sequence: a draw."
     seats = range(result.winner, settings.players, settings.teams)
-    winner = f"{team_name(result.winner)} ({names_of(seats, players)})"
+    winner = team_name(result.winner)
+    winner = winner if brief and len(seats) > 2 else f"{winner} ({names_of(seats, players)})"
     score = verdict.scores[result.winner]
     how: str = result.reason
     if how not in _WINS:
@@ -124,13 +127,15 @@ def describe_result(verdict: Verdict, players: Sequence[Player], settings: Setti
     return text.format(ending=ending, winner=winner, score=counted(score, "sequence"))
 
 
-def describe_ending(verdict: Verdict, credits_: Credits, settings: Settings) -> str:
+def describe_ending(
+    verdict: Verdict, credits_: Credits, settings: Settings, brief: bool = False
+) -> str:
     """A win goes to those who play the seats, and blame to those whom the charter names."""
     won = verdict.result is not None and verdict.result.winner is not None
     players = credits_.last if won else credits_.first
     if not verdict.is_claim or verdict.is_only_claimed(credits_.first, settings):
-        return describe_result(verdict, players, settings)
-    result = describe_result(replace(verdict, claimed_by=()), players, settings)
+        return describe_result(verdict, players, settings, brief)
+    result = describe_result(replace(verdict, claimed_by=()), players, settings, brief)
     absent = few_names(verdict.put_out, credits_.first)
     return f"{result} Against {absent}, voted out, that is only a claim."
 
@@ -182,7 +187,7 @@ def rules_in_force(settings: Settings) -> list[str]:
         "One-eyed jacks (JS, JH) remove another team's chip, unless it is locked.",
         "Sequences may cross. Six to eight in a line count as one, and nine as two.",
         "A line locks its first five chips, from its top or left end; at nine, all.",
-        "A card with both spaces taken is dead. Swap one a turn, as in: dead 7H.",
+        "A card with both spaces taken is dead. You may swap one each turn.",
         "If the board fills, most sequences wins; in a tie, whoever had them first.",
     ]
 

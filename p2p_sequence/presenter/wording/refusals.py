@@ -23,6 +23,7 @@ FOR_THE_OWNER = frozenset(
     {
         "bots",
         "swap",
+        "shuffle_teams",
         "remove",
         "begin",
         "change_table",
@@ -35,15 +36,17 @@ FOR_THE_OWNER = frozenset(
 )
 NEED_A_SEAT = frozenset({"move", "hint", "say", "nudge", "play_for_me", "take_back", "uncover"})
 
-_FOR_THE_HOST = frozenset({"bots", "swap", "remove", "begin", "change_table"})
-_OF_THE_LOBBY = _FOR_THE_HOST | {"team", "sit", "stand", "rename", "add_player"}
+_FOR_THE_HOST = frozenset({"bots", "swap", "shuffle_teams", "remove", "begin", "change_table"})
+_OF_THE_LOBBY = _FOR_THE_HOST | {"team", "keep_team", "sit", "stand", "rename", "add_player"}
 _OF_A_GAME = NEED_A_SEAT - {"say"} | {"vote", "unvote", "resign", "undo", "give_up_seat"}
 
 _IN_LOBBY = {
     "bots": "There is no empty seat for a bot.",
     "swap": "There is nothing to swap.",
     "remove": "There is nobody to remove.",
-    "team": "No other team has room.",
+    "team": "No other team has room, or anybody to swap with.",
+    "keep_team": "You have not asked for another team.",
+    "shuffle_teams": "There are no partners to shuffle.",
     "sit": "There is no seat for you to take.",
     "add_player": "There is no free seat.",
     "say": "Sit down to chat.",
@@ -74,8 +77,10 @@ def in_lobby(name: str, lobby: LobbyView, between_games: bool) -> str:
         return NOT_LET_IN
     if name == "begin":
         return "You have begun already." if lobby.full else "There are still empty seats."
+    if name == "team" and any(seat and seat.player and seat.would_swap for seat in lobby.seats):
+        return "You have asked already. Somebody on another team must ask too."
     if name == "team" and lobby.hosting:
-        return "Seat 1 stays with the host, and no other team has room. Swap the others instead."
+        return "Seat 1 stays with the host, and there is nobody to swap with."
     if name == "rematch" and not between_games:
         return _IN_GAME[name]
     return _IN_LOBBY.get(name, NOT_NOW)

@@ -33,6 +33,10 @@ def moves_next(name: str) -> str:
     return f"{name} moves next, with this hand."
 
 
+def hand_of(name: str) -> str:
+    return f"{name}'s hand"
+
+
 def move_line(
     moved: Moved, name: str, hand: Sequence[Card | None], turning: bool, suits: bool
 ) -> str:
@@ -42,10 +46,10 @@ def move_line(
 
 
 def turning_point(team: int, swing: float) -> str:
-    size = f"{abs(swing) * 100:.0f} in 100"
+    """With no figure, which would be taken for a second measure of what the move cost."""
     if swing > 0:
-        return f"A turning point: {team_name(team)}'s chances rose by about {size}."
-    return f"A turning point: {team_name(team)}'s chances fell by about {size}."
+        return f"A turning point: {team_name(team)}'s chances rose."
+    return f"A turning point: {team_name(team)}'s chances fell."
 
 
 def advice(opinion: "Opinion", moved: Moved, name: str, suits: bool) -> str:

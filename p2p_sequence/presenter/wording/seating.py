@@ -7,7 +7,6 @@ from p2p_sequence.presenter.wording.phrases import counted, describe_table, list
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session.options import Customs
-from p2p_sequence.session.score import Score, Tally
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.events import Player, PlayerKind, Snapshot
 
@@ -20,6 +19,7 @@ _STATES = {
     "away": "{}, away",
     "paused": "{}, stopped for now",
     "left": "{}, who has left",
+    "swap?": "{}, who would like another team",
 }
 
 
@@ -141,27 +141,23 @@ def watching(names: Sequence[str]) -> str:
     return f"Watching: {listed(names)}."
 
 
-def running_score(score: Score) -> str:
-    """The number comes first, since a name may end in one."""
-    if not score.games:
-        return ""
-    tallies = score.tallies
-    won = f"Games won: {', '.join(f'{each.wins} by {_tallied(each)}' for each in tallies)}."
-    if claims := [f"{each.claims} by {_tallied(each)}" for each in tallies if each.claims]:
-        return f"{won} Claimed, and not counted: {', '.join(claims)}."
-    return won
+def queue(names: Sequence[str]) -> str:
+    return f"Waiting for a seat: {listed(names)}." if names else ""
 
 
-def _tallied(tally: Tally) -> str:
-    return f"an earlier {tally.name}" if tally.earlier else tally.name
+def how_it_is_shuffled(computers: int) -> str:
+    if computers == 1:
+        return "One computer holds every seat, so it shuffles and deals by itself."
+    return "Every computer shuffles in turn, so none can stack the deck or see another's cards."
 
 
-def ways_to_join(lobby: LobbyView) -> list[tuple[str, tuple[str, ...]]]:
-    """Headings, each with what to type."""
+def ways_to_join(lobby: LobbyView, pages: str) -> list[tuple[str, tuple[str, ...]]]:
+    """Headings, each with what to type. The address of the `pages` does for computers too."""
+    addresses = (pages,) if pages and lobby.addresses else lobby.addresses[:2]
     ways = [
-        ("Friends sit down with", (command("join"),) if lobby.addresses else ()),
-        ("If it finds nothing, the address", lobby.addresses[:2]),
-        ("The code that lets them in", (lobby.code,) if lobby.code else ()),
+        ("On a computer, friends run", (command("join"),) if addresses else ()),
+        ("If it finds nothing, they add", addresses),
+        ("The code for computers is", (lobby.code,) if lobby.code else ()),
         ("To choose your name, start with", ("--name NAME",) if lobby.unnamed else ()),
     ]
     return [(heading, lines) for heading, lines in ways if lines]
@@ -175,7 +171,7 @@ def how_to_join(lobby: LobbyView) -> list[str]:
         commands = (f"p2p-sequence join {address}" for address in lobby.addresses)
         lines += [Verbatim(f"  {line}", line) for line in commands]
     if lobby.code:
-        lines.append(f"The table's code is {lobby.code}")
+        lines.append(f"The table's code, for computers, is {lobby.code}")
     if lobby.unnamed:
         lines.append(Verbatim("To choose your name, start with --name NAME.", "--name NAME"))
     return lines

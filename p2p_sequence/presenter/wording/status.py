@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from p2p_sequence.errors import Failure
+from p2p_sequence.network.causes import NotAdmitted
 from p2p_sequence.presenter.news import Tone
 from p2p_sequence.presenter.opening import Parting
 from p2p_sequence.presenter.wording.phrases import (
@@ -12,11 +14,13 @@ from p2p_sequence.presenter.wording.phrases import (
     team_name,
 )
 from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.causes import TableClosed, VotedOut
+from p2p_sequence.session.seating import is_person
 from p2p_sequence.session.views import LobbyView
 from p2p_sequence.table.events import Credits, Snapshot, Verdict
 
 NO_TABLE = "No table is open yet."
-NO_TABLE_GUIDANCE = "It will show up here as soon as this computer hosts or joins one."
+NO_TABLE_GUIDANCE = "It will show up here as soon as the laptop hosts or joins one."
 LOOKING = "Looking for the table..."
 LOOKING_GUIDANCE = (
     "If this takes long, check that you are on the same network as the host, or join by the "
@@ -24,24 +28,20 @@ LOOKING_GUIDANCE = (
 )
 OPENING = "Setting up the table..."
 SHUFFLING = "Shuffling"
-WHY_SHUFFLE = "Everyone shuffles in turn, so nobody can stack the deck or see your cards."
-WHY_SHUFFLE_ALONE = "One computer holds every seat, so it shuffles and deals by itself."
-WHY_SHUFFLE_ON_A_PHONE = "Every computer shuffles in turn, so none of them can stack the deck."
 BOT_PLAYS = "A bot is playing your seat."
 PLAN_AHEAD = "Meanwhile, you can look at your cards."
-WATCHING = "You are watching. Hands are shown only when everyone sees them."
+WATCHING = "You are watching. You can sit down when this game is over."
 HOLDING = "You have no seat, but the game needs this computer to stay on."
 ASKED_THE_OWNER = "Waiting for the owner of the computer to approve."
-NO_SEAT_YET = "A game is on. You can ask to take over a seat, or wait for the next game."
-NO_BOT_SEAT = "A game is on. You can ask for your seat back, or wait for the next game."
-NO_SEAT_NOW = "A game is on. You can sit down when the next one is set up."
+NO_SEAT_YET = "A game is on. You can take a seat in it, or play in the next one."
+NO_BOT_SEAT = "A game is on. You can play in the next one, or ask for your seat back."
+NO_SEAT_NOW = "A game is on. You can play in the next one."
+IN_THE_QUEUE = "You will be seated as soon as a game has room for you."
 TABLE_FULL = "The table is full. The host can make it larger, or a seat may come free."
 GIVE_A_NAME = "Give your name and sit down."
 SEAT_ON_OFFER = "There is a seat for you in the next game, if you would like it."
 WILL_WATCH = "You have no seat, so you will watch the game."
 CAN_STILL_MOVE = "It is your turn, and you can still move."
-IN_DOUBT = "They may have left, or your network may be down. The game is saved."
-PAUSED_GUIDANCE = "It goes on by itself once they have run `p2p-sequence resume`."
 VOTE_TO_COME = "If they stay away, a vote to go on is offered within five minutes."
 WARNED = "Move now, or the others may go on without you."
 SAVING = "Saving the record..."
@@ -56,7 +56,14 @@ _WAITING_TO = {
 }
 
 
-def over(parting: Parting) -> tuple[str, str]:
+def over(parting: Parting, failure: Failure | None) -> tuple[str, str]:
+    """For the pages. Other causes may name the owner's files, and are for the owner alone."""
+    if isinstance(failure, NotAdmitted) and failure.reason == "removed":
+        return "The evening is over.", "The host has removed this laptop, with all who sat at it."
+    if isinstance(failure, TableClosed):
+        return "The evening is over.", "The host has closed the table."
+    if isinstance(failure, VotedOut):
+        return "The evening is over.", "The others voted to go on without this laptop."
     if parting.unfinished:
         return "The game is saved.", "It goes on here when the computer resumes it."
     return "The evening is over.", parting.result
@@ -71,7 +78,7 @@ def lobby_title(lobby: LobbyView, owner: bool) -> str:
 
 def lobby_status(lobby: LobbyView, owner: bool) -> tuple[str, Tone]:
     if not lobby.connected:
-        return f"You are cut off from {lobby.computers[0].name}. Your seat is kept.", "alert"
+        return f"{_cut_off(lobby.computers[0].name, owner)} Your seat is kept.", "alert"
     if empty := lobby.seats.count(None):
         return f"Waiting for {counted(empty, 'more player')}.", "plain"
     holders = sorted({0, *(seat.computer for seat in lobby.seats if seat)})
@@ -80,29 +87,29 @@ def lobby_status(lobby: LobbyView, owner: bool) -> tuple[str, Tone]:
     unready = [number for number in holders if not lobby.computers[number].ready]
     if lobby.waits_for_host:
         unready = sorted({0, *unready})
+    if owner and lobby.me in unready and not lobby.hosting:
+        return "The others are waiting for you.", "good"
     if owner and lobby.me in unready:
-        if lobby.hosting:
-            return "Everyone is here. Begin when the seats are right.", "good"
-        return "Everyone is here. Say when you are ready.", "good"
-    # A guest is not told whether the host is still arranging the teams.
-    if unready == [0] or not (unready or lobby.hosting):
-        return "Everyone is here. Waiting for the host to begin.", "plain"
-    if unready:
-        return (
-            f"Waiting for {few([lobby.computers[n].name for n in unready])} to be ready.",
-            "plain",
-        )
+        can_grow = len(lobby.seats) < lobby.setup.most_seats
+        return "Begin when everyone has sat down." if can_grow else "Everyone is here.", "good"
+    if unready == [0]:
+        return "Waiting for the host to begin.", "plain"
+    if names := [lobby.computers[number].name for number in unready if number]:
+        return f"Waiting for {few(names)} to be ready.", "plain"
     return "Everyone is here. The game is starting.", "good"
 
 
 def host_guidance(lobby: LobbyView) -> str:
-    return "" if lobby.full else "Bots can take the empty seats."
+    empty, people = lobby.seats.count(None), sum(map(is_person, lobby.seats))
+    if empty == 1 and people > 3:
+        return "A bot would make the teams equal."
+    return "Bots can take the empty seats." if empty else ""
 
 
 # A game.
 
 
-def waiting_for(table: Snapshot) -> str:
+def waiting_for(table: Snapshot, owner: bool = True) -> str:
     """What holds the table up at this instant, for someone who need not move."""
     players = table.players
     if table.activity == "over":
@@ -112,11 +119,10 @@ def waiting_for(table: Snapshot) -> str:
     if table.cut_off:
         lost = {players[seat].computer for seat in table.unreachable}
         # With one other computer, nothing tells which end of the link has failed.
-        if len(lost) == 1:
-            return f"You are cut off from {table.computers[lost.pop()]}. Trying to reconnect."
-        return "You are cut off from the table. Trying to reconnect."
+        from_whom = table.computers[lost.pop()] if len(lost) == 1 else "the table"
+        return f"{_cut_off(from_whom, owner)} Trying to reconnect."
     if table.is_checking:
-        return checking_with(table)
+        return checking_with(table, owner)
     # While the vote is against a slow mover, what is awaited of them is still a move.
     moving = table.activity == "moving" or table.warned in table.awaited
     others = [seat for seat in table.awaited if moving or seat not in table.seats]
@@ -136,9 +142,40 @@ def waiting_for(table: Snapshot) -> str:
     return _WAITING_TO[table.activity].format(few([table.computers[n] for n in computers]))
 
 
-def checking_with(table: Snapshot) -> str:
+def _cut_off(from_whom: str, owner: bool) -> str:
+    return (
+        f"You are cut off from {from_whom}." if owner else f"The laptop cannot reach {from_whom}."
+    )
+
+
+def in_doubt(owner: bool) -> str:
+    if owner:
+        return "They may have left, or your network may be down. The game is saved."
+    return "The game is saved, and goes on when they are back."
+
+
+def until_they_resume(owner: bool) -> str:
+    if owner:
+        return "It goes on by itself once they have run `p2p-sequence resume`."
+    return "It goes on by itself once they are back."
+
+
+def watching(table: Snapshot, credits_: Credits) -> str:
+    """For a computer with no seat. One cannot join a game that has begun, but its browser can."""
+    bots = [credits_.last[seat] for seat in table.game.seats if credits_.last[seat].kind == "bot"]
+    if not bots:
+        return WATCHING
+    return (
+        f"To play now in place of the bot {bots[0].name}, ask {table.computers[bots[0].computer]} "
+        "to invite phones. Open that address in a browser, and choose Take a seat."
+    )
+
+
+def checking_with(table: Snapshot, owner: bool = True) -> str:
     """Why nobody at a computer that has resumed can move yet."""
     names = few([table.computers[computer] for computer in table.unheard])
+    if not owner:
+        return f"The laptop is checking its saved game with {names}."
     return f"Before you play on, {names} must confirm that your saved game is up to date."
 
 
@@ -200,6 +237,10 @@ def want_a_rematch(names: Sequence[str]) -> str:
     if len(names) == 1:
         return f"{names[0]} wants a rematch."
     return f"{few(names)} want a rematch."
+
+
+def absent(sleepers: Sequence[str]) -> str:
+    return f"Away: {few(sleepers)}." if sleepers else ""
 
 
 def waiting_for_a_rematch(names: Sequence[str]) -> str:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from p2p_sequence.presenter.facts import SeatRequest
 from p2p_sequence.presenter.serving import Links
+from p2p_sequence.presenter.whose import holder_of
 from p2p_sequence.presenter.wording.moves import spelled
 from p2p_sequence.presenter.wording.phrases import counted, listed
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.rules.cards import Card, rank
 from p2p_sequence.rules.cut import Cut
-from p2p_sequence.session.events import HostChanged, TurnedAway
+from p2p_sequence.session.events import HostChanged, TurnedAway, WeResigned
 from p2p_sequence.session.views import EveningView
 from p2p_sequence.table.events import Player
 
@@ -25,13 +26,16 @@ OLD_COPY = (
 CLOCK_MOVED_FOR_ME = "Your time ran out, so a move was made for you."
 READINESS_LAPSED = "The table is not as it was when you were ready. Say so again if you still are."
 LET_IN = "The host has let you into the chat."
-WE_RESIGNED = "You have resigned, which counts as a loss. You are still at the table."
 MISSED_THE_END = "The table has moved on, and the end of that game could not be fetched."
-TO_A_PHONE = {
+NOTICES = {
     "removed": "The owner of the computer has removed you from your seat.",
     "seat moved": "Your seat has been moved to another phone.",
     "declined": "The owner of the computer has said no.",
 }
+NO_PAGES_YET = (
+    "This address is for `p2p-sequence join`. To play in a browser, ask for + to be pressed on "
+    "that computer, and open the address that it then shows."
+)
 NO_REPLAY = "This game cannot be watched again. The computer's own screen says why."
 WARNED = "The others are voting to go on without you. Move now, and that ends the matter."
 
@@ -42,6 +46,7 @@ _TURNED_AWAY = {
     "code": "{name} was turned away for giving a wrong code.",
     "crowded": "{name} was turned away, as the table has all the watchers that it can take.",
     "key": "{name} was turned away, as their key is already at the table.",
+    "name": "{name} was turned away for a name that shows nothing.",
     "version": "{name} has a p2p-sequence that is too old for this table, and must upgrade.",
 }
 
@@ -77,6 +82,27 @@ def table_changed(description: str, terms: Sequence[str]) -> str:
     return " ".join([f"The host has changed the table to {description}.", *terms])
 
 
+def table_fitted(description: str) -> str:
+    return f"The table is now for {description}."
+
+
+def wants_another_team(name: str) -> str:
+    return f"{name} would like to swap with somebody on another team."
+
+
+def awaits_a_seat(name: str) -> str:
+    return f"{name} is waiting for a seat."
+
+
+def we_resigned(event: WeResigned, owner: bool, alone: bool) -> str:
+    """`alone` if nobody else plays at this computer."""
+    if event.ended_it and not alone:
+        return "You have ended the game." if owner else f"{event.name} has ended the game."
+    if owner:
+        return "You have resigned, which counts as a loss. You are still at the table."
+    return f"{event.name} has resigned for all who play at this laptop. You are still at the table."
+
+
 def key_changed(name: str) -> str:
     return (
         f"{name} has a different key from the {name} that you played before. "
@@ -95,13 +121,14 @@ def onlooker(name: str, watching: bool) -> str:
     return f"{name} is watching." if watching else f"{name} has stopped watching."
 
 
-def host_changed(event: HostChanged) -> str:
+def host_changed(event: HostChanged, owner: bool) -> str:
+    me = event.me and owner
     if event.found:
-        text = f"{event.name} has the table, so you join it there."
-        text = "The table is yours again." if event.me else text
+        text = f"{event.name} has the table now."
+        text = "The table is yours again." if me else text
     elif event.resigned:
-        text = "You host the next game." if event.me else f"{event.name} hosts the next game."
-    elif event.me:
+        text = "You host the next game." if me else f"{event.name} hosts the next game."
+    elif me:
         text = "The host has gone, so the table is yours now."
     else:
         text = f"The host has gone, so the table is {event.name}'s now."
@@ -173,7 +200,7 @@ def goes_on_without(names: str) -> str:
 
 def voted_against_me(names: str) -> str:
     return (
-        f"{names} voted to go on without you, but that was no majority. "
+        f"{names} voted to go on without this computer, but that was no majority. "
         "This game goes on without them instead, and its result will only be a claim."
     )
 
@@ -186,7 +213,10 @@ def hint_taken(name: str) -> str:
     return f"{name} took a hint."
 
 
-def nudged(by: str, name: str) -> str:
+def nudged(by: str, name: str | None) -> str:
+    """None for the reader."""
+    if name is None:
+        return f"{by} nudges you: it is time to move."
     return f"{by} nudges {name}: it is time to move."
 
 
@@ -229,14 +259,19 @@ def amended(result: str) -> str:
 
 def seat_request(request: SeatRequest, view: EveningView) -> str:
     name = request.name
-    if request.seat is None or view.table is None:
-        return f"{name}, whose phone you removed, asks to sit down again."
-    holder, held_by = view.seated.get(request.seat), view.table.players[request.seat].name
+    holder = holder_of(view, request.seat)
+    if holder is None and not request.in_lobby and view.table and request.seat is not None:
+        return f"{name} asks to take over from the bot {view.table.players[request.seat].name}."
     if holder is None:
-        return f"{name} asks to take over from the bot {held_by}."
+        return f"{name}, whose phone you removed, asks to sit down again."
+    held_by = holder.name
     if holder.kind != "phone":
         return f"A phone, as {name}, asks for {held_by}'s seat and cards."
     return f"Another phone, as {name}, asks for {held_by}'s seat and cards. Check with {held_by}."
+
+
+def pages_are_at(link: str) -> str:
+    return f"The page for phones and browsers is at {link}"
 
 
 def how_phones_join(address: str, code: str) -> str:

@@ -30,12 +30,17 @@ def vote(table: Snapshot) -> Words:
     return Words("Vote to go on", f"go on without {missing}", confirm)
 
 
-def resign(table: Snapshot, solo: bool, people: int) -> Words:
+def resign(table: Snapshot, people: int, phones: bool) -> Words:
+    alone = set(table.game.seats) <= set(table.seats)
+    if alone and (people > 1 or phones):
+        text = "Nobody wins, and everyone goes back to the lobby. It is listed here as resigned."
+        confirm = Confirmation("End this game?", text, "Keep playing", "End the game")
+        return Words("End this game", "everyone goes back to the lobby", confirm)
     if people > 1:
         sentences = ["It is a loss for all who play at this computer."]
     else:
         sentences = ["It is a loss. You stay at the table for the next game."]
-    if solo or set(table.game.seats) <= set(table.seats):
+    if alone:
         sentences.append("The game ends here.")
     else:
         sentences.append(_what_is_left(table, table.seats))

@@ -328,5 +328,5 @@ class Playing(GameStage):
         if notes.left:
             self._here.records[self.id] = peer.record()
         else:
-            self._end(self.id, peer.record(), verdict, self._state.seated)
+            self._end(self.id, peer.record(), verdict, self._state.people_seated())
         self._collect()

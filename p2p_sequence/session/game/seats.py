@@ -65,7 +65,7 @@ class MySeats:
         if player:
             others = (it.name for n, it in enumerate(self._peer.players) if n != seat)
             name = unused_name(check_name(player.name or state.name), others)
-            state.add_player(replace(player, name=name))
+            state.hand_over(state.seated.get(seat), replace(player, name=name))
             state.seated[seat] = player.id
         else:
             del state.seated[seat]

@@ -55,6 +55,7 @@ class Lobby(Stage, ABC):
         self.lingering: Collection[bytes] = ()
         """These have a link in the last game, so they are not away if they have yet to come."""
         self._nonce = nonce
+        self._would_swap: Collection[int] = ()
         self._told_places: dict[int, int] = {}
         self._removed: set[str] = set()
         self._refusing_since: dict[bytes, float] = {}
@@ -83,10 +84,13 @@ class Lobby(Stage, ABC):
         def seat(place: int, it: Occupant) -> SeatView:
             last_seat = it.number if is_person(it) and people.played_last(it) else None
             computer = keys.index(it.computer)
-            return SeatView(it.name, kind_of(it.kind), computer, ids.get(place), last_seat)
+            would_swap = is_person(it) and place in self._would_swap
+            return SeatView(
+                it.name, kind_of(it.kind), computer, ids.get(place), last_seat, would_swap
+            )
 
         return LobbyView(
-            setup=Setup.of(plan),
+            setup=Setup.of(plan, self._state.leeway),
             seats=tuple(seat(place, it) if it else None for place, it in enumerate(plan.seats)),
             computers=tuple(
                 ComputerView(
@@ -120,8 +124,12 @@ class Lobby(Stage, ABC):
                 if before.kind != "phone" and self._is_named_for_me(before):
                     state.name, state.unnamed = name, False
                 state.players[player] = replace(before, name=name)
-            case commands.ChangeTeam(player):
-                self._change_team(self._number(player))
+            case commands.TakeSeat(place, player):
+                holder = self.seated()[place]
+                state.hand_over(holder, replace(player, name=check_name(player.name)))
+                state.party[self._number(holder)] = player.id
+            case commands.ChangeTeam(player, wanted):
+                self._change_team(self._number(player), wanted)
             case commands.Ready(ready):
                 self.saved.ready = ready
         self._tell_changes()
@@ -130,7 +138,7 @@ class Lobby(Stage, ABC):
     def _tell_changes(self) -> None: ...
 
     @abstractmethod
-    def _change_team(self, number: int) -> None: ...
+    def _change_team(self, number: int, wanted: bool) -> None: ...
 
     @abstractmethod
     def _send_chat(self, number: int | None, text: str) -> None: ...

@@ -25,9 +25,9 @@ class Consent:
         if plan:
             self.covers(plan)
 
-    def ask_to_move(self, number: int) -> None:
+    def ask_to_move(self, number: int, wanted: bool) -> None:
         """This player of mine has asked for another team, and so agrees to the next one."""
-        self._moving.add(number)
+        self._moving = self._moving | {number} if wanted else self._moving - {number}
 
     def covers(self, plan: Plan) -> bool:
         """False once the terms change, or one of mine changes team, or anyone's partners do."""
@@ -36,12 +36,17 @@ class Consent:
         self._mine |= {it.number: team for team, it in people if it.computer == self._me}
         mine = set(self._mine.values())
         same = self._terms == (plan.terms, plan.customs)
-        for team, it in people:
+        # One who asks to leave a full team agrees that somebody else comes the other way.
+        swaps: list[tuple[set[int], int]] = []
+        for team, it in sorted(people, key=lambda each: each[1].computer != self._me):
             marks = (it.computer, it.number), (it.computer, it.name)
             were = {self._teams.get(mark, team) for mark in marks} - {team}
             self._teams |= dict.fromkeys(marks, team)
             if were and it.computer == self._me and it.number in self._moving:
                 self._moving.remove(it.number)
+                swaps += (({team}, left) for left in were if left not in mine)
+            elif it.computer != self._me and (were, team) in swaps:
+                swaps.remove((were, team))
             elif were and (it.computer == self._me or mine & {team, *were}):
                 same = False
         return same and len(self._teams) <= 2 * MOST_PEOPLE

@@ -18,6 +18,7 @@ from p2p_sequence.session.events import LetIn, ReadinessLapsed, TurnedAway
 from p2p_sequence.session.lobby.checks import charter_of, check_plan
 from p2p_sequence.session.lobby.common import AWAY, CHAT_BACKLOG, Agreed, Lobby
 from p2p_sequence.session.lobby.consent import Consent
+from p2p_sequence.session.options import LEEWAY
 from p2p_sequence.session.people import number_of
 from p2p_sequence.session.score import MOST_GAMES
 from p2p_sequence.session.stage import Here
@@ -29,6 +30,7 @@ from p2p_sequence.wire.codec import Malformed, Message
 from p2p_sequence.wire.fields import ADDRESS, MOST_ADDRESSES
 from p2p_sequence.wire.link import Going, Ping, Refuse
 from p2p_sequence.wire.lobby import (
+    KeepTeam,
     Leave,
     Overheard,
     Party,
@@ -39,6 +41,7 @@ from p2p_sequence.wire.lobby import (
     Shortage,
     Start2,
     SwitchTeam,
+    Unsettled,
     Welcome,
 )
 
@@ -121,11 +124,13 @@ class GuestLobby(Lobby):
             Played,
             Referral,
             Welcome,
+            Unsettled,
         )
 
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
         self._refusing_since.clear()
         self._remote, self._sent = remote[: ADDRESS.most], None
+        self._receive(Unsettled())
         self._tell_changes()
         self._send(self._host, *self._remarks)
 
@@ -192,9 +197,9 @@ class GuestLobby(Lobby):
             self._asked.add(party)
             self._send(self._host, party)
 
-    def _change_team(self, number: int) -> None:
-        self._consent.ask_to_move(number)
-        self._send(self._host, SwitchTeam(number))
+    def _change_team(self, number: int, wanted: bool) -> None:
+        self._consent.ask_to_move(number, wanted)
+        self._send(self._host, SwitchTeam(number) if wanted else KeepTeam(number))
 
     def _send_chat(self, number: int | None, text: str) -> None:
         line = self._remarks[-1].line + 1 if self._remarks else 1
@@ -215,6 +220,8 @@ class GuestLobby(Lobby):
                 self._show(message)
                 self._reconsider(message)
                 self._take_hearsay()
+            case Unsettled(leeway, would_swap):
+                self._state.leeway, self._would_swap = LEEWAY.intersection(leeway), would_swap
             case Welcome():
                 if plan and not (self._welcome or self._state.party or self._state.code):
                     self._here.events.append(LetIn())

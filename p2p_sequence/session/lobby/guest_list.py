@@ -15,7 +15,8 @@ from p2p_sequence.session.score import Outcome
 from p2p_sequence.session.seating import Seating, is_form_of
 from p2p_sequence.table.log.charter import kind_of
 from p2p_sequence.wire.fields import MOST_WATCHERS, PROTOCOL_VERSION
-from p2p_sequence.wire.lobby import Member, Party, Plan
+from p2p_sequence.wire.lobby import Member, Party, Plan, Unsettled
+from p2p_sequence.wire.text import shows_nothing
 
 CHANGE_RATE = (5, 16)
 """One guest's changes, each of which redraws every screen: a second, and in a burst."""
@@ -34,6 +35,7 @@ class GuestLink:
     pending: Party | None = None
     told: Plan | None = None
     told_games: tuple[Outcome, ...] = ()
+    told_unsettled: Unsettled = field(default_factory=Unsettled)
     welcomed: bool = False
     in_chat: bool = False
     pinged: int = 0
@@ -90,6 +92,8 @@ class GuestList(dict[bytes, Guest]):
             return TurnedAway(party.name, "removed")
         if key == self._seating.host or not is_sound_key(key):
             return TurnedAway(party.name, "key")
+        if any(map(shows_nothing, (party.name, *(it.name for it in party.players)))):
+            return TurnedAway(None, "name")
         if len(party.players) > self._seating.room_for(key):
             return TurnedAway(party.name, "full")
         if not party.players and sum(guest.key != key for guest in self.watchers) >= MOST_WATCHERS:

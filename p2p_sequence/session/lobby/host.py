@@ -13,7 +13,7 @@ from p2p_sequence.session.lobby.common import CHAT_BACKLOG, Agreed, Lobby
 from p2p_sequence.session.lobby.guest_list import Company, Guest, GuestLink, GuestList, tidy_party
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.people import unused_name
-from p2p_sequence.session.seating import Seating, is_person
+from p2p_sequence.session.seating import Seating, is_person, open_places
 from p2p_sequence.session.stage import Here
 from p2p_sequence.session.state import InLobby
 from p2p_sequence.session.views import LobbyView
@@ -23,6 +23,7 @@ from p2p_sequence.wire.fields import ADDRESS, PROTOCOL_VERSION
 from p2p_sequence.wire.link import Offer, Ping, Refuse
 from p2p_sequence.wire.lobby import (
     Applicant,
+    KeepTeam,
     Leave,
     Member,
     Overheard,
@@ -33,6 +34,7 @@ from p2p_sequence.wire.lobby import (
     Remark,
     Shortage,
     SwitchTeam,
+    Unsettled,
     Welcome,
 )
 
@@ -43,9 +45,11 @@ DEPARTED = 64
 """Computers whose lines are still counted once they have gone, since they may return."""
 
 
-def first_plan(setup: Setup, host: bytes, players: Sequence[Applicant], bots: int) -> Plan:
+def first_plan(
+    setup: Setup, host: bytes, players: Sequence[Applicant], bots: int, *, by_laptop: bool = False
+) -> Plan:
     """The seats of a new table. There must be room for them all."""
-    seating = Seating(setup.settings, host, ())
+    seating = Seating(setup, host, (), by_laptop=by_laptop)
     seating.seat(host, players)
     for _ in range(bots):
         seating.add_bot(seating.empty[-1])
@@ -59,8 +63,15 @@ class HostLobby(Lobby):
         super().__init__(here, round_, saved, nonce)
         assert saved.plan, "a host begins from a plan"
         saved.plan = replace(saved.plan, watchers=())
-        self._setup = Setup.of(saved.plan)
-        self._seating = Seating(self._setup.settings, self._key, saved.plan.seats)
+        setup, person = Setup.of(saved.plan, self._state.leeway), here.options.asks
+        self._seating = Seating(
+            # Only a person can say that everyone has come.
+            setup if person else setup.having_chosen("players"),
+            self._key,
+            saved.plan.seats,
+            by_laptop=person,
+            arranged=saved.arranged,
+        )
         self._guests = GuestList(self._seating)
         for member in saved.plan.members[1:]:
             name = unused_name(member.name, self._guests.names_but(member.key))
@@ -82,9 +93,13 @@ class HostLobby(Lobby):
         return Referral(self._key, *self._here.whereabouts(self._key))
 
     def offer(self) -> Offer:
-        """A table that only bots have filled still has room."""
-        settings, seats = self._setup.settings, self._seating.seats
-        free = seats[1:].count(None) or min(1, self._seating.room_for(b""))
+        """A table that only bots have filled still has room, and so has one that can grow."""
+        setup, seats = self._seating.setup, self._seating.seats
+        if not open_places(seats, hosting=False):
+            setup = setup.fitting(len(seats) + 1)
+        settings = setup.settings
+        free = seats[1:].count(None) + settings.players - len(seats)
+        free = free or min(1, self._seating.room_for(b""))
         locked = self._state.code is not None
         return Offer(self._state.name, terms_of(settings), settings.players - free, locked)
 
@@ -106,7 +121,7 @@ class HostLobby(Lobby):
         return {key: self._call(key, None, yields=True) for key in self._guests}
 
     def kinds(self, key: bytes) -> Sequence[type[Message]]:
-        return Party, Ping, SwitchTeam, Remark, Leave, Referral
+        return Party, Ping, SwitchTeam, KeepTeam, Remark, Leave, Referral
 
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
         self._refusing_since.pop(key, None)
@@ -131,9 +146,9 @@ class HostLobby(Lobby):
         match message:
             case Ping():
                 guest.link.answered += 1
-            case SwitchTeam(number) if guest.changes.spend(guest.seen):
+            case SwitchTeam(number) | KeepTeam(number) if guest.changes.spend(guest.seen):
                 if (place := self._seating.people_at(key).get(number)) is not None:
-                    self._seating.change_team(place)
+                    self._seating.change_team(place, wanted=isinstance(message, SwitchTeam))
             case Party():
                 guest.link.pending = tidy_party(message)
                 self._take_pending(guest)
@@ -192,7 +207,7 @@ class HostLobby(Lobby):
             view,
             addresses=addresses,
             code=self._state.code,
-            waits_for_host=self._waits_for_host,
+            waits_for_host=self.saved.arranging,
             undiscoverable=here.undiscoverable,
             shut_out=tuple(it.name for it in self._guests.watchers if it.since is None),
         )
@@ -202,10 +217,17 @@ class HostLobby(Lobby):
         match command:
             case commands.Swap(first, second):
                 seating.swap(first, second)
+            case commands.ShuffleTeams(seed):
+                seating.shuffle(seed)
+            case commands.TakeSeat(place, player) if not is_person(seating.seats[place]):
+                self._state.add_to_party(player)
+                seating.give_bots_seat(place, self._state.applicants()[-1])
+                self._tell_changes()
+                return
             case commands.Remove(place) if is_person(seat := seating.seats[place]):
                 self._put_out(self._guests[seat.computer])
             case commands.Remove(place):
-                seating.seats[place] = None
+                seating.remove_bot(place)
             case commands.SendAway(name):
                 self._put_out(next(it for it in self._guests.watchers if it.name == name))
             case commands.LetIn(name):
@@ -213,8 +235,7 @@ class HostLobby(Lobby):
             case commands.FillWithBots():
                 self._fill_with_bots()
             case commands.ChangeSetup(setup):
-                self._setup = setup
-                seating.resize(setup.settings)
+                seating.change(setup)
                 if self._state.port is None:
                     self._fill_with_bots()
             case commands.Begin():
@@ -225,8 +246,8 @@ class HostLobby(Lobby):
         self._seating.seat(self._key, self._state.applicants())
         self._publish()
 
-    def _change_team(self, number: int) -> None:
-        self._seating.change_team(self._seating.people_at(self._key)[number])
+    def _change_team(self, number: int, wanted: bool) -> None:
+        self._seating.change_team(self._seating.people_at(self._key)[number], wanted)
 
     def _send_chat(self, number: int | None, text: str) -> None:
         self._pass_on(self._key, number, text)
@@ -307,20 +328,22 @@ class HostLobby(Lobby):
 
     # The plan, and the start.
 
-    @property
-    def _waits_for_host(self) -> bool:
-        settings, people = self._setup.settings, sum(map(is_person, self._seating.seats))
-        return self.saved.arranging and settings.players > settings.teams and people > 1
-
     def _publish(self) -> Plan:
         """Tell each guest the score, the plan and the chat, once on each link."""
         state, guests, now = self._state, self._guests, self._here.now
+        saved, seating = self.saved, self._seating
+        resized = saved.plan and len(saved.plan.seats) != len(seating.seats)
+        if resized and self._here.options.asks and state.port is not None:
+            saved.arranging = True
+        saved.arranged, state.leeway = seating.arranged, seating.setup.leeway
+        self._would_swap = seating.would_swap
+        unsettled = Unsettled(tuple(sorted(state.leeway)), tuple(sorted(self._would_swap)))
         name = unused_name(state.name, guests.names_but(self._key))
-        me = Member(name, self._key, self._nonce, PROTOCOL_VERSION, self.saved.ready, False)
+        me = Member(name, self._key, self._nonce, PROTOCOL_VERSION, self._has_begun, False)
         plan = Plan(
             PROTOCOL_VERSION,
-            terms_of(self._setup.settings),
-            self._setup.customs,
+            terms_of(seating.settings),
+            seating.setup.customs,
             (me, *(guest.member(now) for guest in guests.seated)),
             tuple(guest.member(now) for guest in guests.watchers),
             tuple(self._seating.seats),
@@ -334,13 +357,19 @@ class HostLobby(Lobby):
                 self._send(key, *state.score.as_told())
             if link.told != plan:
                 self._send(key, plan)
-            link.told, link.told_games = plan, state.score.games
+            if link.told_unsettled != unsettled:
+                self._send(key, unsettled)
+            link.told, link.told_games, link.told_unsettled = plan, state.score.games, unsettled
             self._share_chat(guest)
         return plan
 
+    @property
+    def _has_begun(self) -> bool:
+        return self.saved.ready and not self.saved.arranging
+
     def _can_start(self) -> bool:
         here = (it.link.present and it.ready and not it.link.pending for it in self._guests.seated)
-        return self.saved.ready and not (self._seating.empty or self._waits_for_host) and all(here)
+        return self._has_begun and not self._seating.empty and all(here)
 
     def _roll_is_answered(self) -> bool:
         """Ping those who will play, unless that has been done, and say whether all have answered.

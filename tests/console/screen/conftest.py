@@ -2,8 +2,15 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from p2p_sequence.console.screen.toolkit import shell
 from tests.console.screen.driver import running
 from tests.presenter.evenings import HAND
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """A test presses Enter as soon as it has read the screen, which no person can."""
+    monkeypatch.setattr(shell, "DOUBLE_PRESS", 0)
 
 
 @pytest.fixture

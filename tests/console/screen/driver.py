@@ -20,6 +20,7 @@ from p2p_sequence.rules.board import SPACE_NAMED
 from tests.presenter.evenings import settle
 
 UP, DOWN, RIGHT, LEFT, END = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[F"
+DELETE = "\x1b[3~"
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
 YES = DOWN + ENTER
 """The answer that goes ahead with something grave."""
@@ -126,6 +127,15 @@ class Terminal:
                 return
             await self.typed(DOWN)
         raise AssertionError(self.text)
+
+    async def from_the_menu(self, key):
+        await self.typed(ESCAPE)
+        await self.shows("Menu")
+        await self.typed(key)
+
+    async def quit(self):
+        await self.from_the_menu("l")
+        self.type(YES)
 
     def click(self, x, y):
         self.type(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")

@@ -63,12 +63,15 @@ async def test_one_key_shows_a_whole_qr_code_on_the_smallest_screen(town, comman
         await terminal.shows(sign)
         for _ in ("starts serving", "is only shown"):
             terminal.type("+")
-            await terminal.shows("Scan it", "192.0.2.7:8052", "426 227", "knows the hands")
+            await terminal.shows("Scan it", "192.0.2.7:8052", "426 227")
             assert modules_shown(terminal) == with_its_border(QR)
             look = terminal.app.style.get_attrs_for_style_str("class:qr")
             assert (look.reverse, look.color, look.bgcolor) == (True, "ffffff", "000000")
             terminal.type(ESCAPE)
             await terminal.shows(sign)
+        await terminal.typed("+")
+        terminal.type("?")
+        await terminal.shows("knows the hands")
     assert "owners-secret" not in terminal.written.getvalue()
 
 
@@ -197,7 +200,7 @@ async def test_a_nudge_goes_out_and_one_that_comes_rings_the_bell(at_table):
         await terminal.shows("YOUR TURN")
         rung = terminal.written.getvalue().count("\a")
         await company["bob"].do("nudge")
-        await terminal.shows("bob nudges ada")
+        await terminal.shows("bob nudges you")
         assert terminal.written.getvalue().count("\a") == rung + 1
 
 

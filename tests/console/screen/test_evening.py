@@ -28,33 +28,37 @@ ONE_SHORT = ("e6 f6 g6 h6", "b2 c2 d2 e2")
 async def test_the_closing_page_and_a_rematch_with_a_running_score(at_table):
     async with at_table(chips=ONE_SHORT, hands={1: ["AH"]}) as (terminal, company):
         terminal.type("d6", ENTER)
-        await terminal.shows("YOU WIN", "2 shuffles proved", "Blue (ada) wins")
+        await terminal.shows("YOU WIN", "Blue (ada) wins")
         await company.ended()
         assert [terminal.space(f"{column}6") for column in "defgh"] == ["*●*"] * 5
         terminal.type("/gg, quick rematch?", ENTER)
         await terminal.shows("ada says: gg")
-        terminal.type("R")
+        terminal.type(ENTER)
         await terminal.shows("Waiting for bob to ask for a rematch")
         await company.others_ready()
         await terminal.shows("YOUR TURN")
         assert not company.mine.is_closed
         await company.advance("2S b1")
         await company.advance("AH f2")
-        await terminal.shows("Green (bob) wins", "Games won: 1 by ada, 1 by bob")
-        terminal.type("q")
+        await terminal.shows("Green (bob) wins", "Games won", "1 ● ada", "1 ▲ bob")
+        await company.ended()
+        await terminal.quit()
         await terminal.result()
     assert "Green (bob) wins" in terminal.evening.parting.result
     assert company.mine.is_closed
 
 
 @pytest.mark.parametrize("size", [(80, 24), (110, 32), (160, 50)])
-async def test_the_closing_page_has_room_for_the_checks_and_for_chat(at_table, size):
+async def test_the_closing_page_has_the_score_and_chat_and_the_checks_behind_a_key(at_table, size):
     async with at_table(2, size, chips=ONE_SHORT) as (terminal, company):
         terminal.type("d6", ENTER)
         await terminal.shows("YOU WIN")
         await company.ended()
         terminal.type("gg", ENTER)
-        await terminal.shows("signatures checked", "ada says: gg")
+        await terminal.shows("0 ▲ bob", "ada says: gg")
+        assert "checked" not in terminal.text
+        terminal.type("?")
+        await terminal.shows("signatures checked", "2 shuffles proved")
 
 
 async def test_a_request_for_a_rematch_is_in_the_banner(at_table):
@@ -66,8 +70,8 @@ async def test_a_request_for_a_rematch_is_in_the_banner(at_table):
         await terminal.shows("Moves, latest first", ".record")
         terminal.type(ENTER)
         await company.others_ready()
-        await terminal.shows("YOU WIN", "rematch: accept", "q quit")
-        assert f"{'W' * 20} wants a rematch. Press r." in terminal.lines[0]
+        await terminal.shows("YOU WIN", "Enter accept the rematch", f"{'W' * 20} wants")
+        assert "Press Enter to accept the rematch." in terminal.lines[0]
 
 
 @pytest.mark.parametrize("begun", [True, False])
@@ -77,10 +81,10 @@ async def test_leaving_a_rematch_is_unfinished_only_once_it_has_begun(at_table, 
         await terminal.shows("YOU WIN")
         await company.ended()
         await (company.others_ready() if begun else company.depart("bob"))
-        terminal.type("r")
+        terminal.type(ENTER)
         await terminal.shows("YOUR TURN" if begun else "Your table")
-        assert begun or "Games won: 1 by ada, 0 by bob" in terminal.text
-        terminal.type(f"quit{ENTER}l" if begun else "q")
+        assert begun or " 1 ada" in terminal.text
+        await terminal.quit()
         await terminal.result()
     assert bool(terminal.evening.parting.unfinished) == begun
 

@@ -1,12 +1,15 @@
 """What the lobby says, and that words typed on any page command nothing grave."""
 
+import asyncio
+
 import pytest
 
+from p2p_sequence.console.screen.toolkit import shell
 from p2p_sequence.presenter.viewer import OWNER
-from tests.console.screen.driver import DOWN, ENTER, ESCAPE, RIGHT, YES
+from tests.console.screen.driver import DELETE, DOWN, ENTER, ESCAPE, RIGHT, TAB, YES
 from tests.presenter.evenings import NEARLY, until
 
-TALK = ["/be right back", "be ready", "by", "xy", "next, bobby", "sorry", "question", "hang on"]
+TALK = ["/be right back", "skal vi begynne", "b", "xy", "takk", "question", " hei"]
 LOCKED = {"code": "red-fox"}
 
 
@@ -22,12 +25,14 @@ async def test_the_host_arranges_the_lobby_and_sees_the_shuffle(town, in_lobby):
     script = {"guests": ["bob"], "bots": 1, "folder": earlier.folder, "machine": earlier.machine}
     async with in_lobby(**script, **LOCKED) as (terminal, company):
         await terminal.shows("192.0.2.7", "red-fox", "1 more player")
-        terminal.type(ENTER, "s", DOWN, ENTER)
+        terminal.type(RIGHT)
+        await terminal.choose("Swap")
+        await terminal.choose("the empty Blue seat")
         await terminal.until(lambda: names(company) == ["ada", None, "bob", "Dot"])
-        terminal.type("x", YES)
+        terminal.type(DOWN, DELETE, YES)
         await terminal.until(lambda: names(company) == ["ada", None, None, "Dot"])
         cy = await company.arrive("cy")
-        terminal.type("b", YES)
+        terminal.type(ENTER)
         await terminal.until(lambda: all(names(company)))
         await terminal.shows("Press Enter to begin", "cy has a different key")
         cy.go_offline_when(
@@ -41,9 +46,9 @@ async def test_the_host_arranges_the_lobby_and_sees_the_shuffle(town, in_lobby):
 async def test_a_guest_changes_team_and_has_none_of_the_hosts_powers(in_lobby):
     async with in_lobby(command="join", guests=["bob"], table={"bots": 1}) as (terminal, company):
         await terminal.shows("bob's table", "bob's bot")
-        await terminal.typed("bx", "\x15", ENTER, "T")
+        await terminal.typed(DELETE, ENTER, TAB)
         assert names(company) == ["bob", None, "ada", "Dot"]
-        terminal.type("Q", YES)
+        await terminal.quit()
         await terminal.result()
     assert terminal.evening.parting.unfinished is None
     assert company.mine.is_closed
@@ -57,7 +62,7 @@ async def test_words_neither_fill_nor_begin_nor_remove_nor_leave(in_lobby, guest
         await terminal.shows("Your table")
         await terminal.typed(words, ENTER)
         assert company.mine.model(OWNER).table == before
-        assert "Your table" in terminal.text
+        assert "Your table" in terminal.text and f"ada says: {words.strip('/ ')}" in terminal.text
         assert not company.mine.is_closed
 
 
@@ -91,7 +96,7 @@ async def test_escape_closes_the_line_and_not_the_table(in_lobby):
         terminal.type("/")
         await terminal.shows("Say ▸")
         terminal.type(ESCAPE)
-        await terminal.shows("b add bots")
+        await terminal.shows("Enter add bots")
 
 
 @pytest.mark.parametrize("words", ["very sorry", "vy", f"resign{ENTER}sorry", "good luck!"])
@@ -109,50 +114,72 @@ async def test_words_at_the_table_neither_vote_nor_resign_nor_play(at_table, wor
         )
 
 
-async def test_words_on_the_closing_page_are_chat(at_table):
+@pytest.mark.parametrize("words", ["well played", "quite a game", "rats"])
+async def test_words_on_the_closing_page_are_chat(at_table, words):
     async with at_table(chips=("e6 f6 g6 h6", "")) as (terminal, company):
         terminal.type("d6", ENTER)
         await terminal.shows("YOU WIN")
         await company.ended()
-        terminal.type("great, wow, quick", ENTER)
-        await terminal.shows("YOU WIN", "ada says: great, wow,", "quick")
+        terminal.type(words, ENTER)
+        await terminal.shows("YOU WIN", f"ada says: {words}", "Enter rematch")
 
 
-@pytest.mark.parametrize(("players", "told"), [(3, "starts at once"), (4, "can still change")])
-async def test_adding_bots_says_what_follows(in_lobby, players, told):
-    async with in_lobby(players, guests=["Di"] * (players - 3)) as (terminal, company):
-        terminal.type("b")
-        await terminal.shows("2 empty seats", told)
-        terminal.type(YES)
-        await terminal.shows("Cog", "Bolt" if players == 3 else "Dot")
-        assert (company.mine.table_stage == "lobby") == (told == "can still change")
+async def test_a_doubled_enter_neither_begins_nor_asks_for_a_rematch(in_lobby, monkeypatch):
+    monkeypatch.setattr(shell, "DOUBLE_PRESS", 0.4)
+    async with in_lobby(2, guests=[], eager=False, chips=("e6 f6 g6 h6", "")) as (
+        terminal,
+        company,
+    ):
+        for keys in ((ENTER, ENTER), ("hello", ENTER, ENTER)):
+            await terminal.typed(*keys)
+            await asyncio.sleep(1)
+            await terminal.shows("Bolt", "Press Enter to begin")
+        terminal.type(ENTER)
+        await terminal.shows("YOUR TURN")
+        await terminal.typed("d6", ENTER)
+        await terminal.typed(ENTER)
+        await asyncio.sleep(5)
+        assert "YOU WIN" in terminal.text and company.mine.stage(OWNER) == "closing"
+
+
+async def test_a_double_click_does_not_answer_the_question_that_it_opens(in_lobby, monkeypatch):
+    monkeypatch.setattr(shell, "DOUBLE_PRESS", 0.4)
+    async with in_lobby(guests=["Di"]) as (terminal, company):
+        await terminal.typed(DELETE)
+        row = next(y for y, line in enumerate(terminal.lines) if "  Remove Di " in line)
+        await terminal.typed(ESCAPE)
+        await terminal.typed(RIGHT)
+        terminal.click_text("Remove Di")
+        await terminal.shows("Remove Di?")
+        terminal.click(20, row)
+        await asyncio.sleep(1)
+        assert "Di" in names(company)
+        terminal.click(20, row)
+        await terminal.until(lambda: "Di" not in names(company))
+
+
+async def test_two_people_at_one_keyboard_have_a_key_each_in_the_menu(at_table):
+    async with at_table(guests=[], seats=2, reader="pipe") as (terminal, company):
+        await terminal.from_the_menu("p")
+        assert "1 Play for ada" in terminal.text and "2 Play for ada 2" in terminal.text
+        await terminal.typed("2")
+        assert [seat.kind for seat in company.mine.model(OWNER).table.seats] == ["keyboard", "bot"]
 
 
 async def test_a_removal_asks_first_and_falls_on_nobody_else(in_lobby):
     async with in_lobby(guests=["Di", "cy"]) as (terminal, company):
-        terminal.type("x")
+        terminal.type(DELETE)
         await terminal.shows("Remove Di?", "Di cannot come back to this table")
         await company.mine.do("swap", "2", seat=1)
         terminal.type(YES)
         await terminal.until(lambda: names(company) == ["ada", "cy", None, None])
-        terminal.type("x")
+        terminal.type(DELETE)
         await terminal.shows("Remove cy?")
         await company.depart("cy")
         await company.arrive("ed")
         terminal.type(YES)
         await terminal.until(lambda: "Remove cy?" not in terminal.text)
         assert names(company) == ["ada", "ed", None, None]
-
-
-async def test_a_swap_names_its_first_seat_and_refuses_two_empty_ones(in_lobby):
-    async with in_lobby(guests=["Di"]) as (terminal, company):
-        terminal.type("s")
-        await terminal.shows("Swap Di with which seat?")
-        terminal.type("s", DOWN, "s")
-        await terminal.shows("Swap the empty Blue seat with which seat?")
-        terminal.type(DOWN, ENTER)
-        await terminal.shows("cannot be swapped")
-        assert names(company) == ["ada", "Di", None, None]
 
 
 @pytest.mark.parametrize("unnamed", [True, False])

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from p2p_sequence.presenter.viewer import OWNER
-from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, running
+from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, YES, running
 from tests.presenter.looking import told
 
 
@@ -71,6 +71,7 @@ async def test_a_game_in_progress_is_listed_and_watched_without_a_hand(town):
         assert "╭" not in terminal.text and "Move ▸" not in terminal.text
         terminal.type(ESCAPE)
         await terminal.choose("Stop watching")
+        terminal.type(YES)
         await terminal.choose("Quit")
         await terminal.result()
 
@@ -102,13 +103,13 @@ async def test_a_solo_game_is_set_up_left_and_resumed(town):
         terminal.type(ENTER)
         await terminal.shows("YOUR TURN", "Zoë (you)", "First to 2 sequences")
         hand = terminal.lines[14]
-        terminal.type("quit", ENTER, "l")
+        terminal.type("quit", ENTER, "l", YES)
         await terminal.shows("Your game is saved", "1 unfinished game")
         terminal.type("r")
         await terminal.shows("unfinished, ")
         terminal.type(ENTER)
         await terminal.shows("YOUR TURN", hand[:52])
-        terminal.type("quit", ENTER, "l")
+        terminal.type("quit", ENTER, "l", YES)
         await terminal.shows("Your game is saved")
         terminal.type("q")
         await terminal.result()
@@ -129,7 +130,7 @@ async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(town
         assert "▸ red box" in terminal.text
         terminal.type(LEFT, LEFT, "\x7f", "F", ENTER)
         await terminal.shows("You are ▲ Green")
-        terminal.type("quit", ENTER, "l")
+        terminal.type("quit", ENTER, "l", YES)
         await terminal.shows("Your game is saved")
         terminal.type("a")
         await terminal.shows("Used before")

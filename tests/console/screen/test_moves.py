@@ -6,7 +6,7 @@ from p2p_sequence.console.screen import move_entry
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.toolkit.shell import Shell
 from p2p_sequence.presenter.wording import refusals
-from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP
+from tests.console.screen.driver import DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB, UP, YES
 from tests.presenter.evenings import HINTED
 
 
@@ -108,7 +108,7 @@ async def test_a_move_aimed_out_of_turn_waits_for_enter_and_the_bell_rings_once_
 
 async def test_a_dead_card_is_marked_and_swapped(at_table):
     async with at_table(chips=("d6", "i5")) as (terminal, _):
-        await terminal.shows("You hold a dead card")
+        await terminal.shows("A card is dead")
         assert terminal.lines[16].split() == ["dead", "wild", "clear"]
         terminal.type(RIGHT)
         await terminal.shows("swap 7♥ for a new card")
@@ -129,6 +129,8 @@ async def test_a_forced_pass(at_table):
 async def test_a_hint_aims_but_does_not_play(at_table, keys):
     async with at_table(**HINTED) as (terminal, company):
         terminal.type(keys)
+        await terminal.shows("Everyone at the table is told")
+        terminal.type(YES)
         await terminal.shows("Hint: play 7♥ on i5 (completes a sequence)")
         assert terminal.space("i5") == ">7♥<"
         terminal.type(ESCAPE)
@@ -140,6 +142,7 @@ async def test_a_hint_from_the_menu_is_shown_and_enter_plays_it(at_table):
     async with at_table(**HINTED) as (terminal, company):
         terminal.type(ESCAPE)
         await terminal.choose("Hint")
+        terminal.type(YES)
         await terminal.shows("Hint: play 7♥ on i5", "Enter does it")
         terminal.type(ENTER)
         await terminal.shows("You played")
@@ -149,7 +152,7 @@ async def test_a_hint_from_the_menu_is_shown_and_enter_plays_it(at_table):
 async def test_a_late_hint_does_not_move_the_players_own_aim(town, at_table):
     async with at_table(**HINTED) as (terminal, company):
         thought = town.slow_hints()
-        terminal.type("!")
+        terminal.type("!", YES)
         await terminal.shows("Thinking")
         terminal.type("b1")
         await terminal.shows("to play 2♠ on b1")
@@ -163,7 +166,7 @@ async def test_enter_neither_loses_a_hint_nor_plays_it_unread(town, at_table, mo
     monkeypatch.setattr(move_entry, "ENTER_PAUSE", 3600)
     async with at_table(**HINTED) as (terminal, company):
         thought = town.slow_hints()
-        terminal.type("!", ENTER)
+        terminal.type("!", YES, ENTER)
         await terminal.shows("Thinking")
         thought.set()
         await terminal.shows("Hint: play 7♥ on i5")
@@ -180,6 +183,8 @@ async def test_a_hint_that_has_come_but_is_not_yet_painted_is_not_played(at_tabl
         controls = Controls(Shell(ascii_only=False), terminal.evening)
         entry = move_entry.MoveEntry(controls)
         entry.ask_hint()
+        for key in ("down", "enter"):
+            controls.shell.dialog.press(key)
         await terminal.until(lambda: controls.model.hint.move)
         entry.press("enter", controls.model.view)
         assert company.played() == []

@@ -150,7 +150,7 @@ async def test_being_cut_off_and_voting_to_go_on(at_table):
         assert company.mine.snapshot.willing == ()
         terminal.type(YES)
         await terminal.shows("1 of 2 agree")
-        terminal.type("v")
+        await terminal.from_the_menu("v")
         await terminal.shows("Press v to vote")
         assert company.mine.snapshot.willing == ()
 
@@ -193,4 +193,6 @@ async def test_the_order_of_play_and_the_way_to_swap_a_dead_card_are_told(at_tab
     async with at_table(3) as (terminal, _):
         await terminal.shows("Turns go down this list")
         terminal.type("?")
-        await terminal.shows("dead 7♥", "Choose a dead card and press Enter", "nine as two")
+        await terminal.shows(
+            "swap one each turn", "Choose a dead card and press Enter", "nine as two"
+        )

@@ -67,7 +67,7 @@ def take_turn(tmux, name):
     """Tab offers a legal move whatever the hand holds. Returns once the table has taken it."""
     before = re.search(r"Discards \d+ *\n", tmux.screen(name))[0].strip()
     tmux.press(name, "Tab", "Enter")
-    tmux.wait(rf"(?!{before}\b)Discards \d+|r rematch", name)
+    tmux.wait(rf"(?!{before}\b)Discards \d+|Enter rematch", name)
 
 
 @pytest.mark.slow
@@ -75,25 +75,30 @@ def test_two_terminals_play_to_the_end(tmux):
     tmux.start("ada", "host")
     _, address = tmux.wait(r"127\.0\.0\.1:\d+", "ada")
     tmux.start("bob", "join", address[0])
+    tmux.wait("Press Enter to begin", "ada")
+    tmux.press("ada", "Enter")
     tmux.wait("You are ▲ Green", "bob")
     tmux.press("bob", "/good luck", "Enter")
     tmux.wait("bob says: good luck", "ada")
     while True:
-        name, found = tmux.wait(r"(?s)YOUR TURN.*Discards \d+.*Esc menu|r rematch", "ada", "bob")
-        if found[0] == "r rematch":
+        name, found = tmux.wait(
+            r"(?s)YOUR TURN.*Discards \d+.*Esc menu|Enter rematch", "ada", "bob"
+        )
+        if found[0] == "Enter rematch":
             break
         take_turn(tmux, name)
     results = [tmux.wait(r"\w+ \(\w+\) wins|a draw", name)[1][0] for name in ("ada", "bob")]
     assert results[0] == results[1]
-    tmux.wait("shuffles proved", "bob")
-    tmux.press("ada", "w")
+    tmux.press("ada", "Left")
     tmux.wait("Replay: move 0", "ada")
     tmux.press("ada", "End")
     tmux.wait(r"move (\d+) of \1\b", "ada")
     tmux.press("ada", "q")
-    tmux.wait("r rematch", "ada")
+    tmux.wait("Enter rematch", "ada")
     for name in ("ada", "bob"):
-        tmux.press(name, "q")
+        tmux.press(name, "Escape")
+        tmux.wait("Menu", name)
+        tmux.press(name, "l", "Down", "Enter")
         assert tmux.wait(r"status (\d+)", name)[1][1] == "0"
 
 
@@ -102,6 +107,8 @@ def test_in_plain_mode_a_hand_does_not_stay_in_the_scrollback(tmux, ending):
     tmux.start("ada", "host", "--plain", "--seats", "2")
     tmux.wait("name of person 2", "ada")
     tmux.press("ada", "bob", "Enter")
+    tmux.wait("Type begin", "ada")
+    tmux.press("ada", "begin", "Enter")
     tmux.wait("Press Enter to see the hand", "ada")
     tmux.press("ada", "Enter", "hand", "Enter", "hint", "Enter")
     _, hint = tmux.wait(r"Try (\w+ [a-j]\d+):", "ada")

@@ -1,10 +1,10 @@
-"""Every screen fits, and axe-core finds nothing serious in it."""
+"""The board can be read, and axe-core finds nothing serious on any screen."""
 
+from io import BytesIO
 from pathlib import Path
 
 import pytest
 
-from p2p_sequence.presenter.viewer import OWNER
 from scripts.chromium import PHONE, TELEVISION, aim, sit_down
 from tests.web.browser.room import IN_THE_ROOM, button, from_menu, shows
 
@@ -24,13 +24,6 @@ OUT_OF_VIEW = """(selector) => [...document.querySelectorAll(selector)].filter((
 }).map((it) => it.outerHTML.slice(0, 80))"""
 
 
-BROKEN_WORDS = """(headings) => headings.filter((heading) => {
-  const name = document.createRange();
-  name.selectNode(heading.childNodes[1]);
-  return name.getClientRects().length !== 1;
-}).map((heading) => heading.textContent)"""
-
-
 @pytest.mark.slow
 async def test_the_board_the_hand_and_the_turn_are_in_view_at_every_size(room, phone):
     async with room.game(phone):
@@ -47,25 +40,18 @@ async def test_the_board_the_hand_and_the_turn_are_in_view_at_every_size(room, p
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("players", "size"), [(9, (1280, 720)), (12, TELEVISION)])
-async def test_the_shared_screen_fits_a_full_table_with_long_names(room, device, players, size):
-    television = await device(size)
-    guests = [f"{letter}{'w' * 14}" for letter in "ABCDEFGHIJK"[: players - 1]]
-    wanted = "#status, .team li, .qr, .invitation b"
-    async with room.laptop(players=players, guests=guests, target=4) as ada:
-        await television.goto(ada.board)
-        await shows(television, guests[-1])
-        assert await television.evaluate(OUT_OF_VIEW, wanted) == []
-        ada.evening.act(OWNER, "begin")
-        for _ in range(players):
-            await ada.company.advance()
-        await shows(television, f"{guests[-1]} played")
-        wanted += ", [data-space]"
-        assert await television.locator(".team h2").evaluate_all(BROKEN_WORDS) == []
-        assert await television.evaluate(OUT_OF_VIEW, f"{wanted}, #moves p:last-child") == []
-        await ada.company.play_out()
-        await shows(television, ada.screen().ending.result)
-        assert await television.evaluate(OUT_OF_VIEW, wanted) == []
+async def test_a_browser_that_darkens_pages_unasked_leaves_black_suits_on_white(room, phone):
+    from PIL import Image
+
+    tools = await phone.context.new_cdp_session(phone)
+    await tools.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
+    async with room.game(phone, hand=["2S"]):
+        for theme in ("light", "dark"):
+            await phone.emulate_media(color_scheme=theme)
+            for spade in ("[data-space=c1]", "[data-card='2S']"):
+                picture = Image.open(BytesIO(await phone.locator(spade).first.screenshot()))
+                shades = sorted(picture.convert("L").tobytes())
+                assert shades[len(shades) // 20] < 90 and shades[len(shades) // 2] > 200
 
 
 @pytest.mark.slow

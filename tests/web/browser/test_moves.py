@@ -95,6 +95,8 @@ async def test_a_hint_lines_up_its_move_and_the_clock_counts_down(room, phone):
         first = await phone.get_by_role("timer").filter(has_text="s").text_content()
         await phone.get_by_role("timer").filter(has_not_text=first).wait_for()
         await button(phone, "Hint").tap()
+        await shows(phone, "Everyone at the table is told")
+        await phone.locator("dialog .primary").tap()
         assert await play(phone, ada) == "7H i5"
 
 

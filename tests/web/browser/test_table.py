@@ -75,10 +75,12 @@ async def test_the_owner_runs_the_lobby_from_a_browser(room, device):
         await owner.goto(ada.mine)
         await sit_down(phone, ada.join, "Grace")
         await button(phone, "Change team").tap()
-        await shows(owner.locator(".team[data-team='0']"), "Grace")
+        await shows(owner.locator(".team[data-team='1']"), "Grace")
         await button(owner, "More for Grace").tap()
         await button(owner, "Remove Grace").tap()
         await owner.locator("dialog .primary").tap()
+        await shows(phone.locator("#prompts"), "removed you")
+        await button(phone, "OK").tap()
         await button(phone, "Sit down").tap()
         await owner.locator("#prompts .primary").tap()
         await shows(owner.locator("#people"), "Grace")
@@ -90,7 +92,6 @@ async def test_the_owner_runs_the_lobby_from_a_browser(room, device):
         await owner.locator("#actions .primary").tap()
         await shows(phone, "official rules")
         await button(owner, "Add bots").tap()
-        await owner.locator("dialog .primary").tap()
         await button(owner, "Begin").tap()
         assert await hand(owner) == ada.evening.hand(0)
         assert ada.server.kept["owner"] not in owner.url + await owner.content()
@@ -150,9 +151,10 @@ async def test_a_reload_a_closed_tab_and_a_dead_battery_all_lead_back_to_the_sea
         await button(spare, "Take a seat").tap()
         await button(spare, "Move Grace's seat").tap()
         await spare.keyboard.press("Enter")
+        await button(spare, "Ask for the seat").tap()
         await shows(spare, "Waiting for the owner")
         assert await spare.locator("[data-card]").count() == 0
-        ada.evening.act(OWNER, "approve")
+        ada.evening.act(OWNER, "approve", confirmed=True)
         assert await hand(spare) == cards
         await button(phone, "Take a seat").wait_for()
         assert await phone.locator("[data-card]").count() == 0
@@ -221,7 +223,7 @@ async def test_news_stays_off_the_board_and_a_phone_nudges_and_the_owner_votes(r
         assert news["y"] + news["height"] <= space["y"]
 
         await from_menu(phone, "Nudge Linus")
-        await shows(phone.get_by_role("log"), re.compile("Grace.*Linus"))
+        await shows(phone.locator("#toast"), re.compile("Grace.*Linus"))
         await owner.goto(ada.mine)
         await ada.company.lose("Linus")
         await button(owner, "Claim the win").tap()

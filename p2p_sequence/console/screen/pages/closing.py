@@ -1,4 +1,4 @@
-"""The page at the end: the winning line, what was verified, and what to do next."""
+"""The page at the end: the winning line, the running score, and what to do next."""
 
 from p2p_sequence.console.screen import panel
 from p2p_sequence.console.screen.board import Marks, paint_board, spaces
@@ -9,7 +9,8 @@ from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.widgets import KeyHelp
 from p2p_sequence.presenter.model import Line, Model, Summary, Table
 
-_COMMANDS = {"r": "rematch", "w": "replay", "enter": "sit", "tab": "lobby", "q": "leave"}
+_COMMANDS = {"left": "replay", "tab": "lobby"}
+_ON_ENTER = ("sit", "rematch")
 
 
 class ClosingPage(StagePage):
@@ -40,47 +41,47 @@ class ClosingPage(StagePage):
         if key == "?":
             read_result(self.controls)
             return True
-        return self.start_first(_COMMANDS.get(key.lower(), ""))
+        if key == "enter":
+            return self.enter(*_ON_ENTER)
+        return self.start_first(_COMMANDS.get(key, ""))
 
     def _paint_what_next(self, canvas: Canvas, area: Area, model: Model) -> Area:
         if model.moves:
             area = canvas.write(area, model.moves[-1].text)
         line = self.controls.message
-        if not (line.text or _is_asked(model)):
-            line = model.guidance
+        line = line if line.text else model.guidance
         return canvas.write(area, line.text, f"strong {line.tone}")
 
     def _keys(self, model: Model) -> list[KeyHelp]:
         keys = {
-            "rematch": ("r", "rematch: accept" if _is_asked(model) else "rematch"),
-            "sit": ("Enter", "sit down"),
-            "replay": ("w", "replay"),
-            "lobby": ("Tab", "lobby"),
             "say": ("/", "chat"),
-            "leave": ("q", "quit"),
+            "replay": ("←", "replay"),
+            "lobby": ("Tab", "lobby"),
         }
         allowed = [key for name, key in keys.items() if model.action(name)]
-        return [*allowed, ("?", "details"), ("Esc", "menu")]
+        enter = [("Enter", it.label.lower()) for it in map(model.action, _ON_ENTER) if it][:1]
+        return [*allowed, ("?", "details"), *enter, ("Esc", "menu, quit")]
 
 
 def _is_asked(model: Model) -> bool:
     """Whether somebody wants a rematch that I have not yet agreed to."""
-    return model.action("rematch") is not None and model.guidance.tone == "good"
+    return _enter_is_rematch(model) and model.guidance.tone == "good"
+
+
+def _enter_is_rematch(model: Model) -> bool:
+    return model.action("rematch") is not None and model.action("sit") is None
 
 
 def _banner(model: Model) -> str:
     text = headline(model.status)
     if _is_asked(model):
-        return f"{text}  {model.guidance.text} Press r."
+        return f"{text}  Press Enter to accept the rematch."
     if model.status.tone == "win":
         return f"★ ★ ★  {text}  ★ ★ ★"
-    return f"{text} Press r for a rematch." if model.action("rematch") else text
+    return f"{text} Press Enter for a rematch." if _enter_is_rematch(model) else text
 
 
 def _paint_account(canvas: Canvas, area: Area, table: Table, ending: Summary) -> Area:
     area = canvas.write(area, ending.result, "strong")
-    area = area.below(min(canvas.write(area.first(2), table.score).y, area.y + 2))
-    area = canvas.write(area.below(area.y + 1), ending.checked_title, "key")
-    for line in ending.checked:
-        area = canvas.write(area, line)
+    area = panel.paint_standings(canvas, area.below(area.y + 1), table)
     return canvas.write(area, ending.saving, "faint")

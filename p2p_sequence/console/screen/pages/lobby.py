@@ -6,16 +6,24 @@ from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.menu import open_menu, open_seat
 from p2p_sequence.console.screen.pages.stage import StagePage
-from p2p_sequence.console.screen.panel import STATE_STYLES, paint_feed, paint_shape, watching
+from p2p_sequence.console.screen.panel import (
+    STATE_STYLES,
+    paint_feed,
+    paint_shape,
+    paint_standings,
+    watching,
+)
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.qr import paint_qr, qr_size
 from p2p_sequence.console.screen.toolkit.widgets import KeyHelp, paint_title
+from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.model import Line, Model, ShownSeat, Table
 
 _SEATS_WIDTH = 44
-_ON_ENTER = ("begin", "ready", "sit")
-_KEYED = (*_ON_ENTER, "bots", "team", "leave", "phones", "say")
-"""The actions that have a key here."""
+ON_ENTER = {"begin": "", "ready": "say that you are ready", "bots": "", "sit": ""}
+"""The first of these that is allowed. Each is told by its label, unless it has words here."""
+_KEYED = ("team", "keep_team", "phones", "say")
+"""The other actions that have a key here."""
 _FEED_ROWS = 3
 """Kept for chat and news, whatever else has to give way."""
 
@@ -24,8 +32,6 @@ class LobbyPage(StagePage):
     def __init__(self, controls: Controls) -> None:
         super().__init__(controls)
         self._marked = 1
-        self._held: int | None = None
-        """The seat that the host has picked up, to swap with another."""
 
     def paint(self, canvas: Canvas) -> None:
         model = self.controls.model
@@ -43,26 +49,27 @@ class LobbyPage(StagePage):
         self.paint_foot(canvas, column, self._keys(model))
 
     def command(self, key: str) -> bool:
-        key, model = key.lower(), self.controls.model
+        model = self.controls.model
         self.controls.remark = Line()
         marked = self._mark_at(model)
-        if self._held is not None and key in ("escape", "s", " ", "enter"):
-            self._point_at(self._held if key == "escape" or marked is None else marked)
-        elif key in ("up", "down") and marked is not None:
+        if key in ("up", "down") and marked is not None:
             seats = self._markable(model)
             self._marked = seats[(seats.index(marked) + (1 if key == "down" else -1)) % len(seats)]
         elif key == "right" and marked is not None:
             open_seat(self.controls, marked)
-        elif key in ("s", " ") and model.action("swap", marked):
-            self._held = marked
-        elif key in ("x", "delete") and marked is not None:
+        elif key == "delete" and marked is not None:
             self._remove(model, marked)
-        elif key == "t" and (team := model.action("team", marked) or model.action("team")):
+        elif key == "tab" and (team := self._team_action(model)):
             self.controls.start(team)
         else:
-            names = {"b": ("bots",), "q": ("leave",), "enter": _ON_ENTER}
-            return self.start_first(*names.get(key, ()))
+            return key == "enter" and self.enter(*ON_ENTER)
         return True
+
+    def _team_action(self, model: Model) -> Action | None:
+        """That of the marked seat if it is one of mine, and otherwise of my first."""
+        actions = [each for each in model.actions if each.name in ("team", "keep_team")]
+        marked = (each for each in actions if each.seat == self._mark_at(model))
+        return next(marked, actions[0] if actions else None)
 
     def _markable(self, model: Model) -> list[int]:
         seats = {action.seat for action in model.actions if action.place == "seat"}
@@ -73,20 +80,9 @@ class LobbyPage(StagePage):
         return self._marked if self._marked in seats else min(seats, default=None)
 
     def _click(self, seat: int) -> None:
-        if self._held is None and seat == self._mark_at(self.controls.model):
+        if seat == self._mark_at(self.controls.model):
             open_seat(self.controls, seat)
-        else:
-            self._point_at(seat)
-
-    def _point_at(self, seat: int) -> None:
-        held, self._held, self._marked = self._held, None, seat
-        if held is None or held == seat:
-            return
-        swap = self.controls.model.action("swap", held)
-        if swap and any(option.value == str(seat) for option in swap.options):
-            self.controls.send(swap, str(seat))
-        else:
-            self.controls.remark = Line("Those two seats cannot be swapped.", "warning")
+        self._marked = seat
 
     def _remove(self, model: Model, seat: int) -> None:
         if removal := model.action("remove", seat):
@@ -112,7 +108,7 @@ class LobbyPage(StagePage):
             canvas.on_click(line, partial(self._click, seat.number))
         x = paint_shape(canvas, line.x + 2, line.y, seat.team) + 1
         canvas.put(x, line.y, model.table.teams[seat.team].name if model.table else "")
-        style = "selected" if seat.number == self._held else "strong" if seat.name else "faint"
+        style = "strong" if seat.name else "faint"
         x = canvas.put(line.x + 10, line.y, seat.name or "empty seat", style, 20) + 1
         if seat.state:
             x = canvas.put(x, line.y, seat.state, STATE_STYLES[seat.state]) + 1
@@ -121,7 +117,7 @@ class LobbyPage(StagePage):
     def _paint_joining(self, canvas: Canvas, area: Area, model: Model) -> Area:
         sections = [(section.heading, section.lines[:2]) for section in model.joining]
         if invitation := model.invitation:
-            lines = (invitation.address, f"code {invitation.code}")
+            lines = (invitation.address, f"phones' code {invitation.code}")
             sections.append(("Phones scan (press +) or open", lines))
         rows = sum(len(wrapped(heading, area.width)) + len(lines) for heading, lines in sections)
         gap = rows + len(sections) <= area.height + 1 and (rows < 8 or canvas.height > 28)
@@ -134,13 +130,14 @@ class LobbyPage(StagePage):
     def _paint_notes(self, canvas: Canvas, area: Area, model: Model, table: Table) -> Area:
         """The most needed come first, and the rest show while the feed keeps its room."""
         message = self.controls.message
-        status = (message.text, message.tone) if message.text else (self._status(model), "strong")
+        status = (message.text, message.tone) if message.text else (what_next(model), "strong")
         area = canvas.write(area, *status)
         warnings = [(note.text, note.tone) for note in table.notes if note.tone != "faint"]
         small = [(note.text, note.tone) for note in table.notes if note.tone == "faint"]
         kept = _FEED_ROWS * bool(model.feed) + 2 * bool(self.controls.chat)
+        area = canvas.write(area, table.queue, "warning")
+        area = area.below(paint_standings(canvas, area.first(area.height - kept), table).y)
         for text, style in [
-            (table.score, ""),
             (table.words, ""),
             *warnings,
             (watching(table), "faint"),
@@ -157,7 +154,8 @@ class LobbyPage(StagePage):
         """A reminder of what the menu holds. Returns the row after it."""
         lines = [""]
         for action in model.actions:
-            if action.place in ("main", "menu") and action.name not in _KEYED:
+            has_a_key = action.name in _KEYED or action == on_enter(model)
+            if action.place in ("main", "menu") and not has_a_key:
                 if columns(lines[-1] + action.label) > area.width - 4:
                     lines.append("")
                 lines[-1] += f"{action.label} · "
@@ -167,28 +165,26 @@ class LobbyPage(StagePage):
             canvas.put(area.x + 4, y, line.removesuffix(" · "))
         return area.y + min(len(lines), area.height)
 
-    def _status(self, model: Model) -> str:
-        if self._held is not None and (swap := model.action("swap", self._held)):
-            return f"{swap.consequence} Click it, or use ↑↓ and Enter."
-        if model.action("begin"):
-            return f"{model.status.text} Press Enter to begin."
-        if model.action("ready"):
-            return f"{model.status.text} Press Enter to say that you are ready."
-        if model.action("bots"):
-            return f"{model.status.text} Or press b, and bots take the empty seats."
-        return f"{model.status.text} {model.guidance.text}"
-
     def _keys(self, model: Model) -> list[KeyHelp]:
-        marked = self._mark_at(model)
-        enter = next(filter(None, map(model.action, _ON_ENTER)), None)
+        marked, team, enter = self._mark_at(model), self._team_action(model), on_enter(model)
         keys = [
-            (("↑↓", "seat"), len(self._markable(model)) > 1),
             (("/", "chat"), model.action("say")),
-            (("s", "swap"), model.action("swap")),
-            (("x", "remove"), marked is not None and model.action("remove", marked)),
-            (("t", "change team"), model.action("team")),
-            (("b", "add bots"), model.action("bots")),
+            (("↑↓", "seat"), len(self._markable(model)) > 1),
+            (("→", "swap, remove" if model.action("swap") else "choices"), marked is not None),
+            (("Tab", "keep team" if team and team.name == "keep_team" else "team"), team),
             (("Enter", enter.label.lower() if enter else ""), enter),
         ]
         offered = [key for key, allowed in keys if allowed]
-        return [*offered, *self.phones_key(), ("q", "leave"), ("Esc", "menu")]
+        return [*offered, *self.phones_key(), ("Esc", "menu")]
+
+
+def on_enter(model: Model) -> Action | None:
+    return next(filter(None, map(model.action, ON_ENTER)), None)
+
+
+def what_next(model: Model) -> str:
+    """The status, with what Enter would do."""
+    action = on_enter(model)
+    guidance = [model.guidance.text] if action is None or action.name == "bots" else []
+    key = [f"Press Enter to {ON_ENTER[action.name] or action.label.lower()}."] if action else []
+    return " ".join(filter(None, [model.status.text, *guidance, *key]))

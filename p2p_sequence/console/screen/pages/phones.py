@@ -7,15 +7,17 @@ import webbrowser
 from functools import partial
 
 from p2p_sequence.console.screen.controls import Controls
+from p2p_sequence.console.screen.help import read_trust
 from p2p_sequence.console.screen.menu import open_menu
 from p2p_sequence.console.screen.pages.stage import bar_style, headline
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.qr import paint_qr, qr_size
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys
-from p2p_sequence.presenter.model import Invitation, Model
+from p2p_sequence.presenter.model import Invitation, Line, Model
 
 _NO_TABLE = "They can sit down once you go back and host or join a table."
+_BEGIN = "begin"
 _TEXT_WIDTH = 56
 _NARROWEST_TEXT = 34
 
@@ -49,12 +51,18 @@ class PhonesPage(Page):
             area = canvas.write(area.below(area.y + 1), model.prompts[0].text, "warning")
         else:
             area = canvas.write(area.below(area.y + 1), _arrivals(model), "good")
-        canvas.write(area.below(area.y + 1), model.trust, "faint")
-        leave = "answer" if model.prompts else "back"
-        paint_keys(canvas, self.press, [("↑↓", "choose"), ("Enter", "do it"), ("Esc", leave)])
+        canvas.write(area.below(area.y + 1), self._controls.remark.text, "warning")
+        marked, leave = self._chooser.current, "answer" if model.prompts else "back"
+        enter = marked.label.lower() if marked and marked.identity == _BEGIN else "do it"
+        keys = [("↑↓", "choose"), ("Enter", enter), ("?", "privacy"), ("Esc", leave)]
+        paint_keys(canvas, self.press, keys)
 
     def press(self, key: str) -> None:
-        if key.lower() not in ("escape", "q", "+"):
+        controls = self._controls
+        controls.remark = Line()
+        if key == "?":
+            read_trust(controls)
+        elif key not in ("escape", "+"):
             self._chooser.press(key)
         elif self._controls.model.prompts:
             open_menu(self._controls)
@@ -79,19 +87,28 @@ class PhonesPage(Page):
     def _paint_ways_in(self, canvas: Canvas, area: Area, invitation: Invitation) -> Area:
         area = canvas.write(area.below(area.y + 1), "A television, or no camera? Open", "faint")
         area = canvas.write(area, invitation.address, "key")
-        x = canvas.put(area.x, area.y, "and type the code ", "faint")
+        x = canvas.put(area.x, area.y, "and type the phones' code ", "faint")
         canvas.put(x, area.y, invitation.code, "key")
         return area.below(area.y + 2)
 
     def _choices(self) -> list[Choice]:
-        choices = [Choice("Back", self._controls.shell.dismiss)]
-        if invitation := self._controls.model.invitation:
+        controls, model = self._controls, self._controls.model
+        choices = [Choice("Back", controls.shell.dismiss)]
+        # The host need not leave the QR code to begin.
+        if next_step := model.action("begin") or model.action("bots"):
+            choices.insert(0, Choice(next_step.label, self._take_the_next_step, identity=_BEGIN))
+        if invitation := model.invitation:
             links = {
                 "Open the shared screen here": invitation.board,
                 "Play my seat in a browser": invitation.mine,
             }
             choices += [Choice(k, partial(self._browse, link)) for k, link in links.items() if link]
         return choices
+
+    def _take_the_next_step(self) -> None:
+        controls = self._controls
+        if not controls.shell.is_double_press:
+            controls.start_named("begin" if controls.model.action("begin") else "bots")
 
     def _browse(self, link: str) -> None:
         async def open_link() -> None:

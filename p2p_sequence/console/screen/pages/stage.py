@@ -38,7 +38,7 @@ class StagePage(Page):
         elif key == "/":
             self.open_chat()
         elif not (self.command(key) or self._common_command(key)) and len(key.strip()) == 1:
-            # A letter that commands nothing begins a word, whose other letters must not either.
+            # No letter is a command here, since any may be the start of a word.
             self.open_chat(key)
 
     def paste(self, text: str) -> None:
@@ -55,6 +55,10 @@ class StagePage(Page):
         if action:
             self.controls.start(action)
         return action is not None
+
+    def enter(self, *names: str) -> bool:
+        """The same, unless this Enter doubles one that ended a line of chat, a form or a game."""
+        return self.controls.shell.is_double_press or self.start_first(*names)
 
     def open_chat(self, typed: str = "") -> None:
         self.controls.remark = Line()

@@ -66,8 +66,8 @@ class TablePage(StagePage):
             return False
         if key == "!" and not (view and entry.holds_words(view)):
             entry.ask_hint()
-        elif key.lower() == "v" and not typed and self.start_first("vote", "unvote"):
-            pass
+        elif key.lower() == "v" and not typed and self.start_first("vote"):
+            pass  # It only asks, and no letter answers.
         elif key == "enter" and (command := self._typed_command(tidy(typed))):
             entry.clear()
             command()

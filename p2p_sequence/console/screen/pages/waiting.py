@@ -26,12 +26,10 @@ class WaitingPage(StagePage):
                 rules = canvas.write(rules, line)
         paint_feed(canvas, area.below(min(rules.y, rules.bottom) + 1), model.feed)
         if model.table:
-            self.paint_foot(
-                canvas, column, [("/", "chat"), ("q", "leave for now"), ("Esc", "menu")]
-            )
+            self.paint_foot(canvas, column, [("/", "chat"), ("Esc", "menu")])
         else:
             self.paint_foot(canvas, column, [("Esc", "give up")])
 
     def command(self, key: str) -> bool:
-        leaving = key.lower() == "q" or (key == "escape" and self.controls.model.table is None)
+        leaving = key == "escape" and self.controls.model.table is None
         return leaving and self.start_first("leave", "back")

@@ -1,7 +1,9 @@
 """The one prompt_toolkit application. It redraws only when it is told to."""
 
 import asyncio
+import math
 import sys
+import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -18,6 +20,8 @@ from p2p_sequence.console.screen.toolkit.theme import STYLE
 
 MIN_WIDTH = 80
 MIN_HEIGHT = 24
+DOUBLE_PRESS = 0.4
+"""Seconds within which a second Enter or click was meant for whatever the first one was."""
 
 _KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace"}
 _WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
@@ -41,6 +45,11 @@ class Shell(UIControl):
         self._ascii_only = ascii_only
         self._page = Page()
         self.dialog: Page | None = None
+        self.is_double_press = False
+        """Whether the Enter or the click that is being handled comes on the heels of another."""
+        self._pressed_at = -math.inf
+        self._page_has_turned = False
+        """Since that one."""
         self._alarm: asyncio.TimerHandle | None = None
         self._canvas = Canvas(MIN_WIDTH, MIN_HEIGHT, ascii_only)
         self._app: Application[bool] = Application(
@@ -80,12 +89,12 @@ class Shell(UIControl):
         tasks[0].result()
 
     def open(self, dialog: Page) -> None:
-        self.dialog = dialog
+        self.dialog, self._page_has_turned = dialog, True
         self._canvas.cover()
         self.redraw()
 
     def dismiss(self) -> None:
-        self.dialog = None
+        self.dialog, self._page_has_turned = None, True
         # Until the next painting, a click would reach what is no longer there.
         self._canvas.cover()
         self.redraw()
@@ -132,7 +141,10 @@ class Shell(UIControl):
         if kind != MouseEventType.MOUSE_DOWN or mouse_event.button != MouseButton.LEFT:
             # This spares a redraw for every movement of the mouse.
             return NotImplemented
-        if handler := self._canvas.handler_at(self._canvas.column_of(point.x, point.y), point.y):
+        handler = self._canvas.handler_at(self._canvas.column_of(point.x, point.y), point.y)
+        lands_on_something_new = self._page_has_turned
+        self._time_the_press()
+        if handler and not (self.is_double_press and lands_on_something_new):
             handler()
         return None
 
@@ -145,9 +157,18 @@ class Shell(UIControl):
         return Point(self._canvas.index_of(x, y), y)
 
     def _press(self, key: str) -> None:
+        if key == "enter":
+            self._time_the_press()
+        else:
+            self._pressed_at = -math.inf
         # Nobody should make a move on a board that they cannot see.
         if not self._too_small:
             (self.dialog or self._page).press(key)
+
+    def _time_the_press(self) -> None:
+        before, self._pressed_at = self._pressed_at, time.monotonic()
+        self.is_double_press = self._pressed_at - before < DOUBLE_PRESS
+        self._page_has_turned = False
 
     def _exit(self, finished: bool) -> None:
         if self._app.is_running and not self._app.is_done:

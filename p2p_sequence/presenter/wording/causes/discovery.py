@@ -28,7 +28,7 @@ def _mdns_port_held(_: MdnsPortHeld) -> Explanation:
 @wording_of.register
 def _mdns_needs_ipv4(_: MdnsNeedsIpv4) -> Explanation:
     return Explanation(
-        "Tables cannot be discovered: that needs IPv4, and --bind names an IPv6 address.", _TYPE_IT
+        "Tables cannot be discovered: that needs IPv4, and this address is IPv6.", _TYPE_IT
     )
 
 

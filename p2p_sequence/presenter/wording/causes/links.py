@@ -19,7 +19,7 @@ _REFUSALS = {
     "started": (
         "The game at that table has already started, with every seat taken.",
         "If you were playing in it, run `p2p-sequence resume`; "
-        "if not, `p2p-sequence watch` follows it and offers you a seat at the next.",
+        "if not, `p2p-sequence watch` follows it and shows how to get a seat.",
     ),
     "removed": ("The host has removed you from the table.", _ANOTHER),
     "key": (
@@ -34,6 +34,7 @@ _REFUSALS = {
         "That table has no code, so it may not be the one that you meant.",
         "Check with the host, and leave out --code to join it all the same.",
     ),
+    "name": ("That table takes no name that shows nothing.", "Choose another with --name."),
     "crowded": ("That table has as many watchers as it can take.", "Try again when one has gone."),
 }
 _SIGNS = {
@@ -70,7 +71,8 @@ def _not_admitted(cause: NotAdmitted) -> Explanation:
 def _code_needed(cause: CodeNeeded) -> Explanation:
     if cause.tried:
         return Explanation(
-            "That code is not this table's.", "Check it with the host, and try again."
+            "That code is not this table's.",
+            "Check it with the host: computers need another code than the six digits for phones.",
         )
     return Explanation(
         "That table is locked with a code.", "Ask the host for it, and add --code CODE."

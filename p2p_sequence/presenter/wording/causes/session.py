@@ -15,7 +15,7 @@ _PLAIN: dict[type[Failure], tuple[str, str]] = {
     causes.AlreadySeated: ("That player has a seat already.", ""),
     causes.NoSuchWatcher: ("Nobody of that name is watching.", ""),
     causes.NotLetIn: ("A watcher can chat once the host has let them in.", ""),
-    causes.NoRoomOnTeams: ("No other team has room.", "The host can swap two players."),
+    causes.NoRoomOnTeams: ("No other team has room, or anybody to swap with.", ""),
     causes.HostUnheard: ("The host cannot be reached.", "Try again once the link is back."),
     causes.NoChange: ("That would change nothing.", ""),
     causes.NoSuchSeat: ("This table has no such seat.", ""),

@@ -13,16 +13,22 @@ import { toast } from "./toast.js";
 /** @import { Action } from "./model.js" */
 
 /** What these take is the person's own name, which the browser offers again next time. */
-const TAKE_MY_NAME = ["sit", "take_seat", "rename"];
+const TAKE_MY_NAME = ["sit", "queue", "take_seat", "rename"];
 
 /**
  * The subject goes with it, so the laptop refuses it if things have moved on since it was drawn.
  * @param {Action} action
+ */
+export function act({ name, subject }, value = "", confirmed = false) {
+  return request({ want: "act", name, subject, value, confirmed });
+}
+
+/**
+ * @param {Action} action
  * @returns the refusal, or "" if it was done
  */
-export async function send({ name, subject }, value = "", confirmed = false) {
-  const answer = await request({ want: "act", name, subject, value, confirmed });
-  return answer.refusal ?? "";
+export async function send(action, value = "", confirmed = false) {
+  return (await act(action, value, confirmed)).refusal ?? "";
 }
 
 /**
@@ -119,7 +125,8 @@ export function actionForm(action) {
  */
 export function actionButton(action, className = "") {
   const attributes = { type: "button", class: className, title: action.consequence || null };
-  return html("button", { ...attributes, click: () => perform(action) }, action.label);
+  const about = { "data-subject": action.subject, click: () => perform(action) };
+  return html("button", { ...attributes, ...about }, action.label);
 }
 
 /**

@@ -12,6 +12,8 @@ export class Aim {
     this.space = null;
     /** Whether a hint chose them, and not a tap. */
     this.suggested = false;
+    /** Whether the last tap was on the chosen card, so that another puts it down. */
+    this.justLifted = false;
   }
 
   get held() {
@@ -42,8 +44,10 @@ export class Aim {
 
   /** @param {number} index */
   pickCard(index) {
+    if (this.justLifted && index === this.index) return this.clear();
     this.index = index;
     this.suggested = false;
+    this.justLifted = true;
     if (!this.move) this.space = this.choices.length === 1 ? this.choices[0].space : null;
   }
 
@@ -53,7 +57,7 @@ export class Aim {
    */
   pickSpace(space) {
     this.space = space;
-    this.suggested = false;
+    this.suggested = this.justLifted = false;
     if (this.move) return;
     const legal = this.hand.legal.find((each) => each.space === space && !each.jack);
     this.index = this.indexOf(legal?.card);
@@ -69,11 +73,13 @@ export class Aim {
     this.index = this.indexOf(onASpace ? first : second);
     this.space = onASpace ? second : null;
     this.suggested = true;
+    this.justLifted = false;
   }
 
   clear() {
     this.index = -1;
     this.space = null;
+    this.justLifted = false;
   }
 
   /** @param {string | undefined} card */

@@ -1,27 +1,41 @@
-// The buzz and the soft chime for my turn.
+// How a phone gets its person's attention: the buzz and the soft chime, and a screen that stays on.
 
 import { recall, remember } from "./memory.js";
 
 /** @type {AudioContext | undefined} */
 let audio;
+/** @type {Promise<WakeLockSentinel | undefined> | undefined} */
+let wakeLock;
 
 export const alertsOn = () => recall("alerts") !== "off";
+/** A desktop's browser may offer to vibrate, and has nothing to do it with. */
+export const canBuzz = () => "vibrate" in navigator && navigator.maxTouchPoints > 0;
+/** A browser lets a page make a sound or a buzz only once it has been touched. */
+export const awaitsATap = () => alertsOn() && !audio && "AudioContext" in window;
 
 export function toggleAlerts() {
   remember("alerts", alertsOn() ? "off" : "on");
   alertMe();
 }
 
-/** A browser lets a page make a sound or a buzz only once it has been touched. */
+/** At every tap, since an iPhone takes the sound away again when its screen locks. */
 export function allowAlerts() {
-  if (!window.AudioContext) return;
-  audio = new AudioContext();
-  audio.resume().then(() => audio?.suspend());
+  keepAwake();
+  if (!window.AudioContext || !alertsOn()) return;
+  audio ??= new AudioContext();
+  if (audio.state !== "running") audio.resume();
+}
+
+/** Only a page with `--https` is offered this. A browser takes it back when the page is hidden. */
+export async function keepAwake() {
+  const held = await wakeLock;
+  if (held && !held.released) return;
+  wakeLock = navigator.wakeLock?.request("screen").catch(() => undefined);
 }
 
 export function alertMe() {
   if (!audio || !alertsOn()) return;
-  navigator.vibrate?.([60, 60, 60]);
+  if (canBuzz()) navigator.vibrate([60, 60, 60]);
   const context = audio;
   context.resume();
   [659, 988].forEach((pitch, index) => {
@@ -33,7 +47,5 @@ export function alertMe() {
     note.connect(volume).connect(context.destination);
     note.start(start);
     note.stop(start + 0.7);
-    // A running context keeps a phone's audio hardware awake.
-    if (index) note.onended = () => context.suspend();
   });
 }

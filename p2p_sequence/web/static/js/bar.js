@@ -4,6 +4,7 @@ import { asText, chip } from "./cards.js";
 import { art, fill, part, redraw, set, write } from "./dom.js";
 import { words } from "./given.js";
 import { showMenu } from "./menu.js";
+import { showHelp } from "./sheets.js";
 
 /** @import { Clock, Model } from "./model.js" */
 
@@ -14,6 +15,7 @@ export class Bar {
     this.deadline = 0;
     this.ticker = 0;
     set(fill(part("open-menu"), art("menu")), { "aria-label": words("menu"), click: showMenu });
+    set(part("open-help"), { "aria-label": words("help"), click: showHelp });
   }
 
   /** @param {Model} model */
@@ -21,6 +23,7 @@ export class Bar {
     write(part("status"), asText(status.text || title || words("title")));
     set(part("bar"), { "data-tone": status.tone, "data-urgent": Boolean(clock?.urgent) });
     set(part("open-menu"), { hidden: !table && !title });
+    set(part("open-help"), { hidden: !table });
     const tab = words(me?.my_turn ? "title_my_turn" : "title");
     if (document.title !== tab) document.title = tab;
     const team = me?.team ?? table?.seats.find((seat) => seat.moving && !replay)?.team;

@@ -30,7 +30,8 @@ export function describeSpace({ board, table }, space) {
   if (cell === "*") return words("space_corner", { space });
   const card = cardName(SPACES[number][1]);
   const team = table?.teams[Number(cell)]?.name;
-  if (!team) return words("space", { space, card });
+  if (!team)
+    return words(board?.playable.includes(space) ? "space_held" : "space", { space, card });
   const key = board?.locked.includes(space) ? "space_locked" : "space_chip";
   return words(key, { space, card, team });
 }

@@ -75,7 +75,7 @@ export class Channel {
         if (response.ok) return;
         // Too long, or one too many: the person can do something about those.
         const explained = [413, 429].includes(response.status);
-        if (explained) this.settle({ refusal: (await response.json()).refusal });
+        if (explained) this.settle({ refusal: await response.text() });
         this.close();
       })
       .catch(() => this.close());

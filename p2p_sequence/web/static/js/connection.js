@@ -4,11 +4,12 @@ import { Channel } from "./channel.js";
 import { words } from "./given.js";
 import { updated } from "./model.js";
 import { pass } from "./pass.js";
+import { Tabs } from "./tabs.js";
 
 const RETRY_MS = [200, 500, 1000, 2000];
 
 /** @import { Model } from "./model.js" */
-/** @typedef {"live" | "cut-off" | "refused"} State */
+/** @typedef {"live" | "cut-off" | "refused" | "resting"} State */
 
 /**
  * The channel on which this page shows its pass, and so the one that carries its requests.
@@ -26,18 +27,25 @@ export class Connection {
     this.onState = onState;
     this.timer = 0;
     this.failures = 0;
-    // A browser's tabs share six connections to the laptop, and each channel holds one. When a tab
-    // in view finds none left, those out of view give theirs up until they are looked at again.
-    this.tabs = new BroadcastChannel("no connection left");
-    this.tabs.addEventListener("message", () => document.hidden && this.stop());
+    this.tabs = new Tabs(() => this.connect());
     // A phone that was locked may have lost its socket and been told nothing.
     document.addEventListener("visibilitychange", () => document.hidden || this.open());
-    addEventListener("online", () => this.open());
-    addEventListener("offline", () => this.retry());
+    addEventListener("pointerdown", () =>
+      this.tabs.mustRest ? this.open() : this.tabs.comeToTheFront(),
+    );
+    addEventListener("online", () => this.connect());
+    addEventListener("offline", () => this.retry("cut-off"));
   }
 
-  async open() {
+  /** Because the person has turned to this tab. */
+  open() {
+    this.tabs.comeToTheFront();
+    this.connect();
+  }
+
+  async connect() {
     this.stop();
+    if (this.tabs.mustRest) return this.onState("resting");
     if (!pass()) return this.onState("refused");
     let model = /** @type {Model} */ ({});
     const channel = new Channel((updates) => {
@@ -51,21 +59,20 @@ export class Connection {
     const answer = await channel.ask({ want: "models", pass: pass() });
     if (current !== channel) return;
     // Only a refusal from inside the channel is the laptop's word on the pass.
-    if (answer?.refusal && channel.isOpen) {
-      this.stop();
-      return this.onState("refused");
-    }
-    if (!answer && channel.outlet && !document.hidden) this.tabs.postMessage("");
+    if (answer?.refusal && channel.isOpen) return this.retry("refused");
     await channel.closed;
-    if (current === channel) this.retry();
+    if (current === channel) this.retry("cut-off");
   }
 
-  /** Also after the laptop has closed the table, since `resume` may open it again. */
-  retry() {
+  /**
+   * Also after the laptop has closed the table or opened another, since `resume` may bring it back.
+   * @param {State} state
+   */
+  retry(state) {
     this.stop();
-    this.onState("cut-off");
+    this.onState(state);
     const delay = RETRY_MS[Math.min(this.failures++, RETRY_MS.length - 1)];
-    this.timer = setTimeout(() => this.open(), delay);
+    this.timer = setTimeout(() => this.connect(), delay);
   }
 
   stop() {
@@ -79,10 +86,10 @@ export class Connection {
  * It is never sent a second time.
  * @template [Answer={}]
  * @param {object} content
- * @returns {Promise<Partial<Answer> & {refusal?: string}>}
+ * @returns {Promise<Partial<Answer> & {refusal?: string, unanswered?: true}>}
  */
 export async function request(content, channel = current) {
-  const answer = (await channel?.ask(content)) ?? { refusal: words("no_answer") };
+  const answer = (await channel?.ask(content)) ?? { refusal: words("no_answer"), unanswered: true };
   return /** @type {Partial<Answer> & {refusal?: string}} */ (answer);
 }
 

@@ -2,6 +2,7 @@
 
 import { art, fill, part, redraw, set, write } from "./dom.js";
 import { words } from "./given.js";
+import { hold, isHeld, release } from "./holding.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Model } from "./model.js" */
@@ -25,7 +26,12 @@ let opened = 0;
 
 set(fill(part("dialog-close"), art("close")), { "aria-label": words("close"), click: closeDialog });
 // The backdrop counts as the dialog itself; all of its inside is covered by its children.
-dialog.addEventListener("click", (event) => event.target === dialog && closeDialog());
+dialog.addEventListener(
+  "click",
+  ({ target }) => target !== dialog || isHeld(dialog) || closeDialog(),
+);
+// The Escape key closes it too.
+dialog.addEventListener("cancel", closeDialog);
 
 /** @param {Content} next */
 export function openDialog(next) {
@@ -34,13 +40,16 @@ export function openDialog(next) {
   write(part("dialog-title"), next.title);
   fill(part("dialog-foot"), next.foot);
   if (!dialog.open) dialog.showModal();
+  release(document.body);
+  hold(dialog);
   updateDialog(latest);
-  if (!next.fromEnd) body.scrollTop = 0;
+  body.scrollTop = next.fromEnd ? body.scrollHeight : 0;
   const field = next.fromEnd ? null : dialog.querySelector("input");
   (field ?? body).focus();
 }
 
 export function closeDialog() {
+  if (dialog.open) hold(document.body);
   dialog.close();
 }
 
@@ -56,6 +65,10 @@ export function updateDialog(model) {
   if (!dialog.open || !shown) return;
   const source = shown.source(model);
   if (source === undefined) return closeDialog();
-  const rebuilt = redraw(body, [opened, source], () => shown.body(model));
-  if (rebuilt && shown.fromEnd) body.scrollTop = body.scrollHeight;
+  // Somebody who has scrolled back to read is left there.
+  const { scrollTop, scrollHeight, clientHeight } = body;
+  const follows = shown.fromEnd && scrollHeight - scrollTop - clientHeight < 40;
+  if (redraw(body, [opened, source], () => shown.body(model))) {
+    body.scrollTop = follows ? body.scrollHeight : scrollTop;
+  }
 }

@@ -1,5 +1,7 @@
 // Builds elements. Strings only ever become text nodes, so nothing that a player types is markup.
 
+import { hold } from "./holding.js";
+
 /** @typedef {string | number | boolean | null | undefined} Value */
 /** @typedef {Record<string, Value | ((event: Event) => void)>} Attributes */
 /** @typedef {Node | string | false | null | undefined} Child */
@@ -30,8 +32,27 @@ export function set(node, attributes) {
  * @param {Child[]} children
  */
 export function fill(node, ...children) {
-  node.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+  const given = /** @type {(Node | string)[]} */ (children.filter(Boolean));
+  node.replaceChildren(...(node.localName === "bdi" ? given : given.map(isolated)));
   return node;
+}
+
+/** The blocks of Hebrew, Arabic and the other scripts that run from right to left. */
+const LEFTWARD =
+  "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefe\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]";
+const LEFTWARD_WORDS = new RegExp(`(${LEFTWARD}+(?:[ \\u200c\\u200d'"-]+${LEFTWARD}+)*)`, "u");
+
+/**
+ * A sentence with such names in it. Left alone, two of them would trade places with all between.
+ * @param {Node | string} child
+ * @returns {Node | string}
+ */
+function isolated(child) {
+  if (typeof child !== "string" || !LEFTWARD_WORDS.test(child)) return child;
+  const sentence = document.createElement("span");
+  const pieces = child.split(LEFTWARD_WORDS);
+  sentence.append(...pieces.map((piece, index) => (index % 2 ? html("bdi", {}, piece) : piece)));
+  return sentence;
 }
 
 /**
@@ -83,7 +104,7 @@ export function part(id) {
  * @param {string} text
  */
 export function write(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent !== text) fill(node, text);
 }
 
 /** @type {WeakMap<Element, string>} */
@@ -91,7 +112,8 @@ const drawnFrom = new WeakMap();
 
 /**
  * Rebuilds the children only if `source` has changed, so that news from the table does not take
- * away a button under a finger. When it does rebuild, the keyboard's focus keeps its place.
+ * away a button under a finger. When it does rebuild, the keyboard's focus keeps its place, and
+ * buttons that no longer mean the same are held.
  * @param {Element} node
  * @param {unknown} source everything that `build` reads
  * @param {() => Child[]} build
@@ -103,7 +125,13 @@ export function redraw(node, source, build) {
   drawnFrom.set(node, text);
   const buttons = () => [...node.querySelectorAll("button")];
   const focused = buttons().indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
+  const meaning = () =>
+    buttons()
+      .map((it) => `${it.textContent} ${it.dataset.subject}`)
+      .join();
+  const before = meaning();
   fill(node, ...build());
+  if (meaning() !== before) hold(node);
   if (focused >= 0) (buttons()[focused] ?? buttons().pop())?.focus();
   return true;
 }

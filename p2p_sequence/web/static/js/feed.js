@@ -13,12 +13,21 @@ import { toast } from "./toast.js";
 /** @import { Model, News } from "./model.js" */
 
 const LINES_IN_VIEW = 6;
+const LONGEST_TOAST = 66;
 
 /** @param {News} item */
-function line({ kind, text, tone }) {
+function line({ kind, text, tone, facts }) {
   const attributes = { "data-tone": tone, "data-kind": kind };
-  return html("p", attributes, ...(kind === "chat" ? [text] : withCards(text)));
+  if (kind !== "chat" || !facts.text) return html("p", attributes, ...withCards(text));
+  return html("p", attributes, text.slice(0, -facts.text.length), html("bdi", {}, facts.text));
 }
+
+/**
+ * Newest first, since layout.css stacks them upwards and leaves out whole lines that do not fit.
+ * @template Item
+ * @param {Item[]} items
+ */
+const latest = (items) => items.slice(-LINES_IN_VIEW).reverse();
 
 export class Feed {
   constructor() {
@@ -56,8 +65,8 @@ export class Feed {
     const before = this.model;
     this.model = model;
     set(part("open-chat"), { hidden: !model.table });
-    list(part("feed"), model.feed.slice(-LINES_IN_VIEW), line);
-    const moves = model.moves.slice(-LINES_IN_VIEW).map(({ seat, text }) => ({
+    list(part("feed"), latest(model.feed), line);
+    const moves = latest(model.moves).map(({ seat, text }) => ({
       team: model.table?.seats[seat]?.team ?? 0,
       text,
     }));
@@ -78,11 +87,17 @@ export class Feed {
     announcer.append(...[...moves, ...news].map(({ text }) => html("p", {}, text)));
     while (announcer.children.length > LINES_IN_VIEW) announcer.children[0].remove();
 
-    const latest = news[news.length - 1];
-    if (!latest || isShowing(this.chat)) return;
+    const loudest = news.filter((item) => item.tone !== "faint").pop();
+    if (!loudest || isShowing(this.chat)) return;
     if (news.some((item) => item.kind === "chat")) this.markUnread(true);
-    if (latest.tone !== "faint" && getComputedStyle(part("feed")).display === "none") {
-      toast(latest.text, "news");
-    }
+    if (getComputedStyle(part("feed")).display !== "none") return;
+    // A long line would cover the board, and the chat has all of it.
+    const letters = [...loudest.text];
+    toast(
+      letters.length > LONGEST_TOAST
+        ? `${letters.slice(0, LONGEST_TOAST).join("")}…`
+        : loudest.text,
+      "news",
+    );
   }
 }

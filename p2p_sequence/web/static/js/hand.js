@@ -13,12 +13,13 @@ export class HandView {
   /** @param {(index: number) => void} onTap */
   constructor(onTap) {
     this.onTap = onTap;
-    this.node = set(part("hand"), { "aria-label": words("hand") });
+    this.node = part("hand");
   }
 
   /** @param {Aim} aim */
   draw(aim) {
-    const { cards, covered } = aim.hand;
+    const { cards, covered, title } = aim.hand;
+    set(this.node, { "aria-label": title });
     const faces = [...cards.map((held) => held.card), ...Array(covered).fill(FACE_DOWN)];
     const buttons = list(this.node, faces, (card) => this.make(card));
     cards.forEach((held, index) => {

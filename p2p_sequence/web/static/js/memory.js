@@ -1,25 +1,33 @@
-// What this browser remembers. A private window may refuse, and then it lasts only for this page.
+// What this browser remembers.
+//
+// A browser may refuse to store anything. The tab's own history is the second place, and that at
+// least outlasts a reload.
 
-/** @type {Map<string, string>} */
-const forThisPage = new Map();
+/** @type {Record<string, string>} */
+const refused = history.state ?? {};
 
 /** @param {string} key */
 export function recall(key) {
+  const inThisTab = refused[key] ?? "";
   try {
-    return localStorage.getItem(key) ?? forThisPage.get(key) ?? "";
+    return localStorage.getItem(key) ?? inThisTab;
   } catch {
-    return forThisPage.get(key) ?? "";
+    return inThisTab;
   }
 }
 
 /**
  * @param {string} key
  * @param {string} value
+ * @returns whether it will outlast this tab
  */
 export function remember(key, value) {
   try {
     localStorage.setItem(key, value);
+    return true;
   } catch {
-    forThisPage.set(key, value);
+    refused[key] = value;
+    history.replaceState(refused, "");
+    return false;
   }
 }

@@ -1,14 +1,15 @@
 // The menu: every action and sheet that has no place of its own, and this browser's own settings.
 
 import { actionRow } from "./actions.js";
-import { alertsOn, toggleAlerts } from "./alerts.js";
+import { alertsOn, canBuzz, toggleAlerts } from "./alerts.js";
 import { openDialog } from "./dialog.js";
 import { html } from "./dom.js";
 import { words } from "./given.js";
 import { invitationCard } from "./invitation.js";
 import { actionsIn } from "./model.js";
+import { role } from "./pass.js";
 import { showPeople } from "./people.js";
-import { showHistory, showSheet } from "./sheets.js";
+import { showHistory, showSheet, showTrust } from "./sheets.js";
 
 /** @import { Model } from "./model.js" */
 
@@ -25,13 +26,18 @@ const actions = (model) =>
  */
 export function facts({ table, board }) {
   const piles = board && words("piles", { pile: board.pile, discards: board.discards.length });
-  return (board ? [table?.goal, piles] : [table?.description, table?.score]).filter(Boolean);
+  return (board ? [table?.goal, piles] : [table?.description]).filter(Boolean);
 }
 
 export function showMenu() {
   openDialog({
     title: words("menu"),
-    source: (model) => [actions(model), model.sheets.map((sheet) => sheet.title), facts(model)],
+    source: (model) => [
+      actions(model),
+      Boolean(model.me),
+      model.sheets.map((sheet) => sheet.title),
+      facts(model),
+    ],
     body,
   });
 }
@@ -40,7 +46,8 @@ export function showMenu() {
 function body(model) {
   /** @type {(label: string, click: () => void) => HTMLElement} */
   const button = (label, click) => html("button", { type: "button", click }, label);
-  const alertsLabel = () => words(alertsOn() ? "alerts_off" : "alerts_on");
+  const [off, on] = canBuzz() ? ["alerts_off", "alerts_on"] : ["sound_off", "sound_on"];
+  const alertsLabel = () => words(alertsOn() ? off : on);
   const alerts = button(alertsLabel(), () => {
     toggleAlerts();
     alerts.textContent = alertsLabel();
@@ -51,13 +58,23 @@ function body(model) {
       "div",
       { class: "tiles" },
       ...model.sheets.map((sheet) => button(sheet.title, () => showSheet(sheet))),
+      model.trust && button(words("who_knows"), showTrust),
       model.table && button(words("players"), showPeople),
       model.board && button(words("history"), showHistory),
       model.invitation && button(words("invite"), showInvitation),
     ),
     html("div", { class: "list" }, alerts, ...actions(model).map(actionRow)),
-    model.trust && html("p", { class: "trust" }, model.trust),
+    boardLink(model),
   ];
+}
+
+/**
+ * For a screen with no seat, which may be the television.
+ * @param {Model} model
+ */
+export function boardLink({ table, me }) {
+  const offered = role === "phone" && Boolean(table) && !me;
+  return offered && html("a", { href: "/board" }, words("use_as_board"));
 }
 
 function showInvitation() {

@@ -5,16 +5,18 @@
 /** @typedef {{n: number, seat: number, kind: string, card: string, text: string}} Played */
 /** @typedef {{number: number, name: string, score: number, out: boolean}} Team */
 /** @typedef {{card: string, text: string, tag: string, dead: boolean, new: boolean}} Held */
-/** @typedef {{cards: Held[], legal: Legal[], covered: number}} Hand */
+/** @typedef {{cards: Held[], legal: Legal[], covered: number, title?: string}} Hand */
+/** @typedef {{who: string, wins: number, team: number | null, note: string}} Standing */
 /** @typedef {Omit<Hand, "legal"> & {legal: (Legal & {spaces: (string | null)[]})[]}} SentHand */
 /** @typedef {{text: string, move: string | null}} Hint */
 /** @typedef {{left: number, total: number, urgent: boolean, text: string}} Clock */
-/** @typedef {{result: string, saving: string}} Ending */
+/** @typedef {{brief: string, saving: string}} Ending */
 /** @typedef {{heading: string, lines: string[], verbatim: boolean}} Section */
 /** @typedef {{name: string, title: string, sections: Section[]}} Sheet */
 /** @typedef {{address: string, code: string, qr: string[]}} Invitation */
 /** @typedef {{subject: string, text: string}} Prompt */
-/** @typedef {{number: number, kind: string, text: string, tone: string}} News */
+/** @typedef {{number: number, kind: string, text: string, tone: string, facts: Said}} News */
+/** @typedef {{text?: string}} Said */
 /** @typedef {{value: string, label: string}} Option */
 /** @typedef {{title: string, text: string, no: string, yes: string}} Confirmation */
 
@@ -43,7 +45,8 @@
  * @property {string[]} watchers
  * @property {string} words
  * @property {Line[]} notes
- * @property {string} score
+ * @property {Standing[]} score
+ * @property {string} queue
  */
 
 /**
@@ -137,13 +140,13 @@ export function blankModel(status, guidance = "") {
 }
 
 /**
- * updates.py sends the fields that changed, and sends moves that differ only in their space as one.
+ * updates.py sends what changed, and sends moves that differ only in their space as one.
  * @param {Model} model
  * @param {{hand?: SentHand | null}} update
  * @returns {Model}
  */
 export function updated(model, update) {
-  if (!update.hand) return { ...model, ...update };
+  if (!update.hand) return patched(model, update);
   const legal = update.hand.legal.flatMap(({ spaces, ...pattern }) =>
     spaces.map((space) => {
       const [move, label] = [pattern.move, pattern.label].map((text) =>
@@ -152,7 +155,26 @@ export function updated(model, update) {
       return { ...pattern, move, label, space };
     }),
   );
-  return { ...model, ...update, hand: { ...update.hand, legal } };
+  return patched(model, { ...update, hand: { ...update.hand, legal } });
+}
+
+/**
+ * An object's patch has its changed fields. In a list of objects, a number is an old one's index.
+ * @template Value
+ * @param {Value} old
+ * @param {unknown} patch
+ * @returns {Value}
+ */
+function patched(old, patch) {
+  if (!(old instanceof Object && patch instanceof Object)) return /** @type {Value} */ (patch);
+  const before = /** @type {Record<string, unknown>} */ (old);
+  if (Array.isArray(patch)) {
+    const isKept = (/** @type {unknown} */ item) =>
+      typeof item === "number" && before[item] instanceof Object;
+    return /** @type {Value} */ (patch.map((item) => (isKept(item) ? before[item] : item)));
+  }
+  const fields = Object.entries(patch).map(([name, value]) => [name, patched(before[name], value)]);
+  return { ...old, ...Object.fromEntries(fields) };
 }
 
 /**

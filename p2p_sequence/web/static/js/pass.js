@@ -20,7 +20,7 @@ export function keepToken(token) {
 export function takeTokenFromLink() {
   if (location.hash.length < 2) return;
   keepToken(location.hash.slice(1).replace(/[^\w-]/g, ""));
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(history.state, "", location.pathname);
 }
 
 /** It is "" if this browser has no token yet. */

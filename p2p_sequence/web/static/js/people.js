@@ -21,9 +21,19 @@ export function showPeople() {
 const strip = html("button", { type: "button", title: words("players"), click: showPeople });
 part("scores").append(strip);
 
+/** As in layout.css. */
+const ROOM_FOR_LISTS = matchMedia("(min-aspect-ratio: 6 / 5) and (min-height: 530px)");
+/** @type {Model} */
+let latest;
+ROOM_FOR_LISTS.addEventListener("change", () => drawPeople(latest));
+
 /** @param {Model} model */
 export function drawPeople(model) {
-  redraw(part("people"), source(model) ?? null, () => people(model));
+  latest = model;
+  // On a phone at a table the strip stands in for the lists, which change with every move.
+  if (!model.board || ROOM_FOR_LISTS.matches) {
+    redraw(part("people"), source(model) ?? null, () => people(model));
+  }
   const { teams = [], seats = [], target = 0 } = model.table ?? {};
   const pills = list(
     strip,
@@ -33,15 +43,14 @@ export function drawPeople(model) {
         "span",
         { "data-team": team.number, "data-out": team.out },
         chip(team.number),
-        html("bdi"),
+        html("span", { class: "name" }, html("bdi")),
         score(team, target),
       ),
   );
   pills.forEach((pill, team) => {
     const own = seats.filter((seat) => seat.team === team);
-    const mover = own.find((seat) => seat.moving);
-    set(pill, { "data-moving": Boolean(mover) });
-    write(pill.children[1], (mover ? [mover] : own).map((seat) => seat.name).join(", "));
+    set(pill, { "data-moving": own.some((seat) => seat.moving) });
+    write(pill.children[1].children[0], own.length === 1 ? own[0].name : teams[team].name);
   });
 }
 
@@ -78,7 +87,8 @@ function people(model) {
   });
   const names = table.watchers.join(", ");
   return [
-    html("div", { class: "teams", "data-crowded": table.seats.length > 6 }, ...teams),
+    html("div", { class: "teams" }, ...teams),
+    table.queue && html("p", { "data-tone": "warning" }, table.queue),
     names && html("p", { "data-tone": "faint" }, words("watchers", { names })),
   ];
 }

@@ -1,12 +1,13 @@
 // Making a move: the board, the hand, the caption that explains a tap, and the button that confirms.
 
-import { perform, send } from "./actions.js";
+import { act, perform } from "./actions.js";
 import { Aim } from "./aim.js";
 import { BoardView, describeSpace } from "./board.js";
 import { withCards } from "./cards.js";
 import { art, fill, html, part, redraw, set } from "./dom.js";
 import { words } from "./given.js";
 import { HandView } from "./hand.js";
+import { hold, release } from "./holding.js";
 import { actionNamed, blankModel } from "./model.js";
 import { toast } from "./toast.js";
 
@@ -21,6 +22,13 @@ export class Play {
      * @type {string | undefined}
      */
     this.sent = undefined;
+    /**
+     * The subject of a move that got no answer. The next model shows whether it was made.
+     * @type {string | undefined}
+     */
+    this.inDoubt = undefined;
+    /** Whether a hint has come since the last tap. */
+    this.hintIsNew = false;
     this.board = new BoardView((space) => this.picked(() => this.aim.pickSpace(space)));
     this.hand = new HandView((index) => this.picked(() => this.aim.pickCard(index)));
 
@@ -49,11 +57,25 @@ export class Play {
     const moved = model.replay?.at !== this.model.replay?.at || model.stage !== this.model.stage;
     this.model = model;
     if (actionNamed(model, "move")?.subject !== this.sent) this.sent = undefined;
+    if (this.inDoubt && actionNamed(model, "move")?.subject === this.inDoubt) {
+      toast(words("move_lost"), "alert");
+    }
+    this.inDoubt = undefined;
     if (moved) this.aim.clear();
     this.aim.follow(model.hand);
     const suggested = suggestion(model);
-    if (suggested && suggested !== before) this.aim.suggest(suggested);
+    if (suggested && suggested !== before) {
+      this.hintIsNew = true;
+      // The bulb may have been a slip of the finger that was going for the button beside it.
+      if (model.replay || !(this.aim.held || this.aim.space)) this.follow(suggested);
+    }
     this.draw();
+  }
+
+  /** @param {string} suggested */
+  follow(suggested) {
+    this.aim.suggest(suggested);
+    hold(part("controls"));
   }
 
   /** After the laptop was out of reach, the move that was sent may never have been made. */
@@ -72,6 +94,9 @@ export class Play {
    * @param {() => void} pick
    */
   picked(pick) {
+    this.hintIsNew = false;
+    // Whoever aims is looking, and may confirm at once.
+    for (const node of [document.body, part("controls")]) release(node);
     this.aimed(pick);
     if (!document.activeElement?.matches(":focus-visible:is([data-card], [data-space])")) return;
     const lit = this.aim.choices[0]?.space;
@@ -82,7 +107,7 @@ export class Play {
   askForHint() {
     const suggested = suggestion(this.model);
     const action = actionNamed(this.model, "hint");
-    if (suggested) this.aimed(() => this.aim.suggest(suggested));
+    if (suggested) this.aimed(() => this.follow(suggested));
     else if (action) perform(action);
   }
 
@@ -91,12 +116,13 @@ export class Play {
     const { move } = this.aim;
     if (!action || !move || this.sent !== undefined) return;
     this.sent = action.subject;
-    const answer = send(action, move.move);
+    const answer = act(action, move.move);
     if (this.confirm.matches(":focus-visible")) this.board.focus();
     this.aimed(() => this.aim.clear());
-    const refusal = await answer;
+    const { refusal, unanswered } = await answer;
     if (!refusal) return;
-    toast(refusal, "alert");
+    if (unanswered) this.inDoubt = action.subject;
+    else toast(refusal, "alert");
     this.aimed(() => this.forgetSent());
   }
 
@@ -105,7 +131,9 @@ export class Play {
     const mayMove = Boolean(actionNamed(model, "move")) && this.sent === undefined;
     this.board.draw(model, aim);
     this.hand.draw(aim);
-    set(part("bar"), { "data-my-turn": Boolean(model.me?.my_turn) && this.sent === undefined });
+    const myTurn = Boolean(model.me?.my_turn) && this.sent === undefined;
+    set(part("bar"), { "data-my-turn": myTurn });
+    set(part("frame"), { hidden: !myTurn });
 
     const next = words(aim.choices.length ? "pick_space" : "pick_card");
     const label = mayMove ? (aim.move?.label ?? next) : words("not_my_turn");
@@ -122,10 +150,10 @@ export class Play {
   caption() {
     const { model, aim } = this;
     const hint = model.hint ?? model.replay?.advice;
-    if (model.clock?.urgent && model.me?.my_turn) return { text: model.clock.text, tone: "alert" };
-    if (hint && (!hint.move || aim.suggested || !(aim.held || aim.space))) {
+    if (hint && (!hint.move || this.hintIsNew || aim.suggested || !(aim.held || aim.space))) {
       return { text: hint.text, tone: "good" };
     }
+    if (model.clock?.urgent && model.me?.my_turn) return { text: model.clock.text, tone: "alert" };
     if (aim.held) return { text: aim.held.text, tone: "plain" };
     if (aim.space) return { text: describeSpace(model, aim.space), tone: "plain" };
     return model.notice.text ? model.notice : model.guidance;

@@ -4,6 +4,7 @@ import { withCards } from "./cards.js";
 import { request } from "./connection.js";
 import { openDialog } from "./dialog.js";
 import { html } from "./dom.js";
+import { words } from "./given.js";
 import { toast } from "./toast.js";
 
 /** @import { Model, Section, Sheet } from "./model.js" */
@@ -33,5 +34,28 @@ export async function showHistory() {
   /** @type {Partial<Sheet> & {refusal?: string}} */
   const { title = "", sections = [], refusal } = await request({ want: "history" });
   if (refusal) return toast(refusal, "alert");
-  openDialog({ title, source: () => null, body: () => sections.map(sectionOf), fromEnd: true });
+  openDialog({ title, source: () => null, body: () => sections.map(sectionOf) });
+}
+
+/** @param {Model} model */
+const trust = (model) => ({ heading: words("who_knows"), lines: [model.trust], verbatim: false });
+
+export function showTrust() {
+  openDialog({
+    title: words("who_knows"),
+    source: (model) => model.trust,
+    body: (model) => [sectionOf({ ...trust(model), heading: "" })],
+  });
+}
+
+/** Behind `?`: the rules, and all that a player need not read to play. */
+export function showHelp() {
+  /** @param {Model} model */
+  const source = (model) => [
+    ...model.sheets
+      .filter((sheet) => ["rules", "table"].includes(sheet.name))
+      .flatMap((sheet) => sheet.sections),
+    trust(model),
+  ];
+  openDialog({ title: words("help"), source, body: (model) => source(model).map(sectionOf) });
 }

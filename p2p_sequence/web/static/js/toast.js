@@ -1,4 +1,4 @@
-// A line that shows for a few seconds: a refusal, or chat and news while the feed is out of sight.
+// One line over the page. News shows for a few seconds, and a refusal until the next tap or key.
 
 import { part, set, write } from "./dom.js";
 
@@ -11,5 +11,11 @@ let timer = 0;
 export function toast(text, tone) {
   write(set(part("toast"), { "data-tone": tone }), text);
   clearTimeout(timer);
-  timer = setTimeout(() => write(part("toast"), ""), 3000 + 40 * text.length);
+  if (tone !== "alert") timer = setTimeout(clear, 3000 + 40 * text.length);
 }
+
+function clear() {
+  write(part("toast"), "");
+}
+
+for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, clear);
