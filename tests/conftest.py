@@ -1,4 +1,5 @@
 import asyncio
+import gc
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,6 +16,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """All that has been imported stays, and looking through it again and again is slow."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_asyncio_loop_factories(item):

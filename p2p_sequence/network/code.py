@@ -27,6 +27,11 @@ def make_code() -> str:
     return "-".join(secrets.choice(WORDS) for _ in range(3))
 
 
+def is_for_phones(code: str) -> bool:
+    """Whether this looks like the pages' code, which the lobby shows beside the table's."""
+    return re.fullmatch(rb"\d{6}", normalise(code)) is not None
+
+
 def normalise(code: str) -> bytes:
     """Case, spaces and hyphens do not matter, nor do the dashes that editors make of hyphens."""
     # Under an ASCII locale, Python hands over the bytes of UTF-8 as surrogates.

@@ -71,7 +71,7 @@ class ShownSeat(Struct, frozen=True):
     mine: bool = False
     tag: str = ""
     """A word or two to go after the name: "you", "host", "bot", "on ada's computer"."""
-    state: Literal["", "ready", "away", "paused", "left", "swap?"] = ""
+    state: Literal["", "ready", "unready", "away", "paused", "left", "swap?"] = ""
     """Also the word to show."""
     description: str = ""
     """All of the above in one line."""

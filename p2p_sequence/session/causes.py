@@ -38,6 +38,10 @@ class EmptySeat(Failure):
     pass
 
 
+class CodeForPhones(Failure):
+    """What was given as an address is the six digits that only a browser takes."""
+
+
 class NotMySeat(Failure):
     """Another computer holds it."""
 

@@ -13,6 +13,7 @@ from p2p_sequence.session.events import (
     Readied,
     Renamed,
     SetupChanged,
+    TeamsChanged,
     VotesCast,
     WantsAnotherTeam,
 )
@@ -27,6 +28,10 @@ def between_plans(before: Plan, plan: Plan, me: bytes, removed: Collection[str])
     """`removed` are the names of those whom I have put out. A plan does not say."""
     yield from _people(before, plan, removed)
     yield from _computers(before, plan, me)
+    if before.terms == plan.terms:
+        were = _teams(before)
+        if moves := [it for it in _teams(plan).items() if were.get(it[0], it[1]) != it[1]]:
+            yield TeamsChanged(tuple(moves))
     if (before.terms, before.customs) != (plan.terms, plan.customs):
         came_or_went = len(_by_number(before)) != len(_by_number(plan))
         yield SetupChanged(by_itself=came_or_went and before.terms.players != plan.terms.players)
@@ -80,6 +85,10 @@ def _computers(before: Plan, plan: Plan, me: bytes) -> Iterator[Event]:
 
 def _by_number(plan: Plan) -> dict[tuple[bytes, int], Occupant]:
     return {(seat.computer, seat.number): seat for seat in plan.seats if seat and is_person(seat)}
+
+
+def _teams(plan: Plan) -> dict[str, int]:
+    return {it.name: n % plan.terms.teams for n, it in enumerate(plan.seats) if is_person(it)}
 
 
 def _lobby(before: LobbyView | None, lobby: LobbyView) -> Iterator[Event]:

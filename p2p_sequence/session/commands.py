@@ -221,7 +221,7 @@ def _in_the_lobby(command: Command, lobby: LobbyView) -> Failure | None:
         case ChangeTeam(player, wanted):
             if (at := lobby.place_of(player)) is None or (seat := lobby.seats[at]) is None:
                 return causes.NotSeated()
-            if wanted == seat.would_swap:
+            if wanted == (seat.would_swap or player in lobby.asking_to_move):
                 return causes.NoChange()
             about = lobby.seats, lobby.setup.settings.teams, at
             if wanted and place_on_next_team(*about) is None and not can_swap(*about):

@@ -70,6 +70,13 @@ class WantsAnotherTeam(Struct, frozen=True):
     name: str
 
 
+class TeamsChanged(Struct, frozen=True):
+    """At a table of the same size."""
+
+    moves: tuple[tuple[str, int], ...]
+    """The name of each who is on another team, and that team."""
+
+
 class ReadinessLapsed(Struct, frozen=True):
     """The terms or the teams are no longer those that this computer was ready for."""
 
@@ -184,6 +191,7 @@ Event: TypeAlias = (
     | Away
     | Readied
     | WantsAnotherTeam
+    | TeamsChanged
     | ReadinessLapsed
     | LetIn
     | WeResigned

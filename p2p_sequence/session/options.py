@@ -102,7 +102,8 @@ class Setup(Struct, frozen=True):
             if players >= min(seats, MAX_PLAYERS)
             and ("teams" in self.leeway or teams == self.settings.teams)
         )
-        return self.changed(players, teams, self.settings.rules)
+        same = players == self.settings.players
+        return self if same else self.changed(players, teams, self.settings.rules)
 
 
 def remember_setup(store: Store, setup: Setup, solo: bool) -> None:

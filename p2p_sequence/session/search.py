@@ -7,10 +7,11 @@ from contextlib import suppress
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import is_dialable, join_address, split_address
 from p2p_sequence.network.causes import NobodyThere, NoTableFound
+from p2p_sequence.network.code import is_for_phones
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.finder import knock
 from p2p_sequence.network.listing import Listing
-from p2p_sequence.session.causes import GameStillGoing, SeveralTables
+from p2p_sequence.session.causes import CodeForPhones, GameStillGoing, SeveralTables
 from p2p_sequence.session.nearby import Nearby
 from p2p_sequence.session.options import Options
 from p2p_sequence.storage.store import Store
@@ -31,6 +32,8 @@ async def find_table(options: Options, where: str | Listing | None, asker: Crede
         return where
     if where is None:
         return await _look_around(options, None, None if options.attended else options.wait)
+    if is_for_phones(where):
+        raise CodeForPhones
     try:
         host, port = split_address(where)
     except Failure:

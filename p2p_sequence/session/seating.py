@@ -187,7 +187,7 @@ class Seating:
 
     def _make_way(self, place: int, but: Sequence[int] = ()) -> None:
         """A bot that sits there moves, and leaves the table only if no other seat is empty."""
-        if self.seats[place] and (spare := [it for it in self.empty if it and it not in but]):
+        if self.seats[place] and (spare := [it for it in self.empty if it not in but]):
             self._exchange(place, spare[-1])
 
     def _on_one_team(self, computer: bytes, places: Sequence[int], more: int) -> list[int]:

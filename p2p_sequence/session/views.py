@@ -47,6 +47,8 @@ class LobbyView(Struct, frozen=True):
     """My index in `computers`."""
     party: frozenset[str] = frozenset()
     """The local players who have a seat, or have asked the host for one."""
+    asking_to_move: frozenset[str] = frozenset()
+    """At a guest, those whose wish for another team stands, whatever the host says of it."""
     addresses: tuple[str, ...] = ()
     """What to type after `join` if discovery fails, likeliest first."""
     code: str | None = None

@@ -40,6 +40,8 @@ async def attend(evening, games):
         if turn and model.action("move"):
             evening.act(OWNER, "move", value=str(choose(turn, "normal", 0, lambda: True)))
             turn = None
+        elif model.action("begin"):
+            evening.act(OWNER, "begin")
         elif played < games and model.action("rematch"):
             evening.act(OWNER, "rematch")
 

@@ -157,5 +157,12 @@ def test_on_a_hotspot_with_only_ipv6_a_phone_and_a_guest_get_in_by_it(evening):
     program = [*other.enter, sys.executable, "-m", "tests.e2e.phone", link, "Pia"]
     phone = evening.resources.enter_context(subprocess.Popen(program, cwd=ROOT))
     evening.resources.callback(phone.kill)
+    far = lan.computer(3)
+    far.set_up("ip address add fd00:8::3/64 dev eth0 nodad\nip route add fd00:7::/64 dev eth0")
+    laptop.set_up("ip route add fd00:8::/64 dev eth0")
+    call = f"__import__('http.client').client.HTTPConnection('{urlsplit(link).netloc}')"
+    fetch = f"call = {call}; call.request('GET', '/'); call.getresponse()"
+    tried = [each.run(f'{sys.executable} -c "{fetch}"') for each in (other, far)]
+    assert tried[0].returncode == 0 and re.search(b"Disconnected|Reset", tried[1].stderr)
     evening.start("bob", "join", urlsplit(link).netloc, on=other.enter)
     assert sorted(ada.expect("start")["names"]) == ["Pia", "ada", "bob"]

@@ -84,7 +84,8 @@ def test_a_winner_and_a_claimant_who_both_resume_end_up_at_one_table(evening):
     bob.hears("the table is yours now")
     ada = start(evening, "ada", "resume")
     ada.hears("Type rematch")
-    bob.hears("ada has the table")
+    # Each has opened a lobby, and which gives way depends on who calls first.
+    bob.hears("ada has the table|ada has sat down")
     for person in (ada, bob):
         person.type("rematch")
     for person in (ada, bob):
@@ -106,6 +107,8 @@ def test_a_host_that_is_killed_in_its_first_lobby_hosts_again_and_is_offered_it(
     ada.type(ada.hears(r"(\d)\. Return to the table")[1])
     assert ada.hears(LINK)[1] == link
     ada.type("bots")
+    ada.hears("Type begin")
+    ada.type("begin")
     for person in (ada, bob):
         person.hears("You were dealt")
     assert bob.told("different key") == []

@@ -124,5 +124,7 @@ async def test_a_guest_outlasts_a_drop_of_the_tunnel_that_it_joined_through(even
     assert not bob.gone, bob
     async with tunnel:
         ada.type("bots")
+        await hears(ada, "Type begin")
+        ada.type("begin")
         for person in (ada, bob):
             await hears(person, "You were dealt")

@@ -34,7 +34,7 @@ def test_people_arrive_late_leave_early_dawdle_and_come_back(evening):
         evening.resources.enter_context(phone)
         evening.resources.callback(phone.kill)
         owner.hears("Type approve or decline")
-        owner.type("approve")
+        owner.type("approve yes")
 
     # Four start, and one of them sleeps in the lobby.
     ada = start("ada", "host", "--players", 4, "--sequences", 2, "--clock", 5)

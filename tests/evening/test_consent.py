@@ -12,7 +12,8 @@ from p2p_sequence.session.commands import Ready, Stand
 from p2p_sequence.session.lobby.consent import MOST_PEOPLE, Consent
 from p2p_sequence.session.lobby.guest import GuestLobby
 from p2p_sequence.session.lobby.guest_list import GuestList
-from p2p_sequence.wire.lobby import Start2
+from p2p_sequence.session.lobby.host import HostLobby
+from p2p_sequence.wire.lobby import Start2, Unsettled
 from tests.evening.test_returning import change_table, told
 
 
@@ -120,22 +121,75 @@ async def test_a_partner_who_is_moved_is_known_by_either_name_or_number(consent,
 
 async def test_asking_for_another_team_agrees_to_one_move(consent):
     bobs, plan = consent
-    bobs.ask_to_move(plan.seats[1].number, wanted=True)
+    bobs.moving.add(plan.seats[1].number)
     assert bobs.covers(reseated(plan, 0, None, 1, 3))
     assert not bobs.covers(reseated(plan, 0, 1, None, 3))
 
 
-async def test_a_wish_that_is_taken_back_agrees_to_nothing(consent):
-    bobs, plan = consent
-    for wanted in (True, False):
-        bobs.ask_to_move(plan.seats[1].number, wanted)
-    assert not bobs.covers(reseated(plan, 0, None, 1, 3))
+@pytest.mark.parametrize("ended_by", ["taking it back", "a crash of the host", "the host's word"])
+async def test_a_wish_that_has_ended_agrees_to_nothing(town, ended_by):
+    ada, bob, *_ = await table_of_four(town)
+    await bob.do("team")
+    if ended_by == "taking it back":
+        await bob.do("keep_team")
+    elif ended_by == "a crash of the host":
+        await ada.crash()
+        ada = ada.again(eager=False).start()
+        await asyncio.sleep(10)
+    else:
+        ada._context.scene._sitting.session.machine.stage._seating.change_team(1, wanted=False)
+        await asyncio.sleep(3)
+    await ada.do("swap", "2", seat=1)
+    assert len(told(bob, "not_ready")) == 1
+
+
+async def test_a_wish_can_be_taken_back_though_the_host_never_owns_to_it(town):
+    send = HostLobby._send
+
+    def hide_wishes(self, key, *messages):
+        send(self, key, *(it for it in messages if not isinstance(it, Unsettled)))
+
+    ada, bob, *_ = await table_of_four(town)
+    with patch.object(HostLobby, "_send", hide_wishes):
+        await bob.do("team")
+        await bob.do("keep_team")
+        await ada.do("swap", "2", seat=1)
+    assert len(told(bob, "not_ready")) == 1
+
+
+async def test_a_wish_outlasts_saying_ready(town):
+    _, bob, cy, _ = await table_of_four(town)
+    for action in ("team", "unready", "ready"):
+        await bob.do(action)
+    await cy.do("team")
+    assert (bob.model(OWNER).me.team, told(bob, "not_ready")) == (0, [])
+
+
+async def test_a_host_whose_partner_is_swapped_after_it_began_must_begin_again(town):
+    ada, bob, cy, di = await table_of_four(town)
+    await bob.do("unready")
+    await ada.do("begin")
+    for guest in (bob, cy):
+        await guest.do("team")
+    for guest in (bob, di):
+        await guest.do("ready")
+    await asyncio.sleep(5)
+    assert (ada.stage(OWNER), len(told(ada, "not_ready"))) == ("lobby", 1)
+    await ada.do("begin")
+    await ada.reaches("game")
+
+
+async def test_a_swap_is_not_agreed_to_for_one_of_mine_who_stays_behind(consent):
+    _, plan = consent
+    ada, bob, cy, di = plan.seats
+    plan = replace(plan, seats=(ada, bob, cy, replace(di, computer=bob.computer, number=99)))
+    assert not Consent(bob.computer, plan, [bob.number]).covers(reseated(plan, 0, 2, 1, 3))
 
 
 @pytest.mark.parametrize(("order", "covered"), [((0, 2, 1, 3), True), ((3, 2, 1, 0), False)])
 async def test_asking_for_another_team_agrees_to_a_swap_and_to_no_more(consent, order, covered):
     bobs, plan = consent
-    bobs.ask_to_move(plan.seats[1].number, wanted=True)
+    bobs.moving.add(plan.seats[1].number)
     assert bobs.covers(reseated(plan, *order)) == covered
 
 

@@ -3,8 +3,12 @@
 import asyncio
 
 import pytest
+from msgspec.structs import replace
 
 from p2p_sequence.presenter.viewer import OWNER, SHARED_SCREEN, phone
+from p2p_sequence.rules.settings import Settings
+from p2p_sequence.session.causes import CodeForPhones
+from p2p_sequence.session.options import LEEWAY, Setup
 from tests.presenter.evenings import NEARLY, settle
 from tests.presenter.looking import (
     awake,
@@ -103,6 +107,7 @@ async def test_a_person_must_be_ready_again_for_a_table_that_has_grown(begin):
     await company.arrive("cy")
     await do(evening, OWNER, "begin")
     assert evening.model(OWNER).status.text == "Waiting for bob to be ready."
+    assert evening.model(OWNER).table.seats[1].state == "unready"
     await company.arrive("di")
     await bob.do("ready")
     assert bob.model(OWNER).status.text == "Waiting for the host to begin."
@@ -161,6 +166,7 @@ async def test_at_a_full_table_two_people_swap_when_both_have_asked(begin):
     assert cy.model(OWNER).action("team").label == "Swap with di"
     await cy.do("team")
     assert teams(evening) == [["ada", "di"], ["bob", "cy"]]
+    assert "di is now on Blue. cy is now on Green." in told(cy)
     assert not told(cy, kind="not_ready") and "keep_team" not in names(di)
 
 
@@ -268,3 +274,56 @@ async def test_the_score_goes_by_team_until_the_teams_change(begin):
     await do(evening, OWNER, "lobby")
     await do(evening, OWNER, "swap", "2", seat=1)
     assert wins(evening) == {"ada and cy": 1}
+
+
+def test_a_table_that_keeps_its_size_keeps_its_terms_whatever_was_left_open():
+    setup = replace(Setup.usual(Settings.choose(6, target=1)), leeway=LEEWAY)
+    assert setup.fitting(5) == setup
+
+
+async def test_a_guest_knows_whether_the_table_grows_across_a_broken_link(begin):
+    evening, company = await begin(guests=["bob"], grows=True)
+    bob = company["bob"]
+    for size, has_room in ((None, True), ("2/2", False)):
+        bob.go_offline()
+        await asyncio.sleep(15)
+        if size:
+            await change_table(evening, players=size)
+        bob.go_online()
+        await asyncio.sleep(15)
+        assert ("sit" in names(bob, awake(bob, "eve"))) == has_room
+
+
+async def test_a_removed_phone_that_waits_for_a_seat_still_needs_approval(begin):
+    evening, company = await begin(players=3, guests=["bob"], target=1, **NEARLY)
+    cy = await seated_phone(evening, "cy")
+    await do(evening, OWNER, "unseat", seat=2)
+    await do(evening, cy, "queue", "cy")
+    await company.play_out()
+    assert "whose phone you removed" in evening.model(OWNER).prompts[0].text
+    assert evening.model(cy).me is None
+
+
+async def test_only_so_many_wait_for_a_seat(begin):
+    evening, _ = await begin()
+    for number in range(12):
+        await do(evening, awake(evening, number), "queue", "eve")
+    assert "Too many" in str(refusal(evening, awake(evening, "last"), "queue", value="eve"))
+
+
+async def test_the_owner_is_shown_the_way_on_when_the_movers_phone_has_gone(begin):
+    evening, company = await begin(guests=[])
+    cy = phone("secret")
+    close_the_page = evening.attach(cy, lambda: None)
+    await do(evening, cy, "sit", "cy")
+    await company.advance()
+    close_the_page()
+    model = evening.model(OWNER)
+    assert "the menu can remove them" in model.guidance.text
+    assert model.action("unseat").place == "menu" and not model.action("nudge")
+
+
+async def test_the_phones_code_is_not_dialled_as_an_address(town):
+    bob = town.computer("join", where="681 823").start()
+    await asyncio.wait([bob.task])
+    assert isinstance(bob.task.exception(), CodeForPhones)

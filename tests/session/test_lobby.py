@@ -342,6 +342,16 @@ def test_a_guest_keeps_nothing_of_an_unsettled_but_the_terms_and_people_that_it_
     assert not any(seat and seat.would_swap for seat in lobby.seats)
 
 
+def test_a_flood_of_second_thoughts_is_limited_like_any_other_change():
+    room = Room(arranges=True)
+    for name in ("bob", "cy", "di"):
+        room.join(name)
+    room.host.receive(BOB, SwitchTeam(number_of("bob")), *[KeepTeam(0)] * CHANGE_RATE[1])
+    room.host.receive(BOB, KeepTeam(number_of("bob")))
+    room.settle()
+    assert room.host.machine.view().lobby.seats[1].would_swap
+
+
 def test_changing_team_takes_an_empty_seat_or_a_bots_but_never_a_persons():
     room = Room(arranges=True)
     bob, *_ = (room.join(name) for name in ("bob", "cy", "di"))

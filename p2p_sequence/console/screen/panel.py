@@ -13,7 +13,7 @@ from p2p_sequence.presenter.wording.headings import GAMES_WON
 
 RING_ROWS = 7
 STATE_STYLES = {"ready": "good", "swap?": "key"} | dict.fromkeys(
-    ("away", "paused", "left"), "warning"
+    ("unready", "away", "paused", "left"), "warning"
 )
 
 

@@ -46,7 +46,10 @@ def _with_a_hand(sitting: Sitting, table: Snapshot, viewer: Viewer, seat: int) -
         yield from offer(commands.TakeHint(seat), "hint", words, ask, place="main")
     if takes_turns(view, person) and not turns.is_covered(person, seat):
         yield allow("cover", labels.COVER, turns.cover)
-    if table.game.mover not in seats_of(view, viewer):
+    mover = view.seated.get(table.game.mover)
+    if table.game.mover not in seats_of(view, viewer) and not sitting.is_asleep(
+        mover.id if mover else None
+    ):
         words = labels.nudge(table.players[table.game.mover].name)
         yield from offer(commands.Nudge(view.seated[seat].id), "nudge", words)
 

@@ -26,11 +26,13 @@ def allowed(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Iterator[Allow
             yield from offer(Rest(player.id, False), "take_back", back, place="main")
             yield from offer(Stand(player.id), "give_up_seat", labels.give_up_seat(whose))
         elif viewer.role == "owner" and player.kind == "phone":
+            holds_up = seat == table.game.mover and sitting.is_asleep(player.id)
+            place = "menu" if holds_up else "seat"
             words, put_out = (
                 labels.unseat(player.name),
                 partial(sitting.requests.put_out, player.id),
             )
-            yield from offer(Stand(player.id), "unseat", words, put_out, place="seat")
+            yield from offer(Stand(player.id), "unseat", words, put_out, place=place)
     if not mine:
         yield from without_one(sitting, viewer)
 

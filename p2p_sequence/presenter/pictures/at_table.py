@@ -208,6 +208,8 @@ def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer, hand: View | No
         if table.droppable:
             sentences.append(votes.about_the_vote(table, owner))
         return Line(" ".join(sentences), "warning")
+    if table.activity == "moving" and _asleep(sitting, mover := table.game.mover):
+        return Line(status.while_asleep(table.players[mover].name, owner), "warning")
     if seat is None:
         return Line(_without_a_seat(sitting, table, viewer), "faint")
     if turns.is_covered(viewer.person, seat):

@@ -60,8 +60,10 @@ def _state(sitting: Sitting, lobby: LobbyView, seat: SeatView | None) -> str:
     if seat.would_swap:
         return "swap?"
     wished = seat.player is not None and person_of(seat.player) in sitting.rematch.wishes
+    if sitting.view.score.games:
+        return "ready" if computer.ready or wished else ""
     # Before the first game everyone is ready on arrival, which is not worth a word.
-    return "ready" if sitting.view.score.games and (computer.ready or wished) else ""
+    return "" if computer.ready or seat.computer == 0 else "unready"
 
 
 def _guidance(sitting: Sitting, lobby: LobbyView, viewer: Viewer, seated: bool) -> str:

@@ -37,8 +37,8 @@ def despite(words: Words, sleepers: Sequence[str], left_out: Sequence[str]) -> W
     """For what starts a game. It asks first if a phone is away, or somebody has no seat."""
     sentences = []
     if sleepers:
-        sentences.append(f"The game will wait for {listed(sleepers)}, with no page open.")
-        sentences.append("Wake each phone, or remove it in the lobby.")
+        sentences.append(f"The game will wait for {listed(sleepers)} to open the page again.")
+        sentences.append("If somebody has gone home, remove them in the lobby first.")
     if left_out:
         sentences.append(f"There is no seat for {listed(left_out)}, unless the table is changed.")
     if not sentences:

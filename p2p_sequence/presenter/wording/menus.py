@@ -1,9 +1,9 @@
 """The words of the menu, the list of tables, the setup form and the questions."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
+from p2p_sequence.network.code import is_for_phones
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter.wording.labels import Words
 from p2p_sequence.presenter.wording.phrases import counted, describe_table, few_names, plain_text
@@ -96,7 +96,7 @@ def return_or_not(in_a_game: bool, hosting: bool) -> tuple[str, str]:
 
 
 def wrong_code(typed: str) -> str:
-    if re.fullmatch(r"\d{3}\W?\d{3}", typed.strip()):
+    if is_for_phones(typed):
         return "Six digits are the code for phones. The host's screen has another for computers."
     return "That code is not this table's."
 

@@ -99,6 +99,8 @@ def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Tol
             yield Told("queue", telling.awaits_a_seat(name), life="passing")
         case session.WantsAnotherTeam(name):
             yield Told("swap", telling.wants_another_team(name), life="passing")
+        case session.TeamsChanged(moved):
+            yield _note("teams", telling.teams_changed(moved))
         case session.Listening():
             yield _lines("listening")
         case session.Seated(_, player):

@@ -16,6 +16,7 @@ A_COMPUTER_KNOWS = "A computer knows the hands of all the seats that it holds."
 
 _STATES = {
     "ready": "{}, ready",
+    "unready": "{}, not ready",
     "away": "{}, away",
     "paused": "{}, stopped for now",
     "left": "{}, who has left",

@@ -193,6 +193,12 @@ def phone_asleep(name: str) -> str:
     return f"Waiting for {name}, whose phone is asleep."
 
 
+def while_asleep(name: str, owner: bool) -> str:
+    if owner:
+        return f"If {name} has gone, the menu can remove them, and a bot then plays the seat."
+    return f"{name} can open the page again, or the laptop can give the seat to a bot."
+
+
 def covered(name: str, to_move: bool) -> str:
     if to_move:
         return f"Pass the keyboard to {name}. The hand stays covered until they ask to see it."

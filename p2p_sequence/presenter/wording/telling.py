@@ -7,7 +7,7 @@ from p2p_sequence.presenter.facts import SeatRequest
 from p2p_sequence.presenter.serving import Links
 from p2p_sequence.presenter.whose import holder_of
 from p2p_sequence.presenter.wording.moves import spelled
-from p2p_sequence.presenter.wording.phrases import counted, listed
+from p2p_sequence.presenter.wording.phrases import counted, listed, team_name
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.rules.cards import Card, rank
 from p2p_sequence.rules.cut import Cut
@@ -88,6 +88,12 @@ def table_fitted(description: str) -> str:
 
 def wants_another_team(name: str) -> str:
     return f"{name} would like to swap with somebody on another team."
+
+
+def teams_changed(moves: Sequence[tuple[str, int]]) -> str:
+    if len(moves) > 2:
+        return "The teams have changed."
+    return " ".join(f"{name} is now on {team_name(team)}." for name, team in moves)
 
 
 def awaits_a_seat(name: str) -> str:

@@ -1,4 +1,6 @@
-"""What the people at a guest's computer were ready for, so that it signs nothing else."""
+"""What the people at a computer were ready for, so that it signs nothing else."""
+
+from collections.abc import Iterable
 
 from p2p_sequence.session.seating import is_person
 from p2p_sequence.wire.lobby import Plan
@@ -14,20 +16,17 @@ class Consent:
     A person who joins is ready for the first plan that they are shown.
     """
 
-    def __init__(self, me: bytes, plan: Plan | None) -> None:
+    def __init__(self, me: bytes, plan: Plan | None, moving: Iterable[int] = ()) -> None:
         self._me = me
         self._terms: tuple[Terms, Customs] | None = None
         self._teams: dict[tuple[bytes, int | str], int] = {}
         """Each person's, by their computer and their number, and again by their name."""
         self._mine: dict[int, int] = {}
         """Each of my players' last team, since a plan could leave one out to hide a change."""
-        self._moving: set[int] = set()
+        self.moving = set(moving)
+        """The numbers of my players who have asked for another team, and so agree to one move."""
         if plan:
             self.covers(plan)
-
-    def ask_to_move(self, number: int, wanted: bool) -> None:
-        """This player of mine has asked for another team, and so agrees to the next one."""
-        self._moving = self._moving | {number} if wanted else self._moving - {number}
 
     def covers(self, plan: Plan) -> bool:
         """False once the terms change, or one of mine changes team, or anyone's partners do."""
@@ -42,8 +41,8 @@ class Consent:
             marks = (it.computer, it.number), (it.computer, it.name)
             were = {self._teams.get(mark, team) for mark in marks} - {team}
             self._teams |= dict.fromkeys(marks, team)
-            if were and it.computer == self._me and it.number in self._moving:
-                self._moving.remove(it.number)
+            if were and it.computer == self._me and it.number in self.moving:
+                self.moving.remove(it.number)
                 swaps += (({team}, left) for left in were if left not in mine)
             elif it.computer != self._me and (were, team) in swaps:
                 swaps.remove((were, team))

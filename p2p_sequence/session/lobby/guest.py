@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.network.addresses import join_address
+from p2p_sequence.network.addresses import is_loopback, join_address
 from p2p_sequence.network.causes import refusal, unreachable
 from p2p_sequence.network.routes import Call
 from p2p_sequence.rate_limit import RateLimit
@@ -72,6 +72,8 @@ class GuestLobby(Lobby):
         """Where my link leads, while there is one."""
         self._seen = self._since = here.now
         self._heard = False
+        self._is_first_plan = True
+        """On this link."""
         self._redials = REDIALS
         self._sent: Party | None = None
         self._asked: set[Party] = set()
@@ -95,15 +97,26 @@ class GuestLobby(Lobby):
 
     def view(self) -> LobbyView | None:
         view, known = super().view(), self._state.addresses.get(self._host, [])
-        addresses = tuple(join_address(*each) for each in known[:1])
+        # A host that I reach by loopback is at this computer's own address.
+        mine = self._here.addresses[:1]
+        addresses = tuple(
+            join_address(mine[0] if mine and is_loopback(host) else host, port)
+            for host, port in known[:1]
+        )
+        asking = frozenset(it for n, it in self._state.party.items() if n in self._consent.moving)
         heard = self._welcome or bool(view and view.holds_seats)
         return view and replace(
-            view, addresses=addresses, code=self._code, connected=self._connected, may_chat=heard
+            view,
+            addresses=addresses,
+            code=self._code,
+            connected=self._connected,
+            may_chat=heard,
+            asking_to_move=asking,
         )
 
     def do(self, command: commands.Command) -> None:
         if command == commands.Ready(True):
-            self._consent = Consent(self._key, self.saved.plan)
+            self._consent = Consent(self._key, self.saved.plan, self._consent.moving)
         super().do(command)
 
     def links(self) -> Mapping[bytes, Call | None]:
@@ -130,7 +143,9 @@ class GuestLobby(Lobby):
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
         self._refusing_since.clear()
         self._remote, self._sent = remote[: ADDRESS.most], None
-        self._receive(Unsettled())
+        self._is_first_plan = True
+        # The host may have started again, and forgotten who had asked for another team.
+        self._consent.moving.clear()
         self._tell_changes()
         self._send(self._host, *self._remarks)
 
@@ -198,7 +213,7 @@ class GuestLobby(Lobby):
             self._send(self._host, party)
 
     def _change_team(self, number: int, wanted: bool) -> None:
-        self._consent.ask_to_move(number, wanted)
+        (self._consent.moving.add if wanted else self._consent.moving.discard)(number)
         self._send(self._host, SwitchTeam(number) if wanted else KeepTeam(number))
 
     def _send_chat(self, number: int | None, text: str) -> None:
@@ -217,11 +232,14 @@ class GuestLobby(Lobby):
             case Plan():
                 check_plan(message, self._host, self._key, self._asked)
                 self._seen, self._heard = self._here.now, True
+                if self._is_first_plan:
+                    self._is_first_plan = False
+                    self._take_note_of(Unsettled())
                 self._show(message)
                 self._reconsider(message)
                 self._take_hearsay()
-            case Unsettled(leeway, would_swap):
-                self._state.leeway, self._would_swap = LEEWAY.intersection(leeway), would_swap
+            case Unsettled():
+                self._take_note_of(message)
             case Welcome():
                 if plan and not (self._welcome or self._state.party or self._state.code):
                     self._here.events.append(LetIn())
@@ -258,14 +276,23 @@ class GuestLobby(Lobby):
             case Leave():
                 self.gone(self._host)
 
+    def _take_note_of(self, unsettled: Unsettled) -> None:
+        """A wish that the host no longer lists has ended, and agrees to nothing."""
+        ended = set(self._would_swap) - set(unsettled.would_swap)
+        self._consent.moving -= {n for n, place in self._places().items() if place in ended}
+        self._would_swap = unsettled.would_swap
+        self._state.leeway = LEEWAY.intersection(unsettled.leeway)
+
     def _reconsider(self, plan: Plan) -> None:
         """The host hears of it before my answer to the ping that would start the game."""
         if not self._state.party:
             self._consent = Consent(self._key, plan)
-        elif self._here.options.asks and self.saved.ready and not self._consent.covers(plan):
-            self.saved.ready = False
-            self._here.events.append(ReadinessLapsed())
-            self._tell_changes()
+        elif not self._consent.covers(plan):
+            self._consent = Consent(self._key, plan)
+            if self._here.options.asks and self.saved.ready:
+                self.saved.ready = False
+                self._here.events.append(ReadinessLapsed())
+                self._tell_changes()
 
     def _may_open_later(self, table: bytes) -> bool:
         """Whether a computer that is still at this game could yet have a lobby for me."""

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from p2p_sequence.network.addresses import join_address
 from p2p_sequence.network.routes import Call
 from p2p_sequence.session import commands
+from p2p_sequence.session.events import ReadinessLapsed
 from p2p_sequence.session.lobby.checks import charter_of
 from p2p_sequence.session.lobby.common import CHAT_BACKLOG, Agreed, Lobby
+from p2p_sequence.session.lobby.consent import Consent
 from p2p_sequence.session.lobby.guest_list import Company, Guest, GuestLink, GuestList, tidy_party
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.people import unused_name
@@ -79,6 +81,8 @@ class HostLobby(Lobby):
         self._chat: deque[Overheard] = deque(maxlen=CHAT_BACKLOG)
         self._next_ping = here.now + PING
         self._roll_called = False
+        self._consent: Consent | None = None
+        """None after a command, since what is done at this computer needs no agreeing to."""
         party = list(self._state.party.items())
         self._state.party = dict(party[: self._seating.room_for(self._key)])
         self._tell_changes()
@@ -213,7 +217,9 @@ class HostLobby(Lobby):
         )
 
     def do(self, command: commands.Command) -> None:
-        seating = self._seating
+        # What a guest has just changed is weighed first, or this command would seem to accept it.
+        self._publish()
+        seating, self._consent = self._seating, None
         match command:
             case commands.Swap(first, second):
                 seating.swap(first, second)
@@ -332,9 +338,6 @@ class HostLobby(Lobby):
         """Tell each guest the score, the plan and the chat, once on each link."""
         state, guests, now = self._state, self._guests, self._here.now
         saved, seating = self.saved, self._seating
-        resized = saved.plan and len(saved.plan.seats) != len(seating.seats)
-        if resized and self._here.options.asks and state.port is not None:
-            saved.arranging = True
         saved.arranged, state.leeway = seating.arranged, seating.setup.leeway
         self._would_swap = seating.would_swap
         unsettled = Unsettled(tuple(sorted(state.leeway)), tuple(sorted(self._would_swap)))
@@ -348,6 +351,9 @@ class HostLobby(Lobby):
             tuple(guest.member(now) for guest in guests.watchers),
             tuple(self._seating.seats),
         )
+        if self._must_begin_again(plan):
+            saved.arranging = True
+            plan = replace(plan, members=(replace(me, ready=False), *plan.members[1:]))
         if plan != self.saved.plan:
             self._roll_called = False
         self._show(plan)
@@ -362,6 +368,18 @@ class HostLobby(Lobby):
             link.told, link.told_games, link.told_unsettled = plan, state.score.games, unsettled
             self._share_chat(guest)
         return plan
+
+    def _must_begin_again(self, plan: Plan) -> bool:
+        """A person who hosts begins any game at a new size, and signs only what they began."""
+        before = self.saved.plan
+        if not (before and self._here.options.asks and self._state.port is not None):
+            return False
+        if self._consent is None or not self._has_begun:
+            self._consent = Consent(self._key, plan)
+        elif not self._consent.covers(plan):
+            self._here.events.append(ReadinessLapsed())
+            return True
+        return len(before.seats) != len(plan.seats)
 
     @property
     def _has_begun(self) -> bool:

@@ -126,5 +126,5 @@ def _has_desktop() -> bool:
 
 
 def _arrivals(model: Model) -> str:
-    names = [seat.name for seat in model.table.seats if seat.kind == "phone"] if model.table else []
-    return f"On phones: {', '.join(names)}" if names else ""
+    names = [seat.name for seat in model.table.seats if seat.name] if model.table else []
+    return f"At the table: {', '.join(names)}" if names else ""

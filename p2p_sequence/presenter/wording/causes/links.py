@@ -32,7 +32,7 @@ _REFUSALS = {
     ),
     "no code": (
         "That table has no code, so it may not be the one that you meant.",
-        "Check with the host, and leave out --code to join it all the same.",
+        "Leave out --code to join it all the same: a code of six digits is only for phones.",
     ),
     "name": ("That table takes no name that shows nothing.", "Choose another with --name."),
     "crowded": ("That table has as many watchers as it can take.", "Try again when one has gone."),

@@ -20,6 +20,10 @@ _PLAIN: dict[type[Failure], tuple[str, str]] = {
     causes.NoChange: ("That would change nothing.", ""),
     causes.NoSuchSeat: ("This table has no such seat.", ""),
     causes.EmptySeat: ("That seat is empty.", ""),
+    causes.CodeForPhones: (
+        "Six digits are the code for phones.",
+        "A computer joins by the address beside it, such as 192.168.1.20:8052.",
+    ),
     causes.NotMySeat: ("This computer does not hold that seat.", ""),
     causes.SeatTaken: ("Somebody is playing that seat.", ""),
     causes.OwnPlayer: ("That player sits at this computer.", "They can stand up instead."),

@@ -23,7 +23,7 @@ function line({ kind, text, tone, facts }) {
 }
 
 /**
- * Newest first, since layout.css stacks them upwards and leaves out whole lines that do not fit.
+ * Newest first. At a table, layout.css stacks them upwards and leaves out lines that do not fit.
  * @template Item
  * @param {Item[]} items
  */
@@ -90,7 +90,9 @@ export class Feed {
     const loudest = news.filter((item) => item.tone !== "faint").pop();
     if (!loudest || isShowing(this.chat)) return;
     if (news.some((item) => item.kind === "chat")) this.markUnread(true);
-    if (getComputedStyle(part("feed")).display !== "none") return;
+    // In a lobby the feed may be below the fold, or behind the buttons at the foot.
+    const { top, height } = part("feed").getBoundingClientRect();
+    if (height && top < 0.75 * innerHeight) return;
     // A long line would cover the board, and the chat has all of it.
     const letters = [...loudest.text];
     toast(
