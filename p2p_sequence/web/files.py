@@ -14,6 +14,11 @@ from p2p_sequence.rules.board import LAYOUT, NAMES
 PAGES = ("/", "/board", "/mine")
 """One document serves a phone, the shared screen and the owner. It looks at its own path."""
 
+_STYLES = (
+    *("base", "board", "hand", "bar", "people", "panels", "welcome", "dialog"),
+    *("layout", "shared-screen"),
+)
+"""They are sent as one file, in this order."""
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
@@ -28,6 +33,7 @@ def load_files() -> dict[str, File]:
     texts = dict(_walk(resources.files(__package__) / "static", ""))
     # Inside the document, the artwork and the words are still there if the network is not.
     given = {"words": PAGE_WORDS, "spaces": dict(zip(NAMES, LAYOUT, strict=True))}
+    texts["/page.css"] = "".join(texts.pop(f"/css/{name}.css") for name in _STYLES)
     document = texts.pop("/index.html").replace("<!-- art -->", texts.pop("/art.svg"))
     page = _file(
         "html", document.replace('"see files.py"', json.dumps(given).replace("<", r"\u003c"))

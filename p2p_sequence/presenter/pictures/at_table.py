@@ -20,7 +20,7 @@ from p2p_sequence.presenter.pictures import in_lobby, parts, sheets
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.turns import is_urgent
 from p2p_sequence.presenter.viewer import OWNER_IN_BROWSER, Viewer
-from p2p_sequence.presenter.whose import seat_of, seats_of, takes_turns
+from p2p_sequence.presenter.whose import seat_of, seats_of, sole_reader, takes_turns
 from p2p_sequence.presenter.wording import moves, score, seating, status, telling, votes
 from p2p_sequence.presenter.wording.phrases import (
     describe_ending,
@@ -56,8 +56,8 @@ def played_for(sitting: Sitting, viewer: Viewer, moved: Moved) -> Played:
     """Not every move from the viewer's seat was theirs: it changes hands, and a bot may step in."""
     view = sitting.view
     name = view.credits.mover(moved).name
-    mine = seats_of(view, viewer) == [moved.seat] and name == view.credits.last[moved.seat].name
-    by_me = mine and moved.n in sitting.turns.by_hand
+    by_me = moved.n in sitting.turns.by_hand and sole_reader(view, moved.seat) == viewer.person
+    by_me = by_me and name == view.credits.last[moved.seat].name
     return parts.played(moved, moves.YOU if by_me else name, viewer.suits)
 
 

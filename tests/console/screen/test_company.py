@@ -79,7 +79,7 @@ async def test_the_qr_code_shows_who_has_come_and_makes_way_for_the_game(in_lobb
     async with in_lobby(3, guests=[], web=True, serve=serve) as (terminal, company):
         await terminal.shows("Scan it", "Waiting for 2 more")
         terminal.evening.act(PAT, "sit", value="Pat")
-        await terminal.shows("At the table: Pat")
+        await terminal.shows("At the table: ada, Pat")
         await company.arrive("bob")
         await terminal.shows("YOUR TURN", "Pile", "phone, via you")
 

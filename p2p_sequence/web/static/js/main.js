@@ -22,26 +22,12 @@ import { toast } from "./toast.js";
 
 const play = new Play();
 const parts = [new Bar(), play, new ReplayControls(), new Feed()];
-const connection = new Connection(receive, showState);
+const connection = new Connection(draw, showState);
 let call = 0;
 let toldOfTheSound = false;
-let latest = blankModel("");
-
-/**
- * Every eye is on the board, so on a slow phone a new chip does not wait for the rest of the page.
- * @param {Model} model
- */
-function receive(model) {
-  const inPlay = model.stage === "game" && play.model.stage === "game";
-  if (!inPlay || model.board?.cells === play.model.board?.cells) return draw(model);
-  latest = model;
-  play.board.draw(model, play.aim);
-  afterPaint(() => draw(latest));
-}
 
 /** @param {Model} model */
 function draw(model) {
-  latest = model;
   if (model.stage !== play.model.stage) hold(document.body);
   set(document.documentElement, { "data-at-a-table": Boolean(model.board) });
   set(document.body, {

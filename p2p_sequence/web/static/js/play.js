@@ -118,7 +118,9 @@ export class Play {
     this.sent = action.subject;
     const answer = act(action, move.move);
     if (this.confirm.matches(":focus-visible")) this.board.focus();
-    this.aimed(() => this.aim.clear());
+    this.aim.clear();
+    // The request leaves first.
+    setTimeout(() => this.draw());
     const { refusal, unanswered } = await answer;
     if (!refusal) return;
     if (unanswered) this.inDoubt = action.subject;
