@@ -103,6 +103,7 @@ def test_the_interval_is_wilsons():
     assert MatchResults(2, {0: None, 1: 1.0}).score == 0.75
 
 
+@pytest.mark.slow
 def test_the_example_bot_plays_at_a_real_table(tmp_path):
     table = ["solo", "--level", "easy", "--data-dir", str(tmp_path)]
     subprocess.run(

@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 
+import pytest
 from msgspec.structs import replace
 
 from p2p_sequence.bots.review import MOST_FOR_A_SEAT, REAL, Decision, costliest, second_opinion
@@ -43,6 +44,7 @@ def test_a_hand_that_was_never_shown_whole_is_not_blamed():
     assert costliest([hidden]) == {}
 
 
+@pytest.mark.slow
 def test_each_seat_gets_its_few_costliest_moves_in_order():
     chance, decisions = random.Random(1), []
     table = OpenGame(ONE_TO_WIN, 0, chance.shuffle)

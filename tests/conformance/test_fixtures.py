@@ -47,6 +47,7 @@ def test_the_record_verifies_and_its_journal_holds_the_same_game(saved):
     assert write_record(peer.record()) == Store(folder).record_path(game).read_bytes()
 
 
+@pytest.mark.slow
 def test_the_saved_game_resumes_at_the_same_turn_and_finishes(saved):
     folder, expected = saved
     status, out, _ = run(folder, "resume", "--json", "--auto", "easy")

@@ -12,6 +12,8 @@ import pytest
 from tests.e2e.namespaces import Lan, adapter, lone_computer
 from tests.e2e.players import LIMIT, ROOT
 
+pytestmark = pytest.mark.slow
+
 WIFI = "192.168.1.20"
 ROUTER = "ip route add default via 192.168.1.254\n"
 BRIDGES = adapter("lxdbr0", "10.44.7.1/24") + adapter("podman0", "10.88.0.1/16")
@@ -142,7 +144,6 @@ def test_the_lobby_a_guest_and_the_doctor_say_when_tables_cannot_be_discovered(e
     assert "another program holds UDP port 5353" in doctor(evening, laptop)
 
 
-@pytest.mark.slow
 def test_on_a_hotspot_with_only_ipv6_a_phone_and_a_guest_get_in_by_it(evening):
     lan = Lan(evening)
     laptop, other = lan.computer(1), lan.computer(2)

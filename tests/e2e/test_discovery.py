@@ -9,6 +9,8 @@ from p2p_sequence.network.addresses import DEFAULT_PORT
 from tests.e2e.namespaces import Lan, lone_computer
 from tests.e2e.players import AUTO, PATIENT, SHORT, finish, play_to
 
+pytestmark = pytest.mark.slow
+
 
 def test_bare_host_and_join_meet_on_a_lan(evening):
     lan = Lan(evening)
@@ -52,7 +54,6 @@ def test_a_table_is_joined_by_name_and_by_each_form_of_address(evening):
     assert (host.stderr, local.stderr) == ("", "")
 
 
-@pytest.mark.slow
 def test_each_way_of_not_finding_a_seat_has_its_own_message(evening):
     on = lone_computer(evening).enter
 
@@ -74,7 +75,6 @@ def test_each_way_of_not_finding_a_seat_has_its_own_message(evening):
     assert going.endswith(f"still going. Return to it with: {resume}")
 
 
-@pytest.mark.slow
 def test_two_who_cannot_reach_each_other_play_through_the_third(evening):
     lan = Lan(evening)
     computers = [lan.computer(number) for number in (1, 2, 3)]
@@ -89,7 +89,6 @@ def test_two_who_cannot_reach_each_other_play_through_the_third(evening):
     assert finish([host, *guests])["claimed_by"] == []
 
 
-@pytest.mark.slow
 def test_players_find_each_other_again_when_both_addresses_change(evening):
     lan = Lan(evening)
     computers = [lan.computer(number) for number in (1, 2)]

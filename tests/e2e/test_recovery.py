@@ -11,6 +11,8 @@ from tests.e2e.namespaces import Lan, lone_computer
 from tests.e2e.people import Person, to_win
 from tests.e2e.players import AUTO, PATIENT, SHORT, finish, play, play_to, posix_only
 
+pytestmark = pytest.mark.slow
+
 
 def crash_and_resume(evening, players, seat, *flags):
     before = players[seat]
@@ -26,7 +28,6 @@ def crash_and_resume(evening, players, seat, *flags):
     return after
 
 
-@pytest.mark.slow
 def test_six_crashes_in_one_game(evening):
     players = evening.table(["ada", "bob", "cy"], *PATIENT, hosting=SHORT)
     moves = 0
@@ -58,7 +59,6 @@ def test_a_crash_as_the_game_begins_loses_nothing(evening):
     assert host.expect("move", n=4) == guest.expect("move", n=4)
 
 
-@pytest.mark.slow
 def test_bots_come_back_with_their_host_and_a_second_resume_is_refused(evening):
     host = evening.start("ada", "host", "--players", 4, "--bots", 2, *SHORT, *PATIENT)
     players = [host, evening.start("bob", "join", host.address, *PATIENT)]
@@ -70,7 +70,6 @@ def test_bots_come_back_with_their_host_and_a_second_resume_is_refused(evening):
     assert {event["seat"] for event in back.all("move")[len(host.all("move")) :]} == {0, 1, 2, 3}
 
 
-@pytest.mark.slow
 def test_six_players_lose_their_host_and_then_another(evening):
     players = evening.table(["ada", "bob", "cy", "di", "ed", "flo"], "--wait", "8", hosting=SHORT)
     play_to(players, 6)
@@ -90,7 +89,6 @@ def test_six_players_lose_their_host_and_then_another(evening):
 
 
 @posix_only
-@pytest.mark.slow
 def test_a_player_who_sleeps_or_comes_back_on_another_port_carries_on(evening):
     players = evening.table(["ada", "bob"], *PATIENT, hosting=SHORT)
     sleeper = play_to(players, 2)
@@ -139,7 +137,6 @@ def test_a_full_disk_stops_a_player_who_can_then_resume(evening):
     assert (host.stderr, back.stderr) == ("", "")
 
 
-@pytest.mark.slow
 def test_a_table_heals_in_its_lobby_and_between_games(evening):
     lan = Lan(evening)
     computers = {name: lan.computer(number) for number, name in enumerate(("ada", "bob"), 1)}

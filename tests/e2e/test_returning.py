@@ -11,6 +11,8 @@ from tests.e2e.people import Person
 from tests.e2e.players import AUTO, LOOPBACK, PATIENT, ROOT, SHORT, finish, play_to, posix_only
 from tests.storage.saving import copied
 
+pytestmark = pytest.mark.slow
+
 
 def seats(phone):
     return [seat["name"] for seat in phone.model["table"]["seats"]]
@@ -48,7 +50,6 @@ async def play_out(phone):
             await phone.move()
 
 
-@pytest.mark.slow
 def test_resuming_with_any_port_for_the_pages_keeps_the_one_that_they_had(evening):
     ada = evening.start("ada", "host", "--bots", 1, "--web", 0)
     links, turn = ada.expect("web"), ada.expect("turn")
@@ -109,7 +110,6 @@ class Tunnel:
                 writer.write(data)
 
 
-@pytest.mark.slow
 @posix_only
 async def test_a_guest_outlasts_a_drop_of_the_tunnel_that_it_joined_through(evening):
     async def hears(person, pattern):

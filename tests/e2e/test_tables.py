@@ -68,6 +68,7 @@ def test_a_cheat_is_named_and_stops_the_game(evening):
         assert audit_file(Path(end["record"])).verdict.cheater == seat
 
 
+@pytest.mark.slow
 def test_junk_and_idle_connections_neither_keep_a_player_out_nor_disturb_a_game(evening):
     resource = pytest.importorskip("resource")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -90,6 +91,7 @@ def test_junk_and_idle_connections_neither_keep_a_player_out_nor_disturb_a_game(
     assert finish(players)["claimed_by"] == []
 
 
+@pytest.mark.slow
 def test_a_locked_table_tells_a_mistyped_code_from_the_right_one(evening):
     host = evening.start("ada", "host", "--code")
     code = host.expect("listening")["code"]

@@ -200,6 +200,7 @@ async def test_every_computer_marks_a_game_in_which_a_bot_moved_for_a_person(tow
         assert ("a bot moved for ada" in listed(computer)) == (how != "by hand")
 
 
+@pytest.mark.slow
 async def test_three_who_resume_are_shown_when_they_can_vote_and_who_has(town):
     ada, company = await town.begin("host", 4, seats=0, guests=["bob", "cy", "di"])
     grace = phone("g")

@@ -1,5 +1,6 @@
 """The table between games, and after `resume`."""
 
+import pytest
 from msgspec.structs import replace
 
 from p2p_sequence.bots import levels
@@ -19,6 +20,8 @@ from p2p_sequence.storage.records import audit_file
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.events import Decided, Started
 from tests.session.company import LIMIT, people, play, play_out, setup_for, until
+
+pytestmark = pytest.mark.slow
 
 ATTENDED = {"attended": True}
 

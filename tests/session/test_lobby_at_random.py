@@ -68,6 +68,7 @@ def host_acts(rng, host):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_a_host_only_ever_shows_plans_that_its_guests_would_accept(seed):
     rng, started = random.Random(seed), 0
     for _ in range(25):

@@ -23,6 +23,8 @@ from p2p_sequence.wire.lobby import Leave, Party, Played, Recall, Referral
 from tests.session.company import HERE, NEVER, hear, last_words, play, play_out, until
 from tests.session.test_evening import ATTENDED, after_a_game, at_one_table, next_game
 
+pytestmark = pytest.mark.slow
+
 FORGED = Played(bytes(32), (("ada",), ("bob",)), 0, False)
 
 

@@ -97,6 +97,7 @@ def test_leaving_before_the_first_hand_restarts_the_deal(phase):
 
 
 @pytest.mark.parametrize("phase", ["shuffle", "prove", "recast", "blind", "tag"])
+@pytest.mark.slow
 def test_leaving_while_a_new_pile_is_made(phase):
     table = Table(4, wait=WAIT).pause(moves=2)
     table.resign(3)

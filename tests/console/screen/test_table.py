@@ -16,6 +16,7 @@ def named(names):
     return {"name": names[0], "guests": names[1:]}
 
 
+@pytest.mark.slow
 async def test_twelve_long_names_and_their_last_moves_fit_the_smallest_screen(at_table):
     async with at_table(12, **named(LONG_NAMES)) as (terminal, company):
         await terminal.shows("cut the lowest card (2♣)")

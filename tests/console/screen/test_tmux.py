@@ -103,6 +103,7 @@ def test_two_terminals_play_to_the_end(tmux):
 
 
 @pytest.mark.parametrize("ending", ["a move", "quit", "Ctrl-C"])
+@pytest.mark.slow
 def test_in_plain_mode_a_hand_does_not_stay_in_the_scrollback(tmux, ending):
     tmux.start("ada", "host", "--plain", "--seats", "2")
     tmux.wait("name of person 2", "ada")

@@ -7,7 +7,7 @@ from scripts.chromium import take_turn
 from tests.presenter.evenings import HAND, HINTED, until
 from tests.web.browser.room import IN_THE_ROOM, button, from_menu, shows
 
-pytestmark = IN_THE_ROOM
+pytestmark = [*IN_THE_ROOM, pytest.mark.slow]
 
 
 async def spaces(page, mark):
@@ -89,7 +89,6 @@ async def test_the_keyboard_alone_makes_a_move_which_is_then_announced(room, pho
         await phone.get_by_role("log").get_by_text("You played 7♥ on d6").wait_for(state="attached")
 
 
-@pytest.mark.slow
 async def test_a_hint_lines_up_its_move_and_the_clock_counts_down(room, phone):
     async with room.game(phone, clock=100, **HINTED) as ada:
         first = await phone.get_by_role("timer").filter(has_text="s").text_content()
@@ -108,7 +107,6 @@ async def test_a_slow_mover_is_warned(room, phone, monkeypatch):
         assert await phone.get_by_role("timer").is_visible()
 
 
-@pytest.mark.slow
 async def test_my_turn_buzzes_until_that_is_turned_off(room, phone):
     await phone.add_init_script("buzzes = 0; navigator.vibrate = () => buzzes++")
     async with room.game(phone, others_move=True) as ada:
@@ -121,7 +119,6 @@ async def test_my_turn_buzzes_until_that_is_turned_off(room, phone):
         assert await phone.evaluate("buzzes") == 1
 
 
-@pytest.mark.slow
 async def test_a_chip_lands_and_a_sequence_lights_up_unless_motion_is_unwanted(room, device):
     phone = await device(reduced_motion="no-preference")
     animation = "(it) => getComputedStyle(it).animationName"

@@ -11,7 +11,7 @@ from tests.presenter.evenings import until
 from tests.web.browser.room import IN_THE_ROOM, LAPTOP, button, from_menu, shows
 from tests.web.laptop import laptop
 
-pytestmark = IN_THE_ROOM
+pytestmark = [*IN_THE_ROOM, pytest.mark.slow]
 
 MARKUP = "<img src=/x>&lt;"
 
@@ -21,7 +21,6 @@ async def hand(page):
     return await page.locator("[data-card]").evaluate_all("(all) => all.map((c) => c.dataset.card)")
 
 
-@pytest.mark.slow
 async def test_a_television_gets_in_by_the_code_and_shows_the_game_but_no_hand(room, device):
     television, phone = await device(TELEVISION), await device()
     async with room.laptop(hand=["2S"]) as ada:
@@ -68,7 +67,6 @@ async def test_names_and_chat_stay_text_and_typing_outlasts_news(room, phone):
         assert token not in phone.url
 
 
-@pytest.mark.slow
 async def test_the_owner_runs_the_lobby_from_a_browser(room, device):
     owner, phone = await device(), await device()
     async with room.laptop(players=4) as ada:
@@ -97,7 +95,6 @@ async def test_the_owner_runs_the_lobby_from_a_browser(room, device):
         assert ada.server.kept["owner"] not in owner.url + await owner.content()
 
 
-@pytest.mark.slow
 async def test_sheets_chat_a_bot_for_a_while_the_result_the_replay_and_a_rematch(room, phone):
     async with room.game(phone) as ada:
         await ada.company["Linus"].do("say", "good luck")
@@ -134,7 +131,6 @@ async def test_sheets_chat_a_bot_for_a_while_the_result_the_replay_and_a_rematch
         assert await phone.locator("[data-space][data-team], .lines line").count() == 0
 
 
-@pytest.mark.slow
 async def test_a_reload_a_closed_tab_and_a_dead_battery_all_lead_back_to_the_seat(room, device):
     phone, spare = await device(), await device()
     async with room.game(phone) as ada:
@@ -160,7 +156,6 @@ async def test_a_reload_a_closed_tab_and_a_dead_battery_all_lead_back_to_the_sea
         assert await phone.locator("[data-card]").count() == 0
 
 
-@pytest.mark.slow
 async def test_lost_wifi_is_said_and_heals_by_itself(room, phone):
     async with room.game(phone) as ada:
         await take_turn(phone)
@@ -187,7 +182,6 @@ async def test_https_is_a_secure_context_that_chromium_can_speak(room, device, t
         assert await phone.evaluate("isSecureContext")
 
 
-@pytest.mark.slow
 async def test_solo_is_a_whole_game_in_a_browser(room, phone):
     async with room.laptop(command="solo") as ada:
         await phone.goto(ada.mine)
@@ -211,7 +205,6 @@ async def test_solo_is_a_whole_game_in_a_browser(room, phone):
         await shows(phone.get_by_role("dialog"), "Ada")
 
 
-@pytest.mark.slow
 async def test_news_stays_off_the_board_and_a_phone_nudges_and_the_owner_votes(room, device):
     owner, phone = await device(), await device()
     async with room.game(phone) as ada:

@@ -13,7 +13,7 @@ from tests.web.browser.room import IN_THE_ROOM, button, from_menu, shows
 from tests.web.browser.wiretap import wiretap
 from tests.web.laptop import LIMIT, laptop
 
-pytestmark = IN_THE_ROOM
+pytestmark = [*IN_THE_ROOM, pytest.mark.slow]
 
 OUT_OF_VIEW = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -102,7 +102,6 @@ async def test_a_capture_of_a_turn_gives_nothing_away_and_does_nothing_when_sent
     ],
     ids=["altered", "repeated", "lost"],
 )
-@pytest.mark.slow
 async def test_a_page_leaves_a_stream_that_was_meddled_with_and_opens_another(room, phone, meddle):
     async with tapped_game(room, phone) as (ada, tap):
         handshakes, tap.meddle = tap.handshakes, meddle
@@ -113,7 +112,6 @@ async def test_a_page_leaves_a_stream_that_was_meddled_with_and_opens_another(ro
         assert len(await until(ada.company.played)) == 1
 
 
-@pytest.mark.slow
 async def test_a_line_too_long_to_send_is_refused_and_the_page_goes_on(room, phone):
     async with room.game(phone) as ada:
         await say(phone, "x" * 5000)
@@ -124,7 +122,6 @@ async def test_a_line_too_long_to_send_is_refused_and_the_page_goes_on(room, pho
         assert len(await until(ada.company.played)) == 1
 
 
-@pytest.mark.slow
 async def test_tabs_out_of_view_give_up_their_connections_and_come_back_in_view(room, phone):
     async with room.laptop() as ada:
         tabs = [await phone.context.new_page() for _ in range(5)]
