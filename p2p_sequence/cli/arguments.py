@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from p2p_sequence import __version__
 from p2p_sequence.cli.exits import UsageError
-from p2p_sequence.rules.settings import RULE_SETS
+from p2p_sequence.rules.settings import LONGEST_MATCH, RULE_SETS, is_a_length
 
 Given: TypeAlias = dict[str, Any]
 """The arguments that were typed, by name. One that was left out is absent."""
@@ -24,6 +24,12 @@ def _whole(lowest: int, highest: int) -> Callable[[str], int]:
         raise argparse.ArgumentTypeError(f"expected a whole number from {lowest} to {highest}")
 
     return read
+
+
+def _odd(text: str) -> int:
+    if text.isdecimal() and len(text) < 20 and is_a_length(int(text)):
+        return int(text)
+    raise argparse.ArgumentTypeError(f"expected an odd number from 1 to {LONGEST_MATCH}, such as 3")
 
 
 def _seconds(text: str) -> float:
@@ -66,7 +72,8 @@ _ARGUMENTS = {
     "game": _value(
         "GAME", "an id from `games`, or its start (default: the last one played)", nargs="?"
     ),
-    "file": _value("FILE", "a game's record, or an id from `games`"),
+    "files": _value("FILE", "a game's record, or an id from `games`", nargs="+"),
+    "paths": _value("PATH", "a record, or a folder of them (default: my saved games)", nargs="*"),
     "file:optional": _value("FILE", "a record, or an id from `games` (default: latest)", nargs="?"),
     "where:doctor": _value("ADDRESS", "a host to try: HOST, HOST:PORT or [IPv6]:PORT", nargs="?"),
     "first": _value("FIRST", "a level, or a command that plays as `bot` does"),
@@ -88,6 +95,7 @@ _ARGUMENTS = {
     "--clock": _value(
         "SECONDS", "the time for a turn, 5 or more (default: no limit)", type=_whole(5, 3600)
     ),
+    "--best-of": _value("N", "a match of at most N games, such as 3", type=_odd),
     "--no-hints": _switch("nobody at this table is offered hints"),
     "--stand-ins": {
         "action": argparse.BooleanOptionalAction,
@@ -122,6 +130,13 @@ _ARGUMENTS = {
     "--plain": _switch("line by line, for screen readers and pipes"),
     "--ascii": _switch("draw with ASCII characters only"),
     "--json": _switch("one JSON object a line, for programs"),
+    "--csv": _switch("for a spreadsheet"),
+    "--merge": _value(
+        "NAME",
+        "count this name as one person, whatever the key; may be repeated",
+        action="append",
+        type=_words,
+    ),
     "--seed": _value("N", "makes the random choices repeatable", type=int),
     "--think": _value("MS", "the most time for a move (default: 500)", type=_whole(0, 3_600_000)),
     "--games": _value("N", "how many games to play (default: 200)", type=_whole(1, 10**9)),
@@ -138,8 +153,8 @@ _MENU = "--name --port --bind --no-discovery --plain --ascii"
 COMMANDS = {
     "host": (
         "open a table for others to join",
-        f"{_TABLE} --clock --no-hints --stand-ins --bots --level --code:new --name --seats "
-        f"{_NETWORK} --auto {_DISPLAY}",
+        f"{_TABLE} --best-of --clock --no-hints --stand-ins --bots --level --code:new --name "
+        f"--seats {_NETWORK} --auto {_DISPLAY}",
         ("host", "host --players 4 --bots 1 --code", "host --players 6 --web --clock 60"),
     ),
     "join": (
@@ -154,7 +169,7 @@ COMMANDS = {
     ),
     "solo": (
         "play against bots, with no network",
-        f"{_TABLE} --clock --level --name --seats --bind:web --auto {_DISPLAY}",
+        f"{_TABLE} --best-of --clock --level --name --seats --bind:web --auto {_DISPLAY}",
         ("solo", "solo --level hard --rules official"),
     ),
     "resume": (
@@ -162,11 +177,16 @@ COMMANDS = {
         f"game {_NETWORK} --auto {_DISPLAY}",
         ("resume",),
     ),
-    "games": ("list saved games, and your record against each player", "--json", ("games",)),
+    "games": ("list saved games, and the record of each person here", "--json", ("games",)),
     "verify": (
         "check a game's record from nothing but the file",
-        "file --json",
-        ("verify game.record",),
+        "files --json",
+        ("verify game.record", "verify records/*.record"),
+    ),
+    "standings": (
+        "check records, and print a league table of their games",
+        "paths --merge --csv --json",
+        ("standings", "standings league --merge ada", "standings league --csv > league.csv"),
     ),
     "replay": (
         "step through a finished game with the hands open",
@@ -207,6 +227,11 @@ def parse(argv: list[str]) -> Given:
     if argv and not argv[0].startswith("-") and argv[0] not in COMMANDS:
         raise _no_such_command(argv[0])
     arguments, unknown = _parser(argv).parse_known_args(_with_bare_web(argv))
+    for many in vars(arguments).keys() & {"files", "paths"}:
+        # argparse takes such words only up to the first flag.
+        words = [word for word in unknown if not word.startswith("-")]
+        setattr(arguments, many, [*(getattr(arguments, many) or ()), *words])
+        unknown = [word for word in unknown if word.startswith("-")]
     if unknown:
         command = f"{PROGRAM} {arguments.command or ''}".strip()
         cause = f"`{command}` does not take {' '.join(unknown)}"

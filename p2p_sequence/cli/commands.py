@@ -43,9 +43,16 @@ class Games(Struct, frozen=True):
 
 
 class Verify(Struct, frozen=True):
-    wanted: str
+    wanted: list[str]
     data_dir: Path
     as_json: bool
+
+
+class League(Struct, frozen=True):
+    paths: list[str]
+    merged: list[str]
+    data_dir: Path
+    form: Literal["text", "csv", "json"]
 
 
 class Doctor(Struct, frozen=True):
@@ -68,7 +75,7 @@ class Arena(Struct, frozen=True):
     jobs: int | None
 
 
-Command: TypeAlias = PlayCommand | PlainMenu | Games | Verify | Doctor | Bot | Arena
+Command: TypeAlias = PlayCommand | PlainMenu | Games | Verify | League | Doctor | Bot | Arena
 
 
 def command_of(given: Given) -> Command:
@@ -76,7 +83,9 @@ def command_of(given: Given) -> Command:
         case "games":
             return Games(_data_dir(given), "json" in given)
         case "verify":
-            return Verify(given["file"], _data_dir(given), "json" in given)
+            return Verify(given["files"], _data_dir(given), "json" in given)
+        case "standings":
+            return _league(given)
         case "doctor":
             return Doctor(given.get("where"), _options(given))
         case "bot":
@@ -101,6 +110,19 @@ def command_of(given: Given) -> Command:
         ascii_only="ascii" in given or not shows_suits(),
         web_port=given.get("web"),
         https="https" in given,
+    )
+
+
+def _league(given: Given) -> League:
+    if "csv" in given and "json" in given:
+        raise misuse("give --csv or --json, and not both", f"{PROGRAM} standings")
+    if not all(map(str.strip, given.get("paths", []))):
+        raise misuse("a PATH is empty", f"{PROGRAM} standings")
+    return League(
+        given.get("paths", []),
+        given.get("merge", []),
+        _data_dir(given),
+        "json" if "json" in given else "csv" if "csv" in given else "text",
     )
 
 
@@ -164,7 +186,11 @@ def _setup(given: Given) -> Setup:
     )
     flags = {"players": not grows, "teams": "teams" in given, "target": "sequences" in given}
     flags["stand_ins"] = "stand_ins" in given or not _attended(given)
-    return Setup(settings, customs, frozenset(name for name in flags if not flags[name]))
+    if "best_of" in given and not _attended(given):
+        cause = "--json and --auto play one game, so they do not go with --best-of"
+        raise misuse(cause, f"{PROGRAM} {given['command']}")
+    leeway = frozenset(name for name in flags if not flags[name])
+    return Setup(settings, customs, leeway, given.get("best_of", 1))
 
 
 def _settings(given: Given) -> Settings:

@@ -7,6 +7,7 @@ from p2p_sequence.cli.commands import (
     Command,
     Doctor,
     Games,
+    League,
     PlainMenu,
     PlayCommand,
     Verify,
@@ -40,6 +41,10 @@ def _run(command: Command) -> int:
             from p2p_sequence.cli.saved import verify
 
             return verify(command)
+        case League():
+            from p2p_sequence.cli.standings import standings
+
+            return standings(command)
         case Doctor():
             return run_until_stopped(_doctor(command))
         case Bot(level, seed, think_ms):

@@ -12,7 +12,7 @@ from p2p_sequence.console.plain.typed_actions import QUIT
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.opening import Opening
 
-_OFFERED = ("host", "join", "watch", "solo", "resume", "replay", "games", "doctor")
+_OFFERED = ("host", "join", "watch", "solo", "resume", "replay", "games", "standings", "doctor")
 
 
 async def choose(menu: PlainMenu) -> Command | None:

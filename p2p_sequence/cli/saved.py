@@ -9,8 +9,9 @@ from p2p_sequence.console.json.objects import emit
 from p2p_sequence.errors import Failure
 from p2p_sequence.presenter.wording import reports
 from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.presenter.wording.verbatim import Verbatim, joined
 from p2p_sequence.storage.causes import Damaged, InvalidRecord
-from p2p_sequence.storage.resolver import open_record
+from p2p_sequence.storage.resolver import expanded, open_record
 from p2p_sequence.storage.store import Store
 
 
@@ -33,17 +34,29 @@ def games(command: Games) -> int:
 
 
 def verify(command: Verify) -> int:
+    files = expanded(command.wanted)
+    statuses: list[int] = []
+    for file in files:
+        if len(files) > 1 and not command.as_json:
+            say(*[""] * bool(statuses), Verbatim(f"{file}:", file))
+        statuses.append(_verify_one(file, command, alone=len(files) == 1))
+    if len(files) > 1 and not command.as_json:
+        say("", reports.all_verified(len(files), statuses.count(FAILED)))
+    return FAILED if FAILED in statuses else DONE
+
+
+def _verify_one(file: str, command: Verify, *, alone: bool) -> int:
     try:
-        audit = open_record(Store(command.data_dir), command.wanted)
+        audit = open_record(Store(command.data_dir), file)
     except Failure as failure:
-        if not command.as_json:
-            raise
-        rejection = failure.rejection if isinstance(failure, InvalidRecord) else None
-        emit({"valid": False, "problem": explain(failure).cause, "rejection": rejection})
-        tell(*explain(failure))
+        if command.as_json:
+            rejection = failure.rejection if isinstance(failure, InvalidRecord) else None
+            problem = explain(failure).cause
+            emit({"file": file, "valid": False, "problem": problem, "rejection": rejection})
+        (tell if alone or command.as_json else say)(joined(*explain(failure)))
         return FAILED
     if command.as_json:
-        emit(valid_record(audit))
+        emit({"file": file, **valid_record(audit)})
     else:
         say(*reports.describe_audit(audit))
     result = audit.verdict.result

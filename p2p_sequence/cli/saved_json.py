@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from p2p_sequence.presenter.wording.reports import outcome_of
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.table.events import Audit, Verdict
@@ -16,6 +15,7 @@ def valid_record(audit: Audit) -> Mapping[str, object]:
         **_outcome(audit.verdict),
         "moves": [str(moved.move) for moved in audit.moves],
         "table": audit.table.hex(),
+        "words": audit.words,
         "names": [player.name for player in audit.players],
         "keys": [key.hex() for key in audit.keys],
         **_settings(audit.settings),
@@ -37,7 +37,7 @@ def saved_game(game: SavedGame) -> Mapping[str, object]:
         **_settings(game.settings),
         "moves": game.moves,
         "finished": bool(game.verdict and game.verdict.result),
-        "outcome": outcome_of(game),
+        "outcome": game.outcome(game.seat),
         **_outcome(game.verdict),
         **_signers(game.verdict),
         "record": str(game.record) if game.record else None,

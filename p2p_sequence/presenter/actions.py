@@ -6,8 +6,10 @@ A front end gives a key or a button to the names that it knows, and shows any ot
 | Where | Name (and what it takes) |
 |---|---|
 | menu | `solo`, `host`, `address` (text), `resume` (choice), `replay` (choice), `name` (text) |
+| menu, saved games | `standings` |
 | menu, finding | `table`: one for each table, game to watch or game of mine, numbered by subject |
 | finding | `address` (text), and `browse`: a person is choosing, so take no table unasked |
+| standings | `back` |
 | setup | `set` (choice): one for each field; `start`, `back` |
 | question | `answer` (text or choice), `back` |
 | at a table | `say` (text), `phones`, `leave`, `approve`, `decline` |
@@ -39,7 +41,7 @@ NAMES = frozenset(
     approve decline withdraw let_in send_away sit stand rename add_player team ready unready bots
     swap remove begin change_table move uncover cover hint undo nudge vote unvote resign play_for_me
     take_back give_up_seat take_seat unseat rematch lobby go step turning advise queue dismiss
-    keep_team shuffle_teams""".split()  # noqa: SIM905
+    keep_team shuffle_teams standings""".split()  # noqa: SIM905
 )
 """Every action that there is, at any stage."""
 

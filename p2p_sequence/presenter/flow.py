@@ -16,6 +16,7 @@ from p2p_sequence.presenter.opening import Parting
 from p2p_sequence.presenter.phones import Phones
 from p2p_sequence.presenter.replay import Replaying
 from p2p_sequence.presenter.scene import Context, Interval
+from p2p_sequence.presenter.standings import OwnStandings
 from p2p_sequence.presenter.table_scene import TableScene
 from p2p_sequence.presenter.wording import menus
 from p2p_sequence.presenter.wording.explain import explain
@@ -89,7 +90,9 @@ class Flow:
 
     async def _do(self, choice: MenuChoice) -> None:
         context, (verb, what) = self._context, choice
-        if isinstance(what, SavedGame) and verb == "replay":
+        if verb == "standings":
+            await OwnStandings(context).ask()
+        elif isinstance(what, SavedGame) and verb == "replay":
             context.show(Interval("connecting", menus.CHECKING_THE_RECORD))
             await self._replay(await asyncio.to_thread(open_replay, context.store, what.id))
         elif isinstance(what, SavedGame | SavedEvening):

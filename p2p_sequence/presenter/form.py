@@ -20,15 +20,16 @@ T = TypeVar("T")
 FormUse: TypeAlias = Literal["solo", "host", "change"]
 
 CLOCKS = (15, 30, 60, 120)
+MATCHES = (1, 3, 5, 7)
 ANY_SIZE = "any"
 _ON_OFF = (True, False)
 _FIELDS: dict[FormUse, tuple[str, ...]] = {
-    "solo": ("players", "rules", "target", "level", "people", "clock"),
+    "solo": ("players", "rules", "target", "level", "people", "best_of", "clock"),
     "host": (
         *("players", "rules", "target", "bots", "level", "locked", "people"),
-        *("clock", "hints", "stand_ins"),
+        *("best_of", "clock", "hints", "stand_ins"),
     ),
-    "change": ("players", "rules", "target", "clock", "hints", "stand_ins"),
+    "change": ("players", "rules", "target", "best_of", "clock", "hints", "stand_ins"),
 }
 
 
@@ -121,6 +122,10 @@ class SetupForm(Asking[FormValues | None]):
         yield field("bots", plan.bots, spare, lambda bots: plan._replace(bots=bots))
         yield field("level", plan.level, LEVELS, lambda level: plan._replace(level=level))
         yield field("locked", plan.locked, (False, True), lambda on: plan._replace(locked=on))
+        lengths = sorted({*MATCHES, setup.best_of})
+        yield field(
+            "best_of", setup.best_of, lengths, lambda n: with_setup(replace(setup, best_of=n))
+        )
         customs = setup.customs
         clocks = (None, *sorted({*CLOCKS, customs.clock or CLOCKS[0]}))
         for name, values in (("clock", clocks), ("hints", _ON_OFF), ("stand_ins", _ON_OFF)):

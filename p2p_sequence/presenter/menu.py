@@ -30,7 +30,7 @@ from p2p_sequence.wire.text import check_name, sendable
 
 
 class MenuChoice(NamedTuple):
-    verb: Literal["solo", "host", "table", "address", "resume", "replay"]
+    verb: Literal["solo", "host", "table", "address", "resume", "replay", "standings"]
     what: Listing | SavedGame | SavedEvening | str | None = None
 
 
@@ -206,6 +206,7 @@ class Menu(_TableList):
         yield self._pick("resume", words, [*self._tables, *unfinished])
         finished = [game for game in self._games if game.record or game.verdict]
         yield self._pick("replay", menus.replay(len(finished)), finished)
+        yield allow("standings", menus.STANDINGS, partial(self.answer, MenuChoice("standings")))
         yield allow("name", menus.NAME, self._rename, takes="text", value=self._name)
         yield allow("leave", labels.QUIT, partial(self.answer, None), place="main")
 
@@ -219,7 +220,12 @@ class Menu(_TableList):
             self.answer(MenuChoice(verb, next(each for each in saved if each.id == chosen)))
 
         options = tuple(
-            Option(it.id, describe_saved(it) if isinstance(it, SavedGame) else describe_evening(it))
+            Option(
+                it.id,
+                describe_saved(it, brief=True)
+                if isinstance(it, SavedGame)
+                else describe_evening(it),
+            )
             for it in saved
         )
         return allow(verb, words, choose, takes="choice", options=options)

@@ -25,6 +25,7 @@ Stage: TypeAlias = Literal[
     "game",
     "closing",
     "replay",
+    "standings",
     "waiting",
     "over",
 ]
@@ -103,6 +104,16 @@ class Standing(Struct, frozen=True):
     """All of the row, with no name left out."""
 
 
+class MatchScore(Struct, frozen=True):
+    label: str
+    """Such as "Best of 3"."""
+    wins: tuple[int, ...]
+    """By team."""
+    text: str
+    """The score as a sentence, or who has won the match."""
+    over: bool
+
+
 class Table(Struct, frozen=True):
     description: str
     """Such as "4 players in 2 teams, house rules, 2 sequences to win."."""
@@ -119,6 +130,7 @@ class Table(Struct, frozen=True):
     """For the lobby: the clock, and how the rules differ from the box's."""
     score: tuple[Standing, ...] = ()
     """The running score, once a game has been played."""
+    match: MatchScore | None = None
     queue: str = ""
     """Who is waiting for a seat at this computer, as a sentence."""
 

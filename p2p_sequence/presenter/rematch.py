@@ -34,6 +34,13 @@ class Rematch:
             self.moved_on.clear()
         self._count_the_wishes()
 
+    @property
+    def is_mid_match(self) -> bool:
+        """What is asked for is then the match's next game."""
+        view = self._session.view
+        match = view.next_match if view.lobby else view.match
+        return match is not None and match.played > 0 and not match.is_over
+
     def has_asked(self, person: str) -> bool:
         lobby = self._session.view.lobby
         return bool(lobby and lobby.ready) or person in self.wishes

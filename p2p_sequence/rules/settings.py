@@ -9,6 +9,7 @@ from p2p_sequence.errors import Failure
 
 RULE_SETS = ("house", "official")
 MAX_PLAYERS = 12
+LONGEST_MATCH = 99
 MAX_TARGET = 4
 
 _TEAMS = {2: (2,), 3: (3,), 4: (2,), 6: (2, 3), 8: (2,), 9: (3,), 10: (2,), 12: (2, 3)}
@@ -99,3 +100,8 @@ def _check_seating(players: int, teams: int) -> None:
     sizes = [size for size, options in _TEAMS.items() if teams in options or not known]
     below, above = [n for n in sizes if n < players], [n for n in sizes if n > players]
     raise BadSize(players, teams if known else None, (*below[-1:], *above[:1]))
+
+
+def is_a_length(best_of: int) -> bool:
+    """Whether a match can be the best of this many games."""
+    return best_of % 2 == 1 and 1 <= best_of <= LONGEST_MATCH

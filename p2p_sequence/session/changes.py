@@ -17,7 +17,7 @@ from p2p_sequence.session.events import (
     VotesCast,
     WantsAnotherTeam,
 )
-from p2p_sequence.session.options import LEEWAY
+from p2p_sequence.session.options import LEEWAY, Setup
 from p2p_sequence.session.seating import everyone, is_person
 from p2p_sequence.session.views import EveningView, LobbyView
 from p2p_sequence.table.events import Snapshot
@@ -32,7 +32,7 @@ def between_plans(before: Plan, plan: Plan, me: bytes, removed: Collection[str])
         were = _teams(before)
         if moves := [it for it in _teams(plan).items() if were.get(it[0], it[1]) != it[1]]:
             yield TeamsChanged(tuple(moves))
-    if (before.terms, before.customs) != (plan.terms, plan.customs):
+    if Setup.of(before) != Setup.of(plan):
         came_or_went = len(_by_number(before)) != len(_by_number(plan))
         yield SetupChanged(by_itself=came_or_went and before.terms.players != plan.terms.players)
 

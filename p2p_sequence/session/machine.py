@@ -201,7 +201,7 @@ class Machine:
         """hosting or joining → playing or watching"""
         here, state, charter = self.here, self.state, agreed.charter
         self._close(self.last)
-        self.last, self._succession = None, Succession()
+        self.last, self._succession, state.best_of = None, Succession(), agreed.best_of
         if plan := lobby.saved.plan if agreed.as_planned else None:
             state.people.begin_game(plan.seats)
         else:
@@ -261,7 +261,7 @@ class Machine:
         for player in state.party.values():
             state.players[player] = replace(state.players[player], resting=False)
         self._was_away = not isinstance(game, Playing) or game.was_over
-        self._regroup(plan_after(game))
+        self._regroup(plan_after(game, state.best_of))
 
     def _give_way(self, lobby: HostLobby, rival: Referral, *, has_guests: bool) -> None:
         """hosting → joining, if another lobby follows the same game and has the better right."""
@@ -414,6 +414,7 @@ class Machine:
             seated={n: state.players[it] for n, it in state.seated.items()} if played else {},
             players=dict(state.players),
             score=state.score,
+            best_of=state.best_of,
             attended=self.here.options.attended,
             solo=state.port is None,
             auto=self.here.options.auto is not None,

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.rules.settings import MAX_PLAYERS, SEATINGS, Settings
+from p2p_sequence.rules.settings import MAX_PLAYERS, SEATINGS, Settings, is_a_length
 from p2p_sequence.session.people import OWNER_ID, LocalPlayer
 from p2p_sequence.storage.store import Store
 from p2p_sequence.table.log.charter import settings_of
@@ -64,6 +64,8 @@ class Setup(Struct, frozen=True):
     customs: Customs
     leeway: frozenset[str] = frozenset()
     """Those of `LEEWAY` that nobody has chosen, and which so follow the size of the table."""
+    best_of: int = 1
+    """The most games of a match. No charter has it, since it changes nothing in a game."""
 
     @classmethod
     def usual(cls, settings: Settings) -> Self:
@@ -71,7 +73,7 @@ class Setup(Struct, frozen=True):
 
     @classmethod
     def of(cls, plan: Plan, leeway: frozenset[str] = frozenset()) -> Self:
-        return cls(settings_of(plan.terms), plan.customs, leeway)
+        return cls(settings_of(plan.terms), plan.customs, leeway, plan.best_of)
 
     @property
     def grows(self) -> bool:
@@ -110,7 +112,8 @@ def remember_setup(store: Store, setup: Setup, solo: bool) -> None:
     """The number of bots in a solo game says nothing of how many friends will come."""
     chosen = msgspec.to_builtins(setup)
     leeway = sorted(setup.leeway | SIZE if solo else setup.leeway)
-    store.remember_setup({"settings": chosen["settings"], **chosen["customs"], "leeway": leeway})
+    table = {"settings": chosen["settings"], "best_of": setup.best_of, "leeway": leeway}
+    store.remember_setup(table | chosen["customs"])
 
 
 def recall_setup(store: Store) -> Setup | None:
@@ -120,5 +123,7 @@ def recall_setup(store: Store) -> Setup | None:
         settings = msgspec.convert(chosen["settings"], Settings)
         usual = msgspec.to_builtins(usual_customs(settings))
         leeway = msgspec.convert(chosen.get("leeway", ["stand_ins"]), frozenset[str])
-        return Setup(settings, msgspec.convert(usual | chosen, Customs), leeway & LEEWAY)
+        best_of = msgspec.convert(chosen.get("best_of", 1), int)
+        customs = msgspec.convert(usual | chosen, Customs)
+        return Setup(settings, customs, leeway & LEEWAY, best_of if is_a_length(best_of) else 1)
     return None

@@ -148,3 +148,7 @@ def id_by_name(name: str) -> str:
 
 def bot_id(name: str) -> str:
     return f"bot {name}"
+
+
+def is_bot_id(person: str) -> bool:
+    return person.startswith(bot_id(""))

@@ -21,9 +21,12 @@ class Outcome(Struct, frozen=True):
     """The ids of those who played for each team when it ended."""
     winner: int | None
     claimed: bool = False
-    """The win rests on somebody's word that all of the losers left."""
+    """It settles nothing: the win rests on somebody's word that all of the losers left, or it
+    has no winner because it was disputed or stopped by a cheat."""
     verified: bool = True
     """False if this computer did not see the game, and has only a host's word for it."""
+    best_of: int = 1
+    """The length of the match that it was played in."""
 
 
 class Tally(Struct, frozen=True):
@@ -87,6 +90,7 @@ class Score(Struct, frozen=True):
                 tuple(tuple(labels[person] for person in team) for team in game.teams),
                 game.winner,
                 game.claimed,
+                game.best_of,
             )
             for game in self.games[-MOST_GAMES:]
         ]
@@ -102,7 +106,9 @@ class Score(Struct, frozen=True):
                 games[each.table] = known
             elif known or len(games) < MOST_GAMES:
                 teams = tuple(tuple(ids.get(it, id_by_name(it)) for it in t) for t in each.teams)
-                games[each.table] = Outcome(each.table, teams, each.winner, each.claimed, False)
+                games[each.table] = Outcome(
+                    each.table, teams, each.winner, each.claimed, False, each.best_of
+                )
                 strangers |= {id_by_name(it): it for t in each.teams for it in t if it not in ids}
         playing, names = _players(games.values()), strangers | self.names
         kept = (it for it in names.items() if it[0] in playing or it[0] != id_by_name(it[1]))

@@ -84,6 +84,8 @@ class State(Struct):
     """False for one that I made up on resuming, which counts only while I host."""
     leeway: frozenset[str] = frozenset()
     """As in `Setup`. Every computer keeps it, since any may come to host the table."""
+    best_of: int = 1
+    """As in `Setup`, for the present game, or in a lobby for the last. A plan has the next's."""
 
     players: dict[str, LocalPlayer] = field(default_factory=dict)
     """By local id, all who have had a seat at this computer."""

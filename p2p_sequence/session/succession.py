@@ -57,7 +57,7 @@ def gives_way(mine: Company, rival_has_guests: bool, rival_is_lower: bool) -> bo
     return rival_has_guests and rival_is_lower
 
 
-def plan_after(game: GameStage) -> Plan:
+def plan_after(game: GameStage, best_of: int) -> Plan:
     """The table as this game leaves it, for `hand_on`. A person's number is their seat's."""
     lineup, in_play = game.lineup, game.snapshot().game.seats
     seats = tuple(
@@ -68,7 +68,7 @@ def plan_after(game: GameStage) -> Plan:
     )
     members = tuple(_member(name, lineup.keys[n]) for n, name in lineup.computers.items())
     customs = lineup.customs if lineup.version > 1 else usual_customs(lineup.settings)
-    return Plan(PROTOCOL_VERSION, terms_of(lineup.settings), customs, members, (), seats)
+    return Plan(PROTOCOL_VERSION, terms_of(lineup.settings), customs, members, (), seats, best_of)
 
 
 def hand_on(plan: Plan, line: Sequence[bytes], me: bytes, names: Mapping[bytes, str]) -> Plan:

@@ -1,9 +1,10 @@
-"""Which saved game or record is meant by what follows `resume`, `replay` or `verify`.
+"""Which saved game or record is meant by what follows `resume`, `replay`, `verify` or `standings`.
 
 That may be a path, an id, the start of an id, or an id with `.record` after it. An id is read in
 any letter case, and quotes that were pasted with a path are ignored.
 """
 
+import glob
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -82,6 +83,21 @@ def open_record(store: Store, wanted: str | None) -> Audit:
         raise NoSuchGame("unfinished", store.data_dir)
     _require_one_table(store, ended)
     return _audit_saved(store, ended[0])
+
+
+def expanded(words: Iterable[str]) -> list[str]:
+    """A Windows shell leaves `*.record` to the program. What matches nothing stays as typed."""
+    found = []
+    for word in words:
+        pattern = "*".join(map(glob.escape, os.path.expanduser(_unquoted(word)).split("*")))
+        is_pattern = "*" in word and not os.path.exists(word)
+        found += sorted(glob.glob(pattern) if is_pattern else ()) or [word]
+    return found
+
+
+def named_paths(words: Iterable[str]) -> list[Path]:
+    typed = (it if os.path.exists(it) else _unquoted(it) for it in expanded(words))
+    return [Path(os.path.expanduser(text)) for text in typed]
 
 
 def _seats_of_latest(store: Store) -> list[SavedGame]:

@@ -23,6 +23,7 @@ from p2p_sequence.storage.recency import latest_first
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.events import Credits, Player, Verdict
 from p2p_sequence.table.log.charter import lineup_of
+from p2p_sequence.table.outcomes import SeatOutcome, team_outcome
 from p2p_sequence.wire.text import NAME_LENGTH, check_name, name_key
 
 MEMORY_VERSION = 1
@@ -95,6 +96,25 @@ class SavedGame(Struct, frozen=True):
     @property
     def credits(self) -> Credits:
         return Credits(self.players, self.notes.handovers)
+
+    @property
+    def people(self) -> list[Player]:
+        """By seat, its last player, or if that is a bot its first."""
+        pairs = zip(self.players, self.credits.last, strict=True)
+        return [first if last.kind == "bot" else last for first, last in pairs]
+
+    @property
+    def local_seats(self) -> list[int]:
+        """Those of this computer's people, at the keyboard or on phones."""
+        me, people = self.players[self.seat].computer, enumerate(self.people)
+        return [seat for seat, it in people if it.computer == me and it.kind != "bot"]
+
+    def outcome(self, seat: int) -> SeatOutcome:
+        """For a seat at this computer."""
+        outcome = team_outcome(self.verdict, self.players, self.settings, self.settings.team(seat))
+        if self.left and outcome != "disputed":
+            return "lost" if self.resigned else "left"
+        return outcome
 
     @property
     def claimed(self) -> bool:

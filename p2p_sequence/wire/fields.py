@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeAlias
 
-from p2p_sequence.rules.settings import MAX_PLAYERS
+from p2p_sequence.rules.settings import LONGEST_MATCH, MAX_PLAYERS
 from p2p_sequence.wire.codec import Array, Bool, Bytes, Int, Text
 from p2p_sequence.wire.text import NAME_LENGTH
 
@@ -29,6 +29,8 @@ ADDRESS = Text(45)
 SeatNumber: TypeAlias = Annotated[int, SEAT]
 Seats: TypeAlias = Annotated[tuple[int, ...], Array(SEAT, MAX_PLAYERS, ascending=True)]
 Number: TypeAlias = Annotated[int, NUMBER]
+BestOf: TypeAlias = Annotated[int, Int(LONGEST_MATCH)]
+"""The most games of a match. It is odd, and 1 means single games."""
 Port: TypeAlias = Annotated[int, Int(65535)]
 Flag: TypeAlias = Annotated[bool, Bool()]
 Bytes32: TypeAlias = Annotated[bytes, HASH]

@@ -14,6 +14,7 @@ from p2p_sequence.wire.fields import (
     NUMBER,
     SEAT,
     Addresses,
+    BestOf,
     Bytes32,
     Flag,
     Name,
@@ -80,6 +81,7 @@ class Plan(Message, tag="plan", frozen=True):
     members: Annotated[tuple[Member, ...], Array(Nested(Member), MAX_PLAYERS)]
     watchers: Annotated[tuple[Member, ...], Array(Nested(Member), MOST_WATCHERS)]
     seats: Annotated[tuple[Occupant | None, ...], Array(Maybe(Nested(Occupant)), MAX_PLAYERS)]
+    best_of: BestOf = 1
 
 
 class Shortage(Message, tag="shortage", frozen=True):
@@ -154,6 +156,7 @@ class Played(Message, tag="played", frozen=True):
     ]
     winner: Annotated[int | None, Maybe(SEAT)]
     claimed: Flag
+    best_of: BestOf = 1
 
 
 class Leave(Message, tag="leave", frozen=True):
@@ -172,3 +175,5 @@ class Start2(Message, tag="start 2", frozen=True):
 
     charter: Annotated[Charter2, Nested(Charter2)]
     peers: Annotated[tuple[Whereabouts, ...], Array(Nested(Whereabouts), MAX_PLAYERS)]
+    best_of: BestOf = 1
+    """For a watcher who has heard no plan."""

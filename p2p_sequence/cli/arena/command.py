@@ -1,6 +1,5 @@
 """`arena`: two bot commands play a match on the bare engine."""
 
-import os
 import queue
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -8,10 +7,10 @@ from contextlib import ExitStack, closing
 
 from p2p_sequence.cli.arena.match import MatchResults, play
 from p2p_sequence.cli.arena.player import BotProcess
+from p2p_sequence.cli.progress import show_progress
+from p2p_sequence.cores import cores
 from p2p_sequence.presenter.wording.causes.cli import Explained
 from p2p_sequence.rules.settings import Settings
-
-_BAR = 30
 
 
 def run(
@@ -23,7 +22,7 @@ def run(
     games += -games % settings.teams
     tally = MatchResults(settings.teams)
     try:
-        _play_all(first, second, settings, games, seed, min(jobs or _cores(), games), tally)
+        _play_all(first, second, settings, games, seed, min(jobs or cores(), games), tally)
     finally:
         if sys.stderr.isatty() and tally.results:
             print(file=sys.stderr)
@@ -62,19 +61,4 @@ def _play_all(
         numbers = {pool.submit(play_one, number): number for number in range(games)}
         for finished in as_completed(numbers):
             tally.results[numbers[finished]] = finished.result()
-            _show_progress(tally, games)
-
-
-def _show_progress(tally: MatchResults, games: int) -> None:
-    done = len(tally.results)
-    on_terminal = sys.stderr.isatty()
-    # A log gets a line at each tenth instead of a bar that redraws.
-    if on_terminal or done * 10 // games > (done - 1) * 10 // games:
-        line = f"[{'#' * (_BAR * done // games):{_BAR}}] {done}/{games} {tally.score:6.1%}"
-        print(f"\r{line}" if on_terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+            show_progress(len(tally.results), games, f"{tally.score:6.1%}")

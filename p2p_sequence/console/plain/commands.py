@@ -76,7 +76,8 @@ class Commands:
             latest = self._printer.moves[:made][-model.game.settings.players :]
             return latest or ["Nobody has moved yet."]
         if name != "hand":
-            return readout.read_out(name, which, model.game)
+            match = model.table.match if model.table and name == "score" else None
+            return [*readout.read_out(name, which, model.game), *([match.text] if match else [])]
         if model.hand is None:
             raise Refused(refusals.NO_SEAT)
         if model.hand.covered:

@@ -9,6 +9,7 @@ from p2p_sequence.console.screen.pages.lobby import LobbyPage
 from p2p_sequence.console.screen.pages.phones import PhonesPage
 from p2p_sequence.console.screen.pages.replay import ReplayPage
 from p2p_sequence.console.screen.pages.setup import SetupPage, question_page
+from p2p_sequence.console.screen.pages.standings import StandingsPage
 from p2p_sequence.console.screen.pages.table import TablePage
 from p2p_sequence.console.screen.pages.waiting import WaitingPage
 from p2p_sequence.console.screen.toolkit.canvas import Canvas
@@ -26,6 +27,7 @@ _PAGES: dict[Stage, Callable[[Controls], Page]] = {
     "game": TablePage,
     "closing": ClosingPage,
     "replay": ReplayPage,
+    "standings": StandingsPage,
     "over": lambda _: Page(),
 }
 

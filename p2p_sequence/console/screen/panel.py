@@ -36,7 +36,14 @@ def paint_score(canvas: Canvas, area: Area, table: Table) -> Area:
         text = f"{team.name} {team.score}" if roomy else str(team.score)
         style = "dead" if team.out else f"chip{team.number} strong"
         x = canvas.put(x, area.y + 1, f" {SHAPES[team.number]} {text} ", style) + 1
-    return area.below(area.y + 2)
+    if table.match is None:
+        return area.below(area.y + 2)
+    x = canvas.put(area.x + 1, area.y + 2, f"{table.match.label}:", "faint")
+    for side, wins in enumerate(table.match.wins):
+        x = canvas.put(
+            paint_shape(canvas, x + 1, area.y + 2, side), area.y + 2, f" {wins}", "strong"
+        )
+    return area.below(area.y + 3)
 
 
 def paint_standings(canvas: Canvas, area: Area, table: Table) -> Area:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from p2p_sequence.presenter.allowed.lobby import chat, readiness, sitting_down, wish
+from p2p_sequence.presenter.allowed.lobby import chat, play_again, readiness, sitting_down
 from p2p_sequence.presenter.scene import Allowed, allow
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer
@@ -21,7 +21,7 @@ def allowed(
             yield from sitting_down(sitting, lobby, viewer)
     elif seats_of(view, viewer) and view.attended and not sitting.rematch.has_asked(viewer.person):
         # The next lobby is a moment away, and a wish made now is kept until it is there.
-        yield wish(sitting, "rematch", labels.REMATCH, viewer)
+        yield play_again(sitting, viewer)
     yield allow("replay", labels.REPLAY, replay, place="main")
     if lobby:
         move_on = partial(sitting.rematch.moved_on.add, viewer.person)

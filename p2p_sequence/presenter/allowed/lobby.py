@@ -96,13 +96,18 @@ def readiness(
         if speaks_for_it or viewer.person in rematch.wishes:
             yield allow("unready", labels.UNREADY, partial(rematch.take_back, viewer))
     elif name == "rematch":
-        asked, _ = rematch.canvass(lobby)
-        yield wish(sitting, name, labels.ACCEPT_REMATCH if asked else labels.REMATCH, viewer)
+        yield play_again(sitting, viewer)
     else:
-        yield wish(sitting, name, labels.READY, viewer)
+        yield _wish(sitting, name, labels.READY, viewer)
 
 
-def wish(sitting: Sitting, name: str, words: labels.Words, viewer: Viewer) -> Allowed:
+def play_again(sitting: Sitting, viewer: Viewer) -> Allowed:
+    lobby, rematch = sitting.view.lobby, sitting.rematch
+    words = labels.ACCEPT_REMATCH if lobby and rematch.canvass(lobby)[0] else labels.REMATCH
+    return _wish(sitting, "rematch", labels.NEXT_GAME if rematch.is_mid_match else words, viewer)
+
+
+def _wish(sitting: Sitting, name: str, words: labels.Words, viewer: Viewer) -> Allowed:
     ask = partial(sitting.rematch.ask, viewer)
     words = _minding_the_absent(sitting, words) if viewer.role == "owner" else words
     return allow(name, words, ask, place="main", subject=sitting.turns.game)

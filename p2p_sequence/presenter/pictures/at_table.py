@@ -21,7 +21,7 @@ from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.turns import is_urgent
 from p2p_sequence.presenter.viewer import OWNER_IN_BROWSER, Viewer
 from p2p_sequence.presenter.whose import seat_of, seats_of, sole_reader, takes_turns
-from p2p_sequence.presenter.wording import moves, score, seating, status, telling, votes
+from p2p_sequence.presenter.wording import match, moves, score, seating, status, telling, votes
 from p2p_sequence.presenter.wording.phrases import (
     describe_ending,
     what_was_verified,
@@ -154,6 +154,7 @@ def _table(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Table:
         watchers=table.watchers,
         words=words_to_compare(table.words) if table.words else "",
         score=score.standings(sitting.view.score, names, game.settings.teams),
+        match=match.score(sitting.view.match, names),
         queue=seating.queue(list(sitting.requests.queue.values())),
     )
 
@@ -271,10 +272,14 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
     )
     model = _game(sitting, table, viewer)
     standings = model.table.score if model.table else ()
+    headline, tone = status.headline(verdict, sitting.view.credits, settings, my_team)
+    if ended and model.table and (so_far := model.table.match):
+        ending = replace(ending, result=f"{ending.result} {so_far.text}")
+        headline = f"{headline} {so_far.text}" if so_far.over else headline
     record = ended.record if ended and viewer.role == "owner" else None
     return replace(
         model,
-        status=Line(*status.headline(verdict, sitting.view.credits, settings, my_team)),
+        status=Line(headline, tone),
         guidance=_about_a_rematch(sitting, viewer),
         ending=ending,
         board=parts.board(table.game, table.moves),
@@ -287,8 +292,11 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
 
 def _about_a_rematch(sitting: Sitting, viewer: Viewer) -> Line:
     lobby, wishes = sitting.view.lobby, sitting.rematch.wishes
+    goes_on = sitting.rematch.is_mid_match
     if lobby is None:
-        return Line(status.waiting_for_a_rematch([])) if viewer.person in wishes else Line()
+        return (
+            Line(status.waiting_for_a_rematch([], goes_on)) if viewer.person in wishes else Line()
+        )
     if not lobby.connected:
         return Line(*status.lobby_status(lobby, viewer.role == "owner"))
     if viewer.role == "owner" and sitting.view.has_seat_on_offer:
@@ -296,9 +304,9 @@ def _about_a_rematch(sitting: Sitting, viewer: Viewer) -> Line:
     wanting, not_yet = sitting.rematch.canvass(lobby)
     asked = lobby.ready or viewer.person in wishes
     if asked:
-        wish = status.waiting_for_a_rematch(not_yet)
+        wish = status.waiting_for_a_rematch(not_yet, goes_on)
     else:
-        wish = status.want_a_rematch(wanting) if wanting else ""
+        wish = status.want_a_rematch(wanting, goes_on) if wanting else ""
     queue = seating.queue(list(sitting.requests.queue.values()))
     text = " ".join(filter(None, [wish, status.absent(sitting.sleepers), queue]))
     return Line(text, "good" if wanting and not asked else "plain")

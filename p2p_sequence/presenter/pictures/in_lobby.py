@@ -5,7 +5,7 @@ from p2p_sequence.presenter.pictures import parts, sheets
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer, person_of
 from p2p_sequence.presenter.whose import places_of
-from p2p_sequence.presenter.wording import score, seating, status
+from p2p_sequence.presenter.wording import match, score, seating, status
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.session.views import LobbyView, SeatView
 
@@ -25,6 +25,7 @@ def picture(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Model:
         watchers=lobby.watchers,
         notes=_notes(lobby),
         score=score.standings(sitting.view.score, [seat.name for seat in seats], settings.teams),
+        match=match.score(sitting.view.next_match, [it.name if it else "" for it in lobby.seats]),
         queue=seating.queue(list(sitting.requests.queue.values())),
     )
     # The table's code lets a computer in, so it is the owner's to give out.

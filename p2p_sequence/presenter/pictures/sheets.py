@@ -57,6 +57,8 @@ def _company(table: Table) -> list[str]:
         lines.append(seating.watching(table.watchers))
     if table.words:
         lines.append(f"{table.words}.")
+    if table.match:
+        lines.append(table.match.text)
     return [*lines, *filter(None, [table.queue]), *score.in_sentences(table.score)]
 
 

@@ -219,6 +219,7 @@ def approve(name: str, holder: str | None) -> Words:
 
 # Between games, and in a replay.
 
+NEXT_GAME = Words("Next game", "the match goes on, with the same teams")
 REMATCH = Words("Rematch", "the same game again")
 ACCEPT_REMATCH = Words("Accept the rematch", "the same game again")
 REPLAY = Words("Watch it again", "with the hands open")

@@ -5,6 +5,7 @@ from typing import Any
 
 from p2p_sequence.network.code import is_for_phones
 from p2p_sequence.network.listing import Listing
+from p2p_sequence.presenter.wording import match
 from p2p_sequence.presenter.wording.labels import Words
 from p2p_sequence.presenter.wording.phrases import counted, describe_table, few_names, plain_text
 from p2p_sequence.session.options import Setup
@@ -29,6 +30,7 @@ ADDRESS = Words(
     "Join by address", "Type the address that is on the host's screen, such as 192.168.1.20."
 )
 NAME = Words("Change your name", "What should the others call you?")
+STANDINGS = Words("Standings", "of the games that are saved here")
 BROWSE = Words("Let me choose")
 CODE = Words(
     "The table's code", "This table is locked. Type the code for computers, from the host's screen."
@@ -68,6 +70,7 @@ FIELDS: dict[str, tuple[str, Callable[[Any], str]]] = {
         "Who may join",
         lambda on: "those with the code" if on else "anyone on this network",
     ),
+    "best_of": ("Match", match.length),
     "clock": ("Time for a turn", lambda seconds: f"{seconds} seconds" if seconds else "no limit"),
     "hints": ("Hints", lambda on: "allowed, and announced" if on else "off"),
     "stand_ins": ("If someone leaves", lambda on: "a bot stands in" if on else "the seat is empty"),

@@ -9,6 +9,7 @@ from p2p_sequence.presenter.news import Tone
 from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
 from p2p_sequence.presenter.whose import person_at, places_of, seats_of, sole_reader, takes_turns
 from p2p_sequence.presenter.wording import (
+    match,
     menus,
     moves,
     phrases,
@@ -23,6 +24,7 @@ from p2p_sequence.presenter.wording.phrases import names_of
 from p2p_sequence.presenter.wording.reports import where_the_record_is
 from p2p_sequence.rules.view import View
 from p2p_sequence.session import events as session
+from p2p_sequence.session.match import Match
 from p2p_sequence.session.people import OWNER_ID
 from p2p_sequence.session.views import EveningView, LobbyView
 from p2p_sequence.table import events
@@ -149,6 +151,7 @@ def _of_the_lobby(fact: Fact, view: EveningView, lobby: LobbyView) -> Iterator[T
             yield _note("setup", telling.table_fitted(phrases.describe_table(setup.settings)))
         case session.SetupChanged():
             table, terms = phrases.describe_table(setup.settings), seating.terms(setup.customs)
+            terms += match.as_a_term(setup.best_of)
             yield _note("setup", telling.table_changed(table, terms))
         case session.LobbyChanged("seat on offer"):
             yield _lines("seat_on_offer", status.SEAT_ON_OFFER)
@@ -159,6 +162,7 @@ def _of_the_lobby(fact: Fact, view: EveningView, lobby: LobbyView) -> Iterator[T
         case facts.InTheLobby() | session.LobbyChanged("setup"):
             about = [seating.how_rules_differ(setup.settings), *seating.terms(setup.customs)]
             names = [seat.name if seat else "" for seat in lobby.seats]
+            about += _match(view.next_match, names)
             about += score.in_sentences(score.standings(view.score, names, setup.settings.teams))
             about += seating.how_to_join(lobby)
             kind = "new_lobby" if isinstance(fact, facts.InTheLobby) else "lobby"
@@ -280,6 +284,8 @@ def _started(
 ) -> Iterator[Told]:
     sitters = seating.sitters_in_game(table, event.players, seats_of(view, OWNER), owner=True)
     yield _lines("start", *seating.describe_seats(event.settings, sitters))
+    if so_far := _match(view.match, [player.name for player in event.players]):
+        yield _lines("match", *so_far)
     if len(table.computers) > 1:
         words = _note("words", f"{phrases.words_to_compare(event.words)}.", _OWNER)
         yield words._replace(more=(seating.IF_WORDS_DIFFER,))
@@ -319,7 +325,12 @@ def _ended(ended: session.Ended, view: EveningView, table: Snapshot) -> Told:
     if result and result.winner is not None:
         more += moves.describe_sequences(table.game.chips, result.winner)
     more.append(where_the_record_is(ended.record))
+    names = [player.name for player in view.credits.last]
+    more += _match(view.match, names)
     if len(view.score.games) > 1:
-        names = [player.name for player in view.credits.last]
         more += score.in_sentences(score.standings(view.score, names, table.game.settings.teams))
     return _lines("end", phrases.describe_ending(verdict, view.credits, table.game.settings), *more)
+
+
+def _match(so_far: Match | None, seated: list[str]) -> list[str]:
+    return [shown.text] if (shown := match.score(so_far, seated)) else []

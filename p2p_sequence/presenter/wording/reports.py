@@ -1,19 +1,20 @@
 """Saved games and records, in words."""
 
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, TypeAlias
 
 from p2p_sequence.presenter.wording import phrases
 from p2p_sequence.presenter.wording.causes import Explanation
 from p2p_sequence.presenter.wording.explain import explain
+from p2p_sequence.presenter.wording.own_records import describe_records
 from p2p_sequence.presenter.wording.phrases import (
     counted,
     few,
     few_names,
+    listed,
     names_of,
+    plain_text,
     team_name,
 )
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command, joined
@@ -21,14 +22,7 @@ from p2p_sequence.session.saved import SavedEvening
 from p2p_sequence.session.state import InAudience, InLobby
 from p2p_sequence.storage.causes import UnusableJournal
 from p2p_sequence.storage.store import SavedGame
-from p2p_sequence.table.events import Audit, Departure, Player
-
-Outcome: TypeAlias = Literal[
-    "won", "lost", "drawn", "claimed", "disputed", "left", "stopped", "unfinished"
-]
-
-_TALLIED = ("won", "lost", "drawn", "left", "claimed", "claimed by others", "disputed")
-_ALWAYS_TALLIED = ("won", "lost")
+from p2p_sequence.table.events import Audit, Departure
 
 
 def describe_audit(audit: Audit) -> list[str]:
@@ -48,6 +42,10 @@ def describe_audit(audit: Audit) -> list[str]:
         "A record names those who began the game, whoever played their seats later.",
         scope,
     ]
+
+
+def all_verified(files: int, failed: int) -> str:
+    return f"Checked {files} files, and {failed or 'none'} failed."
 
 
 def _describe_seat(audit: Audit, seat: int) -> str:
@@ -83,8 +81,7 @@ def describe_games(
         return ["There are no saved games yet. Start one with `p2p-sequence solo` or `host`."]
     lines = [f"{game.id}  {describe_saved(game)}" for game in games]
     lines += [joined(f"{why.path.stem} ", *explain(why)) for why in unopened]
-    if record := _head_to_head(games):
-        lines += ["", "Your record:", *record]
+    lines += describe_records(games)
     if games:
         lines.append("")
     if any(game.unfinished for game in games):
@@ -101,88 +98,35 @@ def left_out(journal: Path) -> str:
     return Verbatim(text, journal)
 
 
-def _head_to_head(games: Sequence[SavedGame]) -> list[str]:
-    """People are told apart by name and key, since anyone can take a name. Bots go by name."""
-    tallies: dict[tuple[str, bytes], Counter[str]] = {}
-    for game in games:
-        # With nobody at this keyboard, or people on two sides, the result is nobody's own.
-        teams = {game.settings.team(seat) for seat in game.own_seats}
-        if outcome_of(game) not in _TALLIED or len(teams) != 1:
-            continue
-        for seat, player in enumerate(game.players):
-            if game.settings.team(seat) not in teams:
-                key = game.keys[seat] if player.kind != "bot" else b""
-                tallies.setdefault((player.name, key), Counter())[_against(game, seat)] += 1
-    namesakes = Counter(name for name, _ in tallies)
-    lines = []
-    for (name, key), tally in sorted(tallies.items(), key=lambda item: -item[1].total()):
-        who = f"{name} (key {key[:4].hex()})" if key and namesakes[name] > 1 else name
-        shown = [kind for kind in _TALLIED if tally[kind] or kind in _ALWAYS_TALLIED]
-        lines.append(f"  against {who}: {', '.join(f'{kind} {tally[kind]}' for kind in shown)}")
-    return lines
-
-
-def outcome_of(game: SavedGame) -> Outcome:
-    """How a saved game went for `game.seat`. A win that rests on a claim is only `claimed`."""
-    result = game.verdict.result if game.verdict else None
-    if result and result.reason == "disputed":
-        return "disputed"
-    if game.left:
-        return "lost" if game.resigned else "left"
-    if result is None:
-        return "unfinished"
-    if result.reason == "cheat":
-        return "stopped"
-    if result.winner is None:
-        return "drawn"
-    if result.winner != game.settings.team(game.seat):
-        return "lost"
-    return "claimed" if game.only_claimed else "won"
-
-
-def _against(game: SavedGame, seat: int) -> str:
-    """How it went against this seat. Against one who was put out, it is a claim."""
-    outcome, verdict = outcome_of(game), game.verdict
-    # One who resigns has lost to me, even if their team goes on to win.
-    if verdict and seat in verdict.resigned and not game.left:
-        return "won"
-    if (
-        verdict
-        and not game.left
-        and game.claimed
-        and (game.only_claimed or seat in verdict.put_out)
-    ):
-        return {"won": "claimed", "lost": "claimed by others"}.get(outcome, outcome)
-    return outcome
-
-
-def describe_saved(game: SavedGame) -> str:
-    """One line for a list, without the game's id."""
-    when, players = _when(game.started), _people_in(game)
-    mine = game.own_seats or (game.seat,)
-    others = [seat for seat in range(len(game.players)) if seat not in mine]
-    # One data folder may hold two seats of a game, and opening the wrong one shows its hand.
-    who = f"as {few_names(mine, players)}"
-    if others:
-        who = f"{who}, with {few_names(others, players)}"
+def describe_saved(game: SavedGame, *, brief: bool = False) -> str:
+    """One line for a list, without the game's id. If `brief`, it cuts a large team short."""
+    when, who = _when(game.started), _teams(game, few if brief else listed)
     facts = [_how_it_went(game), counted(game.moves, "move")]
     if game.claimed and game.verdict and not (game.only_claimed or game.left):
         facts.append(f"{few_names(game.verdict.put_out, game.players)} voted out")
     if game.notes.assisted:
-        facts.append(f"a bot moved for {few_names(game.notes.assisted, _people_in(game))}")
+        facts.append(f"a bot moved for {few_names(game.notes.assisted, game.people)}")
     if game.notes.undone:
         facts.append("undo used")
     return f"{when}  {who}: {', '.join(facts)}"
 
 
-def _people_in(game: SavedGame) -> list[Player]:
-    """By seat, its last player, or if that is a bot its first."""
-    pairs = zip(game.players, game.credits.last, strict=True)
-    return [first if last.kind == "bot" else last for first, last in pairs]
+def _teams(game: SavedGame, join: Callable[[Sequence[str]], str]) -> str:
+    """One data folder may hold two seats of a game, and opening the wrong one shows its hand."""
+    settings, mine = game.settings, game.settings.team(game.seat)
+
+    def names(team: int, but: int | None = None) -> str:
+        seats = range(team, settings.players, settings.teams)
+        return join([plain_text(game.people[seat].name) for seat in seats if seat != but])
+
+    me, partners = plain_text(game.people[game.seat].name), names(mine, but=game.seat)
+    others = [f"{names(it)} ({team_name(it)})" for it in range(settings.teams) if it != mine]
+    ours = f"as {me}, with {partners}" if partners else f"as {me}"
+    return f"{ours} ({team_name(mine)}), against {listed(others)}"
 
 
 def _how_it_went(game: SavedGame) -> str:
-    outcome, verdict = outcome_of(game), game.verdict
+    outcome, verdict = game.outcome(game.seat), game.verdict
     if game.resigned:
         return "lost by resigning"
     if verdict is None:
@@ -200,7 +144,7 @@ def _how_it_went(game: SavedGame) -> str:
         return "claimed by forfeit"
     if game.only_claimed and verdict.result.winner is not None:
         return f"claimed by {team_name(verdict.result.winner)}, among those who stayed"
-    if len({game.settings.team(seat) for seat in game.own_seats}) != 1:
+    if len({game.settings.team(seat) for seat in game.local_seats}) != 1:
         return f"won by {team_name(verdict.result.winner or 0)}"
     return f"{outcome} by forfeit" if forfeit else outcome
 
@@ -209,12 +153,12 @@ def describe_evening(saved: SavedEvening) -> str:
     """One line for a list, as for a saved game."""
     state = saved.state
     if saved.game and saved.in_a_game:
-        return describe_saved(saved.game)
+        return describe_saved(saved.game, brief=True)
     when = _when(saved.saved_at)
     if isinstance(state.stage, InAudience):
         return f"{when}  watching {few([seat.name for seat in state.stage.charter.seats])}"
     if not (isinstance(state.stage, InLobby) and state.stage.plan):
-        return describe_saved(saved.game) if saved.game else f"{when}  as {state.name}"
+        return describe_saved(saved.game, brief=True) if saved.game else f"{when}  as {state.name}"
     people = [seat.name for seat in state.stage.plan.seats if seat and seat.kind != "bot"]
     others = [name for name in people if name != state.name]
     who = f"as {state.name}, with {few(others)}" if others else f"as {state.name}"

@@ -239,7 +239,9 @@ def headline(
     return "Your team wins!" if in_teams else "You win!", "win"
 
 
-def want_a_rematch(names: Sequence[str]) -> str:
+def want_a_rematch(names: Sequence[str], mid_match: bool) -> str:
+    if mid_match:
+        return f"Ready for the next game: {few(names)}."
     if len(names) == 1:
         return f"{names[0]} wants a rematch."
     return f"{few(names)} want a rematch."
@@ -249,7 +251,9 @@ def absent(sleepers: Sequence[str]) -> str:
     return f"Away: {few(sleepers)}." if sleepers else ""
 
 
-def waiting_for_a_rematch(names: Sequence[str]) -> str:
+def waiting_for_a_rematch(names: Sequence[str], mid_match: bool) -> str:
+    if mid_match:
+        return f"The next game waits for {few(names)}." if names else "Setting up the next game..."
     if not names:
         return "Setting up the rematch..."
     return f"Waiting for {few(names)} to ask for a rematch too."

@@ -72,6 +72,7 @@ class Audience(Stage):
 
     def receive(self, key: bytes, message: Message) -> None:
         if isinstance(message, Follow) and key not in self._feeds:
+            self._send(key, *self._state.score.as_told())
             self._feeds[key] = self._peer.feed(message.step, message.head)
             self._share_chat(key)
         elif isinstance(message, Remark) and self._hears_chat(key):

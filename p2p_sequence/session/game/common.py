@@ -90,8 +90,9 @@ class GameStage(Stage, ABC):
             # The lobby has gone on since, and knows their names better.
             names |= score.names
             score = Score(score.games, {})
-        claimed = verdict.is_only_claimed(lineup.players, lineup.settings)
-        outcome = Outcome(lineup.table, teams, winner, claimed)
+        void = verdict.result is None or verdict.result.reason in ("cheat", "disputed")
+        claimed = void or verdict.is_only_claimed(lineup.players, lineup.settings)
+        outcome = Outcome(lineup.table, teams, winner, claimed, best_of=state.best_of)
         state.score = score.with_game(outcome).with_company(names)
 
 

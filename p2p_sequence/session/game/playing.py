@@ -120,7 +120,7 @@ class Playing(GameStage):
         if not isinstance(charter := self.seating.charter, Charter2):
             return None
         known = ((n, *self._here.whereabouts(key)) for n, key in enumerate(self.lineup.keys))
-        return Start2(charter, tuple(Whereabouts(*each) for each in known))
+        return Start2(charter, tuple(Whereabouts(*each) for each in known), self._state.best_of)
 
     def snapshot(self) -> Snapshot:
         linking = self._here.now < self._linking_until

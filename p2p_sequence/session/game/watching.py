@@ -1,5 +1,6 @@
 """Follows a game with no seat: checks its log as it comes, and calls again if the link breaks."""
 
+from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -14,6 +15,9 @@ from p2p_sequence.session.events import LetIn
 from p2p_sequence.session.game.audience import HELPING
 from p2p_sequence.session.game.common import GameStage
 from p2p_sequence.session.game.playing import Playing
+from p2p_sequence.session.lobby.checks import check_played
+from p2p_sequence.session.people import bot_id
+from p2p_sequence.session.score import MOST_GAMES
 from p2p_sequence.session.stage import Here
 from p2p_sequence.table.causes import BadLog, NotAllowed
 from p2p_sequence.table.company import WATCHERS_LINE
@@ -22,7 +26,7 @@ from p2p_sequence.table.follower import MESSAGES, Follower
 from p2p_sequence.table.voice import PACES
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Going, Ping, Refuse
-from p2p_sequence.wire.lobby import Follow, Party, Plan, Referral, Remark, Start2, Welcome
+from p2p_sequence.wire.lobby import Follow, Party, Plan, Played, Referral, Remark, Start2, Welcome
 from p2p_sequence.wire.signed import Charter2
 from p2p_sequence.wire.text import check_text
 from p2p_sequence.wire.txt import Place
@@ -50,6 +54,10 @@ class Watching(GameStage):
         self._decided_at: float | None = None
         self._linked_at = self._pinged = here.now
         self._moved_on = False
+        self._hearsay: deque[Played] | None = (
+            None if here.state.score.names else deque(maxlen=MOST_GAMES)
+        )
+        """One who comes in the middle of a game takes the score on its keeper's word, once."""
         self._seen: tuple[object, Snapshot] | None = None
 
     @property
@@ -106,7 +114,7 @@ class Watching(GameStage):
 
     def kinds(self, key: bytes) -> Sequence[type[Message]]:
         if key == self._source:
-            return *MESSAGES, Refuse, Welcome
+            return *MESSAGES, Refuse, Welcome, Played
         return Start2, Plan, Going, Refuse, Referral
 
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
@@ -126,7 +134,12 @@ class Watching(GameStage):
             if not (self._was_let_in or self._state.code or self._key in self.lineup.keys):
                 self._here.events.append(LetIn())
             self.may_chat = self._was_let_in = True
+        elif isinstance(message, Played):
+            check_played(message)
+            if self._hearsay is not None and message.table != self.lineup.table:
+                self._hearsay.append(message)
         elif isinstance(message, MESSAGES):
+            self._take_hearsay()
             try:
                 self._follower.receive(message, self._here.now)
             except BadLog as error:
@@ -155,6 +168,15 @@ class Watching(GameStage):
             name = f"{self.lineup.table.hex()[:12]}-watched"
             self._end(name, self._follower.record(), verdict, {})
         return False
+
+    def _take_hearsay(self) -> None:
+        state, told, self._hearsay = self._state, self._hearsay, None
+        if told:
+            bots = (it.name for it in self.lineup.players if it.kind == "bot")
+            state.score = state.score.with_company({bot_id(it): it for it in bots}).with_hearsay(
+                *told
+            )
+            state.people.miss_lobby(self._charter.seats, state.score.names)
 
     def _hear_answer(self, key: bytes, message: Message) -> None:
         match message:

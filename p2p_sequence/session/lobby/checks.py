@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
+from p2p_sequence.rules.settings import MAX_PLAYERS, is_a_length
 from p2p_sequence.session.seating import everyone, is_form_of, is_person
 from p2p_sequence.table.causes import BadCharter
 from p2p_sequence.table.log.charter import SHORTEST_CLOCK, draft2, settings_of
+from p2p_sequence.wire.codec import Malformed
 from p2p_sequence.wire.fields import PROTOCOL_VERSION
-from p2p_sequence.wire.lobby import Applicant, Member, Occupant, Party, Plan
+from p2p_sequence.wire.lobby import Applicant, Member, Occupant, Party, Plan, Played
 from p2p_sequence.wire.signed import Charter2, Computer, Seat2
 from p2p_sequence.wire.text import name_key
 
@@ -42,6 +44,8 @@ def check_plan(plan: Plan, host: bytes, me: bytes, asked: Collection[Party]) -> 
         raise BadCharter("one person twice")
     if plan.customs.clock is not None and plan.customs.clock < SHORTEST_CLOCK:
         raise BadCharter("clock too short")
+    if not is_a_length(plan.best_of):
+        raise Malformed("no such match")
     for named in (seats, everyone(plan)):
         _check_readings(named)
 
@@ -66,3 +70,12 @@ def _is_for(seat: Occupant, applicant: Applicant) -> bool:
 def _check_readings(named: Sequence[Occupant | Member]) -> None:
     if len({name_key(each.name) for each in named}) != len(named):
         raise BadCharter("names read alike")
+
+
+def check_played(game: Played) -> None:
+    if len(game.teams) < 2 or (game.winner is not None and game.winner >= len(game.teams)):
+        raise Malformed("no such team")
+    if sum(map(len, game.teams)) > MAX_PLAYERS:
+        raise Malformed("too many players")
+    if not is_a_length(game.best_of):
+        raise Malformed("no such match")

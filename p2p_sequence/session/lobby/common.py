@@ -41,6 +41,7 @@ class Agreed(Struct, frozen=True):
     """False for a watcher."""
     links: dict[bytes, str]
     """The computers whose links carry on into the game, with their names."""
+    best_of: int
     as_planned: bool = True
     """False for a watcher who comes in the middle, and has heard no plan."""
 

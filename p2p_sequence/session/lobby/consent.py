@@ -18,7 +18,7 @@ class Consent:
 
     def __init__(self, me: bytes, plan: Plan | None, moving: Iterable[int] = ()) -> None:
         self._me = me
-        self._terms: tuple[Terms, Customs] | None = None
+        self._terms: tuple[Terms, Customs, int] | None = None
         self._teams: dict[tuple[bytes, int | str], int] = {}
         """Each person's, by their computer and their number, and again by their name."""
         self._mine: dict[int, int] = {}
@@ -30,11 +30,12 @@ class Consent:
 
     def covers(self, plan: Plan) -> bool:
         """False once the terms change, or one of mine changes team, or anyone's partners do."""
-        self._terms = self._terms or (plan.terms, plan.customs)
+        terms = plan.terms, plan.customs, plan.best_of
+        self._terms = self._terms or terms
         people = [(n % plan.terms.teams, it) for n, it in enumerate(plan.seats) if is_person(it)]
         self._mine |= {it.number: team for team, it in people if it.computer == self._me}
         mine = set(self._mine.values())
-        same = self._terms == (plan.terms, plan.customs)
+        same = self._terms == terms
         # One who asks to leave a full team agrees that somebody else comes the other way.
         swaps: list[tuple[set[int], int]] = []
         for team, it in sorted(people, key=lambda each: each[1].computer != self._me):

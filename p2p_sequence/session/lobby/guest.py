@@ -11,11 +11,11 @@ from p2p_sequence.network.addresses import is_loopback, join_address
 from p2p_sequence.network.causes import refusal, unreachable
 from p2p_sequence.network.routes import Call
 from p2p_sequence.rate_limit import RateLimit
-from p2p_sequence.rules.settings import MAX_PLAYERS
+from p2p_sequence.rules.settings import is_a_length
 from p2p_sequence.session import commands
 from p2p_sequence.session.causes import TableClosed, TableWentOn, TooFewSeats, UntrustedCharter
 from p2p_sequence.session.events import LetIn, ReadinessLapsed, TurnedAway
-from p2p_sequence.session.lobby.checks import charter_of, check_plan
+from p2p_sequence.session.lobby.checks import charter_of, check_plan, check_played
 from p2p_sequence.session.lobby.common import AWAY, CHAT_BACKLOG, Agreed, Lobby
 from p2p_sequence.session.lobby.consent import Consent
 from p2p_sequence.session.options import LEEWAY
@@ -302,10 +302,7 @@ class GuestLobby(Lobby):
         return watched or table == last.table or self._state.score.has(table)
 
     def _hear_of(self, game: Played) -> None:
-        if game.winner is not None and game.winner >= len(game.teams):
-            raise Malformed("no such team")
-        if sum(map(len, game.teams)) > MAX_PLAYERS:
-            raise Malformed("too many players")
+        check_played(game)
         if self._was_away:
             self._hearsay.append(game)
 
@@ -343,4 +340,8 @@ class GuestLobby(Lobby):
         for peer in start.peers:
             if peer.seat < len(keys):
                 self._state.learn(keys[peer.seat], peer.addresses, peer.port)
-        self.agreed = Agreed(start.charter, plays, {self._host: ""}, as_planned=plan is not None)
+        best_of = (plan or start).best_of
+        if not is_a_length(best_of):
+            raise Malformed("no such match")
+        links = {self._host: ""}
+        self.agreed = Agreed(start.charter, plays, links, best_of, as_planned=plan is not None)

@@ -56,7 +56,7 @@ def first_plan(
     for _ in range(bots):
         seating.add_bot(seating.empty[-1])
     terms = terms_of(setup.settings)
-    return Plan(PROTOCOL_VERSION, terms, setup.customs, (), (), tuple(seating.seats))
+    return Plan(PROTOCOL_VERSION, terms, setup.customs, (), (), tuple(seating.seats), setup.best_of)
 
 
 class HostLobby(Lobby):
@@ -192,7 +192,7 @@ class HostLobby(Lobby):
             self._roll_called = False
         elif self._roll_is_answered():
             linked = {key: guest.name for key, guest in self._guests.items() if guest.link.present}
-            self.agreed = Agreed(charter_of(plan), plays=True, links=linked)
+            self.agreed = Agreed(charter_of(plan), plays=True, links=linked, best_of=plan.best_of)
         waiting = any(guest.link.pending for guest in self._guests.values())
         self.deadline = min(self._next_ping, now + RETRY) if waiting else self._next_ping
         return False
@@ -350,6 +350,7 @@ class HostLobby(Lobby):
             (me, *(guest.member(now) for guest in guests.seated)),
             tuple(guest.member(now) for guest in guests.watchers),
             tuple(self._seating.seats),
+            seating.setup.best_of,
         )
         if self._must_begin_again(plan):
             saved.arranging = True

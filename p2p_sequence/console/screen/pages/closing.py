@@ -74,6 +74,10 @@ def _enter_is_rematch(model: Model) -> bool:
 
 def _banner(model: Model) -> str:
     text = headline(model.status)
+    if (match := model.table and model.table.match) and not match.over:
+        return f"{text} Press Enter for the next game." if _enter_is_rematch(model) else text
+    if match:
+        return f"★  {text}  ★" if model.status.tone == "win" else text
     if _is_asked(model):
         return f"{text}  Press Enter to accept the rematch."
     if model.status.tone == "win":

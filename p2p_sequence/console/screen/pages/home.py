@@ -19,6 +19,7 @@ _KEYS = {
     "address": "a",
     "resume": "r",
     "replay": "w",
+    "standings": "t",
     "name": "n",
     "leave": "q",
 }

@@ -136,6 +136,7 @@ class LobbyPage(StagePage):
         small = [(note.text, note.tone) for note in table.notes if note.tone == "faint"]
         kept = _FEED_ROWS * bool(model.feed) + 2 * bool(self.controls.chat)
         area = canvas.write(area, table.queue, "warning")
+        area = canvas.write(area, table.match.text, "strong") if table.match else area
         area = area.below(paint_standings(canvas, area.first(area.height - kept), table).y)
         for text, style in [
             (table.words, ""),

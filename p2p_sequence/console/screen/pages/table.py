@@ -165,7 +165,7 @@ class TablePage(StagePage):
     def _paint_panel(
         self, canvas: Canvas, layout: Layout, model: Model, table: Table, board: Board
     ) -> None:
-        spare_rows = layout.panel.height - len(table.seats) - 9
+        spare_rows = layout.panel.height - len(table.seats) - 9 - bool(table.match)
         gap = spare_rows >= 0
         area = panel.paint_score(canvas, layout.panel, table)
         area = panel.paint_players(canvas, area.below(area.y + gap), table, spare_rows - 2)

@@ -46,6 +46,7 @@
  * @property {string} words
  * @property {Line[]} notes
  * @property {Standing[]} score
+ * @property {{label: string, wins: number[], text: string, over: boolean} | null} match
  * @property {string} queue
  */
 

@@ -133,7 +133,9 @@ function drawStandings({ table, stage }) {
     html("td", {}, String(wins)),
     html("th", { scope: "row" }, team !== null && chip(team), who, note && html("small", {}, note)),
   ];
-  redraw(part("standings"), rows, () => [
+  const match = stage === "replay" ? null : table?.match;
+  redraw(part("standings"), [rows, match ?? null], () => [
+    match && html("p", { class: "match" }, match.text),
     rows.length > 0 &&
       html(
         "table",

@@ -1,0 +1,89 @@
+"""`standings`: a league table, for a person, a spreadsheet or a program."""
+
+import csv
+import io
+import sys
+import unicodedata
+from collections.abc import Iterable
+
+from p2p_sequence.cli.advice import tell
+from p2p_sequence.cli.commands import League
+from p2p_sequence.cli.exits import DONE, FAILED
+from p2p_sequence.cli.progress import erase_progress, show_progress
+from p2p_sequence.console.folding import say
+from p2p_sequence.console.json.objects import emit
+from p2p_sequence.league.causes import NotFound
+from p2p_sequence.league.files import own_records
+from p2p_sequence.league.standings import (
+    Cheated,
+    Progress,
+    Row,
+    Skipped,
+    Standings,
+    compile_standings,
+)
+from p2p_sequence.presenter.wording import league
+from p2p_sequence.storage.resolver import named_paths
+from p2p_sequence.storage.store import Store
+
+_COUNTS = ("played", "won", "lost", "drawn", "claimed")
+
+
+def standings(command: League) -> int:
+    own, status = not command.paths, DONE
+    paths = own_records(Store(command.data_dir)) if own else named_paths(command.paths)
+    for finding in compile_standings(paths, command.merged, own=own):
+        if isinstance(finding, Progress):
+            show_progress(finding.done, finding.files)
+            continue
+        erase_progress()
+        if isinstance(finding, Standings):
+            _print_table(finding, command)
+        else:
+            _report(finding, command)
+        if isinstance(finding, Skipped) and isinstance(finding.why, NotFound):
+            status = FAILED
+    return status
+
+
+def _report(finding: Skipped | Cheated, command: League) -> None:
+    if command.form != "json":
+        (say if command.form == "text" else tell)(league.remark(finding))
+    elif isinstance(finding, Skipped):
+        emit({"event": "skipped", "file": str(finding.path), "message": league.why(finding)})
+    else:
+        name, key = finding.cheat.name, finding.cheat.key.hex()
+        emit({"event": "cheat", "file": str(finding.path), "name": name, "key": key})
+
+
+def _print_table(table: Standings, command: League) -> None:
+    about_names = league.about_names(table.rows, command.merged)
+    if command.form == "text":
+        for line in league.columns_of(table):
+            print(line)
+        say(*league.about_table(table), *about_names)
+        return
+    if command.form == "csv":
+        _write_csv(table.rows)
+    for row in table.rows if command.form == "json" else ():
+        fields = {"name": row.name, "keys": [key.hex() for key in row.keys], "bot": row.bot}
+        emit({"event": "standing", **fields, **{name: getattr(row, name) for name in _COUNTS}})
+    for line in about_names:
+        tell(line)
+
+
+def _write_csv(rows: Iterable[Row]) -> None:
+    """Excel reads a file as UTF-8 only if it begins with a byte-order mark."""
+    text = io.StringIO()
+    sheet = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    sheet.writerow(("name", *_COUNTS, "bot", "keys"))
+    for row in rows:
+        counts, keys = (getattr(row, name) for name in _COUNTS), (key.hex() for key in row.keys)
+        sheet.writerow((_as_text(row.name), *counts, "yes" if row.bot else "no", " ".join(keys)))
+    sys.stdout.buffer.write(text.getvalue().encode("utf-8-sig"))
+
+
+def _as_text(name: str) -> str:
+    """An apostrophe keeps a spreadsheet from taking a name for a formula, a number or a date."""
+    first = unicodedata.normalize("NFKC", name).lstrip()[:1]
+    return f"'{name}" if first.isascii() and not first.isalpha() else name

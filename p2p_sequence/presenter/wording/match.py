@@ -1,0 +1,34 @@
+"""A match's score, in words."""
+
+from collections.abc import Sequence
+
+from p2p_sequence.presenter.model import MatchScore
+from p2p_sequence.presenter.wording.phrases import team_name
+from p2p_sequence.session.match import Match
+
+
+def length(best_of: int) -> str:
+    return f"best of {best_of}" if best_of > 1 else "single games"
+
+
+def as_a_term(best_of: int) -> list[str]:
+    return [f"This is a match: the best of {best_of} games."] if best_of > 1 else []
+
+
+def score(match: Match | None, seated: Sequence[str]) -> MatchScore | None:
+    """`seated` has names, by seat."""
+    if match is None:
+        return None
+    alone = len(seated) == len(match.wins) and all(seated)
+    sides = seated if alone else [team_name(team) for team in range(len(match.wins))]
+    tally = ", ".join(f"{side} {wins}" for side, wins in zip(sides, match.wins, strict=True))
+    tally += f", drawn {match.drawn}" if match.drawn else ""
+    label = f"Best of {match.best_of}"
+    if match.winner is not None:
+        figures = "-".join(map(str, sorted(match.wins, reverse=True)))
+        text = f"{sides[match.winner]} wins the match, {figures}."
+    elif match.is_over:
+        text = f"The match is drawn: {tally}."
+    else:
+        text = f"{label}: {tally}."
+    return MatchScore(label, match.wins, text, match.is_over)
