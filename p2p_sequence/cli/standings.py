@@ -53,7 +53,7 @@ def _report(finding: Skipped | Cheated, command: League) -> None:
         emit({"event": "skipped", "file": str(finding.path), "message": league.why(finding)})
     else:
         name, key = finding.cheat.name, finding.cheat.key.hex()
-        emit({"event": "cheat", "file": str(finding.path), "name": name, "key": key})
+        emit({"event": "cheat", "files": list(map(str, finding.paths)), "name": name, "key": key})
 
 
 def _print_table(table: Standings, command: League) -> None:
@@ -66,7 +66,12 @@ def _print_table(table: Standings, command: League) -> None:
     if command.form == "csv":
         _write_csv(table.rows)
     for row in table.rows if command.form == "json" else ():
-        fields = {"name": row.name, "keys": [key.hex() for key in row.keys], "bot": row.bot}
+        fields = {
+            "name": row.name,
+            "keys": [key.hex() for key in row.keys],
+            "bot": row.bot,
+            "cheated": row.cheated,
+        }
         emit({"event": "standing", **fields, **{name: getattr(row, name) for name in _COUNTS}})
     for line in about_names:
         tell(line)
@@ -76,10 +81,11 @@ def _write_csv(rows: Iterable[Row]) -> None:
     """Excel reads a file as UTF-8 only if it begins with a byte-order mark."""
     text = io.StringIO()
     sheet = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    sheet.writerow(("name", *_COUNTS, "bot", "keys"))
+    sheet.writerow(("name", *_COUNTS, "bot", "cheated", "keys"))
     for row in rows:
         counts, keys = (getattr(row, name) for name in _COUNTS), (key.hex() for key in row.keys)
-        sheet.writerow((_as_text(row.name), *counts, "yes" if row.bot else "no", " ".join(keys)))
+        marks = ("yes" if mark else "no" for mark in (row.bot, row.cheated))
+        sheet.writerow((_as_text(row.name), *counts, *marks, " ".join(keys)))
     sys.stdout.buffer.write(text.getvalue().encode("utf-8-sig"))
 
 

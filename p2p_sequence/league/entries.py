@@ -10,7 +10,7 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.league.causes import NotFound
 from p2p_sequence.storage.causes import UnreadableRecord
 from p2p_sequence.storage.records import audit_file
-from p2p_sequence.table.events import Audit
+from p2p_sequence.table.events import Audit, Signature
 from p2p_sequence.table.outcomes import SeatOutcome, seat_outcome
 
 Ending: TypeAlias = Literal["played out", "claim", "disputed", "cheat", "unfinished"]
@@ -28,8 +28,9 @@ class Entry(Struct, frozen=True):
     ending: Ending
     results: tuple[tuple[Entrant, SeatOutcome], ...]
     """By seat."""
-    computers: int
-    cheats: tuple[Entrant, ...]
+    computers: dict[int, Entrant]
+    cheats: tuple[Entrant, ...] = ()
+    signed: tuple[Signature, ...] = ()
 
 
 def check(path: Path) -> Entry | Failure:
@@ -56,7 +57,8 @@ def entry_of(audit: Audit) -> Entry:
         )
         for seat, player in enumerate(players)
     )
-    cheats = tuple(Entrant(audit.computers[n], keys[n]) for n in audit.cheating_computers)
+    computers = {n: Entrant(audit.computers[n], key) for n, key in keys.items()}
+    cheats = tuple(computers[n] for n in audit.cheating_computers)
     ending: Ending
     match verdict.result and verdict.result.reason:
         case None:
@@ -65,4 +67,4 @@ def entry_of(audit: Audit) -> Entry:
             ending = reason
         case _:
             ending = "claim" if verdict.is_claim else "played out"
-    return Entry(audit.table, ending, results, len(keys), cheats)
+    return Entry(audit.table, ending, results, computers, cheats, audit.signed)

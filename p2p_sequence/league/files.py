@@ -11,7 +11,10 @@ from p2p_sequence.storage.store import Store
 
 
 def files_in(paths: Iterable[Path]) -> Iterator[Path]:
-    """Whatever is no folder that can be read is given as a file, so that its check names it."""
+    """Whatever is no folder that can be read is given as a file, so that its check names it.
+
+    So is a link to a folder, unless it was named: anyone could plant one that leads to my own disk.
+    """
     folders: set[str] = set()
     waiting = list(paths)[::-1]
     while waiting:
@@ -29,7 +32,7 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
                 # Systems and sync tools keep their own files under hidden names.
                 if entry.name.startswith("."):
                     continue
-                if os.path.isdir(entry):
+                if entry.is_dir(follow_symlinks=False):
                     waiting.append(Path(entry))
                 else:
                     yield Path(entry)

@@ -32,7 +32,8 @@ class Skipped(Struct, frozen=True):
 
 
 class Cheated(Struct, frozen=True):
-    path: Path
+    paths: tuple[Path, ...]
+    """The record that proves it, or the two that do together."""
     cheat: Entrant
 
 
@@ -46,6 +47,8 @@ class Row(Struct, frozen=True):
     lost: int
     drawn: int
     claimed: int
+    cheated: bool = False
+    """A computer with one of these keys has."""
 
 
 class Standings(Struct, frozen=True):
@@ -89,12 +92,15 @@ class Tally:
         self._merged = set(map(name_key, merged))
         self._results: Counter[tuple[Entrant, SeatOutcome]] = Counter()
         self._games = 0
+        self._cheats: set[bytes] = set()
 
     def add_game(self, copies: dict[Path, Entry], *, own: bool = False) -> list[Skipped | Cheated]:
         """Count one game from all of its records, and return what there is to say about them."""
-        proofs = {cheat: path for path, it in reversed(copies.items()) for cheat in it.cheats}
-        findings: list[Skipped | Cheated] = [Cheated(path, it) for it, path in proofs.items()]
-        counted = _decide(list(copies.values()), own)
+        forks = _forks(copies)
+        proofs = forks | {cheat: (path,) for path, it in copies.items() for cheat in it.cheats}
+        findings: list[Skipped | Cheated] = [Cheated(paths, it) for it, paths in proofs.items()]
+        self._cheats.update(cheat.key for cheat in proofs)
+        counted = _decide(list(copies.values()), {cheat.key for cheat in forks}, own)
         if isinstance(counted, NotCounted):
             return [*findings, *(Skipped(path, counted) for path in copies)]
         self._games += 1
@@ -126,15 +132,34 @@ class Tally:
             lost=count("lost"),
             drawn=count("drawn"),
             claimed=count("claimed"),
+            cheated=any(entrant.key in self._cheats for entrant in same),
         )
 
 
-def _decide(copies: Sequence[Entry], own: bool) -> Entry | NotCounted:
+def _forks(copies: dict[Path, Entry]) -> dict[Entrant, tuple[Path, ...]]:
+    """Those who signed one step in two ways. Where one computer plays alone, that is an undo."""
+    first: dict[bytes, tuple[bytes, Path]] = {}
+    forks: dict[Entrant, tuple[Path, ...]] = {}
+    for path, entry in copies.items():
+        for each in entry.signed if len(entry.computers) > 1 else ():
+            body, elsewhere = first.setdefault(each.place, (each.body, path))
+            if body != each.body:
+                forks.setdefault(entry.computers[each.computer], (elsewhere, path))
+    return forks
+
+
+def _decide(copies: Sequence[Entry], forkers: set[bytes], own: bool) -> Entry | NotCounted:
     """By "About records" in docs/protocol.md. An early part of a game contradicts no ending."""
-    if copies[0].computers == 1 and not own:
+    if len(copies[0].computers) == 1 and not own:
         return NotCounted("one computer")
     played_out = [it for it in copies if it.ending == "played out"]
-    best = played_out or [it for it in copies if it.ending != "unfinished"] or copies
+    # A loser can go back and sign a winning move that they missed. Their loss stands.
+    lost = [
+        it
+        for it in played_out
+        if {how for who, how in it.results if who.key in forkers} == {"lost"}
+    ]
+    best = lost or played_out or [it for it in copies if it.ending != "unfinished"] or copies
     if len({it.results for it in best}) > 1 and best[0].ending != "unfinished":
         return NotCounted("contested")
     match best[0].ending:

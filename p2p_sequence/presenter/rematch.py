@@ -38,7 +38,7 @@ class Rematch:
     def is_mid_match(self) -> bool:
         """What is asked for is then the match's next game."""
         view = self._session.view
-        match = view.next_match if view.lobby else view.match
+        match = (view.lobby or view).match
         return match is not None and match.played > 0 and not match.is_over
 
     def has_asked(self, person: str) -> bool:

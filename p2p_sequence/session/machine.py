@@ -414,7 +414,7 @@ class Machine:
             seated={n: state.players[it] for n, it in state.seated.items()} if played else {},
             players=dict(state.players),
             score=state.score,
-            best_of=state.best_of,
+            match=game.match if game else None,
             attended=self.here.options.attended,
             solo=state.port is None,
             auto=self.here.options.auto is not None,

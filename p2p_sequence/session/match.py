@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from p2p_sequence.session.people import is_bot_id
 from p2p_sequence.session.score import Outcome, Score
@@ -18,6 +19,8 @@ class Match(Struct, frozen=True):
     """By team, all who have played for it. A side keeps its wins when its colour changes."""
     wins: tuple[int, ...]
     drawn: int = 0
+    verified: bool = True
+    """False if some of its games count only on a host's word."""
 
     @property
     def played(self) -> int:
@@ -34,10 +37,17 @@ class Match(Struct, frozen=True):
         return self.winner is not None or self.played == self.best_of
 
     def after(self, game: Outcome) -> "Match":
+        """Somebody who took a seat during the game joins that side."""
+        joined = ({it for it in team if not is_bot_id(it)} for team in game.teams)
+        match = replace(self, sides=tuple(map(frozenset.union, self.sides, joined)))
         if game.claimed:
-            return self
-        wins = tuple(won + (team == game.winner) for team, won in enumerate(self.wins))
-        return Match(self.best_of, self.sides, wins, self.drawn + (game.winner is None))
+            return match
+        return replace(
+            match,
+            wins=tuple(won + (team == game.winner) for team, won in enumerate(self.wins)),
+            drawn=self.drawn + (game.winner is None),
+            verified=self.verified and game.verified,
+        )
 
 
 def latest_match(score: Score) -> Match | None:
@@ -48,17 +58,15 @@ def latest_match(score: Score) -> Match | None:
     return _after(games)
 
 
-def coming_match(score: Score, best_of: int, teams: Iterable[Iterable[str]]) -> Match | None:
-    """The one that a game between the people who now bear these names belongs to."""
-    ids = {name: person for person, name in score.names.items()}
-    known = [[ids[name] for name in team if name in ids] for team in teams]
-    return _going_on(_after(score.games), best_of, known)
+def coming_match(score: Score, best_of: int, teams: Sequence[Sequence[str]]) -> Match | None:
+    """The one that a game belongs to, if the people with these ids begin it."""
+    return _going_on(_after(score.games), best_of, teams)
 
 
 def _after(games: Iterable[Outcome]) -> Match | None:
     match = None
     for game in games:
-        match = _going_on(match, game.best_of, game.teams)
+        match = _going_on(match, game.best_of, game.began or game.teams)
         match = match and match.after(game)
     return match
 
@@ -72,7 +80,7 @@ def _going_on(last: Match | None, best_of: int, teams: Sequence[Sequence[str]]) 
         were = [[n for n, old in enumerate(last.sides) if old & side] for side in sides]
         if sorted(were) == [[n] for n in range(len(last.sides))]:
             sides = tuple(side | last.sides[n] for side, (n,) in zip(sides, were, strict=True))
-            return Match(best_of, sides, tuple(last.wins[n] for (n,) in were), last.drawn)
+            return replace(last, sides=sides, wins=tuple(last.wins[n] for (n,) in were))
     return Match(best_of, sides, (0,) * len(sides))
 
 

@@ -89,6 +89,10 @@ class People(Struct):
     def begin_game(self, seats: Sequence[Occupant | None]) -> None:
         self.began = {place: self.id_of(seat) for place, seat in enumerate(seats) if seat}
 
+    def teams_that_began(self, teams: int) -> tuple[tuple[str, ...], ...]:
+        seats = self.began.items()
+        return tuple(tuple(it for n, it in seats if n % teams == team) for team in range(teams))
+
     def miss_lobby(self, seats: Sequence[Seat2], names: Mapping[str, str]) -> None:
         """A game has begun from a plan that I did not see, so I must go by names."""
         known = {name: person for person, name in names.items()}

@@ -27,6 +27,8 @@ class Outcome(Struct, frozen=True):
     """False if this computer did not see the game, and has only a host's word for it."""
     best_of: int = 1
     """The length of the match that it was played in."""
+    began: tuple[tuple[str, ...], ...] = ()
+    """As `teams`, for those who began it, as far as this computer knows."""
 
 
 class Tally(Struct, frozen=True):
@@ -96,15 +98,15 @@ class Score(Struct, frozen=True):
         ]
 
     def with_hearsay(self, *told: Played) -> "Score":
-        """What I verified stands, but takes its place in the host's order."""
+        """The score stands as it was after the last game that I verified. A host can add to it."""
         games = {game.table: game for game in self.games}
+        last = max((n for n, game in enumerate(self.games) if game.verified), default=-1)
+        settled = {game.table for game in self.games[: last + 1]}
+        since = max((n for n, each in enumerate(told) if each.table in settled), default=-1)
         ids = {label: person for person, label in self._labels().items()}
         strangers: dict[str, str] = {}
-        for each in told:
-            known = games.pop(each.table, None)
-            if known and known.verified:
-                games[each.table] = known
-            elif known or len(games) < MOST_GAMES:
+        for each in told[since + 1 :]:
+            if games.pop(each.table, None) or len(games) < MOST_GAMES:
                 teams = tuple(tuple(ids.get(it, id_by_name(it)) for it in t) for t in each.teams)
                 games[each.table] = Outcome(
                     each.table, teams, each.winner, each.claimed, False, each.best_of

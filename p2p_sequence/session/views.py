@@ -1,6 +1,6 @@
 """What a session shows. A view never changes, so news can keep the one that it came with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec import Struct
 from p2p_sequence.errors import Failure
 from p2p_sequence.rules.view import View
 from p2p_sequence.session.events import Ended
-from p2p_sequence.session.match import Match, coming_match, latest_match
+from p2p_sequence.session.match import Match
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.people import LocalPlayer
 from p2p_sequence.session.score import Score
@@ -55,6 +55,8 @@ class LobbyView(Struct, frozen=True):
     code: str | None = None
     waits_for_host: bool = False
     """As the host sees it: a full table does not start until it says so."""
+    match: Match | None = None
+    """That which this lobby's game will be in."""
     unnamed: bool = False
     """My name is only that of my login."""
     connected: bool = True
@@ -112,8 +114,8 @@ class EveningView(Struct, frozen=True):
     players: Mapping[str, LocalPlayer]
     """By id, all who have had a seat at this computer."""
     score: Score
-    best_of: int
-    """The length of the match that `table` is in."""
+    match: Match | None
+    """That of the game in `table`, which counts in it once it has ended."""
     attended: bool
     """A person is at this computer."""
     solo: bool
@@ -140,27 +142,6 @@ class EveningView(Struct, frozen=True):
             return None
         people = self.seated.keys() & self.table.can_undo
         return next((it.seat for it in reversed(self.table.moves) if it.seat in people), None)
-
-    @property
-    def match(self) -> Match | None:
-        """That of the game in `table`, which counts in it once it has ended."""
-        if self.table is None:
-            return None
-        if self.ended:
-            return latest_match(self.score)
-        names = [player.name for player in self.credits.last]
-        return self._match_of(names, self.table.game.settings.teams, self.best_of)
-
-    @property
-    def next_match(self) -> Match | None:
-        """That which the lobby's game will be in."""
-        if (lobby := self.lobby) is None:
-            return None
-        names = [seat.name if seat else "" for seat in lobby.seats]
-        return self._match_of(names, lobby.setup.settings.teams, lobby.setup.best_of)
-
-    def _match_of(self, names: Sequence[str], teams: int, best_of: int) -> Match | None:
-        return coming_match(self.score, best_of, (names[team::teams] for team in range(teams)))
 
     def seat_of(self, player: str | None) -> int | None:
         return next((seat for seat, each in self.seated.items() if each.id == player), None)

@@ -405,6 +405,14 @@ class Frame(Struct, frozen=True):
     """The move made from this position, or None in the last frame."""
 
 
+class Signature(Struct, frozen=True):
+    """Digests of one entry. Two bodies at one place are a fork, in one record or in two."""
+
+    computer: int
+    place: bytes
+    body: bytes
+
+
 class Audit(Struct, frozen=True):
     """A record that has been checked from its first byte to its last."""
 
@@ -424,7 +432,8 @@ class Audit(Struct, frozen=True):
     computers: Mapping[int, str] = field(default_factory=dict)
     departures: tuple[Departure, ...] = ()
     cheating_computers: tuple[int, ...] = ()
-    """All that the record convicts, with the verdict's cheater first."""
+    """All that the record convicts."""
+    signed: tuple[Signature, ...] = ()
     handovers: tuple[Handover, ...] = ()
     """Not from the record: what this computer saw of seats that changed hands."""
 

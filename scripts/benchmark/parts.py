@@ -6,7 +6,7 @@ from statistics import median_high
 
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.wire.record import read_record
-from scripts.benchmark import growth, live, logs
+from scripts.benchmark import growth, league, live, logs
 from scripts.benchmark.baselines import Baselines, audit_work, deal_work
 
 
@@ -61,6 +61,19 @@ def growing_evenings(runs):
             yield _as_ratio(f"{work} with {many:,} saved games, against {few}", pairs)
 
 
+def standings(_):
+    many, few = league.RECORDS
+    with league.folders(_game(2).record) as (large, small):
+        together = league.standings(large)
+        times = [(together.seconds, league.in_turn(large).seconds)]
+        sizes = [(together.memory, league.standings(small).memory)]
+    yield (
+        *_as_ratio(f"`standings` of {many} records, against `verify` of them in turn", times)[:-1],
+        "",
+    )
+    yield *_as_ratio(f"The same: its most memory, against {few} records", sizes, _mb)[:-1], ""
+
+
 def phones(_):
     # It needs Playwright, which the other parts do without.
     from scripts.benchmark import web
@@ -87,6 +100,7 @@ PARTS = {
     "twelve": (_RATIOS, twelve_computers),
     "start": (_RATIOS, starting),
     "growth": (_RATIOS, growing_evenings),
+    "standings": (_RATIOS, standings),
     "phones": (("Work", "Measured"), phones),
     "table": (("Computers", "Deal", "CPU of each", "Move", "CPU of each"), growing_table),
     "log": (("Moves in the log", "Resume", "Verify", "Replay"), growing_log),

@@ -64,6 +64,7 @@ def asked_for(
     web: bool = False,
     reader: str = "person",
     grows: bool = False,
+    best_of: int = 1,
     **options,
 ) -> tuple[Opening, Options]:
     """What the command line would make of these. The rest are fields of `Options`."""
@@ -73,7 +74,9 @@ def asked_for(
     chosen = {"players": not grows, "teams": teams, "target": target}
     chosen["stand_ins"] = stand_ins is not None or not attended
     customs = Customs(usual if stand_ins is None else stand_ins, clock, hints)
-    setup = Setup(settings, customs, frozenset(name for name in chosen if not chosen[name]))
+    setup = Setup(
+        settings, customs, frozenset(name for name in chosen if not chosen[name]), best_of
+    )
     opening = Opening(
         command,
         setup if command in ("host", "solo") else None,

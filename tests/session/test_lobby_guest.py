@@ -321,8 +321,10 @@ def played(number=0, teams=(("ada",), ("cy",)), winner=0):
     [
         (played(winner=2), "no such team"),
         (played(teams=(("ada",) * MAX_PLAYERS, ("cy",))), "too many players"),
+        (played(teams=(("ada",),)), "no such team"),
+        (replace(played(), best_of=2), "no such match"),
     ],
-    ids=["its winner", "its players"],
+    ids=["its winner", "its players", "its teams", "its match"],
 )
 def test_a_game_that_nobody_could_have_played_closes_the_link(waiting, game, flaw):
     _, bob = waiting
@@ -330,6 +332,26 @@ def test_a_game_that_nobody_could_have_played_closes_the_link(waiting, game, fla
         bob.receive(ADA, game)
     bob.receive(ADA, Ping())
     assert bob.state.score.games == ()
+
+
+def test_a_match_of_an_even_length_closes_the_link(waiting):
+    plan, bob = waiting
+    with pytest.raises(Malformed, match="no such match"):
+        bob.receive(ADA, replace(plan, best_of=0))
+
+
+def test_a_player_goes_by_the_plans_match_and_not_the_starts(waiting):
+    plan, bob = waiting
+    bob.receive(ADA, replace(start_of(plan), best_of=3))
+    assert (bob.stage, bob.state.best_of) == ("playing", 1)
+
+
+def test_a_watcher_in_mid_game_takes_no_match_of_an_even_length(waiting):
+    plan, _ = waiting
+    wendy = Computer(state_of("wendy", players=(), stage=InLobby(ADA, None)))
+    wendy.link_up(ADA)
+    with pytest.raises(Malformed, match="no such match"):
+        wendy.receive(ADA, replace(start_of(plan), best_of=2))
 
 
 def test_a_newcomer_takes_the_latest_of_the_score_on_the_hosts_word(waiting):

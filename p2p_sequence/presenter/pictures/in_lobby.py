@@ -25,7 +25,7 @@ def picture(sitting: Sitting, lobby: LobbyView, viewer: Viewer) -> Model:
         watchers=lobby.watchers,
         notes=_notes(lobby),
         score=score.standings(sitting.view.score, [seat.name for seat in seats], settings.teams),
-        match=match.score(sitting.view.next_match, [it.name if it else "" for it in lobby.seats]),
+        match=match.score(lobby.match, [it.name if it else "" for it in lobby.seats]),
         queue=seating.queue(list(sitting.requests.queue.values())),
     )
     # The table's code lets a computer in, so it is the owner's to give out.

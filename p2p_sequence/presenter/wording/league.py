@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from p2p_sequence.league.causes import NotCounted, NotFound
 from p2p_sequence.league.standings import Cheated, Row, Skipped, Standings
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.presenter.wording.phrases import counted, plain_text
+from p2p_sequence.presenter.wording.phrases import counted, listed, plain_text
 from p2p_sequence.presenter.wording.verbatim import Verbatim
 from p2p_sequence.wire.text import name_key
 
@@ -31,6 +31,7 @@ def columns_of(table: Standings) -> list[str]:
     for row in table.rows:
         counts = zip((row.played, row.won, row.lost, row.drawn, row.claimed), _HEADS, strict=True)
         notes = ["bot"] if row.bot else []
+        notes += ["proved to have cheated"] if row.cheated else []
         if bearers[name_key(row.name), row.bot] > 1:
             notes.append(_key(row.keys[0]))
         name = plain_text(row.name) + (f"  ({', '.join(notes)})" if notes else "")
@@ -76,8 +77,9 @@ def why(skipped: Skipped) -> str:
 def remark(finding: Skipped | Cheated) -> str:
     if isinstance(finding, Skipped):
         return Verbatim(f"Left out {finding.path}: {why(finding)}", finding.path)
-    cheat = f"{finding.cheat.name} ({_key(finding.cheat.key)})"
-    return Verbatim(f"The computer of {cheat} cheated, as {finding.path} proves.", finding.path)
+    cheat, proof = finding.cheat, listed(list(map(str, finding.paths)))
+    text = f"A computer that called itself {cheat.name} ({_key(cheat.key)}) cheated. Proof: {proof}"
+    return Verbatim(text, *finding.paths)
 
 
 def _key(key: bytes) -> str:

@@ -31,4 +31,6 @@ def score(match: Match | None, seated: Sequence[str]) -> MatchScore | None:
         text = f"The match is drawn: {tally}."
     else:
         text = f"{label}: {tally}."
+    if not match.verified:
+        text += " That is partly the host's word."
     return MatchScore(label, match.wins, text, match.is_over)

@@ -162,7 +162,7 @@ def _of_the_lobby(fact: Fact, view: EveningView, lobby: LobbyView) -> Iterator[T
         case facts.InTheLobby() | session.LobbyChanged("setup"):
             about = [seating.how_rules_differ(setup.settings), *seating.terms(setup.customs)]
             names = [seat.name if seat else "" for seat in lobby.seats]
-            about += _match(view.next_match, names)
+            about += _match(lobby.match, names)
             about += score.in_sentences(score.standings(view.score, names, setup.settings.teams))
             about += seating.how_to_join(lobby)
             kind = "new_lobby" if isinstance(fact, facts.InTheLobby) else "lobby"

@@ -20,7 +20,7 @@ def describe_records(games: Sequence[SavedGame]) -> list[str]:
     lines = []
     for seats in sorted((list(it.values()) for it in played.values()), key=len, reverse=True):
         game, seat = seats[0]
-        total = Counter[str](game.outcome(seat) for game, seat in seats)
+        total = Counter(_overall(game, seat) for game, seat in seats)
         lines += ["", f"Record of {game.people[seat].name}: {_tallied(total)}"]
         lines += _head_to_head(seats)
     return lines
@@ -40,6 +40,12 @@ def _head_to_head(seats: Iterable[tuple[SavedGame, int]]) -> list[str]:
         who = f"{name} (key {key[:4].hex()})" if key and namesakes[name] > 1 else name
         lines.append(f"  against {who}: {_tallied(tally)}")
     return lines
+
+
+def _overall(game: SavedGame, mine: int) -> str:
+    outcome = game.outcome(mine)
+    on_their_word = outcome == "lost" and game.only_claimed and not game.left
+    return "claimed by others" if on_their_word else outcome
 
 
 def _against(game: SavedGame, mine: int, seat: int) -> str:

@@ -30,7 +30,9 @@ def describe_audit(audit: Audit) -> list[str]:
     scope = "It proves that these players' keys signed this history, not who owns the keys."
     if not audit.verdict.signatures:
         scope = "Only the cheat signed anything. The other names and keys are its own claim."
-    others_caught = [audit.computers[computer] for computer in audit.cheating_computers[1:]]
+    cheater = audit.verdict.cheater
+    named = None if cheater is None else audit.players[cheater].computer
+    others_caught = [audit.computers[it] for it in audit.cheating_computers if it != named]
     return [
         "The record is valid.",
         f"Table: {' '.join(audit.words)} ({table})." if audit.words else f"Table: {table}.",

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
 
 from p2p_sequence.session.events import Amended, Chatted, Ended
+from p2p_sequence.session.match import Match, coming_match, latest_match
 from p2p_sequence.session.score import Outcome, Score
 from p2p_sequence.session.stage import Here, Stage
 from p2p_sequence.storage.store import record_path
@@ -34,6 +35,14 @@ class GameStage(Stage, ABC):
 
     @abstractmethod
     def snapshot(self) -> Snapshot: ...
+
+    @property
+    def match(self) -> Match | None:
+        state = self._state
+        if self.ended:
+            return latest_match(state.score)
+        teams = state.people.teams_that_began(self.lineup.settings.teams)
+        return coming_match(state.score, state.best_of, teams)
 
     def stayers(self) -> list[bytes]:
         """The computers that may come to the next lobby. The first that is still here hosts it."""
@@ -92,7 +101,14 @@ class GameStage(Stage, ABC):
             score = Score(score.games, {})
         void = verdict.result is None or verdict.result.reason in ("cheat", "disputed")
         claimed = void or verdict.is_only_claimed(lineup.players, lineup.settings)
-        outcome = Outcome(lineup.table, teams, winner, claimed, best_of=state.best_of)
+        outcome = Outcome(
+            lineup.table,
+            teams,
+            winner,
+            claimed,
+            best_of=state.best_of,
+            began=state.people.teams_that_began(lineup.settings.teams),
+        )
         state.score = score.with_game(outcome).with_company(names)
 
 

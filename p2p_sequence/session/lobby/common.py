@@ -11,6 +11,7 @@ from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.session import commands
 from p2p_sequence.session.changes import between_plans
 from p2p_sequence.session.events import Chatted, Seated
+from p2p_sequence.session.match import coming_match
 from p2p_sequence.session.options import Setup
 from p2p_sequence.session.people import LocalPlayer, unused_name
 from p2p_sequence.session.seating import everyone, is_person, places_of
@@ -90,7 +91,10 @@ class Lobby(Stage, ABC):
                 it.name, kind_of(it.kind), computer, ids.get(place), last_seat, would_swap
             )
 
+        count = plan.terms.teams
+        teams = [[people.id_of(it) for it in plan.seats[n::count] if it] for n in range(count)]
         return LobbyView(
+            match=coming_match(self._state.score, plan.best_of, teams),
             setup=Setup.of(plan, self._state.leeway),
             seats=tuple(seat(place, it) if it else None for place, it in enumerate(plan.seats)),
             computers=tuple(

@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from itertools import pairwise
 
+from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.table.causes import BadCharter, BadLog
-from p2p_sequence.table.events import Audit, Frame, Moved
+from p2p_sequence.table.events import Audit, Frame, Moved, Signature
 from p2p_sequence.table.log.chain import Chain
 from p2p_sequence.table.log.deck import Unplayable
 from p2p_sequence.table.log.state import State
 from p2p_sequence.wire.bodies import DeckPosition
 from p2p_sequence.wire.record import BadRecord, Record, read_record
+from p2p_sequence.wire.signed import Entry
 
 
 def audit(data: bytes) -> Audit:
@@ -59,7 +61,21 @@ def _describe(chain: Chain) -> Audit:
         customs=lineup.customs,
         computers=lineup.computers,
         departures=tuple(chain.departures()),
-        cheating_computers=tuple(lineup.computer_of[each.writer] for each in chain.cheats),
+        cheating_computers=tuple(
+            lineup.computer_of[each.writer]
+            for each in chain.cheats
+            # At version 1, a computer answers for a bot only once it has signed the charter.
+            if chain.steps or lineup.computer_of[each.writer] == each.writer
+        ),
+        signed=tuple(
+            Signature(
+                lineup.computer_of[it.writer],
+                digest("place", it.writer, it.step, it.parent),
+                digest("body", it.body),
+            )
+            for it in (item.read() for step in chain.steps for item in step.items)
+            if isinstance(it, Entry)
+        ),
     )
 
 
