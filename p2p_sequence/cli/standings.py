@@ -2,6 +2,7 @@
 
 import csv
 import io
+import signal
 import sys
 import unicodedata
 from collections.abc import Iterable
@@ -30,6 +31,22 @@ _COUNTS = ("played", "won", "lost", "drawn", "claimed")
 
 
 def standings(command: League) -> int:
+    before = signal.signal(signal.SIGINT, _interrupt_once)
+    try:
+        return _compile(command)
+    finally:
+        erase_progress()
+        if signal.getsignal(signal.SIGINT) is _interrupt_once:
+            signal.signal(signal.SIGINT, before)
+
+
+def _interrupt_once(*_: object) -> None:
+    """A second Ctrl-C would cut short the stopping of the workers, and leave them waited for."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _compile(command: League) -> int:
     own, status = not command.paths, DONE
     paths = own_records(Store(command.data_dir)) if own else named_paths(command.paths)
     for finding in compile_standings(paths, command.merged, own=own):

@@ -1,4 +1,4 @@
-"""Why a valid record does not count, and a folder that cannot be looked into."""
+"""Why a valid record does not count."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,7 +8,9 @@ from p2p_sequence.errors import Failure
 
 @dataclass(eq=False)
 class NotCounted(Failure):
-    why: Literal["unfinished", "one computer", "outranked", "contested", "disputed", "cheat"]
+    why: Literal[
+        "unfinished", "one computer", "early", "outranked", "contested", "disputed", "cheat", "link"
+    ]
 
 
 @dataclass(eq=False)

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.league.causes import NotFound
+from p2p_sequence.league.causes import NotCounted, NotFound
 from p2p_sequence.storage.causes import UnreadableRecord
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.table.events import Audit, Signature
@@ -36,6 +36,8 @@ class Entry(Struct, frozen=True):
 def check(path: Path) -> Entry | Failure:
     if not os.path.lexists(path):
         return NotFound()
+    if os.path.islink(path) and os.path.isdir(path):
+        return NotCounted("link")
     if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
         # Reading a pipe or a device might never end.
         return UnreadableRecord("it is no ordinary file")

@@ -22,20 +22,19 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
         if (real := os.path.realpath(path)) in folders:
             continue
         try:
-            entries = os.scandir(path)
+            # Systems and sync tools keep their own files under hidden names.
+            names = sorted(name for name in os.listdir(path) if not name.startswith("."))
         except OSError:
             yield path
             continue
         folders.add(real)
-        with entries:
-            for entry in entries:
-                # Systems and sync tools keep their own files under hidden names.
-                if entry.name.startswith("."):
-                    continue
-                if entry.is_dir(follow_symlinks=False):
-                    waiting.append(Path(entry))
-                else:
-                    yield Path(entry)
+        inner = []
+        for entry in map(path.joinpath, names):
+            if os.path.isdir(entry) and not os.path.islink(entry):
+                inner.append(entry)
+            else:
+                yield entry
+        waiting += reversed(inner)
 
 
 def own_records(store: Store) -> list[Path]:

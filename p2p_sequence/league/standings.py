@@ -105,8 +105,11 @@ class Tally:
             return [*findings, *(Skipped(path, counted) for path in copies)]
         self._games += 1
         self._results.update(counted.results)
-        outranked = (path for path, it in copies.items() if it.results != counted.results)
-        return [*findings, *(Skipped(path, NotCounted("outranked")) for path in outranked)]
+        for path, copy in copies.items():
+            if copy.results != counted.results:
+                early = copy.ending == "unfinished"
+                findings.append(Skipped(path, NotCounted("early" if early else "outranked")))
+        return findings
 
     def standings(self) -> Standings:
         def identity(entrant: Entrant) -> tuple[str, bool, bytes]:
@@ -138,7 +141,7 @@ class Tally:
 
 def _forks(copies: dict[Path, Entry]) -> dict[Entrant, tuple[Path, ...]]:
     """Those who signed one step in two ways. Where one computer plays alone, that is an undo."""
-    first: dict[bytes, tuple[bytes, Path]] = {}
+    first: dict[object, tuple[bytes, Path]] = {}
     forks: dict[Entrant, tuple[Path, ...]] = {}
     for path, entry in copies.items():
         for each in entry.signed if len(entry.computers) > 1 else ():

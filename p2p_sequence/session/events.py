@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from p2p_sequence.session.match import Match
 from p2p_sequence.table.events import TableEvent, Verdict
 
 
@@ -91,6 +92,9 @@ class WeResigned(Struct, frozen=True):
     name: str
     ended_it: bool = False
     """No other computer was left in the game."""
+    match: Match | None = None
+    """As that has left it."""
+    seated: tuple[str, ...] = ()
 
 
 class SetupChanged(Struct, frozen=True):

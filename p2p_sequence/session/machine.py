@@ -227,7 +227,10 @@ class Machine:
         state, start = self.state, game.start_message()
         gave_up = causes.GaveUp(solo=state.port is None)
         if not game.peer.others:
-            self._end_game(game, gave_up, events.WeResigned(state.name, ended_it=True))
+            seated = tuple(player.name for player in game.credits.last)
+            self._end_game(
+                game, gave_up, events.WeResigned(state.name, True, game.concede(), seated)
+            )
         elif start and self.here.options.attended:
             # The game stays, to send my resignation to whoever has yet to hear it.
             watching = self.stage = Watching(self.here, game.round + 1, start.charter)

@@ -109,11 +109,18 @@ class SavedGame(Struct, frozen=True):
         me, people = self.players[self.seat].computer, enumerate(self.people)
         return [seat for seat, it in people if it.computer == me and it.kind != "bot"]
 
+    @property
+    def called_off(self) -> bool:
+        """It was given up for several people at once, or for a phone, with nobody left to win."""
+        kinds = [self.people[seat].kind for seat in self.local_seats]
+        alone = len({player.computer for player in self.players}) == 1
+        return self.resigned and alone and (len(kinds) > 1 or "phone" in kinds)
+
     def outcome(self, seat: int) -> SeatOutcome:
         """For a seat at this computer."""
         outcome = team_outcome(self.verdict, self.players, self.settings, self.settings.team(seat))
         if self.left and outcome != "disputed":
-            return "lost" if self.resigned else "left"
+            return "lost" if self.resigned and not self.called_off else "left"
         return outcome
 
     @property

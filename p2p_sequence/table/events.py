@@ -406,11 +406,13 @@ class Frame(Struct, frozen=True):
 
 
 class Signature(Struct, frozen=True):
-    """Digests of one entry. Two bodies at one place are a fork, in one record or in two."""
+    """One entry. Two bodies at one place are a fork, in one record or in two."""
 
     computer: int
-    place: bytes
+    place: tuple[int, int, bytes]
+    """Its writer, step and parent."""
     body: bytes
+    """Its SHA-256."""
 
 
 class Audit(Struct, frozen=True):

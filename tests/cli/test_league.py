@@ -5,6 +5,7 @@ import io
 import json
 import os
 import shutil
+import signal
 
 import pytest
 
@@ -90,3 +91,19 @@ def test_verify_checks_each_file_and_fails_if_any_does(run, tmp_path):
 )
 def test_what_does_not_go_together_is_wrong_usage(run, words):
     assert run(*words.split())[0] == 2
+
+
+def test_only_the_first_ctrl_c_is_heeded(run, monkeypatch):
+    def interrupted(_):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        finally:
+            signal.raise_signal(signal.SIGINT)
+            cleaned.append(True)
+
+    cleaned, before = [], signal.getsignal(signal.SIGINT)
+    monkeypatch.setattr(standings, "_compile", interrupted)
+    try:
+        assert (run("standings")[0], cleaned) == (130, [True])
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -7,7 +7,6 @@ from p2p_sequence.presenter.wording.reports import (
     describe_audit,
     describe_games,
     describe_saved,
-    outcome_of,
 )
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.storage.notes import Notes
@@ -30,7 +29,7 @@ def saved(outcome, players=(ADA, BOB), **notes):
 @pytest.mark.parametrize(
     ("game", "outcome", "told"),
     [
-        (saved(verdict(0)), "won", "as ada, with bob: won, 30 moves"),
+        (saved(verdict(0)), "won", "as ada (Blue), against bob (Green): won, 30 moves"),
         (saved(verdict(0), undone=True), "won", ": won, 30 moves, undo used"),
         (saved(verdict(0, "forfeit")), "won", ": won by forfeit,"),
         (saved(MY_CLAIM), "claimed", ": claimed by forfeit,"),
@@ -38,23 +37,23 @@ def saved(outcome, players=(ADA, BOB), **notes):
         (saved(verdict(1, claimed_by=(0,))), "lost", ": claimed by Green, among those who"),
         (saved(DISPUTED), "disputed", ": disputed, after a vote by bob,"),
         (saved(OUSTED, left=True), "left", ": left, voted out by bob,"),
-        (saved(verdict(1), (ADA, Player("bob"))), "lost", "as ada and bob: won by Green,"),
+        (saved(verdict(1), (ADA, Player("bob"))), "lost", "against bob (Green): won by Green,"),
     ],
 )
 def test_a_line_says_how_the_game_went(game, outcome, told):
-    assert outcome_of(game) == outcome
+    assert game.outcome(game.seat) == outcome
     assert told in describe_saved(game)
 
 
 def test_claims_and_disputes_are_counted_apart_from_wins_and_losses():
     endings = (verdict(0), MY_CLAIM, MY_CLAIM, verdict(1, claimed_by=(0,)), DISPUTED)
-    lines = describe_games([saved(ending) for ending in endings])
+    lines = describe_games([replace(saved(it), table=bytes([n])) for n, it in enumerate(endings)])
     assert "  against bob: won 1, lost 0, claimed 2, claimed by others 1, disputed 1" in lines
 
 
-@pytest.mark.parametrize("players", [(ADA, Player("bob")), (Player("ada", kind="phone"), BOB)])
-def test_a_game_that_was_nobodys_own_is_not_in_my_record(players):
-    assert "Your record:" not in describe_games([saved(verdict(0), players)])
+def test_two_at_one_keyboard_each_have_a_record():
+    lines = describe_games([saved(verdict(0), (ADA, Player("bob")))])
+    assert {"Record of ada: won 1, lost 0", "Record of bob: won 0, lost 1"} <= set(lines)
 
 
 @pytest.mark.parametrize(("majority", "told"), [(True, "the vote stands"), (False, "nobody out")])

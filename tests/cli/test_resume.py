@@ -90,4 +90,4 @@ def test_a_whole_id_means_that_seat_alone(tmp_path):
 
 
 def test_a_list_says_whose_seat_each_game_is(store):
-    assert "as root 2, with root:" in describe_games(store.games())[0]
+    assert "as root 2 (Green), against root (Blue):" in describe_games(store.games())[0]

@@ -91,3 +91,9 @@ def to_win(lines):
 
 def _hinted(lines):
     return (hint := re.match(r"Try ([^:]+):", lines[-1])) and hint[1]
+
+
+def start_phone(evening, link, name, on):
+    """Entering a namespace loses the working folder, where the tests' own modules are."""
+    command = [*on, "env", f"--chdir={ROOT}", sys.executable, "-m", "tests.e2e.phone", link, name]
+    evening.resources.callback(evening.resources.enter_context(subprocess.Popen(command)).kill)

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.e2e.namespaces import Lan, adapter, lone_computer
+from tests.e2e.people import start_phone
 from tests.e2e.players import LIMIT, ROOT
 
 pytestmark = pytest.mark.slow
@@ -155,9 +156,7 @@ def test_on_a_hotspot_with_only_ipv6_a_phone_and_a_guest_get_in_by_it(evening):
     ada = evening.start("ada", "host", "--players", 3, "--web", on=laptop.enter)
     link = ada.expect("web")["join"]
     assert urlsplit(link).hostname == "fd00:7::1"
-    program = [*other.enter, sys.executable, "-m", "tests.e2e.phone", link, "Pia"]
-    phone = evening.resources.enter_context(subprocess.Popen(program, cwd=ROOT))
-    evening.resources.callback(phone.kill)
+    start_phone(evening, link, "Pia", other.enter)
     far = lan.computer(3)
     far.set_up("ip address add fd00:8::3/64 dev eth0 nodad\nip route add fd00:7::/64 dev eth0")
     laptop.set_up("ip route add fd00:8::/64 dev eth0")

@@ -157,6 +157,8 @@ def test_a_table_heals_in_its_lobby_and_between_games(evening):
     ada.hears("bob has sat down")
     move_both(0, 10)
     ada.type("bots")
+    ada.hears("Type begin")
+    ada.type("begin")
     for person in (ada, bob):
         person.hears("Type rematch")
         person.move_like = None

@@ -1,8 +1,6 @@
 """One evening with all that can happen in it, on a LAN of namespaces."""
 
 import signal
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -10,8 +8,8 @@ import pytest
 
 from p2p_sequence.storage.records import audit_file
 from tests.e2e.namespaces import Lan
-from tests.e2e.people import Person, idly, to_win
-from tests.e2e.players import ROOT, until
+from tests.e2e.people import Person, idly, start_phone, to_win
+from tests.e2e.players import until
 
 SEAT = r"Seat (\d), (\w+): (\w+)"
 RESULT = r"^(\w+) \((\w+) and (\w+)\) wins with \d sequences?\.$"
@@ -29,10 +27,7 @@ def test_people_arrive_late_leave_early_dawdle_and_come_back(evening):
 
     def take_a_seat_by_phone(owner):
         link = owner.hears(r"Phones can sit down at (\S+)")[1]
-        program = [sys.executable, "-m", "tests.e2e.phone", link, "Eve"]
-        phone = subprocess.Popen([*computers["phone"].enter, *program], cwd=ROOT)
-        evening.resources.enter_context(phone)
-        evening.resources.callback(phone.kill)
+        start_phone(evening, link, "Eve", computers["phone"].enter)
         owner.hears("Type approve or decline")
         owner.type("approve yes")
 

@@ -123,7 +123,7 @@ async def test_a_score_that_is_told_again_and_again_does_not_grow(town):
     ada, company = await town.begin("host", 4, guests=["bob"])
     for game in range(50):
         names = tuple(f"{game} {seat}" for seat in range(12))
-        forge(ada, company["bob"], Played(bytes(32), (names,), None, False), Ping())
+        forge(ada, company["bob"], Played(bytes(32), (names[:6], names[6:]), None, False), Ping())
         await asyncio.sleep(0.01)
     await asyncio.sleep(3)
     assert set(session_of(company["bob"]).view.score.names.values()) == {*names, "ada", "bob"}

@@ -111,3 +111,24 @@ async def test_each_person_at_a_computer_has_a_record(town):
         *("Record of ada: won 1, lost 0", "  against cy: won 1, lost 0", ""),
         *("Record of cy: won 0, lost 1", "  against ada: won 0, lost 1"),
     ]
+
+
+async def test_resigning_against_a_bot_loses_the_game_and_at_last_the_match(town):
+    ada, _ = await town.begin("solo", best_of=3)
+    await ada.do("resign")
+    await ada.do("begin")
+    await ada.reaches("game")
+    assert ada.model(OWNER).table.match.wins == (0, 1)
+    await ada.do("resign")
+    await until(lambda: any("wins the match, 2-0" in it.text for it in ada.model(OWNER).feed))
+
+
+async def test_a_game_that_is_ended_for_everyone_is_nobodys_loss(town):
+    ada, _ = await town.begin(guests=[], best_of=3)
+    await seated_phone(ada, "cy")
+    await ada.reaches("game")
+    await ada.do("resign")
+    await ada.reaches("lobby")
+    listed = "\n".join(describe_games(ada.store.games()))
+    assert (score(ada), "ended early" in listed) == ("Best of 3: ada 0, cy 0.", True)
+    assert "Record of" not in listed

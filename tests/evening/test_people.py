@@ -128,7 +128,7 @@ async def test_the_result_and_the_replay_credit_whoever_played_the_seat(town):
     await win(company)
     bob = company["bob"]
     assert "(Grace)" in bob.model(OWNER).ending.result
-    assert "with Grace: lost" in describe_saved(bob.store.games()[0])
+    assert "against Grace (Blue): lost" in describe_saved(bob.store.games()[0])
 
     later = bob.again("replay", audit=open_replay(bob.store, None)).start()
     await bob.do("replay")

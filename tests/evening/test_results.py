@@ -118,7 +118,7 @@ async def test_one_who_resigns_keeps_their_name_and_their_loss_when_a_bot_stands
     await company.play_out()
     assert wins(ada) == {"ada and cy": 1}
     assert set(ada._context.scene.view.score.names.values()) >= {"bob", "di"}
-    assert "as ada, with bob, cy and di: won" in listed(ada)
+    assert "as ada, with cy (Blue), against bob and di (Green): won" in listed(ada)
 
 
 async def test_one_who_resigned_has_lost_to_me_even_if_their_team_then_wins(town):

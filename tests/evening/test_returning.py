@@ -164,7 +164,7 @@ async def test_hosting_again_after_a_crash_offers_the_saved_table(town, guests):
     ada, _ = await town.begin("host", 3, guests=guests, serve=serve, web=True)
     before = ada.stage(OWNER), link(ada), ada.seat_names
     ada = await resumed(ada, "host", players=3, web=True)
-    assert "with bob" in ada.model(OWNER).guidance.text
+    assert " bob" in ada.model(OWNER).guidance.text
     await ada.do("answer", "return")
     assert (ada.stage(OWNER), link(ada), ada.seat_names) == before
 

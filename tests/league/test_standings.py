@@ -57,8 +57,9 @@ def test_a_game_counts_once(copies):
 
 @pytest.mark.parametrize("other", ["early", "claim", "other claim", "dispute", "cheat"])
 def test_a_game_that_was_played_out_outranks(copies, other):
+    why = "early" if other == "early" else "outranked"
     for names in permutations(["played out", other]):
-        assert count(copies, *names)[:2] == ([(1, 1, 0, 0), (1, 0, 1, 0)], {other: "outranked"})
+        assert count(copies, *names)[:2] == ([(1, 1, 0, 0), (1, 0, 1, 0)], {other: why})
 
 
 def test_a_claim_is_neither_a_win_nor_a_loss_and_a_resignation_is_both(copies):

@@ -100,10 +100,10 @@ def test_the_rules_follow_the_table_and_fit_a_narrow_screen():
 def test_my_record_is_kept_by_key_and_skips_unfinished_games():
     won, lost = verdict(0, "sequences"), verdict(1, "sequences")
     games = [saved(won), saved(won), saved(lost), saved(None), saved(lost, key=b"fake")]
-    lines = reports.describe_games(games)
+    lines = reports.describe_games([replace(it, table=bytes([n])) for n, it in enumerate(games)])
     assert "  against bob (key 626f6221): won 2, lost 1" in lines
     assert "  against bob (key 66616b65): won 0, lost 1" in lines
-    assert lines[3].endswith("with bob: unfinished, 30 moves")
+    assert lines[3].endswith("against bob (Green): unfinished, 30 moves")
 
 
 def test_the_rules_say_that_nine_count_as_two_and_which_five_lock():

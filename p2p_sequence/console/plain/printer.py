@@ -84,6 +84,8 @@ class Printer:
                 return "Press Enter to see the hand."
             case "prompt":
                 return self._how_to_answer(str(item.facts["subject"]))
+            case "end" if offers("rematch") and self._is_mid_match():
+                return "Type rematch for the next game of the match, or quit."
             case "end" if offers("rematch"):
                 return "Type rematch to play again, or quit."
             case "end":
@@ -91,6 +93,10 @@ class Printer:
             case "rematch" if offers("rematch"):
                 return "Type rematch to play it."
         return ""
+
+    def _is_mid_match(self) -> bool:
+        table = self.attachment.model.table
+        return bool(table and table.match and not table.match.over)
 
     def _how_to_answer(self, subject: str) -> str:
         actions = self.attachment.actions

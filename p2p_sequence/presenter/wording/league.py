@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from p2p_sequence.league.causes import NotCounted, NotFound
 from p2p_sequence.league.standings import Cheated, Row, Skipped, Standings
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.phrases import counted, listed, plain_text
@@ -14,14 +13,6 @@ TITLE = "Standings"
 CHECKING = "Checking the records of your games..."
 _ORDER = "Most wins first, then most draws, then fewest games lost or left."
 _HEADS = ("Played", "Won", "Lost", "Drawn", "Claimed")
-_NOT_COUNTED = {
-    "unfinished": "The game is unfinished in this record.",
-    "one computer": "One computer held every seat of this game, so its record proves nothing.",
-    "outranked": "Another record of this game outranks it, and counts in its place.",
-    "contested": "The records of this game end differently, and none outranks the others.",
-    "disputed": "The game ended in a dispute over who had left.",
-    "cheat": "The game was stopped because a player cheated.",
-}
 
 
 def columns_of(table: Standings) -> list[str]:
@@ -66,11 +57,6 @@ def about_names(rows: Sequence[Row], merged: Sequence[str] = ()) -> list[str]:
 
 
 def why(skipped: Skipped) -> str:
-    match skipped.why:
-        case NotCounted(reason):
-            return _NOT_COUNTED[reason]
-        case NotFound():
-            return "There is no such file or folder."
     return explain(skipped.why).cause
 
 

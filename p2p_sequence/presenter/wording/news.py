@@ -118,7 +118,8 @@ def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Tol
         case session.Away(name, away):
             yield _note("away", telling.away(name, away))
         case session.Readied(name, ready):
-            after_a_game = bool(view and view.score.games)
+            so_far = view and view.lobby and view.lobby.match
+            after_a_game = bool(view and view.score.games) and not (so_far and so_far.played)
             kind = "rematch" if ready and after_a_game else "ready"
             yield _note(kind, telling.readied(name, ready, after_a_game))
         case session.Onlooker(name, watching):
@@ -139,7 +140,8 @@ def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Tol
             yield _note("let_in", telling.LET_IN, _OWNER)
         case session.WeResigned() if view:
             alone = view.lobby is None or view.lobby.party <= {OWNER_ID}
-            yield Told("we_resigned", telling.we_resigned(fact, owner, alone), "warning", "passing")
+            said = [telling.we_resigned(fact, owner, alone), *_match(fact.match, list(fact.seated))]
+            yield Told("we_resigned", " ".join(said), "warning", "passing")
         case session.MissedTheEnd():
             yield Told("reopened", telling.MISSED_THE_END, "warning", "passing")
 

@@ -15,7 +15,7 @@ def describe_records(games: Sequence[SavedGame]) -> list[str]:
     played: dict[str, dict[bytes, tuple[SavedGame, int]]] = defaultdict(dict)
     for game in games:
         for seat in game.local_seats:
-            if game.outcome(seat) in _TALLIED:
+            if game.outcome(seat) in _TALLIED and not game.called_off:
                 played[name_key(game.people[seat].name)].setdefault(game.table, (game, seat))
     lines = []
     for seats in sorted((list(it.values()) for it in played.values()), key=len, reverse=True):

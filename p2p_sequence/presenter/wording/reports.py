@@ -130,7 +130,7 @@ def _teams(game: SavedGame, join: Callable[[Sequence[str]], str]) -> str:
 def _how_it_went(game: SavedGame) -> str:
     outcome, verdict = game.outcome(game.seat), game.verdict
     if game.resigned:
-        return "lost by resigning"
+        return "ended early" if game.called_off else "lost by resigning"
     if verdict is None:
         return outcome
     if outcome == "disputed":

@@ -33,7 +33,7 @@ def vote(table: Snapshot) -> Words:
 def resign(table: Snapshot, people: int, phones: bool) -> Words:
     alone = set(table.game.seats) <= set(table.seats)
     if alone and (people > 1 or phones):
-        text = "Nobody wins, and everyone goes back to the lobby. It is listed here as resigned."
+        text = "Nobody wins, and everyone goes back to the lobby."
         confirm = Confirmation("End this game?", text, "Keep playing", "End the game")
         return Words("End this game", "everyone goes back to the lobby", confirm)
     if people > 1:

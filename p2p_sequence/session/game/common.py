@@ -55,6 +55,15 @@ class GameStage(Stage, ABC):
             staying.add(table.computer)
         return [self.lineup.keys[computer] for computer in sorted(staying)]
 
+    def concede(self) -> Match | None:
+        """One person has resigned against bots, so no log says who won. Returns the match."""
+        state, settings = self._state, self.lineup.settings
+        kinds = [state.players[player].kind for player in state.seated.values()]
+        if kinds != ["keyboard"] or settings.teams > 2:
+            return None
+        self._count(1 - settings.team(*state.seated), False, state.people_seated())
+        return latest_match(state.score)
+
     def _tell(self, events: Iterable[TableEvent], players: tuple[Player, ...]) -> None:
         for event in events:
             if isinstance(event, Said):
@@ -72,12 +81,14 @@ class GameStage(Stage, ABC):
         amended = before is not None and _gist(before.verdict) != _gist(verdict)
         if before is None or amended:
             self._here.events.append(Amended(self.ended) if amended else self.ended)
-            self._count(verdict, mine)
+            result, lineup = verdict.result, self.lineup
+            void = result is None or result.reason in ("cheat", "disputed")
+            claimed = void or verdict.is_only_claimed(lineup.players, lineup.settings)
+            self._count(result.winner if result else None, claimed, mine)
 
-    def _count(self, verdict: Verdict, mine: Mapping[int, str]) -> None:
+    def _count(self, winner: int | None, claimed: bool, mine: Mapping[int, str]) -> None:
         """One who left has played the game, but has no share in a win."""
         state, lineup, game = self._state, self.lineup, self.snapshot().game
-        winner = verdict.result.winner if verdict.result else None
         ids = state.people.end_game(lineup.table, lineup.keys, self.credits, mine)
         players, began = list(self.credits.last), state.people.began
         for seat, (first, last) in enumerate(zip(self.credits.first, players, strict=True)):
@@ -99,8 +110,6 @@ class GameStage(Stage, ABC):
             # The lobby has gone on since, and knows their names better.
             names |= score.names
             score = Score(score.games, {})
-        void = verdict.result is None or verdict.result.reason in ("cheat", "disputed")
-        claimed = void or verdict.is_only_claimed(lineup.players, lineup.settings)
         outcome = Outcome(
             lineup.table,
             teams,

@@ -92,7 +92,7 @@ class Watching(GameStage):
             self._send(self._source, Remark(0, None, text))
 
     def snapshot(self) -> Snapshot:
-        cut_off = not (self._source or self.ended)
+        cut_off = not (self._source or self.ended) and self._here.now - self._linked_at >= PING
         revision = self._follower.revision, cut_off
         if self._seen is None or self._seen[0] != revision:
             self._seen = revision, replace(self._follower.snapshot(), cut_off=cut_off)

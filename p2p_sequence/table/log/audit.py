@@ -1,9 +1,9 @@
 """Check a record from nothing but its bytes, and open the hands for a replay."""
 
 from collections.abc import Mapping
+from hashlib import sha256
 from itertools import pairwise
 
-from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.rules.cards import DECK
 from p2p_sequence.table.causes import BadCharter, BadLog
 from p2p_sequence.table.events import Audit, Frame, Moved, Signature
@@ -70,8 +70,8 @@ def _describe(chain: Chain) -> Audit:
         signed=tuple(
             Signature(
                 lineup.computer_of[it.writer],
-                digest("place", it.writer, it.step, it.parent),
-                digest("body", it.body),
+                (it.writer, it.step, it.parent),
+                sha256(it.body).digest(),
             )
             for it in (item.read() for step in chain.steps for item in step.items)
             if isinstance(it, Entry)

@@ -69,7 +69,7 @@ async def test_nothing_is_clipped_overlapped_or_out_of_reach(room, device):
     inspector, page, latecomer = Inspector(), await device(), await device()
     owner, television = await device(), await device(TELEVISION)
     script = {"players": 12, "teams": 3, "target": 1, "chips": ["b1 c1 d1"], "hand": ["5S"]}
-    async with room.laptop(name=NAMES[0], dealer=8, **script) as ada:
+    async with room.laptop(name=NAMES[0], dealer=8, best_of=3, **script) as ada:
         await page.goto(ada.join.partition("#")[0])
         await shows(page, "Come in")
         await inspector.look(page, "code")
@@ -120,7 +120,7 @@ async def test_nothing_is_clipped_overlapped_or_out_of_reach(room, device):
         for guest in guests[:4]:
             await ada.evening.do("rematch", viewer=guest)
         await ada.evening.do("say", CHAT)
-        await button(page, "rematch").wait_for()
+        await button(page, "Next game").wait_for()
         await inspector.look(page, "result")
         await inspector.look_at_the_wall(television, "shared result")
         await button(page, "Watch it again").tap()

@@ -73,6 +73,7 @@ export function cardFace(card) {
   return svg(
     "svg",
     { class: "face", viewBox: "0 0 70 98", "data-suit": suitOf(card), "aria-hidden": "true" },
+    svg("rect", { class: "paper", width: 70, height: 98, rx: 7 }),
     index(null),
     ...(portrait
       ? [svg("use", { href: `#${portrait}` })]
