@@ -1,6 +1,7 @@
 """Which seat `resume` takes when two terminals have shared a data folder."""
 
 import asyncio
+import sys
 from contextlib import closing
 
 import pytest
@@ -58,6 +59,7 @@ def resume(town, saved, monkeypatch):
     return run
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="simulated time would wait for its key thread")
 @pytest.mark.parametrize(("keys", "taken"), [(ENTER, [0]), (DOWN + ENTER, [1]), (ESCAPE, [])])
 async def test_the_screen_asks(saved, keys, taken):
     async with running(saved) as terminal:
