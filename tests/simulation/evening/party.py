@@ -11,6 +11,8 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
+
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import opening
 from p2p_sequence.session.options import Options, Setup
@@ -45,6 +47,7 @@ class Party:
         self._seats = [1 + extra[n] for n in range(computers)] + [0] * (rng.random() < 0.3)
         self._code = rng.choice((None, None, None, "open sesame"))
         self._spite = rng.choice((0.1, 0.25, 0.5))
+        self._best_of = 5 if seed % 2 else 1
         self._addresses = (f"192.0.2.{n}" for n in count(1))
 
     def __str__(self) -> str:
@@ -111,7 +114,9 @@ class Party:
         )
 
         def host():
-            return opening.host(options, Setup.usual(self.settings), self._bots)
+            return opening.host(
+                options, replace(Setup.usual(self.settings), best_of=self._best_of), self._bots
+            )
 
         def join():
             return opening.join(options, f"{self.people[0].machine.address}:{PORT}")
@@ -155,6 +160,10 @@ class Party:
             # A watcher who misses a lobby can only go by names.
             excused = self.tally["renamings"] and not person.plays
             require(whole or excused, f"{person.name} has lost track of who is who: {tallies}")
+        if self._best_of > 1:
+            matches = [person.session.view.lobby.match for person in players]
+            kept = {(match.played, match.wins) for match in matches}
+            require(kept == {(self.games, matches[0].wins)}, f"the match was not kept: {kept}")
         seats = {tuple(it and it.name for it in p.session.view.lobby.seats) for p in self.people}
         require(len(seats) == 1 and None not in seats.pop(), "the seats were not all kept")
         for person in players:
