@@ -54,10 +54,9 @@ class Watching(GameStage):
         self._decided_at: float | None = None
         self._linked_at = self._pinged = here.now
         self._moved_on = False
-        self._hearsay: deque[Played] | None = (
-            None if here.state.score.names else deque(maxlen=MOST_GAMES)
-        )
-        """One who comes in the middle of a game takes the score on its keeper's word, once."""
+        self._hearsay: deque[Played] = deque(maxlen=MOST_GAMES)
+        self._takes_hearsay = self._key not in self.lineup.keys
+        """I may have missed games, and take those on the word of the first to feed me."""
         self._seen: tuple[object, Snapshot] | None = None
 
     @property
@@ -136,7 +135,7 @@ class Watching(GameStage):
             self.may_chat = self._was_let_in = True
         elif isinstance(message, Played):
             check_played(message)
-            if self._hearsay is not None and message.table != self.lineup.table:
+            if self._takes_hearsay and message.table != self.lineup.table:
                 self._hearsay.append(message)
         elif isinstance(message, MESSAGES):
             self._take_hearsay()
@@ -170,13 +169,12 @@ class Watching(GameStage):
         return False
 
     def _take_hearsay(self) -> None:
-        state, told, self._hearsay = self._state, self._hearsay, None
-        if told:
-            bots = (it.name for it in self.lineup.players if it.kind == "bot")
-            state.score = state.score.with_company({bot_id(it): it for it in bots}).with_hearsay(
-                *told
-            )
+        state, told, self._takes_hearsay = self._state, self._hearsay, False
+        if not all(state.score.has(game.table) for game in told):
+            bots = {bot_id(it.name): it.name for it in self.lineup.players if it.kind == "bot"}
+            state.score = state.score.with_company(state.score.names | bots).with_hearsay(*told)
             state.people.miss_lobby(self._charter.seats, state.score.names)
+        told.clear()
 
     def _hear_answer(self, key: bytes, message: Message) -> None:
         match message:
