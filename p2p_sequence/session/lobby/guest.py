@@ -258,6 +258,8 @@ class GuestLobby(Lobby):
                     self._here.events.append(TurnedAway(name, "full"))
             case Start2():
                 self._start(message, plan)
+            case Going(table) if first := self._who_can_call_off(table):
+                self.referred = Referral(first, (), 0)
             case Going(table) if self._may_open_later(table):
                 self._hang_up(self._host)
             case Going():
@@ -293,6 +295,13 @@ class GuestLobby(Lobby):
                 self.saved.ready = False
                 self._here.events.append(ReadinessLapsed())
                 self._tell_changes()
+
+    def _who_can_call_off(self, table: bytes) -> bytes | None:
+        """The host of a game that I gave up before it began, if another is still waiting in it."""
+        last = self._state.last
+        if self.is_new or not (last and last.again and last.table == table):
+            return None
+        return first if (first := next(iter(last.computers))) != self._host else None
 
     def _may_open_later(self, table: bytes) -> bool:
         """Whether a computer that is still at this game could yet have a lobby for me."""
