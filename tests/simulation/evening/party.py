@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from p2p_sequence.rules.settings import Settings
 from p2p_sequence.session import opening
+from p2p_sequence.session.lobby.common import CHAT_BACKLOG
 from p2p_sequence.session.options import Options, Setup
 from p2p_sequence.session.people import LocalPlayer
 from tests.memory.machines import Machine, SimulatedLoop
@@ -166,10 +167,12 @@ class Party:
             require(kept == {(self.games, matches[0].wins)}, f"the match was not kept: {kept}")
         seats = {tuple(it and it.name for it in p.session.view.lobby.seats) for p in self.people}
         require(len(seats) == 1 and None not in seats.pop(), "the seats were not all kept")
+        # One who was away is sent only so many lines.
+        too_many = sum(len(each.said) for each in players) > CHAT_BACKLOG
         for person in players:
             for line in (line for each in players for line in each.said):
                 heard = person.heard[line]
-                in_order = heard == 1 or (heard == 0 and self.lobby_was_left)
+                in_order = heard == 1 or (heard == 0 and (self.lobby_was_left or too_many))
                 require(in_order, f"{person.name} heard {line!r} {heard} times")
         self.tally["games"] += self.games
         self.tally["lines of chat"] += sum(len(person.said) for person in players)
