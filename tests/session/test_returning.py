@@ -162,7 +162,7 @@ def test_hearsay_never_replaces_a_verified_result_and_cannot_grow_for_ever():
     mine, told = Outcome(b"1", teams, 1), Played(b"0", teams, 1, False)
     score = Score((mine,), {"ada": "ada", "bob": "bob"}).with_hearsay(told)
     score = score.with_hearsay(replace(told, table=b"1", winner=0))
-    assert score.games == (replace(mine, table=b"0", verified=False), mine)
+    assert score.games == (mine, replace(mine, table=b"0", verified=False))
     assert score.with_hearsay(replace(told, winner=0)).games[-1].winner == 0
     for number in range(2 * MOST_GAMES):
         score = score.with_hearsay(replace(told, table=b"1%d" % number))
