@@ -63,7 +63,7 @@ def growing_evenings(runs):
 
 def standings(_):
     many, few = league.RECORDS
-    with league.folders(_game(2).record) as (large, small):
+    with league.folders(_game(2, finish=True).record) as (large, small):
         together = league.standings(large)
         times = [(together.seconds, league.in_turn(large).seconds)]
         sizes = [(together.memory, league.standings(small).memory)]
