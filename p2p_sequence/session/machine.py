@@ -312,7 +312,8 @@ class Machine:
             self.here.events.append(
                 events.HostChanged(name, line[0] == me, found, recoloured, resigned)
             )
-        self._open_lobby(InLobby(line[0], after, ready=last.again, arranged=True))
+        lines = self.stage.saved.lines if isinstance(self.stage, Lobby) else {}
+        self._open_lobby(InLobby(line[0], after, ready=last.again, arranged=True, lines=lines))
 
     def _heed(self, key: bytes, opening: Attend | Recall | Party) -> None:
         """A caller's first message may end a game that has not begun, or my time as host."""

@@ -56,6 +56,8 @@ class Seating:
         self._by_laptop = by_laptop
         self._would_swap: dict[tuple[bytes, int], int] = {}
         """By computer and number, who has asked to leave which team. The earliest is first."""
+        self._left_by: dict[int, tuple[bytes, int]] = {}
+        """By place, who last stood up from it. They have it again if they return in time."""
         for place, seat in enumerate(seats):
             if seat:
                 computer = seat.computer if is_person(seat) else host
@@ -96,12 +98,15 @@ class Seating:
         given_up = [place for number, place in places.items() if number not in numbers]
         for place in given_up:
             self.seats[place] = None
+        self._left_by |= {place: (computer, n) for n, place in places.items() if place in given_up}
         newcomers = []
         for applicant in applicants:
             if applicant.number in places:
                 self._put(places[applicant.number], computer, applicant)
             elif given_up:
                 self._put(given_up.pop(0), computer, applicant)
+            elif (place_had := self._place_left_by(computer, applicant.number)) is not None:
+                self._put(place_had, computer, applicant)
             else:
                 newcomers.append(applicant)
         size = len(self.seats)
@@ -113,6 +118,11 @@ class Seating:
             self._shrink()
         if len(self.seats) != size:
             self._regroup()
+
+    def _place_left_by(self, computer: bytes, number: int) -> int | None:
+        """Only for a player of the last game, whose number is that of a seat."""
+        had = (place for place in self.empty if self._left_by.get(place) == (computer, number))
+        return next(had, None) if number < MAX_PLAYERS else None
 
     def add_bot(self, place: int) -> None:
         name = bot_name(place, [seat.name for seat in self.seats if seat])

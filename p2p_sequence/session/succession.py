@@ -30,8 +30,9 @@ class Succession:
     def line(self, stayers: Sequence[bytes]) -> list[bytes]:
         """Those whose seats are kept, with the one to try as host first. Empty if all have gone."""
         here = [key for key in stayers if key not in self.gone]
-        if self._silent >= set(here):
-            self._silent = set()
+        if here and self._silent >= set(here):
+            # One who said goodbye may have come back, and have the table again.
+            self._silent, self.gone, here = set(), set(), list(stayers)
         return sorted(here, key=lambda key: (key != self._named, key in self._silent))
 
     def pass_over(self, key: bytes) -> None:

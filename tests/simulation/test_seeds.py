@@ -81,7 +81,15 @@ def test_the_command_prints_each_failing_seed(monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(
-    "seed", [5, 12, *(pytest.param(n, marks=pytest.mark.slow) for n in (4, 7, 31, 49, 112, 146))]
+    "seed",
+    [
+        5,
+        12,
+        *(
+            pytest.param(n, marks=pytest.mark.slow)
+            for n in (4, 7, 31, 49, 112, 146, 177, 255, 321, 577)
+        ),
+    ],
 )
 def test_an_evening_heals_at_every_stage(seed):
     party = Party(seed).run()

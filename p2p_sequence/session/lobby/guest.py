@@ -271,6 +271,9 @@ class GuestLobby(Lobby):
             case Refuse("guesses") if self.saved.plan:
                 # Anyone can use up the guesses, and that must not cost me my seat.
                 self._hang_up(self._host)
+            case Refuse("unknown") if self._state.last and self._state.last.again:
+                # It slept through the start of the game that never began.
+                self.host_is = "not hosting"
             case Refuse(reason):
                 self._fail(refusal(reason))
             case Referral():

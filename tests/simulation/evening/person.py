@@ -10,6 +10,7 @@ from random import Random
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.session import commands, opening
+from p2p_sequence.session.causes import HostUnheard
 from p2p_sequence.session.events import Chatted
 from p2p_sequence.session.options import Options
 from p2p_sequence.session.saved import to_resume
@@ -119,7 +120,9 @@ class Person:
         session, rng, view = self.session, self._rng, self.session.view
         self._note_stage(view.table, view.lobby)
         if view.lobby and len(view.score.games) < self._party.games:
-            self._act_in_the_lobby(view)
+            # One who has just woken acts on a view that is out of date.
+            with suppress(HostUnheard):
+                self._act_in_the_lobby(view)
         elif view.table and (turn := view.table.view):
             play = commands.Play(turn.seat, greedy(turn, rng))
             if session.allows(play):
