@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import argparse
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any, NoReturn, TypeAlias
@@ -67,7 +68,10 @@ def _switch(about: str) -> dict[str, Any]:
 _LEVEL = {"choices": LEVELS, "type": str.lower}
 _ARGUMENTS = {
     "where": _value(
-        "WHERE", "a table's name, HOST, HOST:PORT or [IPv6]:PORT", nargs="?", type=_words
+        "WHERE",
+        "an invitation, a table's name, HOST, HOST:PORT or [IPv6]:PORT",
+        nargs="?",
+        type=_words,
     ),
     "game": _value(
         "GAME", "an id from `games`, or its start (default: the last one played)", nargs="?"
@@ -75,7 +79,9 @@ _ARGUMENTS = {
     "files": _value("FILE", "a game's record, or an id from `games`", nargs="+"),
     "paths": _value("PATH", "a record, or a folder of them (default: my saved games)", nargs="*"),
     "file:optional": _value("FILE", "a record, or an id from `games` (default: latest)", nargs="?"),
-    "where:doctor": _value("ADDRESS", "a host to try: HOST, HOST:PORT or [IPv6]:PORT", nargs="?"),
+    "where:doctor": _value(
+        "ADDRESS", "one to try: HOST, HOST:PORT, [IPv6]:PORT or an invitation", nargs="?"
+    ),
     "first": _value("FIRST", "a level, or a command that plays as `bot` does"),
     "second": _value("SECOND", "its opponent, likewise"),
     "--players": _value(
@@ -120,6 +126,9 @@ _ARGUMENTS = {
     ),
     "--bind:web": _value("ADDR", "the one address to serve pages on (default: all)", type=_address),
     "--no-discovery": _switch("send and read no mDNS"),
+    "--internet": _switch("also be reachable from far away, through a relay"),
+    "--internet:doctor": _switch("also try the relay"),
+    "--relay": _value("HOST:PORT", "use this relay and not the public one; implies --internet"),
     "--wait": _value(
         "SECONDS",
         "with --auto or --json: how long to look for a table, or to wait for a missing player "
@@ -154,13 +163,13 @@ COMMANDS = {
     "host": (
         "open a table for others to join",
         f"{_TABLE} --best-of --clock --no-hints --stand-ins --bots --level --code:new --name "
-        f"--seats {_NETWORK} --auto {_DISPLAY}",
-        ("host", "host --players 4 --bots 1 --code", "host --players 6 --web --clock 60"),
+        f"--seats {_NETWORK} --internet --relay --auto {_DISPLAY}",
+        ("host", "host --internet", "host --players 4 --bots 1 --code", "host --web --clock 60"),
     ),
     "join": (
         "find a table and sit down",
-        f"where --code --name --seats {_NETWORK} --auto {_DISPLAY}",
-        ("join", "join 192.168.1.20 --name ada"),
+        f"where --code --name --seats {_NETWORK} --internet --auto {_DISPLAY}",
+        ("join", "join 192.168.1.20 --name ada", "join INVITATION"),
     ),
     "watch": (
         "follow a game without a seat, checking every move",
@@ -174,7 +183,7 @@ COMMANDS = {
     ),
     "resume": (
         "return to an unfinished game, or to your last table",
-        f"game {_NETWORK} --auto {_DISPLAY}",
+        f"game {_NETWORK} --internet --auto {_DISPLAY}",
         ("resume",),
     ),
     "games": ("list saved games, and the record of each person here", "--json", ("games",)),
@@ -195,8 +204,8 @@ COMMANDS = {
     ),
     "doctor": (
         "say why tables cannot be found or reached, and what to do",
-        "where:doctor --port --bind --no-discovery",
-        ("doctor", "doctor 192.168.1.20"),
+        "where:doctor --port --bind --no-discovery --internet:doctor --relay",
+        ("doctor", "doctor 192.168.1.20", "doctor --internet"),
     ),
     "bot": (
         "answer each JSON turn event on stdin with a move on stdout",
@@ -232,6 +241,11 @@ def parse(argv: list[str]) -> Given:
         words = [word for word in unknown if not word.startswith("-")]
         setattr(arguments, many, [*(getattr(arguments, many) or ()), *words])
         unknown = [word for word in unknown if word.startswith("-")]
+    # A line that was broken before a hyphen leaves a word that begins with one.
+    words = [word for word in unknown if not word.startswith("--")]
+    if getattr(arguments, "where", None) and _may_be_an_invitation([arguments.where, *words]):
+        arguments.where = " ".join([arguments.where, *words])
+        unknown = [word for word in unknown if word not in words]
     if unknown:
         command = f"{PROGRAM} {arguments.command or ''}".strip()
         cause = f"`{command}` does not take {' '.join(unknown)}"
@@ -242,6 +256,11 @@ def parse(argv: list[str]) -> Given:
     return {
         name: value for name, value in vars(arguments).items() if value is not None or name == "web"
     }
+
+
+def _may_be_an_invitation(words: list[str]) -> bool:
+    """One that is read over the phone is typed with spaces, and a line break leaves one too."""
+    return len(words) > 1 and len(re.findall(r"[^\W\d_]{3,}", " ".join(words))) > 4
 
 
 def _with_bare_web(argv: list[str]) -> list[str]:
@@ -260,7 +279,7 @@ def _no_such_command(typed: str) -> UsageError:
 
 
 def _parser(argv: list[str]) -> argparse.ArgumentParser:
-    about = "Play the board game Sequence on a LAN. With no command, a menu opens."
+    about = "Play the board game Sequence, with no server. With no command, a menu opens."
     parser = _Parser(PROGRAM, **_page(about, ("solo", "host", "join")))
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     _add(parser, _MENU)

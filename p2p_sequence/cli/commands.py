@@ -9,6 +9,8 @@ from msgspec import Struct
 from p2p_sequence.cli.arguments import LEVELS, PROGRAM, Given, misuse
 from p2p_sequence.cli.exits import UsageError
 from p2p_sequence.cli.streams import has_screen, shows_suits
+from p2p_sequence.network.addresses import Address, NotAnAddress
+from p2p_sequence.network.invitation import PUBLIC_RELAY, read_relay
 from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.verbatim import usual_data_dir
@@ -145,6 +147,8 @@ def _options(given: Given) -> Options:
         port=given.get("port"),
         bind=given.get("bind"),
         discovery="no_discovery" not in given,
+        internet="internet" in given or "relay" in given,
+        relay=_relay(given["relay"]) if "relay" in given else PUBLIC_RELAY,
         wait=given.get("wait", 60.0),
         votes_alone="wait" in given,
         auto=given.get("auto"),
@@ -228,6 +232,14 @@ def _name(text: str) -> str:
         raise UsageError(f"{explain(error)} Give another --name.") from error
 
 
+def _relay(text: str) -> Address:
+    try:
+        return read_relay(text)
+    except NotAnAddress as error:
+        raise UsageError("--relay takes HOST:PORT, such as relay.example.org:4001.") from error
+
+
 def _bot_command(bot: str) -> str:
     """A level's name stands for this installation's own bot, whether or not it is on the PATH."""
-    return f'"{sys.executable}" -m p2p_sequence bot --level {bot}' if bot in LEVELS else bot
+    program = f'"{sys.executable}"' + ("" if hasattr(sys, "frozen") else " -m p2p_sequence")
+    return f"{program} bot --level {bot}" if bot in LEVELS else bot

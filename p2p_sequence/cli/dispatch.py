@@ -72,6 +72,7 @@ async def _doctor(command: Doctor) -> int:
         remembered=remembered_addresses(options),
         where=command.where,
         web_port=PORTS[0],
+        relay=options.relay if options.internet else None,
     ):
         text, advice = describe(finding)
         say(text, label=f"{LABELS[finding.level]:9}")

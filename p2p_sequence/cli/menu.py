@@ -9,14 +9,16 @@ from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import standard_input
 from p2p_sequence.console.plain.front_end import announce_tables
 from p2p_sequence.console.plain.typed_actions import QUIT
+from p2p_sequence.network.invitation import Mistyped, read_invitation
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.opening import Opening
+from p2p_sequence.presenter.wording.explain import explain
 
 _OFFERED = ("host", "join", "watch", "solo", "resume", "replay", "games", "standings", "doctor")
 
 
 async def choose(menu: PlainMenu) -> Command | None:
-    say("Type one of these, with any of its flags, or quit:")
+    say("Type one of these, with any of its flags, or paste an invitation, or quit:")
     for name in _OFFERED:
         say(COMMANDS[name][0], label=f"  {name}: ")
     announcing = asyncio.ensure_future(announce_tables(Evening(Opening("menu"), menu.options)))
@@ -28,18 +30,26 @@ async def choose(menu: PlainMenu) -> Command | None:
 
 
 async def _read_choice(menu: PlainMenu) -> Command | None:
+    # The line before may be the start of an invitation that a chat program has broken in two.
+    unread = ""
     while (line := await standard_input().read()) is not None:
         name, *rest = line.split() or [""]
         if name.lower() in QUIT:
             break
         try:
-            return _command(name.lower(), rest, menu)
+            if name.lower() in _OFFERED:
+                read_invitation(line)
+                return _command([name.lower(), *rest], menu)
+            if invitation := read_invitation(f"{unread} {line}"):
+                return _command(["join", str(invitation)], menu)
+            say(f"That is not on the menu. Type {', '.join(_OFFERED)} or quit.")
+        except Mistyped as flaw:
+            say(str(explain(flaw)))
         except UsageError as error:
             say(str(error))
+        unread = line
     return None
 
 
-def _command(name: str, rest: list[str], menu: PlainMenu) -> Command:
-    if name not in _OFFERED:
-        raise UsageError(f"That is not on the menu. Type {', '.join(_OFFERED)} or quit.")
-    return command_of(menu.given | parse(["--plain", name, *rest]))
+def _command(words: list[str], menu: PlainMenu) -> Command:
+    return command_of(menu.given | parse(["--plain", *words]))

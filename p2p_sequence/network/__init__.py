@@ -6,4 +6,7 @@ An `Endpoint` is this computer's presence: a key, a `listener` and an announceme
 the `finder` knocks wherever one might be and lists those that answer. `adapters`
 ranks this computer's addresses for all of these, and the `doctor` says why they fail. Nothing here
 reads the saved games or knows the state of one: settings come as arguments. Start at `handshake`.
+
+A computer that holds an `invitation` can also wait at a `relay`, and call others there. `transit`
+speaks to the relay, and `sealed` makes a link of the stream that it gives.
 """

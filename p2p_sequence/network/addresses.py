@@ -50,13 +50,13 @@ def is_dialable(host: str, port: int, bind: str | None) -> bool:
     return address.is_loopback or not (bind and is_loopback(bind))
 
 
-def split_address(text: str) -> Address:
+def split_address(text: str, usual_port: int = DEFAULT_PORT) -> Address:
     """`HOST`, `HOST:PORT`, `[IPv6]` or `[IPv6]:PORT`, however a keyboard or a chat left it."""
     folded = unicodedata.normalize("NFKC", text)
     text = "".join(each for each in folded if unicodedata.category(each) != "Cf").strip()
     if link := _LINK.fullmatch(text):
         text = link[1]
-    host, port = text, str(DEFAULT_PORT)
+    host, port = text, str(usual_port)
     if text.startswith("[") and text.endswith("]"):
         host = text[1:-1]
     elif text.startswith("[") and "]:" in text:

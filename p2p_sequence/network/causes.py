@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.network.handshake import OtherKey, OtherVersion
+from p2p_sequence.network.handshake import NobodyWaiting, OtherKey, OtherVersion
+from p2p_sequence.network.invitation import spell_relay
+from p2p_sequence.network.transit import RelayDown
 
 
 class BadBind(Failure):
@@ -46,6 +48,19 @@ class NoTableFound(NobodyThere):
 
 
 @dataclass(eq=False)
+class RelayUnreachable(NobodyThere):
+    relay: str
+
+
+class NobodyAtTheDoor(NobodyThere):
+    """The invitation is sound and the relay works, but no table waits there."""
+
+
+class NoWayThrough(NobodyThere):
+    """The relay has paired my calls, but with nobody who holds the invitation."""
+
+
+@dataclass(eq=False)
 class NotATable(Failure):
     where: str
 
@@ -61,6 +76,18 @@ class ForeignVersion(Failure):
 def refusal(reason: str) -> Failure:
     """What the reason in a host's `Refuse` means."""
     return CodeNeeded(reason == "code") if reason in ("locked", "code") else NotAdmitted(reason)
+
+
+def not_through(error: Exception) -> Failure:
+    """What an error in calling through a relay means."""
+    match error:
+        case OtherVersion(newer=newer):
+            return ForeignVersion(None, newer)
+        case RelayDown(relay=relay):
+            return RelayUnreachable(spell_relay(relay))
+        case NobodyWaiting() | OtherKey():
+            return NobodyAtTheDoor()
+    return NoWayThrough()
 
 
 def unreachable(where: str, error: Exception) -> Failure:

@@ -4,14 +4,16 @@ import asyncio
 import errno
 import ipaddress
 import os
+import secrets
 import socket
 import sys
+import time
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.network import findings
+from p2p_sequence.network import findings, transit
 from p2p_sequence.network.adapters import Adapter, Reach, own_addresses, ranked_adapters
 from p2p_sequence.network.addresses import (
     DEFAULT_PORT,
@@ -22,9 +24,14 @@ from p2p_sequence.network.addresses import (
     join_address,
     split_address,
 )
+from p2p_sequence.network.causes import not_through
 from p2p_sequence.network.finder import Finder, knock
 from p2p_sequence.network.findings import Finding
+from p2p_sequence.network.handshake import read_exactly
+from p2p_sequence.network.invitation import Invitation, read_invitation, spell_relay
+from p2p_sequence.network.link import BROKEN
 from p2p_sequence.network.mdns import MdnsPortHeld, mdns_port_is_shared
+from p2p_sequence.network.relay import knock_at_the_door
 from p2p_sequence.sockets import is_everywhere, listen
 
 SEARCH_SECONDS = 2.5
@@ -51,8 +58,13 @@ async def examine(
     remembered: Iterable[Address],
     where: str | None,
     web_port: int,
+    relay: Address | None = None,
 ) -> AsyncIterator[Finding]:
-    """Each finding as soon as it is known. With `bind`, only that address is used."""
+    """Each finding as soon as it is known. With `bind`, only that address is used.
+
+    No relay is contacted but the one that is given, or that of an invitation in `where`.
+    """
+    invitation = read_invitation(where or "")
     bind = None if is_everywhere(bind) else bind
     adapters = [adapter for adapter in ranked_adapters() if bind in (None, adapter.host)]
     for finding in judge_adapters(adapters, bind):
@@ -68,11 +80,17 @@ async def examine(
         yield findings.MdnsPortFree() if discovery else findings.Failed(MdnsPortHeld())
         for adapter in working if bind else _likeliest(working):
             yield await asyncio.to_thread(_check_multicast, adapter)
-    if where:
+    if where and not invitation:
         yield await _check_address(where)
-    elif working:
+    elif working and not invitation:
         for finding in await _search(Finder(bind, discovery, remembered, lambda: None), working):
             yield finding
+    if relay := invitation.relay if invitation else relay:
+        yield (verdict := await _check_relay(relay, bind))
+        if invitation and isinstance(verdict, findings.RelayWorks):
+            yield await _check_invitation(invitation, bind)
+    else:
+        yield findings.RelayNotTried()
 
 
 def judge_adapters(adapters: Sequence[Adapter], bind: str | None) -> list[Finding]:
@@ -217,3 +235,35 @@ async def _check_address(where: str) -> Finding:
     except Failure as failure:
         return findings.ReachedButRefused(failure)
     return findings.TableAnswers(table.name, join_address(host, port))
+
+
+async def _check_relay(relay: Address, bind: str | None) -> Finding:
+    """Call myself through it, under a token that nobody else has, and time one crossing."""
+    token, probe = secrets.token_bytes(32), secrets.token_bytes(16)
+    try:
+        with ExitStack() as opened:
+            one = opened.enter_context(await transit.connect(relay, bind))
+            other = opened.enter_context(await transit.connect(relay, bind))
+            async with asyncio.timeout(CONNECT_SECONDS):
+                await asyncio.gather(
+                    transit.pair(one, relay, token, "listener"),
+                    transit.pair(other, relay, token, "caller"),
+                    return_exceptions=True,
+                )
+                began = time.monotonic()
+                await asyncio.get_running_loop().sock_sendall(one, probe)
+                if await read_exactly(other, len(probe)) != probe:
+                    return findings.NotARelay(spell_relay(relay))
+    except transit.RelayDown as error:
+        return findings.Failed(not_through(error))
+    except BROKEN:
+        return findings.NotARelay(spell_relay(relay))
+    return findings.RelayWorks(spell_relay(relay), round(1000 * (time.monotonic() - began)))
+
+
+async def _check_invitation(invitation: Invitation, bind: str | None) -> Finding:
+    try:
+        await knock_at_the_door(invitation, bind)
+    except BROKEN as error:
+        return findings.Failed(not_through(error))
+    return findings.InvitationAnswered()

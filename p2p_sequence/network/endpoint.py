@@ -1,4 +1,4 @@
-"""My presence on the network: a key, a port, my addresses and an announcement."""
+"""My presence on the network: a key, a port, my addresses, an announcement and a relay."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.link import Link
 from p2p_sequence.network.listener import Listener
 from p2p_sequence.network.mdns import Mdns, Sighting
+from p2p_sequence.network.relay import Relay
 from p2p_sequence.wire.fields import ADDRESS
 
 REFRESH = 1.5
@@ -24,10 +25,11 @@ class Endpoint:
         self.bind = bind
         self.credentials = credentials
         self.listener = Listener(credentials, bind, ports)
+        self.relay = Relay(credentials, self.listener, bind)
         self.mdns = Mdns(bind) if discovery else None
         self.addresses = self._read_addresses()
         self.observers: list[Callable[[], None]] = []
-        """Called after each refresh and each sighting."""
+        """Called after each refresh and each sighting, and when the relay goes or comes back."""
         self._txt: bytes | None = None
         self._looking = False
         self._asked = asyncio.Event()
@@ -77,6 +79,10 @@ class Endpoint:
             with suppress(TimeoutError):
                 async with asyncio.timeout(REFRESH):
                     await self._asked.wait()
+
+    async def attend_relay(self) -> None:
+        """Until cancelled."""
+        await self.relay.run(self._notify)
 
     async def close(self) -> None:
         await self.listener.close()

@@ -148,6 +148,24 @@ class TableAnswers(Fine, frozen=True):
     where: str
 
 
+class RelayNotTried(Caution, frozen=True):
+    """Nothing leaves the local network unless somebody asks."""
+
+
+class RelayWorks(Fine, frozen=True):
+    relay: str
+    milliseconds: int
+    """To the relay and back."""
+
+
+class NotARelay(Problem, frozen=True):
+    relay: str
+
+
+class InvitationAnswered(Fine, frozen=True):
+    pass
+
+
 class Failed(Problem, frozen=True):
     """The cause has words of its own."""
 

@@ -19,6 +19,7 @@ CERTIFICATE_SIZE = 1024
 HANDSHAKE_TIME = 10.0
 CONNECT_TIME = 4.0
 
+_HEAD_SIZE = len(MAGIC) + 4
 _TLS_HANDSHAKE = b"\x16"
 _HELLO_HEAD = 9
 """The bytes before a hello's body. The last three give its length."""
@@ -38,7 +39,11 @@ class OtherKey(Malformed):
     """Someone answered, but not the one that I was looking for."""
 
 
-ABSENT = (OtherKey, ConnectionRefusedError)
+class NobodyWaiting(OSError):
+    """The relay took my call, and found no listener for it."""
+
+
+ABSENT = (OtherKey, ConnectionRefusedError, NobodyWaiting)
 """Errors which show that the network works, and that the program sought is not there."""
 
 
@@ -65,19 +70,29 @@ def preface(certificate: bytes, number: int = PREFACE_NUMBER) -> bytes:
 
 
 async def read_preface(sock: socket.socket) -> bytes:
-    head = await _read(sock, len(MAGIC) + 4)
-    version, size = int.from_bytes(head[-4:-2]), int.from_bytes(head[-2:])
+    head = await read_exactly(sock, _HEAD_SIZE)
     if head.startswith(b"GET /"):
         raise FromABrowser("it is a browser")
-    if not head.startswith(MAGIC) or size > CERTIFICATE_SIZE:
-        raise Malformed("it is not a p2p-sequence peer")
-    certificate = await _read(sock, size)
+    return certificate_in(head + await read_exactly(sock, _certificate_size(head)))
+
+
+def certificate_in(whole_preface: bytes) -> bytes:
+    head, rest = whole_preface[:_HEAD_SIZE], whole_preface[_HEAD_SIZE:]
+    size, version = _certificate_size(head), int.from_bytes(head[-4:-2])
     if version != PREFACE_NUMBER:
         raise OtherVersion(newer=version > PREFACE_NUMBER)
-    return certificate
+    return rest[:size]
 
 
-async def secure(sock: socket.socket, mine: Credentials, theirs: bytes, *, dialled: bool) -> Link:
+def _certificate_size(head: bytes) -> int:
+    if not head.startswith(MAGIC) or (size := int.from_bytes(head[-2:])) > CERTIFICATE_SIZE:
+        raise Malformed("it is not a p2p-sequence peer")
+    return size
+
+
+async def secure(
+    sock: socket.socket, mine: Credentials, theirs: bytes, *, dialled: bool, relayed: bool = False
+) -> Link:
     loop, key = asyncio.get_running_loop(), key_in(theirs)
     context = mine.context(theirs, server=not dialled)
     reader = asyncio.StreamReader()
@@ -90,7 +105,8 @@ async def secure(sock: socket.socket, mine: Credentials, theirs: bytes, *, diall
         connecting = loop.connect_accepted_socket(lambda: protocol, sock, ssl=context)
     transport, _ = await connecting
     tls = transport.get_extra_info("ssl_object")
-    link = Link(reader, asyncio.StreamWriter(transport, protocol, reader, loop), key, dialled)
+    writer = asyncio.StreamWriter(transport, protocol, reader, loop)
+    link = Link(reader, writer, key, dialled, relayed)
     # Trusting a certificate also trusts those that it has signed, and they hold other keys.
     if tls.getpeercert(True) != theirs:
         link.abort()
@@ -155,7 +171,7 @@ async def ask(addresses: Iterable[Address], key: bytes | None = None) -> Answer:
 
 async def _read_frame(sock: socket.socket) -> bytes:
     async with asyncio.timeout(CONNECT_TIME):
-        return await _read(sock, frame_size(await _read(sock, 4)))
+        return await read_exactly(sock, frame_size(await read_exactly(sock, 4)))
 
 
 async def _first(addresses: Iterable[Address], certificate: bytes, key: bytes | None) -> Greeted:
@@ -205,7 +221,7 @@ def prepare(sock: socket.socket) -> None:
     sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
-async def _read(sock: socket.socket, size: int) -> bytes:
+async def read_exactly(sock: socket.socket, size: int) -> bytes:
     """Exactly this much, leaving whatever follows on the socket for TLS."""
     data = b""
     while len(data) < size:

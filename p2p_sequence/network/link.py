@@ -42,11 +42,14 @@ class Link:
         writer: asyncio.StreamWriter,
         key: bytes,
         dialled: bool,
+        relayed: bool = False,
     ) -> None:
         self.key = key
         self.dialled = dialled
         self.opened = self.heard = time.monotonic()
-        self.remote = _host_in(writer.get_extra_info("peername"))
+        self.relayed = relayed
+        """It runs through a relay, and so its other end holds the invitation."""
+        self.remote = "" if relayed else _host_in(writer.get_extra_info("peername"))
         self.local = _host_in(writer.get_extra_info("sockname"))
         self._reader = reader
         self._writer = writer

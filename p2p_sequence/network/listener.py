@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from p2p_sequence import sockets
-from p2p_sequence.network import handshake
+from p2p_sequence.network import handshake, sealed
 from p2p_sequence.network.causes import BadBind, PortInUse
 from p2p_sequence.network.credentials import Credentials, key_in
 from p2p_sequence.network.link import BROKEN, Link, frame
@@ -72,12 +72,12 @@ class Listener:
         self._answerer = answerer
         self._accepting = self._accepting or asyncio.create_task(self._accept())
 
-    def take(self, sock: socket.socket, host: str) -> None:
-        """Answer a call from `host`, whichever port it came to."""
+    def take(self, sock: socket.socket, host: str, berth: sealed.Berth | None = None) -> None:
+        """Answer a call from `host`, whichever port it came to, or one to my `berth` at a relay."""
         if len(self._pending) >= PENDING:
             self._evict()
         caller = _Caller(sockets.plain_host(host))
-        task = asyncio.create_task(self._serve(sock, caller))
+        task = asyncio.create_task(self._serve(sock, caller, berth))
         self._pending[task] = caller
         task.add_done_callback(lambda done: self._pending.pop(done, None))
 
@@ -117,12 +117,17 @@ class Listener:
         del self._pending[task]
         task.cancel()
 
-    async def _serve(self, sock: socket.socket, caller: _Caller) -> None:
+    async def _serve(
+        self, sock: socket.socket, caller: _Caller, berth: sealed.Berth | None
+    ) -> None:
         link, kept = None, False
         try:
             with suppress(*BROKEN):
                 async with asyncio.timeout(handshake.HANDSHAKE_TIME):
-                    link = await self._greet(sock, caller)
+                    if berth:
+                        link = await sealed.answer(sock, berth, self._credentials)
+                    else:
+                        link = await self._greet(sock, caller)
                     kept = bool(link and self._answerer and await self._answerer.welcome(link))
                     if link and not kept:
                         await link.close()

@@ -28,3 +28,5 @@ class Call(Struct, frozen=True):
     """The other end dials too, and is given a head start."""
     code: str | None = None
     """The table's code, if it is to be shown first."""
+    at_door: bool = False
+    """It probably lets people in, so at a relay the door is tried before its own token."""

@@ -12,7 +12,7 @@ A front end gives a key or a button to the names that it knows, and shows any ot
 | standings | `back` |
 | setup | `set` (choice): one for each field; `start`, `back` |
 | question | `answer` (text or choice), `back` |
-| at a table | `say` (text), `phones`, `leave`, `approve`, `decline` |
+| at a table | `say` (text), `phones`, `internet`, `leave`, `approve`, `decline` |
 | a phone with no seat | `queue` (text), `take_seat` (text), `withdraw`, `dismiss` |
 | watchers | `let_in`, `send_away` |
 | lobby | `sit` (text), `stand`, `rename` (text), `add_player` (text), `ready`, `unready` |
@@ -41,7 +41,7 @@ NAMES = frozenset(
     approve decline withdraw let_in send_away sit stand rename add_player team ready unready bots
     swap remove begin change_table move uncover cover hint undo nudge vote unvote resign play_for_me
     take_back give_up_seat take_seat unseat rematch lobby go step turning advise queue dismiss
-    keep_team shuffle_teams standings""".split()  # noqa: SIM905
+    keep_team shuffle_teams standings internet""".split()  # noqa: SIM905
 )
 """Every action that there is, at any stage."""
 

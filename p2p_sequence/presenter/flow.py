@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.causes import CodeNeeded
+from p2p_sequence.network.invitation import read_invitation
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter import questions
 from p2p_sequence.presenter.facts import SavedTableLeft
@@ -63,8 +64,9 @@ class Flow:
         """Someone whose terminal has just closed will often type the same command again."""
         context, hosting = self._context, self._context.opening.command == "host"
         saved = interrupted(context.store) if context.options.attended else None
-        # A search lists a game that is still going, if the others are still at it.
-        if saved is None or (saved.in_a_game and not hosting):
+        invitation = read_invitation(context.opening.where or "")
+        # A search lists a game that is still going, if the others are still at it in this room.
+        if saved is None or (saved.in_a_game and not (hosting or invitation)):
             return False
         if not self._asks:
             context.feed.add(SavedTableLeft(context.store.data_dir))

@@ -16,8 +16,9 @@ from p2p_sequence.table import events as table
 
 def fields_of(fact: Fact, view: EveningView | None) -> Mapping[str, object]:
     match fact:
-        case session.Listening(port, code):
-            return {"port": port, "code": code} if code else {"port": port}
+        case session.Listening(port, code, invitation):
+            secrets = {"code": code, "invitation": invitation}
+            return {"port": port, **{name: it for name, it in secrets.items() if it}}
         case facts.PagesServed(links, mine):
             return {"join": links.join, "board": links.board, "mine": mine}
         case session.Seated(seat):

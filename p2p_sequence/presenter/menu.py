@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.causes import NoTableFound
+from p2p_sequence.network.invitation import read_invitation
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.presenter.actions import Option, Refused
 from p2p_sequence.presenter.facts import DiscoveryFailed, TableGone, TableListed, TimeToChoose
@@ -70,6 +71,8 @@ class _TableList(Asking[MenuChoice | None]):
     def _join_at(self, address: str) -> None:
         if not address.strip():
             raise Refused(refusals.NO_ADDRESS)
+        # A mistyped invitation is refused here, where it can be put right.
+        read_invitation(address)
         self.answer(MenuChoice("address", address.strip()))
 
     def _guidance(self) -> Line:

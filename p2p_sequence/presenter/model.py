@@ -236,14 +236,15 @@ class Section(Struct, frozen=True):
 
 
 class Sheet(Struct, frozen=True):
-    """Something to read: `rules`, `table`, `discards`, `result`, `turning` or `history`."""
+    """Something to read: `rules`, `table`, `discards`, `result`, `turning`, `history` or
+    `invitation`."""
 
     name: str
     title: str
     sections: tuple[Section, ...]
 
 
-class Invitation(Struct, frozen=True):
+class PhoneInvitation(Struct, frozen=True):
     """The ways in for phones: `serving.Links`, and what to say about them."""
 
     join: str
@@ -292,7 +293,9 @@ class Model(Struct, frozen=True):
     replay: Replay | None = None
     joining: tuple[Section, ...] = ()
     """In the lobby, how other computers sit down: the command, the addresses and the code."""
-    invitation: Invitation | None = None
+    far_away: Section | None = None
+    """In the lobby, the invitation for friends who are not in the room."""
+    invitation: PhoneInvitation | None = None
     """How phones sit down, while pages are served."""
     trust: str = ""
     """While pages are served, that this computer knows their hands. It belongs behind `?`."""

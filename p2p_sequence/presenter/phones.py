@@ -8,7 +8,7 @@ from p2p_sequence.errors import Failure
 from p2p_sequence.network.adapters import own_addresses
 from p2p_sequence.network.listener import Signpost
 from p2p_sequence.presenter.facts import PagesServed, Trouble
-from p2p_sequence.presenter.model import Invitation, Stage
+from p2p_sequence.presenter.model import PhoneInvitation, Stage
 from p2p_sequence.presenter.scene import Allowed, Context, allow
 from p2p_sequence.presenter.serving import Serving
 from p2p_sequence.presenter.viewer import Viewer
@@ -74,13 +74,15 @@ class Phones:
         else:
             call.close()
 
-    def invitation(self, viewer: Viewer) -> Invitation | None:
+    def invitation(self, viewer: Viewer) -> PhoneInvitation | None:
         if self._serving is None:
             return None
         links = self._serving.links(self._address)
         text = telling.how_phones_join(links.address, links.code)
         mine = self._serving.owner_link(self._address) if viewer.role == "owner" else ""
-        return Invitation(links.join, links.board, links.address, links.code, links.qr, text, mine)
+        return PhoneInvitation(
+            links.join, links.board, links.address, links.code, links.qr, text, mine
+        )
 
     def trust(self, viewer: Viewer) -> str:
         if self._serving is None:

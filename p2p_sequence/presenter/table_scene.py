@@ -12,12 +12,13 @@ from p2p_sequence.presenter.facts import NoReplay, Trouble
 from p2p_sequence.presenter.form import FormValues, SetupForm
 from p2p_sequence.presenter.model import Line, Model, Played, Stage
 from p2p_sequence.presenter.pictures.at_table import picture, played_for
+from p2p_sequence.presenter.pictures.internet import with_invitation
 from p2p_sequence.presenter.replay import Replaying
 from p2p_sequence.presenter.scene import Allowed, Context, Scene, allow
 from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.viewer import Viewer
-from p2p_sequence.presenter.wording import labels, menus, refusals
-from p2p_sequence.session.commands import ChangeSetup
+from p2p_sequence.presenter.wording import internet, labels, menus, refusals
+from p2p_sequence.session.commands import ChangeSetup, GoOnline
 from p2p_sequence.session.driver import Session
 from p2p_sequence.session.events import Amended, Ended, Event
 from p2p_sequence.session.options import Setup
@@ -78,11 +79,16 @@ class TableScene(Scene):
         else:
             yield allow("leave", labels.GIVE_UP, leave, place="main")
         yield from seats.answers(sitting, viewer)
+        if viewer.role == "owner" and not aside:
+            words = internet.STAY_IN_TOUCH if view.internet.invitation else internet.INVITE
+            yield from sitting.offer(GoOnline(), "internet", words)
 
     def picture(self, viewer: Viewer) -> Model:
         if aside := self._aside(viewer):
             return aside.picture(viewer)
         model = picture(self._sitting, viewer)
+        if viewer.role == "owner":
+            model = with_invitation(model, self.view.internet)
         if viewer in self._replaying and model.stage == "closing":
             return replace(model, notice=Line(menus.CHECKING_THE_RECORD, "faint"))
         return model
@@ -93,6 +99,8 @@ class TableScene(Scene):
             return refusals.NOT_NOW
         if viewer.role != "owner" and name in refusals.FOR_THE_OWNER:
             return refusals.OWNER_ONLY
+        if name == "internet":
+            return refusals.no_invitation(view)
         if stage == "lobby" and view.lobby:
             return refusals.in_lobby(name, view.lobby, between_games=view.table is not None)
         if view.table is None:

@@ -113,6 +113,10 @@ class TooFewSeats(Failure):
 # Ends of a session, raised by `run`.
 
 
+class CodeCannotTravel(Failure):
+    """It is too long, or is not plain text, to be told to a guest who comes by invitation."""
+
+
 class BlankCode(Failure):
     """The host's code is only spaces and hyphens."""
 

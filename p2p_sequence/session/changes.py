@@ -7,6 +7,7 @@ from p2p_sequence.session.events import (
     Away,
     Departed,
     Event,
+    InternetChanged,
     LobbyChanged,
     Onlooker,
     PlayChanged,
@@ -19,7 +20,7 @@ from p2p_sequence.session.events import (
 )
 from p2p_sequence.session.options import LEEWAY, Setup
 from p2p_sequence.session.seating import everyone, is_person
-from p2p_sequence.session.views import EveningView, LobbyView
+from p2p_sequence.session.views import EveningView, InternetView, LobbyView
 from p2p_sequence.table.events import Snapshot
 from p2p_sequence.wire.lobby import Occupant, Plan
 
@@ -45,6 +46,14 @@ def between_views(before: EveningView | None, view: EveningView) -> Iterator[Eve
         yield from _play(last if last and last.verdict is None else None, view.table)
     if view.has_seat_on_offer and not (before and before.has_seat_on_offer):
         yield LobbyChanged("seat on offer")
+    yield from _internet(before.internet if before else InternetView(), view.internet)
+
+
+def _internet(before: InternetView, now: InternetView) -> Iterator[Event]:
+    if now.invitation and (before.invitation, before.online) != (now.invitation, now.online):
+        yield InternetChanged("online" if now.online else "offered")
+    if before.relay_is_down != now.relay_is_down:
+        yield InternetChanged("relay down" if now.relay_is_down else "relay back")
 
 
 def _people(before: Plan, plan: Plan, removed: Collection[str]) -> Iterator[Event]:

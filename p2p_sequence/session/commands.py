@@ -57,6 +57,10 @@ class LetIn(Struct, frozen=True):
     name: str
 
 
+class GoOnline(Struct, frozen=True):
+    """Be reachable through the table's relay from now on. A host makes an invitation for it."""
+
+
 # In the lobby.
 
 
@@ -165,7 +169,7 @@ class Undo(Struct, frozen=True):
     """In a solo game, take back the last turn that a person played."""
 
 
-AnyTime: TypeAlias = Say | Stand | TakeSeat | SendAway | LetIn
+AnyTime: TypeAlias = Say | Stand | TakeSeat | SendAway | LetIn | GoOnline
 ForTheHost: TypeAlias = Swap | ShuffleTeams | Remove | FillWithBots | ChangeSetup | Begin
 ForALobby: TypeAlias = Sit | Rename | ChangeTeam | Ready | ForTheHost
 ForAGame: TypeAlias = Play | TakeHint | Rest | Nudge | Vote | Resign | Undo
@@ -175,6 +179,10 @@ Command: TypeAlias = AnyTime | ForALobby | ForAGame
 def objection(command: Command, view: EveningView) -> Failure | None:
     """Why this cannot be done now, if it cannot."""
     lobby, table = view.lobby, view.table
+    if isinstance(command, GoOnline):
+        if view.solo or view.internet.online:
+            return causes.NoChange()
+        return None if view.internet.invitation or view.stage == "hosting" else causes.HostOnly()
     if lobby and not isinstance(command, ForAGame):
         if isinstance(command, ForTheHost | SendAway | LetIn):
             return _for_the_host(command, lobby) if lobby.hosting else causes.HostOnly()

@@ -17,7 +17,6 @@ from p2p_sequence.network.code import Guard
 from p2p_sequence.network.endpoint import Endpoint
 from p2p_sequence.network.link import Link
 from p2p_sequence.network.listener import Signpost
-from p2p_sequence.network.listing import Listing
 from p2p_sequence.network.mesh import Mesh
 from p2p_sequence.network.routes import Route
 from p2p_sequence.rules.moves import Move
@@ -28,6 +27,7 @@ from p2p_sequence.session.game.playing import Playing
 from p2p_sequence.session.game.seats import BotTurn
 from p2p_sequence.session.machine import Machine, Output
 from p2p_sequence.session.options import remember_setup
+from p2p_sequence.session.search import Found
 from p2p_sequence.session.thinker import Thinker
 from p2p_sequence.session.views import EveningView
 from p2p_sequence.table.log.deck import warm_up
@@ -45,7 +45,7 @@ CONGESTION = 32 * 1024
 LONGEST_PAUSE = 3.0
 """Seconds by which the wall clock may outrun the monotonic one before I take it that I slept."""
 
-Search: TypeAlias = Callable[[], Coroutine[Any, Any, Listing]]
+Search: TypeAlias = Callable[[], Coroutine[Any, Any, Found]]
 
 
 class Session:
@@ -161,7 +161,7 @@ class Session:
             opening = await link.receive(Party)
         if not (self._listener and self._mesh and isinstance(opening, Attend | Recall | Party)):
             return False
-        answer = self._input().answer(link.key, opening, vouched=vouched)
+        answer = self._input().answer(link.key, opening, vouched=vouched, invited=link.relayed)
         # What is waiting to be sent was meant for the link that this one may replace.
         try:
             self._flush(self.machine.output())
@@ -221,6 +221,7 @@ class Session:
             self._endpoint.listener.open_to(self)
             self._endpoint.observers.append(self._woken.set)
             self._tasks.spawn(self._endpoint.run())
+            self._tasks.spawn(self._endpoint.attend_relay())
         if self._search:
             self._tasks.spawn(self._find(self._search))
         loop.call_soon(warm_up)
@@ -247,6 +248,7 @@ class Session:
         here = self.machine.here
         if self._endpoint and self._mesh:
             here.addresses, here.undiscoverable = self._endpoint.addresses, self._endpoint.trouble
+            here.relay_is_down = self._endpoint.relay.trouble is not None
             links = self._mesh.links.items()
             here.congested = frozenset(route for route, it in links if it.backlog > CONGESTION)
 
@@ -277,6 +279,7 @@ class Session:
                 link.send(batch)
         for route in output.hang_ups:
             self._mesh.hang_up(route)
+        self._endpoint.relay.wait_at(output.berth)
         self._mesh.keep(output.links)
         if output.announcement:
             self._endpoint.announce(output.announcement)
@@ -297,4 +300,4 @@ class Session:
 
     async def _find(self, search: Search) -> None:
         table = await search()
-        self._input().found(table)
+        self._input().found(*table)

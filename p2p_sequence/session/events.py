@@ -12,6 +12,7 @@ from p2p_sequence.table.events import TableEvent, Verdict
 class Listening(Struct, frozen=True):
     port: int
     code: str | None
+    invitation: str | None = None
 
 
 class Changed(Struct, frozen=True):
@@ -179,6 +180,12 @@ class PlayChanged(Struct, frozen=True):
     to: Literal["shuffling", "paused", "cut off", "checking", "connected", "may vote", "goes on"]
 
 
+class InternetChanged(Struct, frozen=True):
+    """`offered` says that the table has an invitation, which this computer does not use."""
+
+    to: Literal["offered", "online", "relay down", "relay back"]
+
+
 class VotesCast(Struct, frozen=True):
     seats: tuple[int, ...]
 
@@ -209,6 +216,7 @@ Event: TypeAlias = (
     | MissedTheEnd
     | LobbyChanged
     | PlayChanged
+    | InternetChanged
     | VotesCast
     | TableEvent
 )

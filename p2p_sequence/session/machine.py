@@ -26,13 +26,14 @@ from msgspec.structs import replace
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
-from p2p_sequence.network.listing import Listing
+from p2p_sequence.network.addresses import Address
 from p2p_sequence.network.routes import Call, Route
+from p2p_sequence.network.sealed import Berth
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.rules.moves import Move
-from p2p_sequence.session import causes, events
+from p2p_sequence.session import causes, events, internet
 from p2p_sequence.session.changes import between_views
-from p2p_sequence.session.commands import Command, objection
+from p2p_sequence.session.commands import Command, GoOnline, objection
 from p2p_sequence.session.game.common import GameStage
 from p2p_sequence.session.game.playing import Playing
 from p2p_sequence.session.game.seats import BotTurn
@@ -90,6 +91,8 @@ class Output(NamedTuple):
     links: Mapping[Route, Call | None]
     """All that are to be kept, each with how to call it if I am to."""
     announcement: bytes | None
+    berth: Berth | None
+    """Where to wait at a relay. With None, no relay is contacted."""
     bot_turn: BotTurn | None
     events: Sequence[events.Event]
 
@@ -132,13 +135,14 @@ class Machine:
                 self.here.events += (events.Seated(*each) for each in state.seated.items())
             case InAudience(charter):
                 self.stage = Watching(self.here, 0, charter)
+        self._invite()
 
     # The transitions.
 
-    def found(self, table: Listing) -> None:
+    def found(self, host: bytes, addresses: Sequence[Address]) -> None:
         """seeking → joining"""
-        self.state.addresses[table.key] = list(table.addresses)
-        self._open_lobby(InLobby(table.key, None))
+        self.state.addresses[host] = list(addresses)
+        self._open_lobby(InLobby(host, None))
 
     def _move_on(self) -> None:
         while self.result is None:
@@ -336,18 +340,24 @@ class Machine:
         """Raises `Failure`, and changes nothing, if this is not allowed."""
         if failure := objection(command, self.view()):
             raise failure
-        self.stage.do(command)
+        if isinstance(command, GoOnline):
+            internet.go_online(self.state)
+            self._invite()
+        else:
+            self.stage.do(command)
 
     def play_for_bot(self, turn: BotTurn, move: Move) -> None:
         if isinstance(self.stage, Playing):
             self.stage.seats.play_for_bot(turn, move)
 
-    def answer(self, key: bytes, opening: Attend | Recall | Party, *, vouched: bool) -> Answer:
-        """To a caller's first message. One who is `vouched` for has shown the code."""
+    def answer(
+        self, key: bytes, opening: Attend | Recall | Party, *, vouched: bool, invited: bool = False
+    ) -> Answer:
+        """To a caller's first message, as `Reception.answer` has it."""
         self._heed(key, opening)
         if self.result:
             return Answer()
-        return self.reception.answer(key, opening, vouched=vouched)
+        return self.reception.answer(key, opening, vouched=vouched, invited=invited)
 
     def kinds(self, route: Route) -> Sequence[type[Message]]:
         return self._stage_of(route).kinds(route.key)
@@ -381,6 +391,7 @@ class Machine:
         """Do a little. False when there is nothing to do until `deadline`."""
         if self.result:
             return False
+        self._invite()
         stage, last = self.stage, self.last
         busy = last is not None and last.work()
         if last and isinstance(stage, Lobby):
@@ -427,6 +438,7 @@ class Machine:
             and played.keeper == self.here.key.public,
             shut_out=stage.audience.shut_out if isinstance(stage, Playing) else (),
             may_chat=isinstance(stage, Watching) and stage.may_chat,
+            internet=internet.internet_view(self.here),
         )
 
     def output(self) -> Output:
@@ -441,6 +453,7 @@ class Machine:
             hang_ups=here.hang_ups,
             links=links,
             announcement=self._announcement(),
+            berth=internet.berth_of(here, has_the_door=self.reception.has_the_door),
             bot_turn=stage.seats.bot_turn if isinstance(stage, Playing) else None,
             events=[*filter(self._is_worth_telling, here.events), *self._changes()],
         )
@@ -480,6 +493,10 @@ class Machine:
 
     def _derive(self, purpose: bytes, round_: int) -> bytes:
         return digest("secret", self._secret, purpose, round_.to_bytes(4))
+
+    def _invite(self) -> None:
+        if self.reception.has_the_door:
+            internet.invite_if_need_be(self.here, self._secret)
 
     def _announcement(self) -> bytes | None:
         if isinstance(self.stage, Playing) and (place := self.stage.place):

@@ -13,12 +13,14 @@ from p2p_sequence.network.addresses import HOST_PORTS
 from p2p_sequence.network.code import make_code, normalise, tidy_code
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.endpoint import Endpoint
+from p2p_sequence.network.invitation import Invitation, read_invitation
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.session.causes import BlankCode, TooFewSeats
 from p2p_sequence.session.commands import flaw_in
 from p2p_sequence.session.disk import Disk
 from p2p_sequence.session.driver import Session
 from p2p_sequence.session.events import Listening
+from p2p_sequence.session.internet import go_online
 from p2p_sequence.session.lobby.host import first_plan
 from p2p_sequence.session.machine import Machine
 from p2p_sequence.session.options import Options, Setup, remember_setup
@@ -52,10 +54,14 @@ def solo(options: Options, setup: Setup) -> Session:
 
 def join(options: Options, where: str | Listing | None) -> Session:
     """With no players, this computer watches, from the lobby or the middle of a game."""
+    invitation = read_invitation(where) if isinstance(where, str) else None
     with ExitStack() as held:
         state = _new_state(options, held)
-        state.code = tidy_code(options.code) if options.code else None
-        return _open(options, state, held, [], where=where)
+        if invitation:
+            state.invitation, state.online = str(invitation), True
+        elif options.code:
+            state.code = tidy_code(options.code)
+        return _open(options, state, held, [], where=invitation or where)
 
 
 def resume(options: Options, saved: SavedEvening) -> Session:
@@ -112,7 +118,7 @@ def _open(
     held: ExitStack,
     ports: Sequence[int] | None,
     *,
-    where: str | Listing | None = None,
+    where: str | Listing | Invitation | None = None,
     evening: EveningFile | None = None,
     journal: Journal | None = None,
 ) -> Session:
@@ -123,6 +129,8 @@ def _open(
         held.callback(evening.close)
     with ExitStack() as unless_opened:
         if ports is not None:
+            if options.internet:
+                go_online(state)
             # Port 0 names none: the others can only call me back on the port that they know.
             wanted = [options.port] if options.port else [*filter(None, ports), 0]
             credentials = Credentials(SigningKey(state.key))
@@ -140,7 +148,8 @@ def _open(
         unless_opened.pop_all()
     if endpoint:
         hosting = machine.view().stage == "hosting"
-        machine.here.events.insert(0, Listening(endpoint.port, state.code if hosting else None))
+        code, told = state.code if hosting else None, state.invitation if state.online else None
+        machine.here.events.insert(0, Listening(endpoint.port, code, told))
     disk = Disk(store, evening, state.name, held.pop_all())
     if journal:
         disk.journals[journal.path.stem] = journal

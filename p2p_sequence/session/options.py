@@ -9,6 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.network.addresses import Address
+from p2p_sequence.network.invitation import PUBLIC_RELAY
 from p2p_sequence.rules.settings import MAX_PLAYERS, SEATINGS, Settings, is_a_length
 from p2p_sequence.session.people import OWNER_ID, LocalPlayer
 from p2p_sequence.storage.store import Store
@@ -36,6 +38,9 @@ class Options(Struct, frozen=True):
     port: int | None = None
     bind: str | None = None
     discovery: bool = True
+    internet: bool = False
+    relay: Address = PUBLIC_RELAY
+    """That of any invitation which this computer makes."""
     wait: float = 60
     votes_alone: bool = False
     """With nobody attending, vote to go on even where those who stay are no majority."""

@@ -14,7 +14,7 @@ from p2p_sequence.session.stage import Here, Stage
 from p2p_sequence.table.log.charter import terms_of
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Attend, Going, Offer, Refuse
-from p2p_sequence.wire.lobby import Party, Recall, Referral, Start2
+from p2p_sequence.wire.lobby import Party, Recall, Referral, Start2, TableCode
 
 
 class Answer(NamedTuple):
@@ -46,7 +46,7 @@ class Reception(NamedTuple):
 
     def refuse_code(self, key: bytes) -> Message | None:
         """Only a computer that lets people in checks the code, or each could be guessed at."""
-        if not (isinstance(self.stage, HostLobby) or self._keeps_watchers or self.awaits(key)):
+        if not (self.has_the_door or self.awaits(key)):
             return self._going or Refuse("unknown")
         return Refuse("no code") if self.here.state.code is None else None
 
@@ -57,9 +57,16 @@ class Reception(NamedTuple):
             return game.start_message() if game.is_with(key) else None
         return None
 
-    def answer(self, key: bytes, opening: Attend | Recall | Party, *, vouched: bool) -> Answer:
-        """One who is `vouched` for has shown the code."""
-        stage, game = self.stage, self.game
+    @property
+    def has_the_door(self) -> bool:
+        """Whether I am the computer that lets people in."""
+        return isinstance(self.stage, HostLobby) or self._keeps_watchers
+
+    def answer(
+        self, key: bytes, opening: Attend | Recall | Party, *, vouched: bool, invited: bool
+    ) -> Answer:
+        """One who is `vouched` for has shown the code, and one who is `invited` the invitation."""
+        stage, game, code = self.stage, self.game, self.here.state.code
         match opening:
             case Attend(table) if game and table == game.lineup.table and game.is_with(key):
                 game.audience.link_down(key)
@@ -72,6 +79,10 @@ class Reception(NamedTuple):
             case Recall(after):
                 way = stage.referral() if isinstance(stage, Lobby) and self._knows(after) else None
                 return Answer([way] if way else [])
+            case Party() if invited:
+                answer = self._answer_party(key, opening, vouched=True)
+                told = [TableCode(code)] if code and answer.round is not None else []
+                return answer._replace(reply=[*told, *answer.reply])
             case Party():
                 return self._answer_party(key, opening, vouched or self._needs_no_code(key))
 

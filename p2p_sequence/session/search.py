@@ -3,13 +3,17 @@
 import asyncio
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 from p2p_sequence.errors import Failure
-from p2p_sequence.network.addresses import is_dialable, join_address, split_address
-from p2p_sequence.network.causes import NobodyThere, NoTableFound
+from p2p_sequence.network import relay
+from p2p_sequence.network.addresses import Address, is_dialable, join_address, split_address
+from p2p_sequence.network.causes import NobodyThere, NoTableFound, RelayUnreachable, not_through
 from p2p_sequence.network.code import is_for_phones
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.finder import knock
+from p2p_sequence.network.invitation import Invitation
+from p2p_sequence.network.link import BROKEN
 from p2p_sequence.network.listing import Listing
 from p2p_sequence.session.causes import CodeForPhones, GameStillGoing, SeveralTables
 from p2p_sequence.session.nearby import Nearby
@@ -24,10 +28,43 @@ NAME_TIME = 2.5
 RETRY = 0.25
 PERSON_RETRIES_FOR = 3.0
 """A person who has mistyped an address would rather be told than be kept waiting."""
+INVITED_WAITS_FOR = 12.0
+"""A person, for a host who may be pausing between two tries at the relay."""
 
 
-async def find_table(options: Options, where: str | Listing | None, asker: Credentials) -> Listing:
+class Found(NamedTuple):
+    key: bytes
+    addresses: tuple[Address, ...]
+
+
+async def find_table(
+    options: Options, where: str | Listing | Invitation | None, asker: Credentials
+) -> Found:
     """With no players, a game in progress will do. An address is tried whatever is there."""
+    if isinstance(where, Invitation):
+        return Found(await _ask_at_the_door(options, where), ())
+    listing = await _find_nearby(options, where, asker)
+    return Found(listing.key, listing.addresses)
+
+
+async def _ask_at_the_door(options: Options, invitation: Invitation) -> bytes:
+    began, (pause, longest) = time.monotonic(), relay.BACK_OFF
+    while True:
+        try:
+            return await relay.knock_at_the_door(invitation, options.bind)
+        except BROKEN as error:
+            failure, patience = not_through(error), _patience(options)
+            if options.attended and not isinstance(failure, RelayUnreachable):
+                patience = INVITED_WAITS_FOR
+            if not isinstance(failure, NobodyThere) or time.monotonic() + pause > began + patience:
+                raise failure from error
+        await asyncio.sleep(pause)
+        pause = min(2 * pause, longest)
+
+
+async def _find_nearby(
+    options: Options, where: str | Listing | None, asker: Credentials
+) -> Listing:
     if isinstance(where, Listing):
         return where
     if where is None:

@@ -30,6 +30,7 @@ class Here:
     addresses: tuple[str, ...] = ()
     undiscoverable: Failure | None = None
     """Why my announcement cannot be heard."""
+    relay_is_down: bool = False
     congested: frozenset[Route] = frozenset()
     """The links whose other end is not keeping up."""
 
@@ -80,7 +81,7 @@ class Stage:
         return ()
 
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
-        """It takes the place of any earlier link to that key."""
+        """It replaces any earlier link to that key. Through a relay, `remote` is empty."""
 
     def link_down(self, key: bytes) -> None: ...
 
@@ -109,5 +110,6 @@ class Stage:
         *,
         yields: bool = False,
         code: str | None = None,
+        at_door: bool = False,
     ) -> Call:
-        return Call(tuple(self._state.addresses.get(key, ())), places, yields, code)
+        return Call(tuple(self._state.addresses.get(key, ())), places, yields, code, at_door)

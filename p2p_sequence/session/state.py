@@ -82,6 +82,10 @@ class State(Struct):
     code: str | None = None
     code_is_shared: bool = True
     """False for one that I made up on resuming, which counts only while I host."""
+    invitation: str | None = None
+    """The table's. A guest is told it whether or not it is `online`."""
+    online: bool = False
+    """I was given `--internet` or an invitation. Nothing else lets me contact a relay."""
     leeway: frozenset[str] = frozenset()
     """As in `Setup`. Every computer keeps it, since any may come to host the table."""
     best_of: int = 1

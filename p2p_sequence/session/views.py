@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.network.invitation import Invitation
 from p2p_sequence.rules.view import View
 from p2p_sequence.session.events import Ended
 from p2p_sequence.session.match import Match
@@ -99,6 +100,13 @@ class LobbyView(Struct, frozen=True):
         return next((n for n, it in enumerate(self.seats) if it and it.player == player), None)
 
 
+class InternetView(Struct, frozen=True):
+    online: bool = False
+    """This computer may use a relay."""
+    invitation: Invitation | None = None
+    relay_is_down: bool = False
+
+
 class EveningView(Struct, frozen=True):
     stage: StageName
     lobby: LobbyView | None
@@ -128,6 +136,7 @@ class EveningView(Struct, frozen=True):
     """Those of the present game's watchers that it has not let into the chat."""
     may_chat: bool = False
     """For a watcher: it has been let into the chat."""
+    internet: InternetView = InternetView()
 
     @property
     def has_seat_on_offer(self) -> bool:

@@ -20,6 +20,8 @@ BODY_SIZE = 16 * 1024
 MOST_ADDRESSES = 8
 MOST_WATCHERS = 32
 """At one computer."""
+SECRET_LENGTH = 200
+"""Of an invitation, and of the code of a table that has one."""
 
 SEAT = Int(MAX_PLAYERS - 1)
 NUMBER = Int(2**32 - 1)

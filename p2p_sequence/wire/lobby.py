@@ -13,6 +13,7 @@ from p2p_sequence.wire.fields import (
     MOST_WATCHERS,
     NUMBER,
     SEAT,
+    SECRET_LENGTH,
     Addresses,
     BestOf,
     Bytes32,
@@ -129,6 +130,18 @@ class Overheard(Message, tag="overheard", frozen=True):
 
 class Welcome(Message, tag="welcome", frozen=True):
     """Tells a guest that even with no seat it is sent the chat, and may join in."""
+
+
+class Invited(Message, tag="invited", frozen=True):
+    """The table's invitation, so that a guest can be reached through its relay."""
+
+    invitation: Annotated[str, Text(SECRET_LENGTH)]
+
+
+class TableCode(Message, tag="table code", frozen=True):
+    """For a guest who has come by invitation to a locked table, and may come to host it."""
+
+    code: Annotated[str, Text(SECRET_LENGTH)]
 
 
 class Recall(Message, tag="recall", frozen=True):

@@ -73,6 +73,26 @@ async def deal(seats):
         return max([(await each.wait_for("start"))["at"] for each in peers.players]) - seated["at"]
 
 
+async def through_a_relay(delay, moves=12):
+    """Two computers, with this much delay from one to the other: half on each side of the relay."""
+    async with table() as peers:
+        relay = f"127.0.0.1:{await peers.delayed(await peers.relay(), delay / 2)}"
+        # They could reach each other directly, but a link that stands is never replaced.
+        host = await peers.launch("host", "--sequences", 4, "--relay", relay, "--no-discovery")
+        invitation = (await host.wait_for("listening"))["invitation"]
+        await asyncio.sleep(1)
+        launched = time.perf_counter()
+        guest = await peers.launch("join", invitation, "--no-discovery")
+        seated = (await guest.wait_for("seated"))["at"]
+        dealt = max([(await each.wait_for("start"))["at"] for each in peers.players])
+        turn, waits = await peers.next_turn(), []
+        for _ in range(moves):
+            await asyncio.sleep(2 * delay)
+            turn, wait = await _timed_move(peers, turn)
+            waits.append(wait)
+        return seated - launched, dealt - seated, median(waits)
+
+
 async def moves_in_turn(*sizes, moves=30):
     """The median move at tables of two computers. Each size is the seats at one computer.
 

@@ -45,6 +45,14 @@ def starting(runs):
     yield _as_ratio("`--help`, against bare Python", helps)
 
 
+def relayed(runs):
+    delay = 0.3
+    games = [asyncio.run(live.through_a_relay(delay)) for _ in runs(3)]
+    works = "launch of `join` to seated", "the deal", "a move"
+    for work, times in zip(works, zip(*games, strict=True), strict=True):
+        yield _as_ratio(f"Through a relay: {work}", [(seconds, delay) for seconds in times])
+
+
 def growing_evenings(runs):
     first, *later = growth.CHECKPOINTS
     for who, sizes in growth.memory().items():
@@ -99,6 +107,7 @@ PARTS = {
     "two": (_RATIOS, two_computers),
     "twelve": (_RATIOS, twelve_computers),
     "start": (_RATIOS, starting),
+    "relay": (_RATIOS, relayed),
     "growth": (_RATIOS, growing_evenings),
     "standings": (_RATIOS, standings),
     "phones": (("Work", "Measured"), phones),

@@ -80,6 +80,18 @@ class Table:
         self._stack.callback(server.close)
         return server.sockets[0].getsockname()[1]
 
+    async def relay(self):
+        """The port of a real transit relay, on loopback."""
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "twisted", "transitrelay", "--port=tcp:0:interface=127.0.0.1"),
+            stdout=asyncio.subprocess.PIPE,
+        )
+        self._stack.push_async_callback(_stop, process)
+        async for line in process.stdout:
+            if port := re.search(rb"starting on (\d+)", line):
+                return int(port[1])
+        raise RuntimeError("the relay did not start")
+
     async def next_turn(self):
         return await asyncio.wait_for(self.turns.get(), LIMIT)
 

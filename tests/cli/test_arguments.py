@@ -13,6 +13,7 @@ from p2p_sequence.cli import advice, arguments, dispatch
 from p2p_sequence.cli.commands import command_of
 from p2p_sequence.cli.exits import DEBUG, UsageError
 from p2p_sequence.cli.main import main
+from p2p_sequence.network.invitation import Invitation, read_invitation
 from p2p_sequence.session.options import Customs
 
 GUIDE = Path(__file__).parents[2] / "docs" / "commands.md"
@@ -185,3 +186,18 @@ def test_a_closed_pipe_as_windows_reports_it_ends_in_silence(tmp_path, monkeypat
     monkeypatch.setattr(sys, "stdout", Closed())
     assert main(["games", "--data-dir", str(tmp_path)]) == 1
     assert capsys.readouterr().err == ""
+
+
+def test_an_invitation_may_come_in_pieces_among_the_flags():
+    invitation = Invitation.make(b"", ("relay.example", 4001))
+    first, *rest = str(invitation).split("-")
+    command = typed("join", first, *rest[:3], "--name", "ada", f"-{rest[3]}", *rest[4:])
+    assert (read_invitation(command.opening.where), command.options.name) == (invitation, "ada")
+
+
+def test_a_relay_implies_the_internet_and_nothing_else_does():
+    assert not typed("host").options.internet and not typed("doctor").options.internet
+    options = typed("host", "--relay", "Relay.Example").options
+    assert (options.internet, options.relay) == (True, ("relay.example", 4001))
+    with pytest.raises(UsageError, match="HOST:PORT"):
+        typed("host", "--relay", "a b")

@@ -7,7 +7,17 @@ from pathlib import Path
 import pytest
 
 import p2p_sequence
-from p2p_sequence.network import code, credentials, handshake, link, listener, mdns, mesh
+from p2p_sequence.network import (
+    code,
+    credentials,
+    dialling,
+    handshake,
+    link,
+    listener,
+    mdns,
+    mesh,
+    relay,
+)
 from p2p_sequence.session.game import audience, watching
 from p2p_sequence.session.lobby import common, guest, guest_list, host
 from p2p_sequence.session.score import MOST_GAMES
@@ -89,7 +99,7 @@ def test_every_rejection_and_foul_is_in_the_spec_and_has_a_vector():
 def test_every_hash_label_is_in_the_spec():
     pattern = r'(?:digest|hash_to_point|Claim)\(\s*"([a-z ]+)"'
     labels = set(re.findall(pattern, source("crypto", "table", "session", "network")))
-    private = {"secret", "nonce"}
+    private = {"secret", "nonce", "invitation"}
     assert {label for label in labels if f'("{label}"' not in SPEC} == private
 
 
@@ -132,18 +142,24 @@ LIMITS = {
     "Another computer's statuses": f"{company.MOST_SAVED} ",
     "Bytes waiting": f"{link.BACKLOG >> 20} MiB",
     "Connections": f"{listener.PENDING}.",
-    "Addresses kept": f"{KNOWN_ADDRESSES}; {mdns.MOST_SIGHTINGS}; {mesh.ANNOUNCED_ADDRESSES} ",
+    "Addresses kept": f"{KNOWN_ADDRESSES}; {mdns.MOST_SIGHTINGS}; {dialling.ANNOUNCED_ADDRESSES} ",
     "One guest's changes": rate(guest_list.CHANGE_RATE),
     "One guest's `remark`s": rate((common.CHAT_RATE[0], 2 * common.CHAT_RATE[1])),
     "Games in a running score": f"{MOST_GAMES},",
+    "New waiting connections": rate(relay.WAITS),
     "Code exchanges": rate(code.ATTEMPTS),
     "Wrong codes": f"{code.GUESSES_FROM_ONE_ADDRESS[1]} from one address",
 }
 TIMEOUTS = {
     "A TCP connection": [handshake.CONNECT_TIME],
     "A handshake": [handshake.HANDSHAKE_TIME],
-    "The pause between two calls": mesh.BACK_OFF,
-    "The head start": [mesh.HEAD_START],
+    "The pause between two calls": dialling.DirectDialler.back_off,
+    "The head start": [dialling.DirectDialler.head_start],
+    "A relay's connection": [relay.RENEWAL, relay.PAIRING],
+    "The pause before a relay": relay.BACK_OFF,
+    "Between two calls through a relay": dialling.RelayDialler.back_off,
+    "Before the first call through a relay": [dialling.RelayDialler.head_start, mesh.ROOM_FIRST],
+    "Calls through a relay that": [dialling.ABSENCE],
     "Two links cross": [mesh.CROSSING],
     "Silence until a link is closed": [link.SILENCE],
     "Between a host's": [host.PING, max(audience.PING, watching.PING)],

@@ -69,9 +69,9 @@ def lone_computer(evening):
 
 
 class Lan:
-    def __init__(self, evening):
+    def __init__(self, evening, switch=None):
         self._evening = evening
-        self.switch = lone_computer(evening)
+        self.switch = switch or lone_computer(evening)
         self.switch.require(
             "ip link add name lan type bridge mcast_snooping 0; ip link set dev lan up\n"
             "ip link add name probe type veth peer name eborp"
@@ -93,3 +93,29 @@ class Lan:
         """These cannot reach each other, as on guest Wi-Fi, though they reach the rest."""
         for number in numbers:
             self.switch.require(f"ip link set dev port{number} type bridge_slave isolated on")
+
+
+class Internet:
+    """Homes behind NATs, which all use the same private addresses, and one server between them."""
+
+    SERVER = "10.99.0.1"
+
+    def __init__(self, evening):
+        self._evening, self._core = evening, Lan(evening)
+        self.server = self._core.computer(1, "10.99.0")
+        if not shutil.which("nft"):
+            pytest.skip("needs nft")
+
+    def home(self, number, computers):
+        router = self._core.computer(number, "10.99.0")
+        inside = Lan(self._evening, router)
+        router.require(
+            "ip address add 192.168.1.1/24 dev lan; echo 1 > /proc/sys/net/ipv4/ip_forward\n"
+            "nft 'table ip home { chain out { type nat hook postrouting priority 100; "
+            "oifname eth0 masquerade; }; chain in { type filter hook forward priority 0; "
+            "iifname eth0 ct state new drop; }; }'"
+        )
+        made = [inside.computer(20 + n, "192.168.1") for n in range(computers)]
+        for computer in made:
+            computer.set_up("ip route add default via 192.168.1.1")
+        return made

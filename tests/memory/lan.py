@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-from collections import deque
 from contextlib import ExitStack, suppress
 from contextvars import Context
 from ipaddress import IPv4Interface
@@ -19,8 +18,7 @@ from p2p_sequence.sockets import is_everywhere
 from p2p_sequence.wire.link import Going, Offer
 from p2p_sequence.wire.txt import read_txt
 from tests.memory.machines import THIS_MACHINE, Machine
-
-RETRANSMIT = 0.5
+from tests.memory.sockets import Socket
 
 
 class Lan:
@@ -52,8 +50,8 @@ class Lan:
             stack.enter_context(patch.object(owner, name, stand_in))
         return stack
 
-    def new_machine(self) -> Machine:
-        self.machines.append(Machine(next(self._addresses)))
+    def new_machine(self, home: str = "") -> Machine:
+        self.machines.append(Machine(next(self._addresses), home))
         return self.machines[-1]
 
     def close_all_on(self, machine: Machine) -> None:
@@ -126,7 +124,8 @@ class Lan:
             return me
         known = (*self.machines, *(machine for machine, _ in self.listeners))
         found = next((machine for machine in known if machine.address == host), None)
-        return found if found and self.is_up(found) and self.is_up(me) else None
+        is_near = found and found.home == me.home
+        return found if is_near and self.is_up(found) and self.is_up(me) else None
 
 
 def _adapters() -> list[adapters.Adapter]:
@@ -141,75 +140,6 @@ async def _look_up(host, port, **_):
     if not is_loopback(host):
         raise socket.gaierror(socket.EAI_NONAME, "no such name")
     return [(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP, "", (LOOPBACK, port))]
-
-
-class Socket:
-    """One end of a TCP connection, as a `Link` uses it: in order, and late but never lossy."""
-
-    other: "Socket"
-
-    def __init__(self, lan: Lan, machine: Machine, address: str) -> None:
-        self.reader = asyncio.StreamReader()
-        self.transport = self
-        self.machine, self.address = machine, address
-        self._lan = lan
-        self._closed = False
-        self._unsent: deque[bytes] = deque()
-
-    def link(self, key: bytes, *, dialled: bool) -> Link:
-        return Link(self.reader, self, key, dialled)
-
-    def get_extra_info(self, name: str) -> tuple[str, int]:
-        return (self.other if name == "peername" else self).address, 0
-
-    def get_write_buffer_size(self) -> int:
-        return sum(map(len, self._unsent))
-
-    def is_closing(self) -> bool:
-        return self._closed
-
-    def write(self, data: bytes) -> None:
-        if data:
-            self._enqueue(data)
-
-    def close(self) -> None:
-        if not self._closed:
-            self._closed = True
-            self.reader.feed_eof()
-            self._enqueue(b"")
-
-    def abort(self) -> None:
-        """What the network has not carried by now is lost, and so is the word that I have gone."""
-        self.close()
-        if not self._has_path():
-            self._unsent.clear()
-
-    async def wait_closed(self) -> None:
-        await asyncio.sleep(self._lan.delay())
-
-    def _has_path(self) -> bool:
-        if self.address == LOOPBACK:
-            return True
-        ends = self, self.other
-        return all(self._lan.is_up(e.machine) and e.machine.address == e.address for e in ends)
-
-    def _enqueue(self, data: bytes) -> None:
-        self._unsent.append(data)
-        if len(self._unsent) == 1:
-            self._lan.later(self._lan.delay(), self._carry)
-
-    def _carry(self) -> None:
-        if self._unsent and not self._has_path():
-            self._lan.later(RETRANSMIT, self._carry)
-            return
-        while self._unsent:
-            data = self._unsent.popleft()
-            if self.other.is_closing():
-                self.close()
-            elif data:
-                self.other.reader.feed_data(data)
-            else:
-                self.other.close()
 
 
 class Port:
@@ -237,6 +167,10 @@ class Port:
 
     def describe(self):
         return self._answerer.describe()
+
+    def take(self, line, host: str, berth) -> None:
+        """A relay has paired it."""
+        line.port = self
 
     def accept(self, end: Socket, key: bytes) -> None:
         self._calls[asyncio.create_task(self._serve(end.link(key, dialled=False)))] = None
@@ -306,4 +240,6 @@ class Multicast:
     def _hears(self, other: "Multicast") -> bool:
         if self._stays_home or other._stays_home:
             return self._machine is other._machine
+        if self._machine.home != other._machine.home:
+            return False
         return all(self._lan.is_up(end._machine) and not end.trouble for end in (self, other))

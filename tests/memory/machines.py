@@ -16,6 +16,8 @@ MOST_WAITS = 200_000
 @dataclass(eq=False)
 class Machine:
     address: str
+    home: str = ""
+    """Machines in different homes can reach each other only through a relay."""
     asleep_until: float = 0.0
     offline_until: float = 0.0
     lost: float = 0.0

@@ -17,6 +17,7 @@ from p2p_sequence.bots import levels
 from p2p_sequence.session.thinker import Thinker
 from tests.memory.lan import Lan
 from tests.memory.machines import SimulatedLoop
+from tests.memory.relay import MemoryRelay
 
 
 class World:
@@ -29,6 +30,7 @@ class World:
         self.folder = folder
         """Each computer's data folder goes in here."""
         self.lan = Lan(loop, random.Random(f"lan {seed}"), lag)
+        self.relay = MemoryRelay(self.lan)
         self.entropy = random.Random(f"entropy {seed}")
         self.stray_errors: list[dict] = []
         """What the loop was told of errors that no task was waiting for."""
@@ -46,6 +48,7 @@ class World:
             stand_ins += [patch("time.monotonic", loop.time), patch("time.time", loop.time_of_day)]
         with ExitStack() as stack:
             stack.enter_context(self.lan.in_place())
+            stack.enter_context(self.relay.in_place())
             for stand_in in stand_ins:
                 stack.enter_context(stand_in)
             stack.callback(loop.set_exception_handler, loop.get_exception_handler())

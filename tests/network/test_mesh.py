@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 
-from p2p_sequence.network import handshake, mesh
+from p2p_sequence.network import dialling, handshake
 from p2p_sequence.network.link import BROKEN, SILENCE, frame
 from p2p_sequence.network.mdns import Sighting
 from p2p_sequence.session.commands import Say
@@ -193,7 +193,7 @@ async def test_an_address_that_cannot_be_dialled_is_neither_kept_nor_fatal(game)
 async def test_mdns_adds_addresses_for_this_table_and_crowds_none_out(game, calls):
     async def tried_when_announced(*sightings):
         with patch.object(type(game.host.session._endpoint), "sightings", sightings):
-            await asyncio.sleep(2 * mesh.BACK_OFF[1])
+            await asyncio.sleep(2 * dialling.DirectDialler.back_off[1])
             calls.clear()
             await until(lambda: len(hosts_calls(game, calls)) >= 13, NEVER)
         return [call.addresses for call in hosts_calls(game, calls)]
@@ -208,7 +208,7 @@ async def test_mdns_adds_addresses_for_this_table_and_crowds_none_out(game, call
 
     attempts = await tried_when_announced(*others, Sighting(flood, Place(game.table, 1)))
     assert all(tried[:1] == known for tried in attempts)
-    assert {len(tried) for tried in attempts} == {1 + mesh.ANNOUNCED_ADDRESSES}
+    assert {len(tried) for tried in attempts} == {1 + dialling.ANNOUNCED_ADDRESSES}
     assert {address for tried in attempts for address in tried[1:]} == set(flood)
     assert addresses_of_the_puppet(game, game.host) == known, "what is saved leaves hearsay out"
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.causes import NotAdmitted
+from p2p_sequence.network.invitation import PUBLIC_RELAY, Invitation
 from p2p_sequence.rules.settings import MAX_PLAYERS, BadSettings, Settings
 from p2p_sequence.session import commands
 from p2p_sequence.session.lobby.checks import charter_of, check_plan
@@ -228,6 +229,7 @@ def any_command(rng, view):
         *[commands.TakeSeat(seat, newcomer)] * 2,
         commands.SendAway(rng.choice((text, "wendy"))),
         *[commands.LetIn(rng.choice((text, "wendy")))] * 2,
+        commands.GoOnline(),
     )
     in_a_lobby = (
         *[commands.Sit(newcomer)] * 2,
@@ -318,6 +320,8 @@ def test_a_command_in_a_game_is_carried_out_unless_there_is_an_objection(seed):
             room.join("wendy", ())
             room.join("bob")
         room.deal()
+        room.host.state.invitation = str(Invitation.make(b"", PUBLIC_RELAY))
+        room.host.collect()
         if guests == "away":
             room.host.link_down(room.guests.pop(key_of("bob")).key)
             for _ in range(70):

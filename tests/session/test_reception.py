@@ -161,8 +161,14 @@ async def test_a_guests_lobby_takes_no_link_but_its_hosts(company):
     host = await company.host(3)
     [bob] = await company.seat(host, "bob")
     reception, recall = bob.session.machine.reception, Recall(None, has_guests=True)
-    assert reception.answer(company.puppet().key.public, recall, vouched=False).round is None
-    assert reception.answer(host.key.public, recall, vouched=False).round == bob.stage.round
+    assert (
+        reception.answer(company.puppet().key.public, recall, vouched=False, invited=False).round
+        is None
+    )
+    assert (
+        reception.answer(host.key.public, recall, vouched=False, invited=False).round
+        == bob.stage.round
+    )
 
 
 async def test_an_evening_that_has_ended_lets_nobody_in(company):

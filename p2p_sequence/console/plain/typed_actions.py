@@ -14,11 +14,17 @@ from p2p_sequence.presenter.wording.phrases import listed
 QUIT = frozenset({"quit", "exit", "q", "leave"})
 ON_MY_TURN = frozenset({"move", "options", "hint"})
 READ_OUT = BOARD_COMMANDS | {"hand", "last"}
-SHEETS = {"who": "table", "rules": "rules", "result": "result", "history": "history"}
+SHEETS = {
+    "who": "table",
+    "rules": "rules",
+    "result": "result",
+    "history": "history",
+    "invitation": "invitation",
+}
 
 _KNOWN = NAMES | QUIT | ON_MY_TURN | READ_OUT | {"help", *SHEETS}
 _SHORT_FOR = {"?": "help", "r": "rematch"}
-_ALONE = QUIT | {"team", "bots", "vote", "unvote", "rematch"}
+_ALONE = QUIT | {"team", "bots", "vote", "unvote", "rematch", "internet"}
 """These act at once, so they must not be the first word of a remark or of a move."""
 _LONGEST_NAME = 3
 

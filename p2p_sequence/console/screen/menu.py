@@ -5,6 +5,7 @@ from functools import partial
 
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.help import read_help, read_history, read_sheet
+from p2p_sequence.console.screen.invitation import invite_a_friend
 from p2p_sequence.console.screen.toolkit.dialogs import ChoiceBox
 from p2p_sequence.console.screen.toolkit.widgets import Choice
 from p2p_sequence.presenter.actions import Action
@@ -18,6 +19,7 @@ _ACTION_KEYS = {
     "hint": "!",
     "cover": "c",
     "phones": "+",
+    "internet": "i",
     "undo": "u",
     "nudge": "n",
     "vote": "v",
@@ -53,7 +55,11 @@ def at_seat(model: Model, seat: int) -> list[Action]:
 
 def choice_for(controls: Controls, action: Action, key: str = "") -> Choice:
     # The screen shows the answer to these only if it knows that it asked.
-    awaited = {"phones": controls.invite_phones, "hint": controls.ask_hint}
+    awaited: dict[str, Callable[[], None]] = {
+        "phones": controls.invite_phones,
+        "hint": controls.ask_hint,
+        "internet": partial(invite_a_friend, controls),
+    }
     start = awaited.get(action.name) or partial(controls.start, action)
     # What is said of an action that takes text is the question, which is put when it starts.
     detail = action.value if action.takes == "text" else action.consequence
@@ -86,7 +92,9 @@ def _main_choices(controls: Controls) -> Iterator[Choice]:
         yield Choice("Seats…", partial(_open_seats, controls), "What you can do about each seat.")
     yield Choice("Rules and keys", partial(read_help, controls), key="?")
     for sheet in model.sheets:
-        if sheet.name != "rules":
+        if sheet.name == "invitation":
+            yield Choice(sheet.title, partial(invite_a_friend, controls), key="i")
+        elif sheet.name != "rules":
             key = _SHEET_KEYS.get(sheet.name, "")
             yield Choice(sheet.title, partial(read_sheet, controls, sheet.name), key=key)
     if model.board:

@@ -95,6 +95,16 @@ _WORDS: dict[type[findings.Finding], tuple[str, str]] = {
         "{name}'s table answers at {where}.",
         "If a bare `join` misses it, the network blocks multicast. Run: p2p-sequence join {where}",
     ),
+    findings.RelayNotTried: (
+        "The relay for friends far away was not tried.",
+        "To try it, run `p2p-sequence doctor --internet`.",
+    ),
+    findings.RelayWorks: ("The relay {relay} works, and answers in {milliseconds} ms.", ""),
+    findings.NotARelay: (
+        "{relay} answers, but does not relay.",
+        "Check its port, or name another relay with --relay.",
+    ),
+    findings.InvitationAnswered: ("The table of that invitation answers.", ""),
     findings.UnknownName: (
         "No computer called {name} is known here.",
         "Type the numeric address that the host's lobby shows.",
@@ -132,7 +142,8 @@ _SUSPECTS = {
     "vpn": ("{host} does not answer. The likely cause is this computer's VPN.", _VPN_ADVICE),
     "other network": (
         "{host} does not answer, and is on another network, such as guest Wi-Fi.",
-        "Put both computers on one network; a phone's hotspot will do.",
+        "In one room, put both computers on one network; a phone's hotspot will do. From far "
+        "away, ask the host for the invitation that `p2p-sequence host --internet` shows.",
     ),
     "isolation": (
         "{host} is on this network, but cannot be seen. The likely cause is guest Wi-Fi.",

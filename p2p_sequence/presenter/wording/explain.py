@@ -7,6 +7,7 @@ from p2p_sequence.presenter.wording.causes import (  # noqa: F401
     Explanation,
     cli,
     discovery,
+    invitations,
     league,
     links,
     rules,

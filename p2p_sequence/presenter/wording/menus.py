@@ -25,9 +25,11 @@ CHECKING_THE_RECORD = "Checking the record..."
 LEAVING = "Leaving the table..."
 
 SOLO = Words("Play against bots", "the quickest way to learn")
-HOST = Words("Host a table", "for friends on this network")
+HOST = Words("Host a table", "for friends in the room, or far away")
 ADDRESS = Words(
-    "Join by address", "Type the address that is on the host's screen, such as 192.168.1.20."
+    "Join by invitation or address",
+    "Paste the invitation that you were sent, or type the address that is on the host's screen, "
+    "such as 192.168.1.20.",
 )
 NAME = Words("Change your name", "What should the others call you?")
 STANDINGS = Words("Standings", "of the games that are saved here")

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+from p2p_sequence.network.invitation import Invitation
 from p2p_sequence.presenter import facts
 from p2p_sequence.presenter.facts import Fact
 from p2p_sequence.presenter.news import Tone
 from p2p_sequence.presenter.viewer import OWNER, Viewer, person_of
 from p2p_sequence.presenter.whose import person_at, places_of, seats_of, sole_reader, takes_turns
 from p2p_sequence.presenter.wording import (
+    internet,
     match,
     menus,
     moves,
@@ -105,6 +107,8 @@ def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Tol
             yield _note("teams", telling.teams_changed(moved))
         case session.Listening():
             yield _lines("listening")
+        case session.InternetChanged(to) if view and (invitation := view.internet.invitation):
+            yield _of_the_internet(to, invitation)
         case session.Seated(_, player):
             yield Told("seated", to=person_of(player))
         case session.Chatted(name, text, _, watching):
@@ -144,6 +148,17 @@ def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Tol
             yield Told("we_resigned", " ".join(said), "warning", "passing")
         case session.MissedTheEnd():
             yield Told("reopened", telling.MISSED_THE_END, "warning", "passing")
+
+
+def _of_the_internet(change: str, invitation: Invitation) -> Told:
+    match change:
+        case "online":
+            return _lines("invitation", internet.the_invitation(invitation))
+        case "offered":
+            return Told("internet", internet.OFFERED, life="passing", to=_OWNER)
+        case "relay down":
+            return Told("warning", internet.relay_down(invitation), "warning", "passing", _OWNER)
+    return _note("relay", internet.RELAY_BACK, _OWNER)
 
 
 def _of_the_lobby(fact: Fact, view: EveningView, lobby: LobbyView) -> Iterator[Told]:

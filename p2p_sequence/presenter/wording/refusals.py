@@ -1,6 +1,6 @@
 """Why an action is not among those that a viewer may do."""
 
-from p2p_sequence.session.views import LobbyView
+from p2p_sequence.session.views import EveningView, LobbyView
 from p2p_sequence.table.events import Snapshot
 
 NOT_NOW = "That cannot be done now."
@@ -32,7 +32,7 @@ FOR_THE_OWNER = frozenset(
         "unseat",
         "add_player",
     }
-    | {"vote", "unvote", "resign", "leave", "approve", "decline", "phones"}
+    | {"vote", "unvote", "resign", "leave", "approve", "decline", "phones", "internet"}
 )
 NEED_A_SEAT = frozenset({"move", "hint", "say", "nudge", "play_for_me", "take_back", "uncover"})
 
@@ -104,3 +104,11 @@ def after_game(name: str) -> str:
 
 def not_your_turn(waiting: str) -> str:
     return f"It is not your turn. {waiting}"
+
+
+def no_invitation(view: EveningView) -> str:
+    if view.solo:
+        return "This table is only for this computer. Host one to invite a friend."
+    if view.internet.online and view.internet.invitation:
+        return "This computer is online already."
+    return "The host can invite friends far away, from the lobby."

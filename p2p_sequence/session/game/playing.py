@@ -182,7 +182,8 @@ class Playing(GameStage):
             if self.peer.seeks(computer) and key not in self.audience.names:
                 # One that has finished this game may be announcing its next lobby instead.
                 places = None, Place(self.lineup.table, computer)
-                links[key] = self._call(key, places, yields=self.yields_to(key))
+                yields, at_door = self.yields_to(key), key == self.keeper
+                links[key] = self._call(key, places, yields=yields, at_door=at_door)
         return links
 
     def yields_to(self, key: bytes) -> bool:

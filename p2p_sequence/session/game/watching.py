@@ -101,11 +101,13 @@ class Watching(GameStage):
         """One of the computers keeps the watchers, and which one changes if the host leaves."""
         if self.ended:
             return dict.fromkeys(self.linked)
+        keeper = next(iter(self.stayers()), None)
         return {
             key: self._call(
                 key,
                 (None, Place(self.lineup.table, computer)),
                 code=self._state.code if key in self._locked else None,
+                at_door=key == keeper,
             )
             for computer, key in enumerate(self.lineup.keys)
             if self._source in (None, key) and key != self._key

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.addresses import is_loopback, join_address
-from p2p_sequence.network.causes import refusal, unreachable
+from p2p_sequence.network.causes import not_through, refusal, unreachable
 from p2p_sequence.network.routes import Call
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.rules.settings import is_a_length
 from p2p_sequence.session import commands
 from p2p_sequence.session.causes import TableClosed, TableWentOn, TooFewSeats, UntrustedCharter
 from p2p_sequence.session.events import LetIn, ReadinessLapsed, TurnedAway
+from p2p_sequence.session.internet import hear_of_invitation
 from p2p_sequence.session.lobby.checks import charter_of, check_plan, check_played
 from p2p_sequence.session.lobby.common import AWAY, CHAT_BACKLOG, Agreed, Lobby
 from p2p_sequence.session.lobby.consent import Consent
@@ -30,6 +31,7 @@ from p2p_sequence.wire.codec import Malformed, Message
 from p2p_sequence.wire.fields import ADDRESS, MOST_ADDRESSES
 from p2p_sequence.wire.link import Going, Ping, Refuse
 from p2p_sequence.wire.lobby import (
+    Invited,
     KeepTeam,
     Leave,
     Overheard,
@@ -41,6 +43,7 @@ from p2p_sequence.wire.lobby import (
     Shortage,
     Start2,
     SwitchTeam,
+    TableCode,
     Unsettled,
     Welcome,
 )
@@ -70,6 +73,8 @@ class GuestLobby(Lobby):
         self._shows_code = not (last and self._key in last.computers)
         self._remote: str | None = None
         """Where my link leads, while there is one."""
+        self._is_far = False
+        """My last link was through a relay."""
         self._seen = self._since = here.now
         self._heard = False
         self._is_first_plan = True
@@ -96,7 +101,9 @@ class GuestLobby(Lobby):
         return Referral(self._host, hosts[:MOST_ADDRESSES], port)
 
     def view(self) -> LobbyView | None:
+        # The address of a host who is far away is of no use in this room.
         view, known = super().view(), self._state.addresses.get(self._host, [])
+        known = [] if self._is_far else known
         # A host that I reach by loopback is at this computer's own address.
         mine = self._here.addresses[:1]
         addresses = tuple(
@@ -120,9 +127,10 @@ class GuestLobby(Lobby):
         super().do(command)
 
     def links(self) -> Mapping[bytes, Call | None]:
-        """An open table does not announce its key, which a call checks."""
-        code = self._code if self._shows_code else None
-        return {self._host: self._call(self._host, (None,), code=code)}
+        """An open table does not announce its key, which a call checks. Until I have a place
+        I call only where I found it, since one who comes by invitation has no code to show."""
+        code, places = self._code if self._shows_code else None, (None,) if self.saved.plan else ()
+        return {self._host: self._call(self._host, places, code=code, at_door=True)}
 
     def kinds(self, key: bytes) -> Sequence[type[Message]]:
         return (
@@ -138,12 +146,14 @@ class GuestLobby(Lobby):
             Referral,
             Welcome,
             Unsettled,
+            Invited,
+            TableCode,
         )
 
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
         self._refusing_since.clear()
         self._remote, self._sent = remote[: ADDRESS.most], None
-        self._is_first_plan = True
+        self._is_first_plan, self._is_far = True, not remote
         # The host may have started again, and forgotten who had asked for another team.
         self._consent.moving.clear()
         self._tell_changes()
@@ -157,11 +167,13 @@ class GuestLobby(Lobby):
     def call_failed(self, key: bytes, error: Exception) -> None:
         """Until I have had a place at the table, a call that fails is the end."""
         super().call_failed(key, error)
-        if self.saved.plan is None:
-            self._redials -= 1
-            if self._redials < 0 or not isinstance(error, ConnectionError | EOFError):
-                where = join_address(*self._state.addresses.get(key, [("?", 0)])[0])
-                self._fail(unreachable(where, error))
+        if self.saved.plan is not None:
+            return
+        self._redials -= 1
+        if not (known := self._state.addresses.get(key)):
+            self._fail(not_through(error))
+        elif self._redials < 0 or not isinstance(error, ConnectionError | EOFError):
+            self._fail(unreachable(join_address(*known[0]), error))
 
     def receive(self, key: bytes, message: Message) -> None:
         try:
@@ -244,6 +256,10 @@ class GuestLobby(Lobby):
                 if plan and not (self._welcome or self._state.party or self._state.code):
                     self._here.events.append(LetIn())
                 self._welcome = True
+            case Invited(text):
+                hear_of_invitation(self._state, text)
+            case TableCode(code) if self._is_far:
+                self._state.code, self._state.code_is_shared = code, True
             case Played():
                 self._hear_of(message)
             case Overheard(line, computer, name, text) if plan:

@@ -36,6 +36,7 @@ class GuestLink:
     told: Plan | None = None
     told_games: tuple[Outcome, ...] = ()
     told_unsettled: Unsettled = field(default_factory=Unsettled)
+    told_invitation: bool = False
     welcomed: bool = False
     in_chat: bool = False
     pinged: int = 0

@@ -19,9 +19,9 @@ async def test_a_lone_table_is_joined_unasked(town):
 async def test_a_table_is_not_joined_while_an_address_is_being_typed(town):
     hidden = await town.host("cy", 4, discovery=False)
     async with running(town.computer("join")) as terminal:
-        await terminal.shows("Join by address")
-        terminal.click_text("Join by address")
-        await terminal.shows("Type the address")
+        await terminal.shows("Join by invitation")
+        terminal.click_text("Join by invitation")
+        await terminal.shows("type the address")
         bob = await town.host("bob", 4)
         await asyncio.sleep(5)
         terminal.type(hidden.address, ENTER)
@@ -120,9 +120,9 @@ async def test_a_solo_game_is_set_up_left_and_resumed(town):
 async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(town):
     address = (await town.host("bob", code="red fox", discovery=False, port=4000)).address
     async with running(town.computer("menu")) as terminal:
-        await terminal.shows("Join by address")
+        await terminal.shows("Join by invitation")
         terminal.type("a")
-        await terminal.shows("Type the address")
+        await terminal.shows("type the address")
         terminal.type(address, ENTER)
         await terminal.shows("This table is locked")
         terminal.type("red box", ENTER)
@@ -143,7 +143,7 @@ async def test_a_mistyped_code_is_asked_again_and_the_address_is_remembered(town
 async def test_an_address_that_failed_is_offered_for_mending(town):
     async with running(town.computer("menu")) as terminal:
         terminal.type("a")
-        await terminal.shows("Type the address")
+        await terminal.shows("type the address")
         terminal.type("127.0.0.1:99999", ENTER)
         await terminal.shows("Host a table", "The port in that address")
         terminal.type("a")

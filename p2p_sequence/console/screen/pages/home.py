@@ -47,6 +47,14 @@ class HomePage(Page):
         self._browse()
         self._chooser.press(key)
 
+    def paste(self, text: str) -> None:
+        """It is most likely an invitation, which is shown so that Enter can accept it."""
+        if address := self._controls.model.action("address"):
+            self._browse()
+            self._controls.start(replace(address, value=""))
+            if question := self._controls.shell.dialog:
+                question.paste(text)
+
     def _take(self, handler: Handler | None) -> None:
         self._browse()
         if handler:

@@ -132,6 +132,9 @@ class LobbyPage(StagePage):
         message = self.controls.message
         status = (message.text, message.tone) if message.text else (what_next(model), "strong")
         area = canvas.write(area, *status)
+        if far_away := model.far_away:
+            area = canvas.write(area, far_away.heading, "faint")
+            area = canvas.write(area, far_away.lines[0], "key")
         warnings = [(note.text, note.tone) for note in table.notes if note.tone != "faint"]
         small = [(note.text, note.tone) for note in table.notes if note.tone == "faint"]
         kept = _FEED_ROWS * bool(model.feed) + 2 * bool(self.controls.chat)
@@ -176,7 +179,8 @@ class LobbyPage(StagePage):
             (("Enter", enter.label.lower() if enter else ""), enter),
         ]
         offered = [key for key, allowed in keys if allowed]
-        return [*offered, *self.phones_key(), ("Esc", "menu")]
+        far = [("F2", "internet")] if model.far_away or model.action("internet") else []
+        return [*offered, *far, *self.phones_key(), ("Esc", "menu")]
 
 
 def on_enter(model: Model) -> Action | None:

@@ -14,7 +14,7 @@ from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.qr import paint_qr, qr_size
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys
-from p2p_sequence.presenter.model import Invitation, Line, Model
+from p2p_sequence.presenter.model import Line, Model, PhoneInvitation
 
 _NO_TABLE = "They can sit down once you go back and host or join a table."
 _BEGIN = "begin"
@@ -69,7 +69,7 @@ class PhonesPage(Page):
         else:
             self._controls.shell.dismiss()
 
-    def _paint_code(self, canvas: Canvas, invitation: Invitation) -> Area:
+    def _paint_code(self, canvas: Canvas, invitation: PhoneInvitation) -> Area:
         """Returns the room beside the QR code."""
         width, height = qr_size(invitation.qr, canvas.ascii_only)
         room = canvas.height - 2
@@ -84,7 +84,7 @@ class PhonesPage(Page):
         area = Area(x + width + 2, y, text_width, canvas.height - 1 - y)
         return canvas.write(area, "Scan it, type a name and sit down.", "strong")
 
-    def _paint_ways_in(self, canvas: Canvas, area: Area, invitation: Invitation) -> Area:
+    def _paint_ways_in(self, canvas: Canvas, area: Area, invitation: PhoneInvitation) -> Area:
         area = canvas.write(area.below(area.y + 1), "A television, or no camera? Open", "faint")
         area = canvas.write(area, invitation.address, "key")
         x = canvas.put(area.x, area.y, "and type the phones' code ", "faint")

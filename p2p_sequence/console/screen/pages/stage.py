@@ -5,6 +5,7 @@ from functools import partial
 
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.help import read_help
+from p2p_sequence.console.screen.invitation import invite_a_friend
 from p2p_sequence.console.screen.menu import open_menu
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.shell import Page
@@ -104,6 +105,8 @@ class StagePage(Page):
             read_help(controls)
         elif key == "+":
             controls.invite_phones()
+        elif key == "f2":
+            invite_a_friend(controls)
         elif key == "*" and controls.model.board:
             controls.toggle_beneath()
         else:

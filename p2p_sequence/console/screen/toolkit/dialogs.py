@@ -22,6 +22,8 @@ Passage: TypeAlias = tuple[str, Sequence[str]]
 
 _BOX_WIDTH = 66
 _DETAIL_ROWS = 2
+_LONGEST_ANSWER = 1000
+"""Room for a whole message that has an invitation in it."""
 _SCROLLS = {
     "up": -1,
     "down": 1,
@@ -130,7 +132,7 @@ class TextDialog(Page):
         self._earlier = earlier
         self._problem = problem
         # A suggestion is there to be typed over, and an answer that was refused to be put right.
-        self._field = Field(typed, selected=not problem)
+        self._field = Field(typed, _LONGEST_ANSWER, selected=not problem)
 
     def paint(self, canvas: Canvas) -> None:
         area = canvas.write(paint_title(canvas, self._title), self._text)

@@ -9,6 +9,7 @@ from typing import Any
 
 from prompt_toolkit.application import Application, get_app_session
 from prompt_toolkit.data_structures import Point
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
@@ -28,6 +29,9 @@ _WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "whe
 
 
 class Page:
+    leaves_the_mouse_alone = False
+    """For a dialog. The terminal then lets the mouse select text, and reports no clicks."""
+
     def paint(self, canvas: Canvas) -> None:
         """Draw the page as it is now, and say what its parts do when clicked."""
 
@@ -59,7 +63,7 @@ class Shell(UIControl):
             style=STYLE,
             include_default_pygments_style=False,
             full_screen=True,
-            mouse_support=True,
+            mouse_support=Condition(lambda: not (self.dialog or Page).leaves_the_mouse_alone),
             # A resumed game tells all of its moves in one burst.
             min_redraw_interval=0.02,
             # Only Windows lacks a signal for a resize.

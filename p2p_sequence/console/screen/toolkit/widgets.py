@@ -17,6 +17,7 @@ _CLICK_PRESSES = {
     "Enter": "enter",
     "Esc": "escape",
     "Tab": "tab",
+    "F2": "f2",
     "Space": " ",
     "←": "left",
     "→": "right",

@@ -32,6 +32,10 @@ _PLAIN: dict[type[Failure], tuple[str, str]] = {
         "Undo is for a solo game that is not over.",
     ),
     causes.BlankCode: ("That code is only spaces and hyphens.", "Give --code alone to get one."),
+    causes.CodeCannotTravel: (
+        "A table with an invitation needs a code of plain text, of 200 characters at most.",
+        "Give --code alone to get one.",
+    ),
     causes.TableClosed: (
         "The host closed the table, or the link to it was lost, before the game began.",
         "Join again once the table is open.",

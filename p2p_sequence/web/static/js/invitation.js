@@ -3,11 +3,11 @@
 import { html, svg } from "./dom.js";
 import { words } from "./given.js";
 
-/** @import { Invitation } from "./model.js" */
+/** @import { PhoneInvitation } from "./model.js" */
 
 const QUIET_ZONE = 4;
 
-/** @param {Invitation} invitation */
+/** @param {PhoneInvitation} invitation */
 export function invitationCard({ qr, address, code }) {
   const side = qr.length + 2 * QUIET_ZONE;
   const squares = qr.flatMap((row, y) =>

@@ -13,7 +13,7 @@
 /** @typedef {{brief: string, saving: string}} Ending */
 /** @typedef {{heading: string, lines: string[], verbatim: boolean}} Section */
 /** @typedef {{name: string, title: string, sections: Section[]}} Sheet */
-/** @typedef {{address: string, code: string, qr: string[]}} Invitation */
+/** @typedef {{address: string, code: string, qr: string[]}} PhoneInvitation */
 /** @typedef {{subject: string, text: string}} Prompt */
 /** @typedef {{number: number, kind: string, text: string, tone: string, facts: Said}} News */
 /** @typedef {{text?: string}} Said */
@@ -115,7 +115,8 @@
  * @property {Ending | null} ending
  * @property {Replay | null} replay
  * @property {Section[]} joining
- * @property {Invitation | null} invitation
+ * @property {Section | null} [far_away]
+ * @property {PhoneInvitation | null} invitation
  * @property {string} trust
  * @property {News[]} feed
  * @property {number} call

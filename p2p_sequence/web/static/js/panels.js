@@ -166,7 +166,8 @@ function link(label, click) {
 
 /** @param {Model} model */
 function drawNotes(model) {
-  const { table, joining, board } = model;
+  const { table, far_away: farAway, board } = model;
+  const joining = farAway ? [...model.joining, farAway] : model.joining;
   const notes = board ? [] : (table?.notes ?? []);
   redraw(part("notes"), [facts(model), notes, joining], () => [
     html("div", { class: "facts" }, ...facts(model).map((text) => html("p", {}, text))),
