@@ -39,3 +39,27 @@ jobs:
       # As root, it can install what is missing and make network namespaces.
       - name: .ci/run
         run: sudo env "PATH=$PATH" .ci/run
+
+  executable:
+    strategy:
+      fail-fast: false
+      matrix:
+        # An executable runs only where the C library is as new as the one that it was built with.
+        system: [ubuntu-22.04, macos-latest, windows-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install ".[executable]"
+      - run: python -m scripts.build_executable
+      - run: dist/p2p-sequence solo --auto hard --json --data-dir data
+        shell: bash
+      # An artifact's files lose their permissions, which a tar file keeps.
+      - run: tar -czf p2p-sequence.tar.gz -C dist .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: p2p-sequence-${{ matrix.system }}
+          path: p2p-sequence.tar.gz

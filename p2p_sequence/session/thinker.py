@@ -22,8 +22,11 @@ from p2p_sequence.rules.view import View
 
 THINK_MS = 500
 
+CHILD_FLAG = "--be-the-thinker"
+"""The single executable runs no Python but its own, and is asked for `serve` by this."""
+
 # The child takes our import path, so that it runs this very copy of the package.
-_CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import _serve; _serve()"
+_CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
 class Thinker:
@@ -86,8 +89,9 @@ def _start_child() -> "subprocess.Popen[bytes]":
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP
+    arguments = [CHILD_FLAG] if hasattr(sys, "frozen") else ["-c", _CHILD, *sys.path]
     return subprocess.Popen(
-        [sys.executable, "-c", _CHILD, *sys.path],
+        [sys.executable, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -101,7 +105,7 @@ def _think(view: View, think_ms: int) -> tuple[Move, Reason]:
     return levels.advise(view, random.getrandbits(64), lambda: time.perf_counter() >= deadline)
 
 
-def _serve() -> None:
+def serve() -> None:
     with suppress(EOFError, OSError):
         while True:
             pickle.dump(_think(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -131,13 +131,16 @@ class Evening:
         self.resources = ExitStack()
         self._numbers = count()
 
-    def start(self, who, *arguments, on=None, fails=False, program=("-m", "p2p_sequence")):
+    def start(
+        self, who, *arguments, on=None, fails=False, program=("-m", "p2p_sequence"), executable=None
+    ):
         """On loopback, unless `on` gives a way into a namespace. `fails` turns debug mode off."""
         folder, log = self.folder / who, self.folder / f"{next(self._numbers)}.stderr"
         command, *rest = map(str, arguments)
         flags = ["--json", "--data-dir", str(folder), *(() if on else LOOPBACK)]
         flags += () if command == "resume" else ("--name", who)
-        whole = [*(on or ()), sys.executable, *program, command, *flags, *rest]
+        start = [executable] if executable else [sys.executable, *program]
+        whole = [*(on or ()), *start, command, *flags, *rest]
         player = Player(whole, folder, log, debug=not fails)
         self.resources.callback(player.kill)
         return player
