@@ -97,16 +97,18 @@ class RelayDialler(Dialler):
         super().__init__(endpoint, key, call)
         self._misses = 0
         self._failing_since: float | None = None
-        self._was_down = False
+        self._was_down = self._was_absent = False
 
     async def reach(self) -> Link:
         began, at_door = time.monotonic(), self.call.at_door != (self._misses % 2 == 1)
         try:
             return await self._endpoint.relay.call(self._key, at_door=at_door)
         except BROKEN as error:
-            self._misses += isinstance(error, handshake.ABSENT)
+            is_absent = isinstance(error, handshake.ABSENT)
+            if self._failing_since is None or is_absent != self._was_absent:
+                self._failing_since, self._was_absent = began, is_absent
+            self._misses += is_absent
             self._was_down |= isinstance(error, RelayDown)
-            self._failing_since = self._failing_since or began
             raise
 
     def has_news(self) -> bool:

@@ -27,7 +27,7 @@ _FEWEST_WORDS = 4
 _MOST_READ = 1000
 _HOST = r"[a-z0-9._-]{1,100}|\[[0-9a-f:.]{2,45}\]"
 _WORD = "|".join(WORDS)
-_ANYWHERE = rf"(?=((?:[^a-z@]*(?:{_WORD})){{{LENGTH}}})(?:@((?:{_HOST}):[0-9]{{1,5}}))?)"
+_ANYWHERE = rf"(?=((?:[^a-z@]*+(?:{_WORD})){{{LENGTH}}})(?:@((?:{_HOST}):[0-9]{{1,5}}))?)"
 
 
 class Mistyped(Failure):
@@ -86,7 +86,7 @@ def read_invitation(text: str) -> Invitation | None:
     """
     if len(text) <= NAME_LENGTH:
         return None
-    folded = unicodedata.normalize("NFKC", text[:_MOST_READ]).casefold()
+    folded = unicodedata.normalize("NFKC", text[:_MOST_READ])[:_MOST_READ].casefold()
     kinds = ((each, unicodedata.category(each)) for each in folded)
     plain = "".join("-" if kind == "Pd" else each for each, kind in kinds if kind != "Cf")
     # A chat program may break the line anywhere, even inside a word.

@@ -30,7 +30,7 @@ BACK_OFF = (0.5, 10.0)
 WAITS = (1, 24)
 """New waiting connections: a second, and in a burst. Each call that comes uses one up."""
 STEADY = 1.0
-"""Seconds for which the relay must keep a connection, to count as working."""
+"""Seconds by which a connection must outlast one that failed, for the relay to count as working."""
 
 _T = TypeVar("_T")
 
@@ -75,30 +75,31 @@ class Relay:
         return await _through(berth, self._bind, shake_hands)
 
     async def _keep_waiting(self, berth: Berth) -> None:
-        delay = BACK_OFF[0]
+        delay, steady = BACK_OFF[0], STEADY
         while True:
             while not self._waits.spend(time.monotonic()):  # noqa: ASYNC110
                 await asyncio.sleep(1 / WAITS[0])
             began = time.monotonic()
             try:
-                await self._wait_once(berth)
+                await self._wait_once(berth, steady)
             except BROKEN as error:
-                was_steady = time.monotonic() - began > STEADY and not isinstance(error, RelayDown)
-                delay = BACK_OFF[0] if was_steady else delay
+                lasted = 0 if isinstance(error, RelayDown) else time.monotonic() - began
+                if lasted > BACK_OFF[1]:
+                    delay, lasted = BACK_OFF[0], 0
                 # One hang-up means only that the relay has paired two others under my token.
                 if isinstance(error, RelayDown) or delay > BACK_OFF[0]:
                     self._note(RelayDown(berth.invitation.relay))
                 await asyncio.sleep(delay)
-                delay = min(2 * delay, BACK_OFF[1])
+                delay, steady = min(2 * delay, BACK_OFF[1]), STEADY + lasted
             else:
-                delay = BACK_OFF[0]
+                delay, steady = BACK_OFF[0], STEADY
 
-    async def _wait_once(self, berth: Berth) -> None:
+    async def _wait_once(self, berth: Berth, steady_after: float) -> None:
         relay = berth.invitation.relay
         with ExitStack() as unless_paired, suppress(TimeoutError):
             sock = await transit.connect(relay, self._bind)
             unless_paired.callback(sock.close)
-            steady = asyncio.get_running_loop().call_later(STEADY, self._note, None)
+            steady = asyncio.get_running_loop().call_later(steady_after, self._note, None)
             unless_paired.callback(steady.cancel)
             async with asyncio.timeout(RENEWAL):
                 await transit.pair(sock, relay, berth.token, "listener")

@@ -46,12 +46,20 @@ def between_views(before: EveningView | None, view: EveningView) -> Iterator[Eve
         yield from _play(last if last and last.verdict is None else None, view.table)
     if view.has_seat_on_offer and not (before and before.has_seat_on_offer):
         yield LobbyChanged("seat on offer")
-    yield from _internet(before.internet if before else InternetView(), view.internet)
+    yield from _internet(_internet_at_the_table(before), _internet_at_the_table(view))
+
+
+def _internet_at_the_table(view: EveningView | None) -> InternetView:
+    """Until I have a place there, I cannot know whether the table has an invitation."""
+    return view.internet if view and (view.lobby or view.table) else InternetView()
 
 
 def _internet(before: InternetView, now: InternetView) -> Iterator[Event]:
-    if now.invitation and (before.invitation, before.online) != (now.invitation, now.online):
-        yield InternetChanged("online" if now.online else "offered")
+    if (before.invitation, before.online) != (now.invitation, now.online):
+        if now.invitation:
+            yield InternetChanged("online" if now.online else "offered")
+        elif now.online:
+            yield InternetChanged("wanted")
     if before.relay_is_down != now.relay_is_down:
         yield InternetChanged("relay down" if now.relay_is_down else "relay back")
 

@@ -181,9 +181,10 @@ class PlayChanged(Struct, frozen=True):
 
 
 class InternetChanged(Struct, frozen=True):
-    """`offered` says that the table has an invitation, which this computer does not use."""
+    """`offered` says that the table has an invitation, which this computer does not use, and
+    `wanted` the reverse."""
 
-    to: Literal["offered", "online", "relay down", "relay back"]
+    to: Literal["offered", "wanted", "online", "relay down", "relay back"]
 
 
 class VotesCast(Struct, frozen=True):

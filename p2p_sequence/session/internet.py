@@ -26,20 +26,28 @@ def go_online(state: State) -> None:
 
 
 def invite_if_need_be(here: Here, entropy: bytes) -> None:
-    """For the computer that lets people in. A table keeps its first invitation all evening."""
+    """For the computer that lets people in."""
     if here.state.online and here.state.invitation is None:
         here.state.invitation = str(Invitation.make(entropy, here.options.relay))
 
 
-def hear_of_invitation(state: State, text: str) -> None:
-    """The first stands, so no later host can send me to another relay."""
+def hear_of_invitation(here: Here, text: str) -> None:
+    """From the computer that lets people in. Two lobbies that merge may each have made one.
+
+    It can replace mine, but moves me to another relay only if my user agrees again.
+    """
+    state = here.state
+    if text == state.invitation or not here.invitations.spend(here.now):
+        return
     try:
         invitation = read_invitation(text)
     except Failure:
         invitation = None
-    if invitation is None:
+    if invitation is None or str(invitation) != text:
         raise Malformed("it is no invitation")
-    state.invitation = state.invitation or str(invitation)
+    if (mine := internet_view(here).invitation) and mine.relay != invitation.relay:
+        state.online = False
+    state.invitation = text
 
 
 def internet_view(here: Here) -> InternetView:

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from p2p_sequence.errors import Failure
 from p2p_sequence.network import relay
 from p2p_sequence.network.addresses import Address, is_dialable, join_address, split_address
-from p2p_sequence.network.causes import NobodyThere, NoTableFound, RelayUnreachable, not_through
+from p2p_sequence.network.causes import NobodyThere, NoTableFound, not_through
 from p2p_sequence.network.code import is_for_phones
 from p2p_sequence.network.credentials import Credentials
 from p2p_sequence.network.finder import knock
+from p2p_sequence.network.handshake import NobodyWaiting
 from p2p_sequence.network.invitation import Invitation
 from p2p_sequence.network.link import BROKEN
 from p2p_sequence.network.listing import Listing
+from p2p_sequence.network.transit import RelayDown
 from p2p_sequence.session.causes import CodeForPhones, GameStillGoing, SeveralTables
 from p2p_sequence.session.nearby import Nearby
 from p2p_sequence.session.options import Options
@@ -49,13 +51,17 @@ async def find_table(
 
 async def _ask_at_the_door(options: Options, invitation: Invitation) -> bytes:
     began, (pause, longest) = time.monotonic(), relay.BACK_OFF
+    patience = _patience(options)
     while True:
         try:
             return await relay.knock_at_the_door(invitation, options.bind)
         except BROKEN as error:
-            failure, patience = not_through(error), _patience(options)
-            if options.attended and not isinstance(failure, RelayUnreachable):
-                patience = INVITED_WAITS_FOR
+            if options.attended and isinstance(error, NobodyWaiting):
+                patience = max(patience, INVITED_WAITS_FOR)
+            elif options.attended and not isinstance(error, RelayDown):
+                # Somebody was there. If their connection has died, they will replace it.
+                patience = relay.RENEWAL + INVITED_WAITS_FOR
+            failure = not_through(error)
             if not isinstance(failure, NobodyThere) or time.monotonic() + pause > began + patience:
                 raise failure from error
         await asyncio.sleep(pause)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.errors import Failure
 from p2p_sequence.network.routes import Call, Route
+from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.session.commands import Command
 from p2p_sequence.session.events import Chatted, Event
 from p2p_sequence.session.options import Options
@@ -17,6 +18,9 @@ from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.fields import MOST_ADDRESSES
 from p2p_sequence.wire.record import Record
 from p2p_sequence.wire.txt import Place
+
+NEW_INVITATIONS = (0.1, 3)
+"""Those taken from others, a second and in a burst. Each costs the stretching of its secret."""
 
 
 @dataclass(eq=False)
@@ -31,6 +35,7 @@ class Here:
     undiscoverable: Failure | None = None
     """Why my announcement cannot be heard."""
     relay_is_down: bool = False
+    invitations: RateLimit = field(default_factory=lambda: RateLimit(*NEW_INVITATIONS))
     congested: frozenset[Route] = frozenset()
     """The links whose other end is not keeping up."""
 

@@ -21,6 +21,7 @@ from p2p_sequence.network import (
 from p2p_sequence.session.game import audience, watching
 from p2p_sequence.session.lobby import common, guest, guest_list, host
 from p2p_sequence.session.score import MOST_GAMES
+from p2p_sequence.session.stage import NEW_INVITATIONS
 from p2p_sequence.session.state import KNOWN_ADDRESSES
 from p2p_sequence.table import aftermath, company, heartbeat, peer, voice
 from p2p_sequence.table.causes import FoulCode, Rejection
@@ -147,6 +148,8 @@ LIMITS = {
     "One guest's `remark`s": rate((common.CHAT_RATE[0], 2 * common.CHAT_RATE[1])),
     "Games in a running score": f"{MOST_GAMES},",
     "New waiting connections": rate(relay.WAITS),
+    "New invitations": f"1 every {1 / NEW_INVITATIONS[0]:g} seconds, "
+    f"after a burst of {NEW_INVITATIONS[1]}",
     "Code exchanges": rate(code.ATTEMPTS),
     "Wrong codes": f"{code.GUESSES_FROM_ONE_ADDRESS[1]} from one address",
 }

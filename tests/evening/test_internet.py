@@ -3,9 +3,11 @@
 import asyncio
 import random
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 
+from p2p_sequence.network import transit
 from p2p_sequence.network.causes import NobodyAtTheDoor, RelayUnreachable
 from p2p_sequence.network.invitation import PUBLIC_RELAY, Invitation, Mistyped
 from p2p_sequence.presenter.actions import Refused
@@ -135,8 +137,41 @@ async def test_a_waiting_connection_that_died_in_silence_is_replaced(town, relay
     _, company = await town.begin("host", 4, guests=[], internet=True)
     await asyncio.sleep(5)
     relay.fall_silent()
-    await asyncio.sleep(30)
     assert (await invite(town, company, "cy")).stage(OWNER) == "lobby"
+
+
+async def test_a_new_address_brings_a_new_waiting_connection(town, relay):
+    ada, _ = await town.begin("host", 4, guests=[], internet=True)
+    await asyncio.sleep(5)
+    ada.machine.address = "192.0.2.200"
+    await asyncio.sleep(3)
+    assert len(relay.tries) == 2
+
+
+@pytest.mark.parametrize(("says", "most"), [("ok", 24 + 120), ("goodbye", 16)])
+async def test_a_relay_that_misbehaves_is_not_hammered(town, relay, says, most):
+    async def misbehave(*_):
+        if says == "goodbye":
+            await asyncio.sleep(1.5)
+            raise EOFError
+
+    town.stand_in(patch.object(transit, "pair", misbehave))
+    ada, _ = await town.begin("host", 4, guests=[], internet=True)
+    await asyncio.sleep(119)
+    assert len(relay.tries) <= most
+    assert len(ada.events("warning")) == (says == "goodbye")
+
+
+async def test_a_game_that_began_offline_gets_an_invitation_on_resuming(town, relay):
+    ada, company = await town.begin("host", 2)
+    for each in (ada, company["bob"]):
+        await each.interrupt()
+    bob = company["bob"].again(internet=True).start()
+    await bob.reaches("game")
+    assert any("has no invitation" in each.text for each in bob.model(OWNER).feed)
+    ada = ada.again(internet=True).start()
+    await asyncio.sleep(10)
+    assert invitation_of(bob) == invitation_of(ada)
 
 
 @pytest.mark.parametrize("name", ["ada", "cy"])

@@ -6,7 +6,11 @@ from collections import defaultdict
 from contextlib import AsyncExitStack, suppress
 
 import pytest
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
+from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
+from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.crypto.signing import SigningKey
 from p2p_sequence.network import findings, handshake, relay, sealed, transit
 from p2p_sequence.network.credentials import Credentials
@@ -262,3 +266,14 @@ async def test_the_doctor_asks_after_an_invitations_table(scene):
     invitation = Invitation.make(b"entropy", scene.address)
     scene.ada.relay.wait_at(Berth(invitation, None))
     assert await last_finding(str(invitation)) == findings.InvitationAnswered()
+
+
+async def test_a_preface_is_sealed_as_the_spec_says_and_no_token_opens_it(scene):
+    await relay.knock_at_the_door(scene.invitation, None)
+    first, token = scene.relay.carried[0], scene.door.token
+    salt = b"p2p-sequence invitation"
+    key = digest("relay seal", Scrypt(salt, 32, n=2**14, r=8, p=1).derive(b"secrets"))
+    opened = ChaCha20Poly1305(key).decrypt(first[:12], first[12:], token)
+    assert opened == b"p2p-seq\n\0\1\0\0".ljust(484, b"\0")
+    with pytest.raises(InvalidTag):
+        ChaCha20Poly1305(token).decrypt(first[:12], first[12:], token)

@@ -13,13 +13,36 @@ FIRST = str(Invitation.make(b"first", PUBLIC_RELAY))
 SECOND = str(Invitation.make(b"second", ("elsewhere.example", 80)))
 
 
-def test_a_guest_keeps_the_first_invitation_and_does_not_go_online_by_it():
+def test_a_guest_keeps_an_invitation_and_does_not_go_online_by_it():
     bob = caller("bob")
-    bob.receive(ADA, Invited(FIRST), Invited(SECOND))
+    bob.receive(ADA, Invited(FIRST))
     assert (bob.state.invitation, bob.output.berth) == (FIRST, None)
 
 
-@pytest.mark.parametrize("text", ["nonsense", FIRST.partition("-")[2]])
+def test_a_new_invitation_replaces_mine_but_takes_me_to_no_other_relay():
+    bob = caller("bob", online=True, invitation=str(Invitation.make(b"mine", PUBLIC_RELAY)))
+    bob.receive(ADA, Invited(FIRST))
+    assert str(bob.output.berth.invitation) == FIRST
+    bob.receive(ADA, Invited(SECOND))
+    assert (bob.state.invitation, bob.output.berth) == (SECOND, None)
+
+
+def test_a_flood_of_invitations_is_ignored():
+    bob, flood = caller("bob"), [str(Invitation.make(bytes([n]), PUBLIC_RELAY)) for n in range(9)]
+    bob.receive(ADA, *map(Invited, flood))
+    assert bob.state.invitation == flood[2]
+
+
+def test_in_a_game_only_the_one_who_lets_people_in_is_heeded():
+    room = Room(2)
+    bob = room.join("bob")
+    room.deal()
+    room.host.receive(bob.key, Invited(FIRST))
+    bob.receive(ADA, Invited(FIRST))
+    assert (room.host.state.invitation, bob.state.invitation) == (None, FIRST)
+
+
+@pytest.mark.parametrize("text", ["nonsense", FIRST.upper(), FIRST.partition("-")[2]])
 def test_what_is_no_invitation_closes_the_link(text):
     with pytest.raises(Malformed):
         caller("bob").receive(ADA, Invited(text))

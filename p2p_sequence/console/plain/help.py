@@ -48,7 +48,8 @@ def help_lines(model: Model, hints: bool) -> list[str]:
     # With several people at the keyboard, each has a `team` of their own to list.
     alone = sum(action.name == "team" for action in model.actions) == 1
     told = _TOLD_ABOVE | {"team"} if alone else _TOLD_ABOVE
-    return [*usual, *action_lines(model.actions, but=told)]
+    far = ["invitation: what to send to a friend far away."] if model.sheet("invitation") else []
+    return [*usual, *far, *action_lines(model.actions, but=told)]
 
 
 def first_advice(model: Model, hints: bool) -> str:

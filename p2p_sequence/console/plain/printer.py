@@ -28,7 +28,8 @@ _WHILE_OFFERED = {
 def sheet_lines(sheet: Sheet) -> list[str]:
     if len(sheet.sections) == 1:
         return list(sheet.sections[0].lines)
-    return [line for each in sheet.sections for line in (f"{each.heading}:", *each.lines)]
+    headed = ((each.heading and f"{each.heading}:", *each.lines) for each in sheet.sections)
+    return [line for lines in headed for line in lines if line]
 
 
 class Printer:

@@ -21,7 +21,16 @@ from p2p_sequence.presenter.sitting import Sitting
 from p2p_sequence.presenter.turns import is_urgent
 from p2p_sequence.presenter.viewer import OWNER_IN_BROWSER, Viewer
 from p2p_sequence.presenter.whose import seat_of, seats_of, sole_reader, takes_turns
-from p2p_sequence.presenter.wording import match, moves, score, seating, status, telling, votes
+from p2p_sequence.presenter.wording import (
+    internet,
+    match,
+    moves,
+    score,
+    seating,
+    status,
+    telling,
+    votes,
+)
 from p2p_sequence.presenter.wording.phrases import (
     describe_ending,
     what_was_verified,
@@ -204,7 +213,9 @@ def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer, hand: View | No
         if table.cut_off and table.is_checking:
             sentences.append(status.checking_with(table, owner))
         # With no link at all, nobody can tell whether they left or my own network failed.
-        if table.cut_off:
+        if sitting.view.internet.relay_is_down:
+            sentences.append(internet.RELAY_IS_WHY)
+        elif table.cut_off:
             sentences.append(status.in_doubt(owner))
         if table.droppable:
             sentences.append(votes.about_the_vote(table, owner))

@@ -4,21 +4,20 @@ from msgspec.structs import replace
 
 from p2p_sequence.presenter.model import Line, Model, Section, Sheet
 from p2p_sequence.presenter.wording import internet
-from p2p_sequence.presenter.wording.verbatim import command
 from p2p_sequence.session.views import InternetView
 
 
 def with_invitation(model: Model, view: InternetView) -> Model:
     if not (view.online and (invitation := view.invitation)):
         return model
+    if model.stage == "connecting":
+        return replace(model, guidance=Line(internet.ASKING, "faint"))
     down = internet.relay_down(invitation) if view.relay_is_down else ""
-    advice = internet.ANYONE_CAN_COME, down or internet.about_the_relay(invitation)
     itself = Section(internet.HEADING, (str(invitation),), verbatim=True)
     sections = (
         itself,
-        Section("", (internet.HOW_TO_USE,)),
-        Section("", (command("join", invitation),), verbatim=True),
-        Section("", advice),
+        Section("", (internet.HOW_TO_SEND, internet.HOW_TO_USE)),
+        Section("", (internet.ANYONE_CAN_COME, down or internet.about_the_relay(invitation))),
     )
     return replace(
         model,

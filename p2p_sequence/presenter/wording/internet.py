@@ -6,16 +6,17 @@ from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 
 TITLE = "The invitation"
 HEADING = "The invitation for friends far away is"
-HOW_TO_USE = (
-    "Send it in a message, or read it over the phone. Your friend starts p2p-sequence and pastes "
-    "it into the menu, or runs:"
-)
+HOW_TO_SEND = "Send it in a message, or read it over the phone."
+HOW_TO_USE = "Your friend pastes it into the menu of p2p-sequence, or after `p2p-sequence join`."
+ASKING = "Asking for it at the relay, which can take a quarter of a minute."
 ANYONE_CAN_COME = "Anyone who has it can sit down, so send it only to friends."
 INVITE = Words("Invite a friend far away", "show an invitation that works over the internet")
 STAY_IN_TOUCH = Words(
     "Go online too", "so that you can play on with friends far away if the host leaves"
 )
 OFFERED = "The table is open to friends far away. Go online too, to play on if the host leaves."
+WANTED = "This table has no invitation, so no relay is used until its host makes one."
+RELAY_IS_WHY = "The relay does not answer."
 RELAY_BACK = "The relay answers again."
 
 

@@ -107,6 +107,8 @@ def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Tol
             yield _note("teams", telling.teams_changed(moved))
         case session.Listening():
             yield _lines("listening")
+        case session.InternetChanged("wanted"):
+            yield Told("internet", internet.WANTED, life="passing", to=_OWNER)
         case session.InternetChanged(to) if view and (invitation := view.internet.invitation):
             yield _of_the_internet(to, invitation)
         case session.Seated(_, player):
@@ -157,8 +159,8 @@ def _of_the_internet(change: str, invitation: Invitation) -> Told:
         case "offered":
             return Told("internet", internet.OFFERED, life="passing", to=_OWNER)
         case "relay down":
-            return Told("warning", internet.relay_down(invitation), "warning", "passing", _OWNER)
-    return _note("relay", internet.RELAY_BACK, _OWNER)
+            return _lines("warning", internet.relay_down(invitation))
+    return _lines("relay", internet.RELAY_BACK)
 
 
 def _of_the_lobby(fact: Fact, view: EveningView, lobby: LobbyView) -> Iterator[Told]:

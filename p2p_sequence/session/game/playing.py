@@ -12,6 +12,7 @@ from p2p_sequence.session.events import TurnedAway
 from p2p_sequence.session.game.audience import Audience
 from p2p_sequence.session.game.common import GameStage
 from p2p_sequence.session.game.seats import MySeats
+from p2p_sequence.session.internet import hear_of_invitation
 from p2p_sequence.session.stage import Here
 from p2p_sequence.storage.journal import Contents
 from p2p_sequence.storage.store import game_id
@@ -20,7 +21,7 @@ from p2p_sequence.table.heartbeat import HEARTBEAT
 from p2p_sequence.table.peer import MESSAGES, Peer, PeerMessage
 from p2p_sequence.wire.codec import Message
 from p2p_sequence.wire.link import Attend, Refuse, Whereabouts
-from p2p_sequence.wire.lobby import Leave, Recall, Start2
+from p2p_sequence.wire.lobby import Invited, Leave, Recall, Start2
 from p2p_sequence.wire.rows import Row
 from p2p_sequence.wire.signed import Charter2
 from p2p_sequence.wire.txt import Place
@@ -58,6 +59,8 @@ class Playing(GameStage):
         """Where each link to a computer of this game leads."""
         self._unanswered: dict[bytes, str] = {}
         """The same, for my calls that have yet to be answered."""
+        self._told_invitation: set[bytes] = set()
+        """On their present links."""
         self._from_lobby: set[bytes] = set()
         self._progress: tuple[object, float] = peer.progress, here.now
         self._linking_until = here.now + LINKING
@@ -192,7 +195,7 @@ class Playing(GameStage):
     def kinds(self, key: bytes) -> Sequence[type[Message]]:
         if key in self.audience.names:
             return self.audience.kinds(key)
-        return (Attend, Refuse) if key in self._unanswered else (*MESSAGES, Leave, Recall)
+        return (Attend, Refuse) if key in self._unanswered else (*MESSAGES, Leave, Recall, Invited)
 
     def link_up(self, key: bytes, remote: str, *, dialled: bool) -> None:
         self._drop(key)
@@ -223,6 +226,8 @@ class Playing(GameStage):
             self.peer.receive(self._computers[key], message, self._here.now)
         elif isinstance(message, Recall) and self._computers.get(key) == 0:
             self.obey_recall()
+        elif isinstance(message, Invited) and key == self.keeper and not self.ended:
+            hear_of_invitation(self._here, message.invitation)
 
     def obey_recall(self) -> None:
         """The host calls me back to its lobby, which it may do only until the first commit."""
@@ -237,6 +242,7 @@ class Playing(GameStage):
         if not busy:
             self.audience.work()
             self._tend_links()
+            self._share_invitation()
         self._conclude(busy)
         linking = self._linking_until if now < self._linking_until else math.inf
         self.deadline = min(self.peer.deadline, self.audience.deadline, linking)
@@ -256,6 +262,7 @@ class Playing(GameStage):
 
     def _drop(self, key: bytes) -> None:
         self._unanswered.pop(key, None)
+        self._told_invitation.discard(key)
         if self._remotes.pop(key, None) is not None:
             self._from_lobby.clear()
             self.peer.link_down(self._computers[key])
@@ -278,6 +285,13 @@ class Playing(GameStage):
                 if whereabouts := peer.whereabouts(computer):
                     hosts, port = whereabouts
                     self._state.learn(key, (self._remotes.get(key, ""), *hosts), port)
+
+    def _share_invitation(self) -> None:
+        """A table may get one only now, if it is resumed with `--internet`."""
+        if (invitation := self._state.invitation) and self.keeper == self._key:
+            for key in filter(self.still_plays, self._remotes.keys() - self._told_invitation):
+                self._told_invitation.add(key)
+                self._send(key, Invited(invitation))
 
     # What the peer has decided.
 

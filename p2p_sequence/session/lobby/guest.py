@@ -257,7 +257,7 @@ class GuestLobby(Lobby):
                     self._here.events.append(LetIn())
                 self._welcome = True
             case Invited(text):
-                hear_of_invitation(self._state, text)
+                hear_of_invitation(self._here, text)
             case TableCode(code) if self._is_far:
                 self._state.code, self._state.code_is_shared = code, True
             case Played():

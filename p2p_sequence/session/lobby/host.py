@@ -336,7 +336,7 @@ class HostLobby(Lobby):
     # The plan, and the start.
 
     def _publish(self) -> Plan:
-        """Tell each guest the score, the plan, the chat and the invitation, once on each link."""
+        """Tell each guest the invitation, the score, the plan and the chat, once on each link."""
         state, guests, now = self._state, self._guests, self._here.now
         saved, seating = self.saved, self._seating
         saved.arranged, state.leeway = seating.arranged, seating.setup.leeway
@@ -361,6 +361,9 @@ class HostLobby(Lobby):
         self._show(plan)
         for guest in (guest for guest in guests.values() if guest.link.present):
             key, link = guest.key, guest.link
+            if state.invitation and seating.people_at(key) and not link.told_invitation:
+                link.told_invitation = True
+                self._send(key, Invited(state.invitation))
             if link.told_games != state.score.games:
                 self._send(key, *state.score.as_told())
             if link.told != plan:
@@ -369,9 +372,6 @@ class HostLobby(Lobby):
                 self._send(key, unsettled)
             link.told, link.told_games, link.told_unsettled = plan, state.score.games, unsettled
             self._share_chat(guest)
-            if state.invitation and seating.people_at(key) and not link.told_invitation:
-                link.told_invitation = True
-                self._send(key, Invited(state.invitation))
         return plan
 
     def _must_begin_again(self, plan: Plan) -> bool:

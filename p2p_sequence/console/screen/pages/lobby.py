@@ -4,6 +4,7 @@ from functools import partial
 
 from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.controls import Controls
+from p2p_sequence.console.screen.invitation import paint_invitation
 from p2p_sequence.console.screen.menu import open_menu, open_seat
 from p2p_sequence.console.screen.pages.stage import StagePage
 from p2p_sequence.console.screen.panel import (
@@ -134,7 +135,7 @@ class LobbyPage(StagePage):
         area = canvas.write(area, *status)
         if far_away := model.far_away:
             area = canvas.write(area, far_away.heading, "faint")
-            area = canvas.write(area, far_away.lines[0], "key")
+            area = paint_invitation(canvas, area, far_away.lines[0])
         warnings = [(note.text, note.tone) for note in table.notes if note.tone != "faint"]
         small = [(note.text, note.tone) for note in table.notes if note.tone == "faint"]
         kept = _FEED_ROWS * bool(model.feed) + 2 * bool(self.controls.chat)
@@ -176,11 +177,12 @@ class LobbyPage(StagePage):
             (("↑↓", "seat"), len(self._markable(model)) > 1),
             (("→", "swap, remove" if model.action("swap") else "choices"), marked is not None),
             (("Tab", "keep team" if team and team.name == "keep_team" else "team"), team),
+            (("F2", "invitation"), model.far_away),
+            (("F2", "internet"), model.action("internet")),
             (("Enter", enter.label.lower() if enter else ""), enter),
         ]
         offered = [key for key, allowed in keys if allowed]
-        far = [("F2", "internet")] if model.far_away or model.action("internet") else []
-        return [*offered, *far, *self.phones_key(), ("Esc", "menu")]
+        return [*offered, *self.phones_key(), ("Esc", "menu")]
 
 
 def on_enter(model: Model) -> Action | None:

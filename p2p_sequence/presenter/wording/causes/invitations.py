@@ -18,7 +18,7 @@ def _mistyped(_: Mistyped) -> Explanation:
 @wording_of.register
 def _no_such_word(cause: NoSuchWord) -> Explanation:
     advice = f'It may be "{cause.like}".' if cause.like else _COPY_AGAIN
-    return Explanation(f'That invitation is mistyped: "{cause.word}" is not in it.', advice)
+    return Explanation(f'That invitation is mistyped: none has the word "{cause.word}".', advice)
 
 
 @wording_of.register
@@ -40,7 +40,7 @@ def _relay_unreachable(cause: RelayUnreachable) -> Explanation:
 def _nobody_at_the_door(_: NobodyAtTheDoor) -> Explanation:
     return Explanation(
         "The invitation is typed correctly, but its table has closed, or its host is offline.",
-        "Ask the host to open it again with `p2p-sequence resume`, or for a new invitation.",
+        "Ask the host whether it is still open, or for a new invitation.",
     )
 
 
