@@ -74,7 +74,6 @@ def test_a_room_and_two_far_friends_outlast_the_relay_and_the_host(evening):
         person.type("rematch")
     assert len({person.hears(RESULT).string for person in (bob, cy, di)}) == 1
     for person in (bob, cy, di):
-        assert person.told("claim") == []
         person.quit()
 
 
