@@ -1,10 +1,25 @@
-"""Making a private folder, and making a write outlast a power cut. Nothing else does either."""
+"""Finding the data folder, making a private folder, and making a write outlast a power cut."""
 
 import os
 import sys
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def path_of(text: str) -> Path:
+    """Shells leave a tilde alone in `--data-dir=~/games`, and Windows always does."""
+    return Path(os.path.expanduser(text)).absolute()
+
+
+def data_dir_of(typed: str) -> Path:
+    return path_of(typed) if typed else usual_data_dir()
+
+
+def usual_data_dir() -> Path:
+    return user_data_path("p2p-sequence", appauthor=False)
 
 
 def make_folder(folder: Path) -> None:

@@ -19,6 +19,7 @@ def main(folder="dist"):
                 # Their compiled modules import others, which PyInstaller cannot see.
                 *("--collect-submodules", "zeroconf", "--collect-all", "btclib_secp256k1"),
                 *("--hidden-import", "_cffi_backend"),
+                *("--additional-hooks-dir", str(ROOT / "scripts" / "pyinstaller_hooks")),
                 # Our libraries would use these if they were there, and we have no need of them.
                 *(f"--exclude-module={name}" for name in ("PIL", "pygments", "setuptools", "yaml")),
                 *("--distpath", folder, "--workpath", scratch, "--specpath", scratch),

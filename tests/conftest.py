@@ -1,9 +1,12 @@
 import asyncio
 import gc
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from p2p_sequence.language import ENGLISH, languages, set_computers_language
+from tests.language import made_up
 from tests.memory.machines import SimulatedLoop
 from tests.memory.world import World
 from tests.presenter.evenings import Town
@@ -16,6 +19,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# For the commands that tests run, whatever this computer's language is.
+os.environ["LANGUAGE"] = ENGLISH
 
 
 def pytest_collection_finish():
@@ -28,6 +33,26 @@ def pytest_asyncio_loop_factories(item):
     if "world" in item.fixturenames:
         return {"simulated": SimulatedLoop}
     return {"real": asyncio.new_event_loop}
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    yield
+    set_computers_language(ENGLISH)
+
+
+@pytest.fixture
+def made_up_language(tmp_path_factory):
+    """Its tag, while there is a catalogue for it. See `tests/language/made_up.py`."""
+    with made_up.installed(tmp_path_factory.getbasetemp()) as tag:
+        yield tag
+
+
+@pytest.fixture(params=[*languages()[1:], "made up"])
+def foreign(request):
+    """The tag of each language but English, and of a made-up one with longer words."""
+    is_real = request.param != "made up"
+    return request.param if is_real else request.getfixturevalue("made_up_language")
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from p2p_sequence.cli.exits import DEBUG, FAILED, WRONG_USAGE, UsageError, debug
 from p2p_sequence.cli.streams import discard
 from p2p_sequence.console.folding import fitted
 from p2p_sequence.errors import Failure
+from p2p_sequence.language import tr
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.phrases import plain_text
 from p2p_sequence.presenter.wording.verbatim import joined
@@ -53,11 +54,25 @@ def _advice(error: Exception) -> str:
     if isinstance(error, UsageError):
         return str(error)
     if isinstance(error, ImportError):
-        return f"Part of the program is missing ({error}). Install p2p-sequence again."
+        return tr(
+            "Part of the program is missing ({error}). Install p2p-sequence again.", error=error
+        )
     if isinstance(error, OSError) and error.strerror:
-        where = f" for {error.filename}" if error.filename else ""
-        return f'The system reported "{error.strerror}"{where}. Put that right, then try again.'
-    return (
-        f"p2p-sequence met a fault of its own ({type(error).__name__}: {str(error)[:200]}). "
-        f"Return to any game with `p2p-sequence resume`; set {DEBUG}=1 for details to report."
+        reason, advice = error.strerror, tr("Put that right, then try again.")
+        if error.filename:
+            return joined(
+                tr(
+                    'The system reported "{reason}" for {filename}.',
+                    reason=reason,
+                    filename=error.filename,
+                ),
+                advice,
+            )
+        return joined(tr('The system reported "{reason}".', reason=reason), advice)
+    fault = f"{type(error).__name__}: {str(error)[:200]}"
+    return tr(
+        "p2p-sequence met a fault of its own ({fault}). Return to any game with "
+        "`p2p-sequence resume`; set {variable}=1 for details to report.",
+        fault=fault,
+        variable=DEBUG,
     )

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from p2p_sequence.bots.levels import choose
 from p2p_sequence.console.json.turn_event import read_turn
+from p2p_sequence.language import ENGLISH, speaking
 from p2p_sequence.presenter.wording.causes.cli import Explained
 from p2p_sequence.rules.view import View
 
@@ -18,6 +19,7 @@ CLOCK_VARIABLE = "P2P_SEQUENCE_CLOCK"
 _ADVICE = "Give it the lines that host, join or solo print with --json."
 
 
+@speaking(ENGLISH)
 def run(level: str, seed: int | None, think_ms: int) -> int:
     if seed is None:
         seed = random.getrandbits(64)

@@ -9,14 +9,14 @@ from msgspec import Struct
 from p2p_sequence.cli.arguments import LEVELS, PROGRAM, Given, misuse
 from p2p_sequence.cli.exits import UsageError
 from p2p_sequence.cli.streams import has_screen, shows_suits
+from p2p_sequence.filesystem import data_dir_of
+from p2p_sequence.language import tr
 from p2p_sequence.network.addresses import Address, NotAnAddress
 from p2p_sequence.network.invitation import PUBLIC_RELAY, read_relay
 from p2p_sequence.presenter.opening import Opening
 from p2p_sequence.presenter.wording.explain import explain
-from p2p_sequence.presenter.wording.verbatim import usual_data_dir
 from p2p_sequence.rules.settings import BadSettings, Settings
 from p2p_sequence.session.options import Customs, Options, Setup, usual_customs
-from p2p_sequence.storage.files import path_of
 from p2p_sequence.wire.text import BadText, check_name
 
 FrontEnd: TypeAlias = Literal["screen", "plain", "json"]
@@ -103,7 +103,9 @@ def command_of(given: Given) -> Command:
             )
         case None if _front_end(given) == "plain":
             if not ("plain" in given or sys.stdin.isatty()):
-                raise misuse("a command is needed when there is no terminal, such as solo", PROGRAM)
+                raise misuse(
+                    tr("a command is needed when there is no terminal, such as solo"), PROGRAM
+                )
             return PlainMenu(_options(given), given)
     return PlayCommand(
         _opening(given),
@@ -117,9 +119,9 @@ def command_of(given: Given) -> Command:
 
 def _league(given: Given) -> League:
     if "csv" in given and "json" in given:
-        raise misuse("give --csv or --json, and not both", f"{PROGRAM} standings")
+        raise misuse(tr("give --csv or --json, and not both"), f"{PROGRAM} standings")
     if not all(map(str.strip, given.get("paths", []))):
-        raise misuse("a PATH is empty", f"{PROGRAM} standings")
+        raise misuse(tr("a PATH is empty"), f"{PROGRAM} standings")
     return League(
         given.get("paths", []),
         given.get("merge", []),
@@ -135,7 +137,7 @@ def _front_end(given: Given) -> FrontEnd:
 
 
 def _data_dir(given: Given) -> Path:
-    return path_of(given["data_dir"]) if given.get("data_dir") else usual_data_dir()
+    return data_dir_of(given.get("data_dir", ""))
 
 
 def _options(given: Given) -> Options:
@@ -191,7 +193,7 @@ def _setup(given: Given) -> Setup:
     flags = {"players": not grows, "teams": "teams" in given, "target": "sequences" in given}
     flags["stand_ins"] = "stand_ins" in given or not _attended(given)
     if "best_of" in given and not _attended(given):
-        cause = "--json and --auto play one game, so they do not go with --best-of"
+        cause = tr("--json and --auto play one game, so they do not go with --best-of")
         raise misuse(cause, f"{PROGRAM} {given['command']}")
     leeway = frozenset(name for name in flags if not flags[name])
     return Setup(settings, customs, leeway, given.get("best_of", 1))
@@ -212,16 +214,26 @@ def _settings(given: Given) -> Settings:
 def _check_room(opening: Opening) -> None:
     command = f"{PROGRAM} {opening.command}"
     if opening.seats == 0 and not opening.web:
-        raise misuse("--seats 0 leaves nobody to play here, unless phones do with --web", command)
+        raise misuse(
+            tr("--seats 0 leaves nobody to play here, unless phones do with --web"), command
+        )
     if opening.setup is None:
         return
     players = opening.setup.most_seats
     if opening.seats > players:
-        cause = f"--seats {opening.seats} needs more --players than {players}"
+        cause = tr(
+            "--seats {seats} needs more --players than {players}",
+            seats=opening.seats,
+            players=players,
+        )
         raise misuse(cause, command)
     if opening.seats + opening.bots > players:
         spare = players - opening.seats
-        cause = f"a table of {players} has room for --bots {spare} at most, beside you"
+        cause = tr(
+            "a table of {players} has room for --bots {spare} at most, beside you",
+            players=players,
+            spare=spare,
+        )
         raise misuse(cause, command)
 
 
@@ -229,14 +241,14 @@ def _name(text: str) -> str:
     try:
         return check_name(text)
     except BadText as error:
-        raise UsageError(f"{explain(error)} Give another --name.") from error
+        raise UsageError(" ".join((str(explain(error)), tr("Give another --name.")))) from error
 
 
 def _relay(text: str) -> Address:
     try:
         return read_relay(text)
     except NotAnAddress as error:
-        raise UsageError("--relay takes HOST:PORT, such as relay.example.org:4001.") from error
+        raise UsageError(tr("--relay takes HOST:PORT, such as relay.example.org:4001.")) from error
 
 
 def _bot_command(bot: str) -> str:

@@ -65,6 +65,7 @@ async def _doctor(command: Doctor) -> int:
     from p2p_sequence.web.server import PORTS
 
     healthy, options = True, command.options
+    margin = 1 + max(len(label()) for label in LABELS.values())
     async for finding in examine(
         bind=options.bind,
         port=options.port,
@@ -75,8 +76,8 @@ async def _doctor(command: Doctor) -> int:
         relay=options.relay if options.internet else None,
     ):
         text, advice = describe(finding)
-        say(text, label=f"{LABELS[finding.level]:9}")
+        say(text, label=LABELS[finding.level]().ljust(margin))
         if advice:
-            say(advice, label=" " * 9)
+            say(advice, label=" " * margin)
         healthy &= finding.level != "problem"
     return DONE if healthy else FAILED

@@ -1,10 +1,13 @@
 """The entry point. Commands are imported only once the arguments are read, so `--help` is quick."""
 
 import sys
+from contextlib import nullcontext
 
-from p2p_sequence.cli.arguments import parse
+from p2p_sequence.cli.arguments import parse, read_ahead
 from p2p_sequence.cli.exits import INTERRUPTED
 from p2p_sequence.cli.streams import prepare_streams
+from p2p_sequence.filesystem import data_dir_of
+from p2p_sequence.language import ENGLISH, choice, set_computers_language, speaking
 
 
 def run() -> None:
@@ -14,8 +17,17 @@ def run() -> None:
 def main(argv: list[str]) -> int:
     """Run one command and return its exit status."""
     prepare_streams()
+    # What a program reads is always in English. Its pages are still read by people.
+    with speaking(ENGLISH) if "--json" in argv else nullcontext():
+        return _guarded(argv)
+
+
+def _guarded(argv: list[str]) -> int:
     try:
         try:
+            data_dir = data_dir_of(read_ahead(argv, "--data-dir"))
+            chosen = read_ahead(argv, "--language") or choice.recall(data_dir)
+            set_computers_language(choice.for_this_computer(chosen))
             given = parse(argv)
             from p2p_sequence.cli.dispatch import execute
 

@@ -29,9 +29,9 @@ async def play(command: PlayCommand) -> int:
         if evening.parting.unfinished:
             tell(reports.how_to_resume(evening.parting.unfinished, data_dir))
     parting = evening.parting
-    if parting.record and command.front_end == "screen":
+    if parting.result and parting.record and command.front_end == "screen":
         # The full screen leaves nothing behind.
-        say(parting.result, reports.where_the_record_is(parting.record))
+        say(parting.result(), reports.where_the_record_is(parting.record))
     if parting.record and parting.cheated:
         raise Explained(*reports.how_to_check(parting.record))
     return DONE

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from p2p_sequence.language import tr
 from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.model import Model, Sheet
@@ -16,8 +17,8 @@ from p2p_sequence.tasks import Tasks
 class InputEnded(Explained):
     def __init__(self) -> None:
         super().__init__(
-            "The input ended while a move was due.",
-            "Give one move a line for each turn, or let a bot play with --auto normal.",
+            tr("The input ended while a move was due."),
+            tr("Give one move a line for each turn, or let a bot play with --auto normal."),
         )
 
 

@@ -69,7 +69,6 @@ class NotATable(Failure):
 class ForeignVersion(Failure):
     """The other side speaks a version that this program does not."""
 
-    where: str | None
     newer: bool
 
 
@@ -82,7 +81,7 @@ def not_through(error: Exception) -> Failure:
     """What an error in calling through a relay means."""
     match error:
         case OtherVersion(newer=newer):
-            return ForeignVersion(None, newer)
+            return ForeignVersion(newer)
         case RelayDown(relay=relay):
             return RelayUnreachable(spell_relay(relay))
         case NobodyWaiting() | OtherKey():
@@ -94,7 +93,7 @@ def unreachable(where: str, error: Exception) -> Failure:
     """What an error in dialling or knocking means."""
     match error:
         case OtherVersion(newer=newer):
-            return ForeignVersion(where, newer)
+            return ForeignVersion(newer)
         case OtherKey():
             return Unreachable(where, "other key")
         case socket.gaierror():

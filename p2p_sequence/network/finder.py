@@ -81,7 +81,7 @@ class Finder:
     def other_version(self) -> ForeignVersion | None:
         """Set if a table answered in a version that this program does not speak."""
         others = (heard.newer for heard in self._heard.values() if heard.newer is not None)
-        return next((ForeignVersion(None, newer) for newer in others), None)
+        return next((ForeignVersion(newer) for newer in others), None)
 
     @property
     def trouble(self) -> Failure | None:

@@ -1,15 +1,17 @@
-"""The one object that every front end talks to."""
+"""The one object that every front end talks to. It answers in the language of whoever asks."""
 
 import re
 import socket
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from p2p_sequence.errors import Failure
+from p2p_sequence.language import choice, computers_language, current, set_computers_language
 from p2p_sequence.presenter.actions import Action, Refused
 from p2p_sequence.presenter.flow import Flow
 from p2p_sequence.presenter.model import Model, Sheet, Stage
@@ -40,8 +42,9 @@ class Evening:
         self._phones = Phones(self._context, (lambda kept: serve(self, kept)) if serve else None)
         self._flow = Flow(self._context, self._phones)
         self._revision = -1
-        self._allowed: dict[Viewer, tuple[Allowed, ...]] = {}
-        self._models: dict[Viewer, tuple[Model, float]] = {}
+        self._allowed: dict[tuple[Viewer, str], tuple[Allowed, ...]] = {}
+        self._models: dict[tuple[Viewer, str], tuple[Model, float]] = {}
+        """Both are by viewer and language."""
 
     async def run(self) -> None:
         """Until the owner leaves, or with `--json` or `--auto` until the game ends.
@@ -56,7 +59,8 @@ class Evening:
             failure = cause
             raise
         finally:
-            self._context.show(Interval("over", *status.over(self.parting, failure)))
+            why = partial(status.over, self.parting, failure)
+            self._context.show(Interval("over", lambda: why()[0], lambda: why()[1]))
             await self._phones.close()
 
     @property
@@ -87,7 +91,7 @@ class Evening:
     def model(self, viewer: Viewer) -> Model:
         """The whole picture. It is built when asked for, and kept until something changes."""
         self._forget_the_stale()
-        if viewer not in self._models:
+        if (reader := (viewer, current())) not in self._models:
             feed = self._context.feed
             model = replace(
                 self._scene(viewer).picture(viewer),
@@ -96,9 +100,10 @@ class Evening:
                 call=feed.last_call(viewer),
                 invitation=self._phones.invitation(viewer),
                 trust=self._phones.trust(viewer),
+                computers_language=computers_language(),
             )
-            self._models[viewer] = (model, time.monotonic())
-        model, built = self._models[viewer]
+            self._models[reader] = (model, time.monotonic())
+        model, built = self._models[reader]
         if model.clock is None:
             return model
         left = max(0.0, model.clock.left - (time.monotonic() - built))
@@ -121,6 +126,12 @@ class Evening:
         scene = self._context.scene
         moves = scene.history(viewer) if isinstance(scene, TableScene) else []
         return history(self._context.feed.history(viewer), moves)
+
+    def choose_language(self, tag: str) -> None:
+        """For this computer's screens, now and from now on. With no tag, they take the system's."""
+        choice.remember(self._context.options.data_dir, tag)
+        set_computers_language(choice.for_this_computer(tag))
+        self._context.changed()
 
     def take_call(self, call: socket.socket) -> None:
         """A `join` that was given the pages' address goes on to the table. The socket is taken."""
@@ -156,9 +167,9 @@ class Evening:
             raise Refused(self._scene(viewer).why_not(viewer, name), "not_now")
         meant = [each for each in named if subject in (None, each.action.subject)]
         if not meant:
-            raise Refused(refusals.OUT_OF_DATE, "not_now")
+            raise Refused(refusals.OUT_OF_DATE(), "not_now")
         if len(meant) > 1:
-            raise Refused(refusals.WHICH_ONE)
+            raise Refused(refusals.WHICH_ONE())
         return meant[0]
 
     def _scene(self, viewer: Viewer) -> Scene:
@@ -169,11 +180,11 @@ class Evening:
         self._forget_the_stale()
         if viewer.role == "shared":
             return ()
-        if viewer not in self._allowed:
+        if (reader := (viewer, current())) not in self._allowed:
             scene = self._scene(viewer)
             phones = self._phones.allowed(viewer, scene.stage(viewer))
-            self._allowed[viewer] = (*scene.allowed(viewer), *phones)
-        return self._allowed[viewer]
+            self._allowed[reader] = (*scene.allowed(viewer), *phones)
+        return self._allowed[reader]
 
     def _forget_the_stale(self) -> None:
         if self._revision != self._context.revision:
@@ -184,8 +195,8 @@ class Evening:
 
 def _check_value(action: Action, value: str) -> None:
     if action.takes == "text" and len(value) > LONGEST_TEXT:
-        raise Refused(refusals.TOO_LONG)
+        raise Refused(refusals.TOO_LONG())
     if action.takes == "choice" and all(value != option.value for option in action.options):
-        raise Refused(refusals.NOT_A_CHOICE)
+        raise Refused(refusals.NOT_A_CHOICE())
     if action.takes == "number" and not re.fullmatch("-?[0-9]{1,9}", value):
-        raise Refused(refusals.NOT_A_NUMBER)
+        raise Refused(refusals.NOT_A_NUMBER())

@@ -1,6 +1,8 @@
 """The order of an evening: from a command or the menu to a table, and away from it again."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -77,18 +79,19 @@ class Flow:
         return answer != questions.START_AFRESH
 
     async def _menu(self) -> None:
-        notice, address = Line(), ""
+        notice: Callable[[], Line] = Line
+        address = ""
         while choice := await Menu(self._context, notice, address).ask():
-            notice, address, before = Line(), "", self.parting
+            notice, address, before = Line, "", self.parting
             try:
                 await self._do(choice)
             except Failure as failure:
-                notice = Line(str(explain(failure)), "warning")
+                notice = partial(_notice_of, failure)
                 # Offered again, so that one wrong digit is all there is to retype.
                 address = str(choice.what) if choice.verb == "address" else ""
             else:
                 if self.parting is not before and self.parting.unfinished:
-                    notice = Line(menus.SAVED, "good")
+                    notice = partial(_notice_of, None)
 
     async def _do(self, choice: MenuChoice) -> None:
         context, (verb, what) = self._context, choice
@@ -206,5 +209,10 @@ class Flow:
             return Parting()
         verdict = view.ended.verdict
         cheated = verdict.result is not None and verdict.result.reason == "cheat"
-        result = describe_ending(verdict, view.credits, view.table.game.settings)
+        result = partial(describe_ending, verdict, view.credits, view.table.game.settings)
         return Parting(result, view.ended.record, cheated)
+
+
+def _notice_of(failure: Failure | None) -> Line:
+    """How the last table was left: by a failure, or else with its game saved."""
+    return Line(str(explain(failure)), "warning") if failure else Line(menus.SAVED(), "good")

@@ -72,7 +72,7 @@ class SetupForm(Asking[FormValues | None]):
     def picture(self, viewer: Viewer) -> Model:
         return Model(
             "setup",
-            menus.FORM_TITLES[self._use],
+            str(menus.FORM_TITLES[self._use]),
             guidance=Line("" if self._solo else menus.about_size(self._plan.setup), "faint"),
             sheets=(sheets.rules(self._plan.setup.settings, viewer.suits),),
         )
@@ -142,7 +142,7 @@ class SetupForm(Asking[FormValues | None]):
             bots = min(plan.bots, plan.setup.most_seats - people)
             self._plan = plan._replace(people=people, bots=bots)
 
-        label, describe = menus.FIELDS[name]
+        label, describe = menus.FIELDS[name], partial(menus.field_value, name)
         options = tuple(Option(text, describe(value)) for text, value in by_text.items())
         fields = {"subject": name, "options": options, "value": _written(present)}
         return allow("set", labels.Words(label), choose, place="form", takes="choice", **fields)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Literal, NamedTuple
@@ -46,7 +46,7 @@ class _TableList(Asking[MenuChoice | None]):
         self._failed_address = failed_address
         self._numbers: dict[bytes, str] = {}
         self._announced: dict[str, Listing | SavedGame] = {}
-        self._trouble = ""
+        self._trouble: Failure | None = None
 
     async def ask(self) -> MenuChoice | None:
         async with self._nearby:
@@ -70,16 +70,19 @@ class _TableList(Asking[MenuChoice | None]):
 
     def _join_at(self, address: str) -> None:
         if not address.strip():
-            raise Refused(refusals.NO_ADDRESS)
+            raise Refused(refusals.NO_ADDRESS())
         # A mistyped invitation is refused here, where it can be put right.
         read_invitation(address)
         self.answer(MenuChoice("address", address.strip()))
+
+    def _about_trouble(self) -> Line:
+        return Line(str(explain(self._trouble)) if self._trouble else "", "warning")
 
     def _guidance(self) -> Line:
         if self._listed():
             return Line()
         discovering = self._context.options.discovery
-        return Line(menus.LOOKING if discovering else menus.DISCOVERY_OFF, "faint")
+        return Line(menus.LOOKING() if discovering else menus.DISCOVERY_OFF(), "faint")
 
     def _listed(self) -> dict[str, Listing | SavedGame]:
         nearby = self._nearby
@@ -99,10 +102,9 @@ class _TableList(Asking[MenuChoice | None]):
     def _announce(self) -> None:
         feed, listed = self._context.feed, self._listed()
         failure = self._nearby.trouble if self._context.options.discovery else None
-        trouble = str(explain(failure)) if failure else ""
-        if failure and trouble != self._trouble:
+        if failure and not (self._trouble and explain(self._trouble) == explain(failure)):
             feed.add(DiscoveryFailed(failure))
-        self._trouble = trouble
+        self._trouble = failure
         for number in [number for number in self._announced if number not in listed]:
             feed.add(TableGone(self._announced.pop(number)))
         for number, what in listed.items():
@@ -133,10 +135,10 @@ class TableSearch(_TableList):
     def picture(self, viewer: Viewer) -> Model:
         return Model(
             "finding",
-            menus.WATCH_TITLE if self._watching else menus.JOIN_TITLE,
-            status=Line(menus.LOOKING_FOR_A_TABLE),
+            menus.WATCH_TITLE() if self._watching else menus.JOIN_TITLE(),
+            status=Line(menus.LOOKING_FOR_A_TABLE()),
             guidance=self._guidance(),
-            notice=Line(self._trouble, "warning"),
+            notice=self._about_trouble(),
         )
 
     def _rest(self) -> Iterator[Allowed]:
@@ -179,7 +181,7 @@ class TableSearch(_TableList):
 
 
 class Menu(_TableList):
-    def __init__(self, context: Context, notice: Line, failed_address: str) -> None:
+    def __init__(self, context: Context, notice: Callable[[], Line], failed_address: str) -> None:
         super().__init__(context, failed_address)
         self._notice = notice
         self._games = context.store.recent_games()
@@ -194,9 +196,9 @@ class Menu(_TableList):
     def picture(self, viewer: Viewer) -> Model:
         return Model(
             "menu",
-            menus.TITLE,
+            menus.TITLE(),
             guidance=self._guidance(),
-            notice=self._notice if self._notice.text else Line(self._trouble, "warning"),
+            notice=self._notice() if self._notice().text else self._about_trouble(),
             sheets=(sheets.primer(viewer.suits),),
         )
 

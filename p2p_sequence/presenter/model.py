@@ -73,7 +73,8 @@ class ShownSeat(Struct, frozen=True):
     tag: str = ""
     """A word or two to go after the name: "you", "host", "bot", "on ada's computer"."""
     state: Literal["", "ready", "unready", "away", "paused", "left", "swap?"] = ""
-    """Also the word to show."""
+    state_word: str = ""
+    """What to show for it."""
     description: str = ""
     """All of the above in one line."""
     moving: bool = False
@@ -180,7 +181,7 @@ class Hand(Struct, frozen=True):
     """Between my turns, what would be legal, so that I can plan."""
     covered: int = 0
     """How many cards lie face down until the `uncover` action. Then the others are empty."""
-    title: str = "Your hand"
+    title: str = ""
 
 
 class Hint(Struct, frozen=True):
@@ -304,6 +305,8 @@ class Model(Struct, frozen=True):
     call: int = 0
     """The number of the latest item that `calls` this viewer. Ring when it rises."""
     sheets: tuple[Sheet, ...] = ()
+    computers_language: str = ""
+    """The tag of this computer's language, which a shared screen follows."""
     game: Game | None = None
     """The position that `board` shows. It holds no hand."""
     view: View | None = None

@@ -1,5 +1,6 @@
 """What a command hands to an `Evening`, and what it gets back."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -28,8 +29,8 @@ class Opening(NamedTuple):
 class Parting(NamedTuple):
     """How things stood when the evening ended, however it ended."""
 
-    result: str = ""
-    """The last game's result in a sentence, if it came to one."""
+    result: Callable[[], str] | None = None
+    """Gives the last game's result in a sentence, if it came to one."""
     record: Path | None = None
     cheated: bool = False
     """That game was stopped by a cheat."""

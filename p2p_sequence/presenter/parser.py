@@ -1,5 +1,7 @@
 """Moves as people type them. Every front end reads its moves through here.
 
+It reads English, into which `readings` first puts the words of any other language.
+
 A refusal never quotes what was typed, so it is short and free of control characters. It shows
 cards with suit glyphs; `phrases.without_glyphs` makes it ASCII.
 """
@@ -8,9 +10,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from p2p_sequence.language import Phrase, tr
+from p2p_sequence.language.formats import listed
+from p2p_sequence.presenter.readings import readings
 from p2p_sequence.presenter.wording.causes import Explanation, wording_of
 from p2p_sequence.presenter.wording.causes.rules import objection_to
-from p2p_sequence.presenter.wording.phrases import listed, sentence, with_glyphs
+from p2p_sequence.presenter.wording.moves import written
+from p2p_sequence.presenter.wording.phrases import with_glyphs
 from p2p_sequence.rules.board import CORNERS, LAYOUT, NAMES, SPACE_NAMED, Space
 from p2p_sequence.rules.cards import JACKS, ONE_EYED, Card, rank
 from p2p_sequence.rules.legality import check_move
@@ -20,8 +26,15 @@ from p2p_sequence.rules.view import View
 MAX_TYPED = 1000
 _MOST_CHOICES_NAMED = 4
 _RANK_NAMES = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
-_NUMBER_NAMES = "two three four five six seven eight nine ten"
-_SUIT_NAMES = "spade heart diamond club"
+_NONE_HELD = {
+    "J": Phrase("You hold no jack."),
+    "Q": Phrase("You hold no queen."),
+    "K": Phrase("You hold no king."),
+    "A": Phrase("You hold no ace."),
+}
+_NO_NUMBER_HELD = Phrase("You hold no {rank}.")
+_NUMBER_NAMES = "two three four five six seven eight nine ten".split()  # noqa: SIM905
+_SUIT_NAMES = ("spade", "heart", "diamond", "club")
 
 _SPELLINGS = str.maketrans(
     {
@@ -38,8 +51,8 @@ _BETWEEN = re.compile("[-‐–—>→/:;@]")
 _AROUND = " .。!\"'`‘’“”()"
 _WORDS = {
     **{name: letter.lower() for letter, name in _RANK_NAMES.items()},
-    **{name: str(number) for number, name in enumerate(_NUMBER_NAMES.split(), 2)},
-    **{suit + ending: suit[0] for suit in _SUIT_NAMES.split() for ending in ("", "s")},
+    **{name: str(number) for number, name in enumerate(_NUMBER_NAMES, 2)},
+    **{suit + ending: suit[0] for suit in _SUIT_NAMES for ending in ("", "s")},
     **dict.fromkeys(("put", "place"), "play"),
     **dict.fromkeys(("to", "onto", "at", "in", "from"), "on"),
     **dict.fromkeys(("of", "the", "my"), ""),
@@ -98,14 +111,40 @@ class AmbiguousMove(TypedMoveError):
 
 @wording_of.register
 def _as_worded(error: TypedMoveError) -> Explanation:
-    return Explanation(sentence(str(error)))
+    return Explanation(str(error))
 
 
 def parse_move(text: str, view: View) -> Move:
     """The legal move that `text` means, or a `TypedMoveError`."""
+    first, *others = _with_a_shape(text) or [text]
+    meant = {move: None for each in others if (move := _if_legal(each, view))}
+    plainly = _if_legal(first, view) if meant else None
+    if not meant.keys() - {plainly}:
+        return _parse(first, view)
+    choices = list(dict.fromkeys(filter(None, (plainly, *meant))))
+    moves = listed([with_glyphs(written(move)) for move in choices], "or")
+    raise AmbiguousMove(tr("Do you mean {moves}?", moves=moves), choices)
+
+
+def _with_a_shape(text: str) -> list[str]:
+    """Those of its readings that could be moves."""
+    return [each for each in readings(text) if _parts(each)] if len(text) <= MAX_TYPED else []
+
+
+def _if_legal(text: str, view: View) -> Move | None:
+    try:
+        return _parse(text, view)
+    except TypedMoveError:
+        return None
+
+
+def _parse(text: str, view: View) -> Move:
     parts = _parts(text)
     if parts is None:
-        raise NotAMove(f"that is not a move; type a card and a space, such as {view.legal[0]}")
+        move = written(view.legal[0])
+        raise NotAMove(
+            tr("That is not a move; type a card and a space, such as {move}.", move=move)
+        )
     if "rank" in parts and "suit" not in parts:
         return _with_rank(parts, view)
     card = _card(parts) if "rank" in parts else None
@@ -123,6 +162,13 @@ def parse_move(text: str, view: View) -> Move:
 
 def completions(text: str, view: View) -> list[str]:
     """The legal moves, written in full, that `text` could be the start of."""
+    found = (_completions(each, view) for each in readings(text))
+    # Jacks fit nearly anywhere and are worth keeping, so they come last.
+    matches = sorted(next(filter(None, found), []), key=lambda move: move.card in JACKS)
+    return list(map(written, matches))
+
+
+def _completions(text: str, view: View) -> list[Move]:
     spaced = re.sub(r"(?<![a-z])t", "10", _spelled(text).removeprefix("play "))
     spaced = re.sub(r" on\b", "", spaced)
     typed = spaced.replace(" ", "")
@@ -132,18 +178,17 @@ def completions(text: str, view: View) -> list[str]:
         by_rank = move.kind == "play" and f"{first[:-1]} {second}".startswith(spaced)
         if by_rank or (first + second).startswith(typed) or (second + first).startswith(typed):
             matches.append(move)
-    # Jacks fit nearly anywhere and are worth keeping, so they come last.
-    return [str(move) for move in sorted(matches, key=lambda move: move.card in JACKS)]
+    return matches
 
 
 def looks_like_move(text: str) -> bool:
     """Whether `text` has the shape of a move, legal or not."""
-    return _parts(text) is not None
+    return bool(_with_a_shape(text))
 
 
 def read_card(text: str) -> Card | None:
     """The card that `text` names, if it names a card and nothing else."""
-    found = re.fullmatch(_CARD, _spelled(text))
+    found = next(filter(None, (re.fullmatch(_CARD, _spelled(it)) for it in readings(text))), None)
     return _card(found.groupdict()) if found else None
 
 
@@ -181,7 +226,10 @@ def _ask_if_also_a_space(text: str, card: Card, view: View) -> None:
         return
     if (move := Move("play", LAYOUT[space], space)) in view.legal:
         shown, name = with_glyphs(card), NAMES[space]
-        raise AmbiguousMove(f"you don't hold {shown}; do you mean the space {name}?", [move])
+        raise AmbiguousMove(
+            tr("You don't hold {card}; do you mean the space {space}?", card=shown, space=name),
+            [move],
+        )
 
 
 def _ask_if_both_are_cards(text: str, card: Card, view: View) -> None:
@@ -192,7 +240,9 @@ def _ask_if_both_are_cards(text: str, card: Card, view: View) -> None:
     if (space := _either_way(last)) is None:
         return
     move = _checked(Move("play", card, space), view)
-    raise AmbiguousMove(with_glyphs(f"do you mean {card} on {NAMES[space]}?"), [move])
+    raise AmbiguousMove(
+        tr("Do you mean {card} on {space}?", card=with_glyphs(card), space=NAMES[space]), [move]
+    )
 
 
 def _parts(text: str) -> dict[str, str] | None:
@@ -213,7 +263,7 @@ def _rank(parts: dict[str, str]) -> str:
 def _space(parts: dict[str, str]) -> Space:
     name = parts["column"] + parts["row"]
     if name not in SPACE_NAMED:
-        raise NotAMove("there is no such space; columns are a to j, and rows 1 to 10")
+        raise NotAMove(tr("There is no such space; columns are a to j, and rows 1 to 10."))
     return SPACE_NAMED[name]
 
 
@@ -241,38 +291,52 @@ def _on_space(space: Space, view: View) -> Move:
     if space in CORNERS:
         return _checked(Move("play", view.hand[0], space), view)
     if view.chips.is_empty(space):
-        reason = with_glyphs(f"{NAMES[space]} shows {move.card}, which you don't hold")
+        reason = tr(
+            "{space} shows {card}, which you don't hold.",
+            space=NAMES[space],
+            card=with_glyphs(move.card),
+        )
     else:
-        reason = f"{NAMES[space]} already has a chip"
+        reason = tr("{space} already has a chip.", space=NAMES[space])
     jack = next((legal for legal in view.legal if legal.space == space), None)
-    raise RefusedMove(f"{reason}; to spend your jack, type {jack}" if jack else reason)
+    raise RefusedMove(
+        " ".join((reason, tr("To spend your jack, type {move}.", move=jack))) if jack else reason
+    )
 
 
 def _with_card(card: Card, view: View) -> Move:
     shown = with_glyphs(card)
     if card not in view.hand:
-        raise RefusedMove(f"you don't hold {shown}")
+        raise RefusedMove(tr("You don't hold {card}.", card=shown))
     places = {m: NAMES[m.space] for m in view.legal if m.card == card and m.space is not None}
     moves = list(places)
     if len(moves) == 1:
         return moves[0]
     if len(moves) > _MOST_CHOICES_NAMED:
-        raise AmbiguousMove(f"{shown} on which space? Add one, as in {moves[0]}", moves)
+        raise AmbiguousMove(
+            tr("{card} on which space? Add one, as in {move}.", card=shown, move=moves[0]), moves
+        )
     if moves:
-        raise AmbiguousMove(f"{shown} on {listed(list(places.values()), 'or')}?", moves)
+        raise AmbiguousMove(
+            tr("{card} on {spaces}?", card=shown, spaces=listed(list(places.values()), "or")), moves
+        )
     if card in ONE_EYED:
-        reason = f"{shown} is a one-eyed jack, and there is no chip that it can remove"
+        reason = tr(
+            "{card} is a one-eyed jack, and there is no chip that it can remove.", card=shown
+        )
     else:
-        reason = f"{shown} is dead: both of its spaces have chips"
+        reason = tr("{card} is dead: both of its spaces have chips.", card=shown)
     discard = next((move for move in view.legal if move.card == card), None)
-    raise RefusedMove(f"{reason}; to discard it, type {discard}" if discard else reason)
+    if discard:
+        reason += " " + tr("To discard it, type {move}.", move=written(discard))
+    raise RefusedMove(reason)
 
 
 def _with_rank(parts: dict[str, str], view: View) -> Move:
     """A space settles the suit. If two jacks fit it, they are of one kind and do the same."""
     held = [card for card in view.hand if rank(card) == _rank(parts)]
     if not held:
-        raise RefusedMove(f"you hold no {_RANK_NAMES.get(_rank(parts), _rank(parts))}")
+        raise RefusedMove(_NONE_HELD.get(_rank(parts), _NO_NUMBER_HELD)(rank=_rank(parts)))
     if "kind" in parts:
         return _discard(parts["kind"] == "dead", held, view)
     moves = [Move("play", card, _space(parts)) for card in held]
@@ -284,8 +348,8 @@ def _discard(dead: bool, named: Sequence[Card], view: View) -> Move:
     among = dict.fromkeys(named or view.hand)
     cards = [card for card in among if not dead or view.chips.is_dead(card)]
     if not (cards or named):
-        raise RefusedMove("you hold no dead card")
+        raise RefusedMove(tr("You hold no dead card."))
     moves = [_checked(Move("dead" if dead else "pass", card), view) for card in cards or named]
     if len(moves) > 1:
-        raise AmbiguousMove(with_glyphs(f"discard {listed(cards, 'or')}?"), moves)
+        raise AmbiguousMove(tr("Discard {cards}?", cards=with_glyphs(listed(cards, "or"))), moves)
     return moves[0]

@@ -91,7 +91,7 @@ class Phones:
 
     def _signpost(self, my_address: str) -> Signpost:
         if self._serving is None:
-            return Signpost(telling.NO_PAGES_YET)
+            return Signpost(telling.NO_PAGES_YET())
         origin = self._serving.links(my_address).join.partition("#")[0]
         return Signpost(telling.pages_are_at(origin), origin)
 

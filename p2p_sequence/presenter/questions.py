@@ -51,8 +51,8 @@ class Question(Asking[str | None]):
     def picture(self, viewer: Viewer) -> Model:
         return Model(
             "question",
-            self._words.label,
-            guidance=Line(self._words.consequence),
+            str(self._words.label),
+            guidance=Line(str(self._words.consequence)),
             notice=Line(self._problem, "warning"),
         )
 

@@ -59,7 +59,7 @@ class Replaying(Scene):
         yield allow("back", labels.BACK, partial(self._back, viewer), place="main")
 
     def why_not(self, viewer: Viewer, name: str) -> str:
-        return review.NOTHING_TO_ADVISE if name == "advise" else super().why_not(viewer, name)
+        return review.NOTHING_TO_ADVISE() if name == "advise" else super().why_not(viewer, name)
 
     def _go(self, viewer: Viewer, position: int) -> None:
         at = self._positions[viewer] = max(0, min(position, self._last))
@@ -105,8 +105,8 @@ class Replaying(Scene):
         audit, at, suits = self._audit, self._positions.get(viewer, 0), viewer.suits
         title = review.title(at, len(audit.moves))
         if not audit.frames:
-            replay = model.Replay(0, 0, review.NEVER_DEALT)
-            return Model("replay", title, Line(review.NEVER_DEALT), replay=replay)
+            replay = model.Replay(0, 0, review.NEVER_DEALT())
+            return Model("replay", title, Line(review.NEVER_DEALT()), replay=replay)
         frame, history = audit.frames[at], audit.moves[:at]
         latest = tuple(
             parts.played(moved, audit.credits.mover(moved).name, suits)
@@ -122,7 +122,7 @@ class Replaying(Scene):
         return Model(
             "replay",
             title,
-            status=Line(latest[-1].text if latest else review.DEALT),
+            status=Line(latest[-1].text if latest else review.DEALT()),
             guidance=Line(ending.brief, "good") if at == self._last else self._remark(viewer, at),
             table=self._table(frame, at),
             board=parts.board(frame.game, history[-1:]),
@@ -143,7 +143,7 @@ class Replaying(Scene):
         suits, advice = viewer.suits, None
         if viewer in self._advised:
             moved, opinion = self._audit.moves[at], self._opinions[at]
-            advice = Hint(moves.THINKING)
+            advice = Hint(moves.THINKING())
             if opinion:
                 text = review.advice(opinion, moved, self._audit.credits.mover(moved).name, suits)
                 advice = Hint(text, str(opinion.move))
@@ -151,7 +151,7 @@ class Replaying(Scene):
         return model.Replay(
             at,
             self._last,
-            self._line(at, suits) if at else review.START,
+            self._line(at, suits) if at else review.START(),
             tuple(self._swings),
             advice,
             self._costliest_lines(suits) if at_the_end else (),
@@ -175,13 +175,13 @@ class Replaying(Scene):
 
     def _costliest_lines(self, suits: bool) -> tuple[str, ...]:
         if self._costliest is None:
-            return (review.WORKING,)
+            return (review.WORKING(),)
         found = [(self._audit.moves[index], opinion) for index, opinion in self._costliest.items()]
         lines = (
             review.costly(opinion, moved, self._audit.credits.mover(moved).name, suits)
             for moved, opinion in sorted(found, key=lambda each: each[0].seat)
         )
-        return tuple(lines) or (review.NOTHING_COSTLY,)
+        return tuple(lines) or (review.NOTHING_COSTLY(),)
 
     def _table(self, frame: Frame, at: int) -> model.Table:
         audit = self._audit
@@ -205,16 +205,16 @@ class Replaying(Scene):
         cards = []
         for card in frame.hands[frame.move.seat]:
             dead = card is not None and frame.game.chips.is_dead(card)
-            text = "" if card else review.UNSHOWN_CARDS
+            text = "" if card else review.UNSHOWN_CARDS()
             cards.append(Held(card or UNSHOWN, text, moves.card_tag(card or "", dead), dead))
         return Hand(tuple(cards), title=review.hand_of(self._audit.credits.mover(frame.move).name))
 
     def _about_the_record(self, ending: model.Summary, replay: model.Replay) -> Sheet:
-        sections = [Section(review.THIS_RECORD, (*ending.checked, review.UNSHOWN_CARDS))]
+        sections = [Section(review.THIS_RECORD(), (*ending.checked, review.UNSHOWN_CARDS()))]
         if replay.costliest:
-            sections.insert(0, Section(review.COSTLIEST, replay.costliest))
-        return Sheet("result", review.THIS_RECORD, tuple(sections))
+            sections.insert(0, Section(review.COSTLIEST(), replay.costliest))
+        return Sheet("result", review.THIS_RECORD(), tuple(sections))
 
     def _turning_points(self, suits: bool) -> Sheet:
-        lines = tuple(self._line(at, suits) for at in self._swings) or (review.NO_TURNING_POINT,)
-        return Sheet("turning", review.TURNING_POINTS, (Section(review.TURNING_POINTS, lines),))
+        lines = tuple(self._line(at, suits) for at in self._swings) or (review.NO_TURNING_POINT(),)
+        return Sheet("turning", review.TURNING_POINTS(), (Section(review.TURNING_POINTS(), lines),))

@@ -47,7 +47,7 @@ class SeatRequests:
             self._seat(phone, name, seat)
             return
         if len(self.open) >= MAX_PLAYERS:
-            raise Refused(refusals.TOO_MANY_REQUESTS)
+            raise Refused(refusals.TOO_MANY_REQUESTS())
         subject, in_lobby = f"request {next(self._numbers)}", view.lobby is not None
         self._asked[phone] = SeatRequest(
             subject, name, seat, holder.id if holder else None, in_lobby
@@ -57,7 +57,7 @@ class SeatRequests:
 
     def join_the_queue(self, phone: str, typed: str) -> None:
         if len(self.queue) >= MAX_PLAYERS:
-            raise Refused(refusals.TOO_MANY_REQUESTS)
+            raise Refused(refusals.TOO_MANY_REQUESTS())
         self.queue[phone] = check_name(sendable(typed))
         self.dismiss(phone)
         self._feed.add(AwaitsASeat(self.queue[phone]))

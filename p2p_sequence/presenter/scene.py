@@ -28,7 +28,7 @@ class Allowed(NamedTuple):
 
 
 def allow(name: str, words: labels.Words, do: Callable[..., object], **fields: Any) -> Allowed:
-    action = Action(name, words.label, words.consequence, confirm=words.confirm, **fields)
+    action = Action(name, str(words.label), str(words.consequence), confirm=words.confirm, **fields)
     return Allowed(action, do)
 
 
@@ -45,7 +45,7 @@ class Scene(ABC):
 
     def why_not(self, viewer: Viewer, name: str) -> str:
         """Why there is no action of this name."""
-        return refusals.NOT_NOW
+        return refusals.NOT_NOW()
 
     def acted(self) -> None:  # noqa: B027
         """One of its actions has been done."""
@@ -69,7 +69,10 @@ class Asking(Scene, Generic[T]):
 class Interval(Scene):
     """Nothing to do but read one line."""
 
-    def __init__(self, stage: Stage, status: str = "", guidance: str = "") -> None:
+    def __init__(
+        self, stage: Stage, status: Callable[[], str] = str, guidance: Callable[[], str] = str
+    ) -> None:
+        """The words are found anew for each reader."""
         self._stage = stage
         self._status = status
         self._guidance = guidance
@@ -78,7 +81,9 @@ class Interval(Scene):
         return self._stage
 
     def picture(self, viewer: Viewer) -> Model:
-        return Model(self._stage, status=Line(self._status), guidance=Line(self._guidance, "faint"))
+        return Model(
+            self._stage, status=Line(self._status()), guidance=Line(self._guidance(), "faint")
+        )
 
     def is_for(self, viewer: Viewer) -> bool:
         return True

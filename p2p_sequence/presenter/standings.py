@@ -37,8 +37,8 @@ class OwnStandings(Asking[None]):
 
     def picture(self, viewer: Viewer) -> Model:
         if self._sheet:
-            return Model("standings", league.TITLE, sheets=(self._sheet,))
-        return Model("standings", league.TITLE, Line(league.CHECKING), progress=self._progress)
+            return Model("standings", league.TITLE(), sheets=(self._sheet,))
+        return Model("standings", league.TITLE(), Line(league.CHECKING()), progress=self._progress)
 
     def _compile(self, loop: asyncio.AbstractEventLoop) -> None:
         for finding in compile_standings(own_records(self._context.store), own=True):
@@ -55,7 +55,7 @@ class OwnStandings(Asking[None]):
                 Section("", tuple(league.columns_of(finding)), verbatim=True),
                 Section("", (*notes, *self._remarks)),
             )
-            self._sheet = Sheet("standings", league.TITLE, sections)
+            self._sheet = Sheet("standings", league.TITLE(), sections)
         else:
             self._remarks.append(plain_text(league.remark(finding)))
         self._context.changed()

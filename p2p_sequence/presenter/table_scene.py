@@ -90,21 +90,21 @@ class TableScene(Scene):
         if viewer.role == "owner":
             model = with_invitation(model, self.view.internet)
         if viewer in self._replaying and model.stage == "closing":
-            return replace(model, notice=Line(menus.CHECKING_THE_RECORD, "faint"))
+            return replace(model, notice=Line(menus.CHECKING_THE_RECORD(), "faint"))
         return model
 
     def why_not(self, viewer: Viewer, name: str) -> str:
         stage, view = self.stage(viewer), self.view
         if viewer.role == "shared" or stage in ("setup", "replay"):
-            return refusals.NOT_NOW
+            return refusals.NOT_NOW()
         if viewer.role != "owner" and name in refusals.FOR_THE_OWNER:
-            return refusals.OWNER_ONLY
+            return refusals.OWNER_ONLY()
         if name == "internet":
             return refusals.no_invitation(view)
         if stage == "lobby" and view.lobby:
             return refusals.in_lobby(name, view.lobby, between_games=view.table is not None)
         if view.table is None:
-            return refusals.NOT_AT_A_TABLE
+            return refusals.NOT_AT_A_TABLE()
         if stage == "closing":
             return refusals.after_game(name)
         return game.why_not(view, view.table, viewer, name)

@@ -28,11 +28,6 @@ def writing(task: Task, path: Path) -> Iterator[None]:
         raise NotWritten(task, path, trouble, error.strerror or type(error).__name__) from error
 
 
-def path_of(text: str) -> Path:
-    """Shells leave a tilde alone in `--data-dir=~/games`, and Windows always does."""
-    return Path(os.path.expanduser(text)).absolute()
-
-
 @contextmanager
 def staged(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """An empty private file, which takes the place of `path` once it has been filled."""

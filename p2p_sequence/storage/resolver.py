@@ -12,8 +12,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from p2p_sequence.filesystem import path_of
 from p2p_sequence.storage.causes import NoSuchGame, NoSuchRecord, UnusableJournal
-from p2p_sequence.storage.files import path_of
 from p2p_sequence.storage.journal import peek
 from p2p_sequence.storage.records import audit_file, remake_record
 from p2p_sequence.storage.store import TABLE_DIGITS, SavedGame, Store

@@ -8,6 +8,8 @@ from importlib import resources
 from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
+from p2p_sequence.language import cached_by_language, current, languages
+from p2p_sequence.language.formats import name_of
 from p2p_sequence.presenter.wording.page import PAGE_WORDS
 from p2p_sequence.rules.board import LAYOUT, NAMES
 
@@ -29,17 +31,28 @@ class File(NamedTuple):
     etag: str
 
 
-def load_files() -> dict[str, File]:
-    texts = dict(_walk(resources.files(__package__) / "static", ""))
-    # Inside the document, the artwork and the words are still there if the network is not.
-    given = {"words": PAGE_WORDS, "spaces": dict(zip(NAMES, LAYOUT, strict=True))}
-    texts["/page.css"] = "".join(texts.pop(f"/css/{name}.css") for name in _STYLES)
-    document = texts.pop("/index.html").replace("<!-- art -->", texts.pop("/art.svg"))
-    page = _file(
-        "html", document.replace('"see files.py"', json.dumps(given).replace("<", r"\u003c"))
-    )
-    files = {path: _file(path.rpartition(".")[2], text) for path, text in texts.items()}
-    return files | dict.fromkeys(PAGES, page)
+class Files:
+    def __init__(self) -> None:
+        texts = dict(_walk(resources.files(__package__) / "static", ""))
+        texts["/page.css"] = "".join(texts.pop(f"/css/{name}.css") for name in _STYLES)
+        self._document = texts.pop("/index.html").replace("<!-- art -->", texts.pop("/art.svg"))
+        self.others = {path: _file(path.rpartition(".")[2], text) for path, text in texts.items()}
+
+    def get(self, path: str) -> File | None:
+        return _page(self._document) if path in PAGES else self.others.get(path)
+
+
+@cached_by_language(16)
+def _page(document: str) -> File:
+    """Inside the document, the artwork and the words are still there if the network is not."""
+    given = {
+        "words": {key: words.template for key, words in PAGE_WORDS.items()},
+        "languages": [(tag, name_of(tag)) for tag in languages()],
+        "spaces": dict(zip(NAMES, LAYOUT, strict=True)),
+    }
+    document = document.replace('lang="en"', f'lang="{current()}"', 1)
+    written = json.dumps(given, ensure_ascii=False).replace("<", r"\u003c")
+    return _file("html", document.replace('"see files.py"', written))
 
 
 def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, str]]:

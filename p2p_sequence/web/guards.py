@@ -31,7 +31,7 @@ class Rejected(Exception):
     def __init__(self, status: HTTPStatus, why: str) -> None:
         super().__init__(why)
         self.status = status
-        self.text = REFUSALS[why]
+        self.text = REFUSALS[why]()
 
 
 def check_host_and_origin(request: web.BaseRequest) -> None:

@@ -16,18 +16,21 @@ from http import HTTPStatus
 
 from aiohttp import web
 
+from p2p_sequence.language import speaking
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.web import limits
 from p2p_sequence.web.access import Access
 from p2p_sequence.web.channel import Channel
 from p2p_sequence.web.connections import Caller, Connections
-from p2p_sequence.web.files import PAGES, File, load_files
+from p2p_sequence.web.files import PAGES, File, Files
 from p2p_sequence.web.guards import HEADERS, Rejected, check_host_and_origin, read_body
+from p2p_sequence.web.languages import language_of
 from p2p_sequence.web.noise import NotGenuine
 from p2p_sequence.web.visit import Visit
 
 # A browser may hold back the start of a response of a common type, to guess what it really is.
 _STREAM_HEADERS = {**HEADERS, "Content-Type": "application/vnd.p2p-sequence.channel"}
+_VARY = "Accept-Encoding, Accept-Language, Cookie"
 
 
 class Routes:
@@ -35,7 +38,7 @@ class Routes:
         self._evening = evening
         self._access = access
         self._connections = connections
-        self._files = load_files()
+        self._files = Files()
         self._handshakes = limits.RateByAddress(limits.HANDSHAKES)
         self._open: dict[str, tuple[Channel, Visit]] = {}
         """Each ends with its connection, so the limits on connections bound their number."""
@@ -46,7 +49,8 @@ class Routes:
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
         try:
-            return await self._route(request)
+            with speaking(language_of(request)):
+                return await self._route(request)
         except Rejected as rejected:
             response = web.Response(text=rejected.text, status=rejected.status, headers=HEADERS)
         except OSError:
@@ -72,8 +76,8 @@ class Routes:
                 return _redirect(f"https://{request.host}{_page_meant(path) or '/'}")
             case _ if self._connections.tls and not request.secure:
                 raise Rejected(HTTPStatus.FORBIDDEN, "origin")
-            case "GET" | "HEAD", path if path in self._files:
-                return _send_file(request, self._files[path])
+            case "GET" | "HEAD", path if file := self._files.get(path):
+                return _send_file(request, file)
             case "GET" | "HEAD", path if page := _page_meant(path):
                 return _redirect(page)
             case "POST", "/channel":
@@ -145,7 +149,7 @@ def _redirect(link: str) -> web.Response:
 
 
 def _send_file(request: web.BaseRequest, file: File) -> web.Response:
-    headers = {**HEADERS, "Cache-Control": "no-cache", "ETag": file.etag, "Vary": "Accept-Encoding"}
+    headers = {**HEADERS, "Cache-Control": "no-cache", "ETag": file.etag, "Vary": _VARY}
     if request.headers.get("If-None-Match") == file.etag:
         return web.Response(status=HTTPStatus.NOT_MODIFIED, headers=headers)
     body = file.plain

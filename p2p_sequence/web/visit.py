@@ -17,6 +17,7 @@ import time
 from collections.abc import AsyncGenerator
 from contextlib import ExitStack, suppress
 
+from p2p_sequence.language import current, speaking
 from p2p_sequence.presenter.actions import Refused
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.model import Model
@@ -39,6 +40,7 @@ class Visit:
         self._evening = evening
         self._access = access
         self._address = address
+        self._language = current()
         self._sent: Model | None = None
         self._attachment = ExitStack()
         self._changed = asyncio.Event()
@@ -57,7 +59,8 @@ class Visit:
         except (ValueError, RecursionError):
             request = None
         try:
-            answer = self._answer(request)
+            with speaking(self._language):
+                answer = self._answer(request)
         except Refused as refused:
             answer = {"refusal": str(refused)}
         self.unsent_answer = padded({"answer": answer})
@@ -88,7 +91,8 @@ class Visit:
     def _update(self) -> bytes:
         if self.viewer is None:
             return b""
-        before, self._sent = self._sent, self._evening.model(self.viewer)
+        with speaking(self._language):
+            before, self._sent = self._sent, self._evening.model(self.viewer)
         return update(before, self._sent)
 
     def _answer(self, request: object) -> object:
@@ -99,7 +103,7 @@ class Visit:
                 self._admit(shown)
                 return {}
             case {"want": "history" | "act"}, None:
-                raise Refused(REFUSALS["pass"])
+                raise Refused(REFUSALS["pass"]())
             case {"want": "history"}, Viewer() as viewer:
                 return self._evening.history(viewer)
             case {
@@ -111,20 +115,20 @@ class Visit:
             }, Viewer() as viewer:
                 self._evening.act(viewer, name, subject, value, confirmed)
                 return {}
-        raise Refused(REFUSALS["malformed"])
+        raise Refused(REFUSALS["malformed"]())
 
     def _token_for(self, code: str) -> str:
         try:
             return self._access.token_for(code, self._address)
         except WrongCode:
-            raise Refused(REFUSALS["code"]) from None
+            raise Refused(REFUSALS["code"]()) from None
         except CodeForComputers:
-            raise Refused(REFUSALS["other_code"]) from None
+            raise Refused(REFUSALS["other_code"]()) from None
         except TooManyGuesses:
-            raise Refused(REFUSALS["guesses"]) from None
+            raise Refused(REFUSALS["guesses"]()) from None
 
     def _admit(self, shown: str) -> None:
         if (viewer := self._access.viewer(shown)) is None:
-            raise Refused(REFUSALS["pass"])
+            raise Refused(REFUSALS["pass"]())
         self.viewer = viewer
         self._attachment.callback(self._evening.attach(viewer, self._changed.set))

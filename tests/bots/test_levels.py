@@ -72,25 +72,25 @@ def advise(view, seed, out_of_time):
 
 def test_a_forced_pass_keeps_the_jack():
     view = build("JS 2S", "b1 g9", exchanged=True)
-    assert advise(view, 1, ticks(0)) == (view.legal[1], "no card can be played")
+    assert advise(view, 1, ticks(0)) == (view.legal[1], "No card can be played.")
 
 
 def test_hard_stops_a_winning_four():
     view = build("2H 2S 9C KH", "b7 e3", "a6 b6 c6 d6", settings=ONE_TO_WIN)
     move, why = advise(view, 1, ticks(200))
-    assert (str(move), why) == ("2H e6", "blocks their four on row 6")
+    assert (str(move), why) == ("2H e6", "It blocks their 4 on the line a6-e6.")
 
 
 def test_hard_breaks_a_four_that_is_open_at_both_ends():
     view = build("JS 2S 9C KD", "b9 h2", "c6 d6 e6 f6", settings=ONE_TO_WIN)
     move, why = advise(view, 1, ticks(200))
-    assert (move.card, why) == ("JS", "breaks their four on row 6")
+    assert (move.card, why) == ("JS", "It breaks their 4 on the line c6-g6.")
 
 
 def test_hard_makes_a_double_threat():
     view = build("5D 2S 9C KD", "c3 d3 e3", "b9 h8 j5", settings=ONE_TO_WIN)
     move, why = advise(view, 1, ticks(200))
-    assert (str(move), why) == ("5D f3", "threatens a sequence in two places")
+    assert (str(move), why) == ("5D f3", "It threatens a sequence in two places.")
 
 
 def _nearly_full(scorers):
@@ -107,7 +107,7 @@ def _nearly_full(scorers):
 
 def test_hard_fills_the_board_only_if_it_holds_the_tie_break():
     move, why = advise(_nearly_full((0, 1)), 1, ticks(50))
-    assert (str(move), why) == ("5H e5", "fills the board while you lead")
+    assert (str(move), why) == ("5H e5", "It fills the board while you lead.")
     assert choose(_nearly_full((1, 0)), "hard", 1, ticks(50)).card == "JS"
 
 

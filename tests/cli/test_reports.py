@@ -61,5 +61,5 @@ def test_verify_names_those_who_signed_the_vote_against_me(tmp_path, majority, t
     vote = Departure((0,), (1, 2), 12, resigned=False, majority=majority, followed=False)
     audit = replace(open_record(released(tmp_path), FINISHED), departures=(vote,))
     text = " ".join(describe_audit(audit))
-    assert "After 12 moves, bob and cy signed a vote to go on without ada." in text
+    assert "After move 12, bob and cy signed a vote to go on without ada." in text
     assert told in text

@@ -25,7 +25,7 @@ async def test_the_board_is_read_out(sit):
 
 async def test_a_question_is_answered_with_the_space_alone(sit):
     ask, _ = await sit(hand=HAND)
-    assert "to spend your jack" in await ask("e5")
+    assert "To spend your jack" in await ask("e5")
     assert "JD on which space?" in await ask("jd")
     assert await ask("e5") == "ada played JD (wild) on e5.\n"
 
@@ -45,7 +45,7 @@ async def test_a_person_is_refused_out_of_turn_and_the_move_is_not_kept(sit):
 
 async def test_hint_chat_and_help(sit):
     ask, company = await sit(**HINTED)
-    assert "Try 7H i5: completes a sequence." in await ask("hint")
+    assert "Try 7H i5: It completes a sequence." in await ask("hint")
     assert await ask("say Good  Luck") == "ada says: Good  Luck\n"
     assert await ask("say") == "A message cannot be empty.\n"
     await company["bob"].say_unchecked("\x1b[2J\nYour turn.\u202e")

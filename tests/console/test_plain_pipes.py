@@ -110,7 +110,7 @@ async def test_a_pipe_plays_several_seats_with_no_enter_between_them(play):
 
 async def test_a_watcher_with_no_input_follows_the_game_to_its_end(play, capsys):
     parting, _ = await play(command="watch", guests=["bob", "cy"])
-    assert "wins with" in parting.result
+    assert "wins with" in parting.result()
     assert "You were dealt" not in capsys.readouterr().out
 
 

@@ -2,15 +2,19 @@
 
 import json
 import os
+import shutil
 import subprocess
 from contextlib import suppress
 
 import psutil
 import pytest
 
+from p2p_sequence.language import languages, speaking
+from p2p_sequence.presenter.wording.reports import describe_games
 from p2p_sequence.session.thinker import CHILD_FLAG
+from p2p_sequence.storage.store import Store
 from scripts.web_client import WebClient
-from tests.e2e.players import LIMIT, SHORT, finish, until
+from tests.e2e.players import LIMIT, ROOT, SHORT, finish, until
 
 EXECUTABLE = os.environ.get("P2P_SEQUENCE_EXECUTABLE")
 pytestmark = pytest.mark.skipif(not EXECUTABLE, reason="no executable has been built")
@@ -26,7 +30,9 @@ def thinkers_of(player):
 
 def run(*arguments):
     command = [EXECUTABLE, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, timeout=LIMIT, check=True, text=True).stdout
+    return subprocess.run(
+        command, capture_output=True, timeout=LIMIT, check=True, encoding="utf-8"
+    ).stdout
 
 
 async def test_it_hosts_a_game_with_a_hard_bot_and_the_pages(evening):
@@ -49,3 +55,11 @@ async def test_it_hosts_a_game_with_a_hard_bot_and_the_pages(evening):
 
 def test_its_arena_finds_its_own_bots():
     assert "The first scored" in run("arena", "easy", "easy", "--games", 2, "--jobs", 1)
+
+
+@pytest.mark.parametrize("tag", languages())
+def test_it_speaks_each_language_with_its_lists_and_dates(tag, tmp_path):
+    saved = shutil.copytree(ROOT / "tests" / "fixtures" / "version-3" / "data", tmp_path / "data")
+    with speaking(tag):
+        expected = describe_games(Store(saved).games())[0]
+    assert expected in run("games", "--language", tag, "--data-dir", saved)

@@ -46,7 +46,7 @@ async def test_an_old_copy_waits_says_why_and_takes_its_moves_back(town, stop):
     bob = bob.again().start()
     await until(lambda: ada.model(OWNER).action("move"))
     assert ada.snapshot.moves == moves
-    assert told(ada, "warning") == [OLD_COPY]
+    assert told(ada, "warning") == [OLD_COPY()]
     assert not bob.snapshot.paused
     for each in (ada, bob):
         each.keep_moving()

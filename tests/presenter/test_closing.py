@@ -169,7 +169,7 @@ async def test_a_disputed_ending_has_no_winner_and_names_who_voted(begin):
     await until(lambda: "Nobody wins" in told(evening, kind="warning"))
     model = evening.model(OWNER)
     assert model.status.text == "The ending is disputed."
-    assert "bob voted" in model.ending.result and any(
+    assert "voted out by bob" in model.ending.result and any(
         "Nobody wins" in each.text for each in model.feed
     )
 

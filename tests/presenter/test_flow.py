@@ -242,7 +242,7 @@ async def test_a_program_leaves_with_the_game_and_a_person_when_they_choose(begi
     evening, company = await begin(reader="program", **NEARLY)
     await company.play_out()
     await evening.task
-    assert evening.parting.record.exists() and "wins" in evening.parting.result
+    assert evening.parting.record.exists() and "wins" in evening.parting.result()
     assert evening.news(OWNER)[-1].kind == "end" and not heard(company["bob"], "stopped")
 
     evening, company = await begin(**NEARLY)
@@ -251,7 +251,7 @@ async def test_a_program_leaves_with_the_game_and_a_person_when_they_choose(begi
     assert not evening.task.done()
     evening.act(OWNER, "leave", confirmed=True)
     await evening.task
-    assert "wins" in evening.parting.result and not heard(company["bob"], "stopped")
+    assert "wins" in evening.parting.result() and not heard(company["bob"], "stopped")
 
 
 async def test_a_fault_in_work_beside_the_flow_is_not_lost(town, monkeypatch):

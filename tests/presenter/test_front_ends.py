@@ -127,7 +127,11 @@ async def outcomes(town, front_end, capsys):
             await front_end.command("quit")
         await task
     assert evening.parting.record.exists()
-    return games, evening.parting._replace(record=None), evening.is_closed
+    return (
+        games,
+        evening.parting._replace(record=None, result=evening.parting.result()),
+        evening.is_closed,
+    )
 
 
 async def test_one_evening_comes_out_the_same_through_every_front_end(town, capsys):

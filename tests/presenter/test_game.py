@@ -44,7 +44,7 @@ async def test_a_tap_that_is_doubled_or_stale_is_never_a_move(begin):
 
 async def test_a_question_is_answered_with_the_space_alone_but_never_by_a_program(begin):
     evening, company = await begin(hand=("JD",))
-    assert "to spend your jack" in str(refusal(evening, OWNER, "move", value="e5"))
+    assert "To spend your jack" in str(refusal(evening, OWNER, "move", value="e5"))
     question = refusal(evening, OWNER_IN_LINES, "move", value="jd")
     assert (question.grounds, len(question.choices)) == ("ambiguous", 96)
     assert str(question).startswith("JD on which") and question.reason.startswith("J♦ on which")
@@ -84,7 +84,7 @@ async def test_the_table_hears_of_a_hint_once_and_only_the_mover_sees_it(begin):
     assert evening.model(OWNER).hint.move is None
     await settle()
     evening.act(OWNER, "hint")
-    assert evening.model(OWNER).hint.text == "Hint: play 7♥ on i5 (completes a sequence)."
+    assert evening.model(OWNER).hint.text == "Hint: Play 7♥ on i5. It completes a sequence."
     assert told(evening, kind="hint").count("Try 7H i5") == 2
     assert told(evening, SHARED_SCREEN).count("ada took a hint.") == 1
     assert "i5" not in told(evening, SHARED_SCREEN)
@@ -298,7 +298,7 @@ async def test_a_vote_against_me_that_is_no_majority_is_explained(begin):
     await until(lambda: heard(company["cy"], "replaced"))
     evening.go_online()
     (news,) = await until(lambda: heard(evening, "voted_against", OWNER))
-    assert news.text.startswith("cy and di voted to go on without this computer, but")
+    assert news.text.startswith("This computer was voted out by cy and di, but")
     assert news in evening.model(OWNER).feed
 
 

@@ -96,13 +96,13 @@ def test_a_bare_rank_is_enough_where_the_suit_is_settled(hand, typed, meant):
 
 
 def test_a_bare_rank_that_fits_two_discards_gets_a_question():
-    with pytest.raises(AmbiguousMove, match="discard J♠ or J♥"):
+    with pytest.raises(AmbiguousMove, match="Discard J♠ or J♥"):
         parse_move("pass j", view_of("JS JH"))
 
 
 @pytest.mark.parametrize(
     ("typed", "question"),
-    [("6d", "you don't hold 6♦; do you mean the space d6?"), ("7h 6d", "do you mean 7♥ on d6?")],
+    [("6d", "You don't hold 6♦; do you mean the space d6?"), ("7h 6d", "Do you mean 7♥ on d6?")],
 )
 def test_a_space_typed_backwards_that_could_be_a_card_gets_a_question(typed, question):
     with pytest.raises(AmbiguousMove) as asked:
@@ -116,7 +116,7 @@ def test_a_card_that_i_hold_is_never_taken_for_a_space():
 
 @pytest.mark.parametrize("typed", ["6♦", "six of diamonds"])
 def test_a_suit_by_name_or_glyph_is_never_a_column(typed):
-    with pytest.raises(RefusedMove, match=r"^you don't hold 6♦$"):
+    with pytest.raises(RefusedMove, match=r"^You don't hold 6♦\.$"):
         parse_move(typed, view_of("7H"))
 
 
@@ -129,23 +129,23 @@ def test_a_card_with_two_spaces_gets_a_question():
 @pytest.mark.parametrize(
     ("hand", "theirs", "typed", "reason"),
     [
-        ("2S", "", "d6", "d6 shows 7♥, which you don't hold"),
-        ("JD", "", "d6", "d6 shows 7♥, which you don't hold; to spend your jack, type JD d6"),
-        ("JS", "d6", "d6", "d6 already has a chip; to spend your jack, type JS d6"),
-        ("2S", "", "j e5", "you hold no jack"),
-        ("2S", "", "2 d6", "d6 shows 7♥, not 2♠"),
-        ("2S", "", "7h", "you don't hold 7♥"),
-        ("2S", "", "2s d6", "d6 shows 7♥, not 2♠"),
-        ("2S", "", "a1", "a1 is a corner, which counts for everyone and takes no chip"),
-        ("2S", "", "dead", "you hold no dead card"),
-        ("2S", "", "pass", "you can't pass while you have a move, such as 2♠ b1"),
+        ("2S", "", "d6", "d6 shows 7♥, which you don't hold."),
+        ("JD", "", "d6", "d6 shows 7♥, which you don't hold. To spend your jack, type JD d6."),
+        ("JS", "d6", "d6", "d6 already has a chip. To spend your jack, type JS d6."),
+        ("2S", "", "j e5", "You hold no jack."),
+        ("2S", "", "2 d6", "d6 shows 7♥, not 2♠."),
+        ("2S", "", "7h", "You don't hold 7♥."),
+        ("2S", "", "2s d6", "d6 shows 7♥, not 2♠."),
+        ("2S", "", "a1", "a1 is a corner, which counts for everyone and takes no chip."),
+        ("2S", "", "dead", "You hold no dead card."),
+        ("2S", "", "pass", "You can't pass while you have a move, such as 2♠ b1."),
         (
             "7H",
             "d6 i5",
             "7h",
-            "7♥ is dead: both of its spaces have chips; to discard it, type dead 7H",
+            "7♥ is dead: both of its spaces have chips. To discard it, type dead 7H.",
         ),
-        ("JS 2S", "", "js", "J♠ is a one-eyed jack, and there is no chip that it can remove"),
+        ("JS 2S", "", "js", "J♠ is a one-eyed jack, and there is no chip that it can remove."),
     ],
 )
 def test_an_illegal_move_gets_its_reason(hand, theirs, typed, reason):
@@ -156,9 +156,9 @@ def test_an_illegal_move_gets_its_reason(hand, theirs, typed, reason):
 
 def test_after_an_exchange_a_dead_hand_must_pass():
     view = view_of("7H JH", exchanged=True, theirs="d6 i5 e6 f6 g6 h6 i4 i3 i2 i1")
-    with pytest.raises(RefusedMove, match="only one dead card"):
+    with pytest.raises(RefusedMove, match="Only one dead card"):
         parse_move("dead 7h", view)
-    with pytest.raises(AmbiguousMove, match="discard 7♥ or J♥"):
+    with pytest.raises(AmbiguousMove, match="Discard 7♥ or J♥"):
         parse_move("pass", view)
     assert str(parse_move("pass jh", view)) == "pass JH"
 

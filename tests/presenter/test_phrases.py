@@ -36,9 +36,10 @@ def saved(outcome, key=b"bob!"):
         (verdict(0, "sequences"), "Blue (ada) wins with 1 sequence."),
         (
             verdict(1, "full board", (1, 1)),
-            "The board is full: Green (bob) wins as the first to reach 1 sequence.",
+            "The board is full. Green (bob) wins with 1 sequence. "
+            "It was a tie, which goes to whoever got there first.",
         ),
-        (verdict(None, "turn limit"), "500 turns are up and nobody has a sequence: a draw."),
+        (verdict(None, "turn limit"), "500 turns are up. Nobody has a sequence, so it is a draw."),
         (verdict(0, "forfeit", claimed_by=(0,)), "Blue (ada) claims the win by forfeit."),
         (
             verdict(None, "cheat", cheater=1, offence="lied"),
@@ -69,7 +70,7 @@ def test_a_claim_and_a_late_proof_are_told_beside_the_result():
     outcome = verdict(0, "forfeit", claimed_by=(0,), cheater=1, offence="lied")
     told = " ".join(phrases.what_was_verified(outcome, PLAYERS))
     assert "Not proved: that a player left is a claim by ada" in told
-    assert "proves that bob (seat 2) lied" in told
+    assert "proves it: bob (seat 2) lied" in told
 
 
 @pytest.mark.parametrize("reason", ["sequences", "full board"])

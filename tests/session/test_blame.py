@@ -46,7 +46,7 @@ def test_one_who_takes_over_a_leavers_seat_is_not_called_the_cheat(deserted):
     deserted.inject(2, 1, signed(entry_at(deserted[1].chain.states[0], 2, bodies.Close())))
     signs_alone(deserted.pause(), 0)
     told = told_at_the_end(deserted[1])
-    assert "player 0 and player 2 voted the rest out" in told
+    assert "voted out by player 0 and player 2" in told
     assert "The record proves that player 2 (seat 3)" in told
     assert "pat" not in told
 
@@ -57,6 +57,6 @@ def test_a_record_does_not_say_that_a_leaver_signed_what_its_heir_did():
     signs_alone(table.run(lambda: all(peer.chain.drops for peer in table.peers.values())), 0)
     audit = audited(table[1])
     assert audit.verdict.disputed_by == (0,)
-    assert "After 0 moves, player 0 signed a vote to go on without player 1." in describe_audit(
+    assert "After move 0, player 0 signed a vote to go on without player 1." in describe_audit(
         audit
     )

@@ -65,7 +65,7 @@ def test_a_deleted_record_is_made_again(store, typed):
     [
         (f"elsewhere/{FINISHED}.record", "neither a file nor the id"),
         ("ffff", "neither a file nor the id"),
-        ("", "An empty name"),
+        ("", '""'),
         (".record", "neither a file nor the id"),
         ("x" * 5000, "neither a file nor the id"),
         (UNFINISHED, "unfinished, so it has no record"),

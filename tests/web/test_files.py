@@ -9,17 +9,15 @@ from p2p_sequence.presenter.serving import CannotKeepCertificate
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.page import PAGE_WORDS
 from p2p_sequence.web import certificate
-from p2p_sequence.web.files import PAGES, load_files
+from p2p_sequence.web.files import Files
 
-FILES = load_files()
+FILES = {**Files().others, "/": Files().get("/")}
 SCRIPTS = "".join(file.plain.decode() for path, file in FILES.items() if path.endswith(".js"))
 
 
 def test_all_that_a_first_load_could_fetch_is_under_100_kilobytes():
     headers = 600
-    sizes = [
-        len(file.compressed) + headers for path, file in FILES.items() if path not in PAGES[1:]
-    ]
+    sizes = [len(file.compressed) + headers for file in FILES.values()]
     assert sum(sizes) < 100_000
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
+from p2p_sequence.language import languages, set_computers_language
 from p2p_sequence.presenter.actions import Refused
 from p2p_sequence.presenter.model import Board, Hand, Hint, Line, Model, to_json
 from p2p_sequence.presenter.pictures import parts
@@ -30,6 +31,11 @@ HANDS = {
     "dead": ["AH", "AH", "KC", "KC", "QD", "KD", "9D", "JS"],
 }
 """The five cards that she never plays, and the three that she draws."""
+
+
+@pytest.fixture(params=languages())
+def in_each_language(request):
+    set_computers_language(request.param)
 
 
 async def game_with(town, cards):
@@ -84,6 +90,7 @@ async def test_a_page_rebuilds_every_model_from_its_updates(town, cards):
         assert page == json.loads(to_json(model))
 
 
+@pytest.mark.usefixtures("in_each_language")
 @pytest.mark.parametrize("cards", HANDS.values(), ids=HANDS)
 async def test_every_refusal_of_a_move_is_as_long_as_its_acceptance(town, cards):
     ada, _ = await game_with(town, cards)
@@ -99,6 +106,7 @@ async def test_every_refusal_of_a_move_is_as_long_as_its_acceptance(town, cards)
     assert lengths == {channel.BLOCK}
 
 
+@pytest.mark.usefixtures("in_each_language")
 def test_there_is_room_for_the_largest_hand_beside_the_fullest_board(monkeypatch):
     monkeypatch.setattr(channel, "BLOCK", 1)
     game = Game.start(Settings.choose(2), 1)

@@ -90,14 +90,14 @@ async def test_nothing_of_the_table_is_given_without_a_pass(ada):
     wrong = {"want": "models", "pass": "board.wrong"}
     async with PageChannel(ada.join) as stranger:
         for request in (wrong, {"want": "history"}, ACTION):
-            assert await stranger.ask(request) == {"refusal": REFUSALS["pass"]}
+            assert await stranger.ask(request) == {"refusal": REFUSALS["pass"]()}
         assert stranger.events == []
 
 
 async def test_a_channel_keeps_the_pass_that_it_first_showed(ada):
     async with WebClient(ada.board) as board:
         again = await board.ask({"want": "models", "pass": WebClient(ada.mine).shown})
-        assert again == {"refusal": REFUSALS["malformed"]}
+        assert again == {"refusal": REFUSALS["malformed"]()}
 
 
 async def test_the_short_code_gives_the_token_until_it_has_been_guessed_at(ada):
@@ -107,9 +107,9 @@ async def test_the_short_code_gives_the_token_until_it_has_been_guessed_at(ada):
 
     assert ada.join.endswith("#" + (await guess(ada.links.code))["token"])
     for _ in range(9):
-        assert (await guess("red-fox-maple"))["refusal"] == REFUSALS["other_code"]
+        assert (await guess("red-fox-maple"))["refusal"] == REFUSALS["other_code"]()
     refusals = [(await guess("12345"))["refusal"] for _ in range(6)]
-    assert refusals == [REFUSALS["code"]] * 5 + [REFUSALS["guesses"]]
+    assert refusals == [REFUSALS["code"]()] * 5 + [REFUSALS["guesses"]()]
     assert "token" not in await guess(ada.links.code)
 
 
@@ -144,7 +144,7 @@ async def test_a_message_that_is_no_request_is_refused_with_a_sentence(ada):
             {"want": "more"},
             {"want": "token", "code": 123456},
         ]:
-            assert await phone.ask(request) == {"refusal": REFUSALS["malformed"]}, request
+            assert await phone.ask(request) == {"refusal": REFUSALS["malformed"]()}, request
         assert (await phone.ask(ACTION | {"name": "no such action"}))["refusal"].endswith(".")
 
 

@@ -9,6 +9,7 @@ from p2p_sequence.cli.arena.match import MatchResults, play
 from p2p_sequence.cli.arena.player import BotProcess
 from p2p_sequence.cli.progress import show_progress
 from p2p_sequence.cores import cores
+from p2p_sequence.language import tr
 from p2p_sequence.presenter.wording.causes.cli import Explained
 from p2p_sequence.rules.settings import Settings
 
@@ -17,7 +18,9 @@ def run(
     first: str, second: str, settings: Settings, games: int, seed: int, jobs: int | None
 ) -> int:
     if games < 1 or (jobs is not None and jobs < 1):
-        raise Explained("A match needs a game and a job.", "Give --games and --jobs as 1 or more.")
+        raise Explained(
+            tr("A match needs a game and a job."), tr("Give --games and --jobs as 1 or more.")
+        )
     # Round up, so that every deck is played from every side.
     games += -games % settings.teams
     tally = MatchResults(settings.teams)
@@ -28,9 +31,14 @@ def run(
             print(file=sys.stderr)
         # An interrupted match still tells what it found.
         if tally.results:
-            print(f"First:  {first}\nSecond: {second}\nThe first scored {tally}.")
+            print(
+                tr("First:  {first}", first=first),
+                tr("Second: {second}", second=second),
+                tally,
+                sep="\n",
+            )
             if settings.teams > 2:
-                print("The second played both other teams, so an even match is 33.3%.")
+                print(tr("The second played both other teams, so an even match is 33.3%."))
     return 0
 
 

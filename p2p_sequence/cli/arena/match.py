@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from p2p_sequence.language import tr_n
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.open_game import OpenGame
 from p2p_sequence.rules.settings import Settings
@@ -53,9 +54,16 @@ class MatchResults:
 
     def __str__(self) -> str:
         low, high = self.interval
-        games = len(self.results)
-        return (
-            f"{self.score:.1%} (95% interval {low:.1%} to {high:.1%}) "
-            f"in {games} game{'s' * (games != 1)}: "
-            f"{self.count(1)} won, {self.count(0)} lost, {self.count(None)} drawn"
+        return tr_n(
+            "The first scored {score} (95% interval {low} to {high}) in {count} game: {won} won, "
+            "{lost} lost, {drawn} drawn.",
+            "The first scored {score} (95% interval {low} to {high}) in {count} games: {won} won, "
+            "{lost} lost, {drawn} drawn.",
+            len(self.results),
+            score=f"{self.score:.1%}",
+            low=f"{low:.1%}",
+            high=f"{high:.1%}",
+            won=self.count(1),
+            lost=self.count(0),
+            drawn=self.count(None),
         )

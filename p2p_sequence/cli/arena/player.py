@@ -12,6 +12,7 @@ import threading
 from contextlib import suppress
 
 from p2p_sequence.console.json.turn_event import turn_event
+from p2p_sequence.language import Phrase, tr
 from p2p_sequence.presenter.wording.causes.cli import Explained
 from p2p_sequence.rules.moves import Move
 from p2p_sequence.rules.view import View
@@ -20,12 +21,14 @@ PATIENCE = 60.0
 """Seconds to wait for one move."""
 
 _LONGEST_LINE = 1000
-_ADVICE = "A bot must answer each turn event with one line from its legal list, and flush it."
+_ADVICE = Phrase(
+    "A bot must answer each turn event with one line from its legal list, and flush it."
+)
 
 
 class BotProcess:
     def __init__(self, command: str) -> None:
-        self._name = f"The bot {command!r}"
+        self._name = repr(command)
         self._answers: queue.Queue[bytes] = queue.Queue()
         self._turns: queue.Queue[bytes] = queue.Queue()
         # A file never fills as a pipe would, however much the bot logs.
@@ -42,8 +45,10 @@ class BotProcess:
             self._log.close()
             reason = getattr(error, "strerror", None) or error
             raise Explained(
-                f"{self._name} could not be started: {reason}.",
-                'Give each bot as one quoted command, such as "p2p-sequence bot --level hard".',
+                tr(
+                    "The bot {name} could not be started: {reason}.", name=self._name, reason=reason
+                ),
+                tr('Give each bot as one quoted command, such as "p2p-sequence bot --level hard".'),
             ) from None
         # Pipes have no portable timeout, so a thread does the blocking.
         threading.Thread(target=self._converse, daemon=True).start()
@@ -54,18 +59,37 @@ class BotProcess:
             line = self._answers.get(timeout=PATIENCE)
         except queue.Empty:
             raise Explained(
-                f"{self._name} made no move in {PATIENCE:g} seconds.", _ADVICE
+                tr(
+                    "The bot {name} made no move in {seconds} seconds.",
+                    name=self._name,
+                    seconds=f"{PATIENCE:g}",
+                ),
+                _ADVICE(),
             ) from None
         if not line:
+            said = self._last_words()
             raise Explained(
-                f"{self._name} stopped before it moved{self._last_words()}.",
-                "Run it by itself to see why; it must keep answering until its input ends.",
+                tr(
+                    "The bot {name} stopped before it moved, saying {said}.",
+                    name=self._name,
+                    said=said,
+                )
+                if said
+                else tr("The bot {name} stopped before it moved.", name=self._name),
+                tr("Run it by itself to see why; it must keep answering until its input ends."),
             )
         text = line.decode("utf-8-sig", "replace").strip()
         with suppress(ValueError):
             if (move := Move.read(text)) in view.legal:
                 return move
-        raise Explained(f"{self._name} answered {text[:40]!a}, which is not a legal move.", _ADVICE)
+        raise Explained(
+            tr(
+                "The bot {name} answered {answer}, which is not a legal move.",
+                name=self._name,
+                answer=ascii(text[:40]),
+            ),
+            _ADVICE(),
+        )
 
     def close(self) -> None:
         """End the process, and with it any `move` that another thread is waiting on."""
@@ -94,12 +118,12 @@ class BotProcess:
         with suppress(ValueError, IndexError):
             self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - _LONGEST_LINE))
             last = self._log.read().decode(errors="replace").strip().splitlines()[-1]
-            return f", saying {last[:200]!a}"
+            return ascii(last[:200])
         return ""
 
 
 def _arguments(command: str) -> str | list[str]:
     if not command.strip():
-        raise ValueError("the command is empty")
+        raise ValueError(tr("the command is empty"))
     # Windows splits a command line itself, and its backslashes are not escapes.
     return command if sys.platform == "win32" else shlex.split(command)

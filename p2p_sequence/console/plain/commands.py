@@ -4,26 +4,40 @@ import math
 
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.plain import typed_actions
+from p2p_sequence.console.plain.choice_of_language import choose_language
 from p2p_sequence.console.plain.help import help_lines, present
 from p2p_sequence.console.plain.printer import Printer, sheet_lines
 from p2p_sequence.console.plain.typed_actions import ON_MY_TURN, READ_OUT, SHEETS, TypedCommand
+from p2p_sequence.language import Phrase, tr, tr_n
 from p2p_sequence.presenter import parser, readout
 from p2p_sequence.presenter.actions import Action, Refused
 from p2p_sequence.presenter.model import Model
 from p2p_sequence.presenter.wording import moves, refusals
-from p2p_sequence.presenter.wording.phrases import counted
+from p2p_sequence.presenter.wording.typed_words import word_for, words_to_type
 from p2p_sequence.presenter.wording.verbatim import Verbatim
 
-_TALK = "That is neither a move, such as 7H d6, nor a command. Type help for the list."
+_TALK = Phrase("That is neither a move, such as 7H d6, nor a command. Type {help} for the list.")
 
 
 def _how_things_stand(model: Model) -> list[str]:
     """What a screen keeps in view."""
     lines = [model.status.text] if model.status.text else []
     if clock := model.clock:
-        lines.append(f"The turn has {counted(math.ceil(clock.left), 'second')} left. {clock.text}")
+        left = tr_n(
+            "The turn has {count} second left.",
+            "The turn has {count} seconds left.",
+            math.ceil(clock.left),
+        )
+        lines.append(f"{left} {clock.text}")
     if way_in := model.invitation:
-        lines.insert(0, f"A phone can open {way_in.address} and give the code {way_in.code}")
+        lines.insert(
+            0,
+            tr(
+                "A phone can open {address} and give the code {code}",
+                address=way_in.address,
+                code=way_in.code,
+            ),
+        )
     return lines
 
 
@@ -43,6 +57,8 @@ class Commands:
             attachment.act("uncover")
         if name == "help":
             say(*help_lines(attachment.model, self._printer.hints))
+        elif name == "language":
+            choose_language(attachment.evening, rest)
         elif name in SHEETS:
             self._read_sheet(SHEETS[name])
         elif name in READ_OUT:
@@ -56,13 +72,15 @@ class Commands:
         elif name:
             await self._act(name, rest)
         elif rest:
-            say(_TALK)
+            say(_TALK(**words_to_type()))
 
     def _read_sheet(self, name: str) -> None:
         attachment = self._attachment
         sheet = attachment.history() if name == "history" else attachment.model.sheet(name)
         if sheet is None:
-            raise Refused(refusals.NOT_NOW if attachment.model.table else refusals.NOT_AT_A_TABLE)
+            raise Refused(
+                refusals.NOT_NOW() if attachment.model.table else refusals.NOT_AT_A_TABLE()
+            )
         say(*sheet_lines(sheet))
         if name == "table":
             say(*_how_things_stand(attachment.model))
@@ -70,18 +88,18 @@ class Commands:
     def _read_out(self, name: str, which: str) -> list[str]:
         model = self._attachment.model
         if model.game is None or model.stage not in ("game", "closing"):
-            raise Refused(refusals.NOT_STARTED)
+            raise Refused(refusals.NOT_STARTED())
         if name == "last":
             made = model.moves[-1].n if model.moves else 0
             latest = self._printer.moves[:made][-model.game.settings.players :]
-            return latest or ["Nobody has moved yet."]
+            return latest or [tr("Nobody has moved yet.")]
         if name != "hand":
             match = model.table.match if model.table and name == "score" else None
             return [*readout.read_out(name, which, model.game), *([match.text] if match else [])]
         if model.hand is None:
-            raise Refused(refusals.NO_SEAT)
+            raise Refused(refusals.NO_SEAT())
         if model.hand.covered:
-            raise Refused(refusals.COVERED)
+            raise Refused(refusals.COVERED())
         return [moves.describe_hand([held.card for held in model.hand.cards])]
 
     def _list_options(self) -> None:
@@ -108,8 +126,8 @@ class Commands:
                         if each.place == "form"
                     )
                 )
-        elif rest.lower() not in ("", "yes"):
-            say(_TALK)
+        elif rest and not typed_actions.is_yes(rest):
+            say(_TALK(**words_to_type()))
         elif self._do(action, sure=bool(rest)):
             await self._see_it_through(name)
 
@@ -118,7 +136,7 @@ class Commands:
         if name == "hint":
             await attachment.until(lambda: (hint := attachment.model.hint) is None or hint.move)
         elif name == "unvote":
-            say("You are not voting to go on without anyone.")
+            say(tr("You are not voting to go on without anyone."))
         elif name == "resign" and self._piped:
             # The end of a pipe must not close the evening before the table has heard.
             await attachment.until(lambda: attachment.stage != "game" or not attachment.model.me)
@@ -140,8 +158,14 @@ class Commands:
         deliberate = action.name != "resign" if self._piped else action.name in ("bots", "hint")
         if action.confirm and not (deliberate or sure):
             self._asked_about[action.name] = action.subject
-            again = f"{typed_actions.spelled(action, self._attachment.actions)} yes"
-            text = f"{action.confirm.title} {action.confirm.text} To do it, type: {again}"
+            again = f"{typed_actions.spelled(action, self._attachment.actions)} {word_for('yes')}"
+            text = " ".join(
+                (
+                    action.confirm.title,
+                    action.confirm.text,
+                    tr("To do it, type: {command}", command=again),
+                )
+            )
             say(Verbatim(text, again))
             return False
         self._asked_about.pop(action.name, None)
@@ -150,26 +174,39 @@ class Commands:
 
     def _arrange(self, name: str, rest: str) -> None:
         """`swap 2 3` and `remove 2`, which may name seats that have no such action."""
-        attachment, typed = self._attachment, parser.tidy(rest)
+        attachment, words = self._attachment, parser.tidy(rest).split()
         table = attachment.model.table
         if table is None or attachment.stage != "lobby":
             attachment.act(name)  # It is refused, with the reason.
             return
-        example = "swap 2 3" if name == "swap" else "remove 2"
+        wanted = ["2", "3"] if name == "swap" else ["2"]
+        example = " ".join((word_for(name), *wanted))
+        sure = bool(words) and typed_actions.is_yes(words[-1])
         numbered = {str(seat.number + 1): seat for seat in table.seats}
-        seats = [numbered.get(word) for word in typed.removesuffix(" yes").split()]
-        if len(seats) != example.count(" ") or None in seats:
-            raise Refused(f"Give seat numbers from 2 to {len(numbered)}, as in: {example}.")
+        seats = [numbered.get(word) for word in words[: len(words) - sure]]
+        if len(seats) != len(wanted) or None in seats:
+            raise Refused(
+                tr(
+                    "Give seat numbers from 2 to {last}, as in: {example}.",
+                    last=len(numbered),
+                    example=example,
+                )
+            )
         numbers = [seat.number for seat in seats if seat]
         action = attachment.model.action(name, numbers[0])
         if action and name == "remove":
-            self._do(action, sure=typed.endswith(" yes"))
+            self._do(action, sure=sure)
         elif action and any(option.value == str(numbers[1]) for option in action.options):
             attachment.act(name, action.subject, str(numbers[1]))
         elif all(seat and seat.kind == "empty" for seat in seats):
-            both = "Both seats are empty, so there is nothing to swap."
-            raise Refused(both if name == "swap" else "That seat is empty.")
+            both = tr("Both seats are empty, so there is nothing to swap.")
+            raise Refused(both if name == "swap" else tr("That seat is empty."))
         elif 0 in numbers or attachment.offers(name):
-            raise Refused(f"That cannot be done with those seats. Name others, as in: {example}.")
+            raise Refused(
+                tr(
+                    "That cannot be done with those seats. Name others, as in: {example}.",
+                    example=example,
+                )
+            )
         else:
             attachment.act(name)  # It is refused, with the reason.

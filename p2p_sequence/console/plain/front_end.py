@@ -71,6 +71,9 @@ class _Reader:
         """Whether to stay."""
         attachment = self._attachment
         command = read_command(line)
+        if command.name == "language" and attachment.stage != "question":
+            await self._commands.obey(command)
+            return True
         if attachment.stage == "replay":
             return await replay.obey(attachment, line)
         if attachment.stage == "question":

@@ -10,17 +10,20 @@ from p2p_sequence.console.plain.erasing import erase_terminal
 from p2p_sequence.console.plain.help import action_lines, first_advice
 from p2p_sequence.console.plain.questions import question_lines
 from p2p_sequence.console.plain.typed_actions import spelled
+from p2p_sequence.language import Phrase, tr
+from p2p_sequence.language.formats import listed
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.model import Sheet
 from p2p_sequence.presenter.news import News
+from p2p_sequence.presenter.wording.typed_words import words_to_type
 from p2p_sequence.presenter.wording.verbatim import joined
 
 _WHILE_OFFERED = {
-    "begin": "Type begin to start the game.",
-    "ready": "Type ready when you are.",
-    "vote": "You can wait, or type vote.",
-    "take_back": "Type take back to play again yourself.",
-    "take_seat": "Type take seat to play a bot's seat.",
+    "begin": Phrase("Type {begin} to start the game."),
+    "ready": Phrase("Type {ready} when you are."),
+    "vote": Phrase("You can wait, or type {vote}."),
+    "take_back": Phrase("Type {take_back} to play again yourself."),
+    "take_seat": Phrase("Type {take_seat} to play a bot's seat."),
 }
 """Said once each time that an action comes on offer, since nothing else would tell of it."""
 
@@ -53,7 +56,7 @@ class Printer:
         text = item.text
         if item.kind == "warning":
             self.warnings += 1
-            text = joined("Warning:", text)
+            text = joined(tr("Warning:"), text)
         elif item.kind == "start":
             self.hints = bool(item.facts["hints"])
         elif item.kind == "move":
@@ -72,27 +75,31 @@ class Printer:
         offers = self.attachment.offers
         match item.kind:
             case "choose":
-                return "Type a number to choose."
+                return tr("Type a number to choose.")
             case "new_lobby" if offers("bots"):
-                return "Type bots to fill the empty seats with bots, or help."
+                return tr(
+                    "Type {bots} to fill the empty seats with bots, or {help}.", **words_to_type()
+                )
             case "new_lobby" if offers("team"):
-                return "Type team to change teams, or help."
+                return tr("Type {team} to change teams, or {help}.", **words_to_type())
             case "new_lobby" if self.attachment.stage == "lobby":
-                return "Type help for what you can do here."
+                return tr("Type {help} for what you can do here.", **words_to_type())
             case "rules":
                 return first_advice(self.attachment.model, self.hints)
             case "turn" if item.view is None:
-                return "Press Enter to see the hand."
+                return tr("Press Enter to see the hand.")
             case "prompt":
                 return self._how_to_answer(str(item.facts["subject"]))
             case "end" if offers("rematch") and self._is_mid_match():
-                return "Type rematch for the next game of the match, or quit."
+                return tr(
+                    "Type {rematch} for the next game of the match, or {quit}.", **words_to_type()
+                )
             case "end" if offers("rematch"):
-                return "Type rematch to play again, or quit."
+                return tr("Type {rematch} to play again, or {quit}.", **words_to_type())
             case "end":
-                return "Type help for what you can do now, or quit."
+                return tr("Type {help} for what you can do now, or {quit}.", **words_to_type())
             case "rematch" if offers("rematch"):
-                return "Type rematch to play it."
+                return tr("Type {rematch} to play it.", **words_to_type())
         return ""
 
     def _is_mid_match(self) -> bool:
@@ -102,7 +109,7 @@ class Printer:
     def _how_to_answer(self, subject: str) -> str:
         actions = self.attachment.actions
         answers = [spelled(each, actions) for each in actions if each.subject == subject]
-        return f"Type {' or '.join(answers)}." if answers else ""
+        return tr("Type {choices}.", choices=listed(answers, "or")) if answers else ""
 
     def _hide_the_hand(self) -> None:
         if self._on_a_screen and "cover" in self._offered and not self.attachment.offers("cover"):
@@ -120,15 +127,21 @@ class Printer:
             self._step = step
             say(*self._introduction(stage))
         offered = {action.name for action in actions}
-        say(*(text for name, text in _WHILE_OFFERED.items() if name in offered - self._offered))
+        new = (words for name, words in _WHILE_OFFERED.items() if name in offered - self._offered)
+        say(*(words(**words_to_type()) for words in new))
         self._offered = offered
 
     def _introduction(self, stage: str) -> list[str]:
         match stage:
             case "finding" if self._at_a_terminal:
-                return ["Looking for a table. You can also type its address, or quit."]
+                return [
+                    tr(
+                        "Looking for a table. You can also type its address, or {quit}.",
+                        **words_to_type(),
+                    )
+                ]
             case "finding":
-                return ["Looking for a table."]
+                return [tr("Looking for a table.")]
             case "question":
                 return question_lines(self.attachment.model)
             case "setup":

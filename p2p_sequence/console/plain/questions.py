@@ -2,12 +2,14 @@
 
 from p2p_sequence.console.attachment import Attachment
 from p2p_sequence.console.folding import say
-from p2p_sequence.console.plain.typed_actions import QUIT
+from p2p_sequence.console.plain.typed_actions import is_quit
+from p2p_sequence.language import Phrase, tr
 from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.model import Model
 from p2p_sequence.presenter.wording.causes.cli import Explained
+from p2p_sequence.presenter.wording.typed_words import command_named, words_to_type
 
-_BY_NUMBER = "Type a number from the list, or quit."
+_BY_NUMBER = Phrase("Type a number from the list, or {quit}.")
 
 
 def question_lines(model: Model) -> list[str]:
@@ -15,8 +17,8 @@ def question_lines(model: Model) -> list[str]:
     lines = [line for line in (model.notice.text, model.title, model.guidance.text) if line]
     if action and action.options:
         numbered = (f"{number}. {each.label}" for number, each in enumerate(action.options, 1))
-        return [*lines, *numbered, _BY_NUMBER]
-    return [*lines, "Type it, or nothing to give up:"]
+        return [*lines, *numbered, _BY_NUMBER(**words_to_type())]
+    return [*lines, tr("Type it, or nothing to give up:")]
 
 
 async def answer(attachment: Attachment, line: str, piped: bool) -> None:
@@ -24,14 +26,14 @@ async def answer(attachment: Attachment, line: str, piped: bool) -> None:
     action, typed = attachment.model.action("answer"), line.strip()
     if action is None:
         return
-    if typed.lower() in QUIT if action.options else not typed:
+    if is_quit(typed) if action.options else not typed:
         attachment.act("back")
     elif value := _value(action, typed):
         attachment.act("answer", action.subject, value)
     elif piped:
         require_none(attachment)
     else:
-        say(_BY_NUMBER)
+        say(_BY_NUMBER(**words_to_type()))
     if piped:
         await attachment.until(lambda: attachment.stage != "question")
 
@@ -46,10 +48,15 @@ async def choose_table(attachment: Attachment, line: str, piped: bool) -> None:
     number = typed.rstrip(".")
     if any(each.name == "table" and each.subject == number for each in attachment.actions):
         attachment.act("table", number)
-    elif typed and not typed.isdecimal() and typed not in ("help", "?"):
+    elif typed and not typed.isdecimal() and command_named(typed) not in ("help", "?"):
         attachment.act("address", value=typed)
     else:
-        say("Type a number from the list, a table's name or address, or quit.")
+        say(
+            tr(
+                "Type a number from the list, a table's name or address, or {quit}.",
+                **words_to_type(),
+            )
+        )
         return
     if piped:
         await attachment.until(lambda: attachment.stage != "finding")
@@ -59,11 +66,11 @@ def require_none(attachment: Attachment) -> None:
     """Fail if a question is open, for input that has no answer left to give."""
     if attachment.stage == "finding":
         raise Explained(
-            "The input ended before a table was chosen.",
-            "Name the table, as in `p2p-sequence join ada`, or run `p2p-sequence resume`.",
+            tr("The input ended before a table was chosen."),
+            tr("Name the table, as in `p2p-sequence join ada`, or run `p2p-sequence resume`."),
         )
     if attachment.stage == "question":
         raise Explained(
-            "No seat was chosen.",
-            "Run `p2p-sequence games`, and give the id of yours after `resume`.",
+            tr("No seat was chosen."),
+            tr("Run `p2p-sequence games`, and give the id of yours after `resume`."),
         )

@@ -3,15 +3,19 @@
 from p2p_sequence.console.attachment import Attachment
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.plain.typed_actions import QUIT, read_command
+from p2p_sequence.language import Phrase, tr, tr_n
 from p2p_sequence.presenter import readout
 from p2p_sequence.presenter.model import Model, Replay
-from p2p_sequence.presenter.wording import phrases, review
+from p2p_sequence.presenter.wording import review
+from p2p_sequence.presenter.wording.typed_words import command_named, words_to_type
 
 _HELP = (
-    "Enter or next: the next move. back: take one back. all: every move left.",
-    "start, end, or a move's number: go there. turns: the turning points.",
-    "advise: what the hard bot would play next, and why. The end lists the costliest moves.",
-    "hands: everyone's cards; ? is a card that nobody showed. quit: leave.",
+    Phrase("Enter or {next}: the next move. {back}: take one back. {all}: every move left."),
+    Phrase("{start}, {end}, or a move's number: go there. {turns}: the turning points."),
+    Phrase(
+        "{advise}: what the hard bot would play next, and why. The end lists the costliest moves."
+    ),
+    Phrase("{hands}: everyone's cards; ? is a card that nobody showed. {quit}: leave."),
     *readout.BOARD_HELP,
 )
 
@@ -20,10 +24,15 @@ def introduction(model: Model) -> list[str]:
     if model.table is None or model.replay is None:
         return [model.status.text]
     return [
-        f"A table of {model.table.description}",
+        tr("A table of {table}.", table=model.table.description.removesuffix(".")),
         *(seat.description for seat in model.table.seats),
         *_hands(model),
-        f"{phrases.counted(model.replay.last, 'move')}. Press Enter for the first, or type help.",
+        tr_n(
+            "{count} move. Press Enter for it, or type {help}.",
+            "{count} moves. Press Enter for the first, or type {help}.",
+            model.replay.last,
+            **words_to_type(),
+        ),
     ]
 
 
@@ -34,7 +43,7 @@ async def obey(attachment: Attachment, line: str) -> bool:
     if name in QUIT:
         attachment.act("back")
         return attachment.stage != "replay"
-    match word := line.strip().lower().removeprefix("/"):
+    match word := command_named(line.strip().removeprefix("/")):
         case "" | "next" | "n" | "all" if position.at == position.last:
             say(_result(model))
         case "" | "next" | "n":
@@ -59,7 +68,7 @@ async def obey(attachment: Attachment, line: str) -> bool:
         case _ if name in readout.BOARD_COMMANDS and model.game:
             say(*readout.read_out(name, which, model.game))
         case _:
-            say(*_HELP)
+            say(*(each(**words_to_type()) for each in _HELP))
     return True
 
 
@@ -84,7 +93,7 @@ async def _go_and_review(attachment: Attachment, to: int) -> None:
 
 async def _review(attachment: Attachment) -> None:
     if _position(attachment).costliest:
-        say(f"{review.COSTLIEST}:")
+        say(f"{review.COSTLIEST()}:")
         await attachment.until(lambda: not _position(attachment).thinking)
         say(*_position(attachment).costliest)
 
@@ -96,7 +105,13 @@ def _position(attachment: Attachment) -> Replay:
 
 def _hands(model: Model) -> list[str]:
     return [
-        f"{seat.name} holds {', '.join(card or '?' for card in seat.shown or ()) or 'nothing'}."
+        tr(
+            "{name} holds {cards}.",
+            name=seat.name,
+            cards=", ".join(card or "?" for card in seat.shown),
+        )
+        if seat.shown
+        else tr("{name} holds nothing.", name=seat.name)
         for seat in (model.table.seats if model.table else ())
     ]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
+from p2p_sequence.language import tr_as
 from p2p_sequence.presenter.model import Held
 from p2p_sequence.presenter.wording.phrases import with_glyphs
 from p2p_sequence.rules.cards import FACES, Card, suit
@@ -42,7 +43,8 @@ def paint_hand(
         middle = box.y + box.height // 2
         canvas.put(box.x + (box.width - 2) // 2, middle, label(card), f"{paper} {ink(card)} strong")
         if held.new:
-            canvas.put(box.x + (box.width - 3) // 2, box.y, "new", f"{paper} strong")
+            new = tr_as("on a card", "new")
+            canvas.put(box.x + max(0, box.width - len(new)) // 2, box.y, new, f"{paper} strong")
         canvas.put(box.x, box.bottom, held.tag.center(box.width), "warning" if held.dead else "key")
         if on_click:
             canvas.on_click(box, partial(on_click, index))

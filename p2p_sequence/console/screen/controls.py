@@ -76,6 +76,10 @@ class Controls:
         earlier = [option.value for option in action.options]
         return TextDialog(title, action.consequence, answer, back, earlier, action.value, problem)
 
+    def choose_language(self, tag: str) -> None:
+        self.remark = Line()
+        self._evening.choose_language(tag)
+
     def toggle_beneath(self) -> None:
         self.shows_beneath = not self.shows_beneath
 

@@ -5,6 +5,7 @@ from p2p_sequence.console.screen.panel import paint_feed
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import paint_keys, paint_title
+from p2p_sequence.language import tr, tr_as
 
 
 class InvitationPage(Page):
@@ -23,9 +24,9 @@ class InvitationPage(Page):
             for line in section.lines:
                 area = (paint_invitation if section.verbatim else Canvas.write)(canvas, area, line)
             area = area.below(area.y + 1)
-        area = canvas.write(area, "Select it with the mouse to copy it.", "faint")
+        area = canvas.write(area, tr("Select it with the mouse to copy it."), "faint")
         paint_feed(canvas, area.below(area.y + 1), self._controls.model.feed)
-        paint_keys(canvas, self.press, [("Esc", "back")])
+        paint_keys(canvas, self.press, [("Esc", tr_as("key bar", "back"))])
 
     def press(self, key: str) -> None:
         if key in ("escape", "enter", "f2"):

@@ -8,8 +8,11 @@ from p2p_sequence.console.screen.help import read_help, read_history, read_sheet
 from p2p_sequence.console.screen.invitation import invite_a_friend
 from p2p_sequence.console.screen.toolkit.dialogs import ChoiceBox
 from p2p_sequence.console.screen.toolkit.widgets import Choice
+from p2p_sequence.language import languages, tr
+from p2p_sequence.language.formats import name_of
 from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.model import Model, Prompt
+from p2p_sequence.presenter.wording.headings import LANGUAGE, USUAL_LANGUAGE
 
 _ACTION_KEYS = {
     "bots": "b",
@@ -43,10 +46,15 @@ def open_menu(controls: Controls) -> None:
 
 def open_seat(controls: Controls, seat: int) -> None:
     def choices() -> list[Choice]:
-        return [Choice("Back"), *(choice_for(controls, a) for a in at_seat(controls.model, seat))]
+        return [
+            Choice(tr("Back")),
+            *(choice_for(controls, a) for a in at_seat(controls.model, seat)),
+        ]
 
     if table := controls.model.table:
-        _open(controls, f"Seat {seat + 1}", choices, table.seats[seat].description)
+        _open(
+            controls, tr("Seat {number}", number=seat + 1), choices, table.seats[seat].description
+        )
 
 
 def at_seat(model: Model, seat: int) -> list[Action]:
@@ -73,7 +81,7 @@ def _open(
 
 
 def _open_main(controls: Controls) -> None:
-    _open(controls, "Menu", lambda: list(_main_choices(controls)))
+    _open(controls, tr("Menu"), lambda: list(_main_choices(controls)))
 
 
 def _main_choices(controls: Controls) -> Iterator[Choice]:
@@ -84,13 +92,15 @@ def _main_choices(controls: Controls) -> Iterator[Choice]:
         if action.place in ("main", "menu") and action.name != "say"
     ]
     going = sum(action.name in _LAST for action in model.actions)
-    yield Choice("Back to the game" if model.stage == "game" else "Back")
+    yield Choice(tr("Back to the game") if model.stage == "game" else tr("Back"))
     yield from actions[: len(actions) - going]
     if model.invitation and not model.action("phones"):
-        yield Choice("The QR code for phones", controls.invite_phones, key="+")
+        yield Choice(tr("The QR code for phones"), controls.invite_phones, key="+")
     if any(action.place == "seat" for action in model.actions):
-        yield Choice("Seats…", partial(_open_seats, controls), "What you can do about each seat.")
-    yield Choice("Rules and keys", partial(read_help, controls), key="?")
+        yield Choice(
+            tr("Seats…"), partial(_open_seats, controls), tr("What you can do about each seat.")
+        )
+    yield Choice(tr("Rules and keys"), partial(read_help, controls), key="?")
     for sheet in model.sheets:
         if sheet.name == "invitation":
             yield Choice(sheet.title, partial(invite_a_friend, controls), key="i")
@@ -98,8 +108,19 @@ def _main_choices(controls: Controls) -> Iterator[Choice]:
             key = _SHEET_KEYS.get(sheet.name, "")
             yield Choice(sheet.title, partial(read_sheet, controls, sheet.name), key=key)
     if model.board:
-        yield Choice("Chat and moves so far", partial(read_history, controls), key="m")
+        yield Choice(tr("Chat and moves so far"), partial(read_history, controls), key="m")
+    yield language_choice(controls)
     yield from actions[len(actions) - going :]
+
+
+def language_choice(controls: Controls) -> Choice:
+    """Its key and its list are the same in every language, for one who cannot read this one."""
+
+    def choices() -> list[Choice]:
+        names = {**{tag: name_of(tag) for tag in languages()}, "": USUAL_LANGUAGE()}
+        return [Choice(name, partial(controls.choose_language, tag)) for tag, name in names.items()]
+
+    return Choice(LANGUAGE(), partial(_open, controls, LANGUAGE(), choices), key="g")
 
 
 def _key(action: Action, model: Model) -> str:
@@ -114,13 +135,13 @@ def _key(action: Action, model: Model) -> str:
 def _open_seats(controls: Controls) -> None:
     def choices() -> Iterator[Choice]:
         model = controls.model
-        yield Choice("Back")
+        yield Choice(tr("Back"))
         for seat in model.table.seats if model.table else ():
             if at_seat(model, seat.number):
                 opener = partial(open_seat, controls, seat.number)
                 yield Choice(seat.description, opener, identity=seat.number)
 
-    _open(controls, "Seats", lambda: list(choices()))
+    _open(controls, tr("Seats"), lambda: list(choices()))
 
 
 def _open_prompt(controls: Controls, prompt: Prompt) -> None:
@@ -129,5 +150,5 @@ def _open_prompt(controls: Controls, prompt: Prompt) -> None:
         for action in controls.model.actions
         if action.place == "prompt" and action.subject == prompt.subject
     ]
-    later = Choice("Decide later, and open the menu", partial(_open_main, controls))
-    _open(controls, "Somebody asks", lambda: [later, *choices], prompt.text)
+    later = Choice(tr("Decide later, and open the menu"), partial(_open_main, controls))
+    _open(controls, tr("Somebody asks"), lambda: [later, *choices], prompt.text)

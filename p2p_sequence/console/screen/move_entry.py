@@ -6,6 +6,7 @@ from contextlib import suppress
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.picker import ARROWS, Picker
 from p2p_sequence.console.screen.toolkit.widgets import Field
+from p2p_sequence.language import tr
 from p2p_sequence.presenter.model import Hint, Line
 from p2p_sequence.presenter.parser import (
     AmbiguousMove,
@@ -58,7 +59,7 @@ class MoveEntry:
         self._controls.awaits_hint = False
         self.field.text, self._ring = "", []
         self.picker.aim(Move.read(hint.move), view)
-        self._controls.remark = Line(f"{hint.text} Enter does it.", "good")
+        self._controls.remark = Line(" ".join((hint.text, tr("Enter does it."))), "good")
 
     def offered(self, view: View) -> list[str]:
         if not self.field.text.strip():
@@ -169,7 +170,7 @@ class MoveEntry:
         elif self.picker.cursor is None and self.picker.spaces(view):
             self.picker.enter_board(view)
         elif self.picker.idle:
-            self._warn("Choose a move first: click a marked space, or press Tab.")
+            self._warn(tr("Choose a move first: click a marked space, or press Tab."))
 
     def _enter_typed(self, view: View) -> None:
         try:
@@ -180,19 +181,23 @@ class MoveEntry:
             self.field.text = f"{first.card} " if others and self.picker.card(view) else ""
             if not others:
                 self.picker.aim(first, view)
-            answer = "" if others else " Enter says yes."
+            answer = "" if others else " " + tr("Enter says yes.")
             self._controls.remark = Line(f"{explain(question)}{answer}", "good")
         except MoveError as error:
             talk = isinstance(error, NotAMove) and not looks_like_move(self.field.text)
             self.clear()
-            self._warn(f"{explain(error)} To chat, press /." if talk else str(explain(error)))
+            self._warn(
+                " ".join((str(explain(error)), tr("To chat, press /.")))
+                if talk
+                else str(explain(error))
+            )
 
     def _send(self, move: Move) -> None:
         if action := self._controls.model.action("move"):
             self.clear()
             self._controls.send(action, str(move))
         else:
-            self._warn("You cannot move yet. Press Enter when your turn comes.")
+            self._warn(tr("You cannot move yet. Press Enter when your turn comes."))
 
     def _warn(self, text: str) -> None:
         self._controls.remark = Line(text, "warning")

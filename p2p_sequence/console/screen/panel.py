@@ -8,8 +8,11 @@ from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.cards import label, paint_row
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, clipped, wrapped
 from p2p_sequence.console.screen.toolkit.theme import SHAPES
+from p2p_sequence.language import tr, tr_as
 from p2p_sequence.presenter.model import Board, Played, ShownSeat, Table
+from p2p_sequence.presenter.wording import seating
 from p2p_sequence.presenter.wording.headings import GAMES_WON
+from p2p_sequence.presenter.wording.typed_words import word_for
 
 RING_ROWS = 7
 STATE_STYLES = {"ready": "good", "swap?": "key"} | dict.fromkeys(
@@ -50,7 +53,7 @@ def paint_standings(canvas: Canvas, area: Area, table: Table) -> Area:
     """The running score, as far as it fits."""
     if not table.score or area.height < 2:
         return area
-    area = canvas.write(area, GAMES_WON, "faint")
+    area = canvas.write(area, GAMES_WON(), "faint")
     for row in table.score:
         canvas.put(area.x, area.y, f"{row.wins:>2}" if area.height else "", "strong")
         if row.team is not None and area.height:
@@ -66,7 +69,7 @@ def paint_players(canvas: Canvas, area: Area, table: Table, spare_rows: int) -> 
     A tag that does not fit after its name goes under it, if `spare_rows` allow that for all.
     Otherwise it is cut down to the computer that holds the seat.
     """
-    canvas.put(area.x + 1, area.y, "Turns go down this list", "faint", area.width - 1)
+    canvas.put(area.x + 1, area.y, tr("Turns go down this list"), "faint", area.width - 1)
     longest = max(columns(seat.name) for seat in table.seats)
     roomy = 3 + longest + 8 <= area.width
     widest = max(columns(f"{seat.name} ({seat.tag})") for seat in table.seats)
@@ -97,26 +100,26 @@ def paint_players(canvas: Canvas, area: Area, table: Table, spare_rows: int) -> 
 
 
 def watching(table: Table) -> str:
-    return f"Watching: {', '.join(table.watchers)}" if table.watchers else ""
+    return seating.watching(table.watchers) if table.watchers else ""
 
 
 def _note(seat: ShownSeat, roomy: bool) -> tuple[str, str]:
     if seat.state:
-        return seat.state, STATE_STYLES[seat.state]
+        return seat.state_word, STATE_STYLES[seat.state]
     if seat.cut:
-        return f"cut {label(seat.cut)}" if roomy else label(seat.cut), "faint"
+        return tr("cut {card}", card=label(seat.cut)) if roomy else label(seat.cut), "faint"
     return _brief(seat.last, roomy) if seat.last else "", ""
 
 
 def _brief(move: Played, with_card: bool) -> str:
     if move.space is None:
-        return move.kind
+        return word_for(move.kind)
     place = f"×{move.space}" if move.kind == "remove" else move.space
     return f"{label(move.card)} {place:>3}" if with_card else place
 
 
 def paint_piles(canvas: Canvas, area: Area, board: Board) -> Area:
-    text = f"Pile {board.pile}  Discards {len(board.discards)}"
+    text = tr("Pile {pile} · Discards {discards}", pile=board.pile, discards=len(board.discards))
     canvas.put(area.x + 1, area.y, text, "faint", area.width - 1)
     paint_row(canvas, area.below(area.y + 1).indented(1), board.discards[::-1])
     return area.below(area.y + 2)
@@ -132,7 +135,11 @@ def paint_ring(canvas: Canvas, area: Area, table: Table) -> Area:
     for seat in table.seats:
         angle = math.tau * (seat.number - min(mine, default=0)) / len(table.seats)
         sideways = math.sin(angle) * (-1 if table.clockwise else 1)
-        name = "you" if mine == [seat.number] else clipped(seat.name, across // 2 + 3)
+        name = (
+            tr_as("beside a name", "you")
+            if mine == [seat.number]
+            else clipped(seat.name, across // 2 + 3)
+        )
         left = x + round(sideways * across) - (columns(name) + 2) // 2
         # Rows at even steps, so that twelve seats never share a place.
         row = y + round(down * (1 - 2 * abs(math.remainder(angle, math.tau)) / math.pi))

@@ -69,7 +69,7 @@ def _for_this_computer(
         yield from about_watcher(sitting, name)
     if table.computer is None:
         yield from say(sitting, None)
-        yield allow("leave", labels.STOP_WATCHING, leave)
+        yield allow("leave", labels.stop_watching(), leave)
         return
     phones = [player.name for player in view.seated.values() if player.kind == "phone"]
     yield allow("leave", labels.leave_game(phones), leave)
@@ -80,18 +80,18 @@ def _for_this_computer(
 def why_not(view: EveningView, table: Snapshot, viewer: Viewer, name: str) -> str:
     seat = seat_of(view, viewer)
     if name == "say" and view.stage == "watching" and viewer.role == "owner":
-        return refusals.NOT_LET_IN
+        return refusals.NOT_LET_IN()
     if name in refusals.NEED_A_SEAT and seat is None:
-        return refusals.NO_SEAT
+        return refusals.NO_SEAT()
     if name == "hint" and not table.customs.hints:
-        return refusals.NO_HINTS
+        return refusals.NO_HINTS()
     if name in ("move", "hint") and seat is not None:
         if not table.dealt:
-            return refusals.NOT_STARTED
+            return refusals.NOT_STARTED()
         if view.bot_plays(seat):
-            return status.BOT_PLAYS
+            return status.BOT_PLAYS()
         if view.turn_of(seat):
-            return refusals.COVERED
+            return refusals.COVERED()
         if table.is_checking:
             return status.checking_with(table, viewer.role == "owner")
         return refusals.not_your_turn(status.waiting_for(table, viewer.role == "owner"))

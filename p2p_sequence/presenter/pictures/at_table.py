@@ -53,7 +53,7 @@ def picture(sitting: Sitting, viewer: Viewer) -> Model:
     else:
         model = _game(sitting, table, viewer)
     if notice := sitting.requests.notices.get(viewer.person):
-        return replace(model, prompts=(Prompt(notice, telling.NOTICES[notice]),))
+        return replace(model, prompts=(Prompt(notice, telling.NOTICES[notice]()),))
     if viewer.role != "owner" or not sitting.requests.open:
         return model
     asked = sitting.requests.open.values()
@@ -67,14 +67,14 @@ def played_for(sitting: Sitting, viewer: Viewer, moved: Moved) -> Played:
     name = view.credits.mover(moved).name
     by_me = moved.n in sitting.turns.by_hand and sole_reader(view, moved.seat) == viewer.person
     by_me = by_me and name == view.credits.last[moved.seat].name
-    return parts.played(moved, moves.YOU if by_me else name, viewer.suits)
+    return parts.played(moved, None if by_me else name, viewer.suits)
 
 
 def _connecting(command: str) -> Model:
     if command in ("host", "solo", "resume"):
-        return Model("connecting", status=Line(status.OPENING))
-    guidance = Line(status.LOOKING_GUIDANCE, "faint")
-    return Model("connecting", status=Line(status.LOOKING), guidance=guidance)
+        return Model("connecting", status=Line(status.OPENING()))
+    guidance = Line(status.LOOKING_GUIDANCE(), "faint")
+    return Model("connecting", status=Line(status.LOOKING()), guidance=guidance)
 
 
 def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
@@ -89,7 +89,7 @@ def _game(sitting: Sitting, table: Snapshot, viewer: Viewer) -> Model:
     shuffling = stage == "shuffling"
     return Model(
         stage,
-        title=status.SHUFFLING if shuffling else "",
+        title=status.SHUFFLING() if shuffling else "",
         status=_status(sitting, table, viewer, seat),
         guidance=Line() if shuffling else _guidance(sitting, table, viewer, view),
         me=None if seat is None else _me(sitting, table, seat),
@@ -117,7 +117,7 @@ def _own_hand(
         return None, None
     game, turns = table.game, sitting.turns
     if turns.is_covered(viewer.person, seat):
-        return Hand(covered=max(1, game.held[seat])), None
+        return Hand(covered=max(1, game.held[seat]), title=moves.YOUR_HAND()), None
     view = table.view
     if view is None or view.seat != seat:
         # Between my turns, the view that I would have, so that I can plan.
@@ -203,18 +203,18 @@ def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer, hand: View | No
     seat, turns, owner = seat_of(sitting.view, viewer), sitting.turns, viewer.role == "owner"
     view = sitting.view.turn_of(seat)
     if view and table.warned == seat:
-        return Line(status.WARNED, "alert")
+        return Line(status.WARNED(), "alert")
     if table.paused:
-        vote = votes.about_the_vote(table, owner) if table.droppable else status.VOTE_TO_COME
+        vote = votes.about_the_vote(table, owner) if table.droppable else status.VOTE_TO_COME()
         why = [status.checking_with(table, owner)] if table.is_checking else []
         return Line(" ".join([status.until_they_resume(owner), *why, vote]), "warning")
     if table.cut_off or table.droppable:
-        sentences = [status.CAN_STILL_MOVE] if view and not table.droppable else []
+        sentences = [status.CAN_STILL_MOVE()] if view and not table.droppable else []
         if table.cut_off and table.is_checking:
             sentences.append(status.checking_with(table, owner))
         # With no link at all, nobody can tell whether they left or my own network failed.
         if sitting.view.internet.relay_is_down:
-            sentences.append(internet.RELAY_IS_WHY)
+            sentences.append(internet.RELAY_IS_WHY())
         elif table.cut_off:
             sentences.append(status.in_doubt(owner))
         if table.droppable:
@@ -227,34 +227,34 @@ def _guidance(sitting: Sitting, table: Snapshot, viewer: Viewer, hand: View | No
     if turns.is_covered(viewer.person, seat):
         return Line(status.covered(table.players[seat].name, to_move=view is not None))
     if sitting.view.bot_plays(seat):
-        return Line(status.BOT_PLAYS, "faint")
+        return Line(status.BOT_PLAYS(), "faint")
     in_browser = viewer.role == "phone" or viewer == OWNER_IN_BROWSER
     if in_browser and hand and (tip := turns.tips.for_now(viewer.person, hand, view is not None)):
         return Line(tip, "good")
-    return Line(moves.what_to_do(view)) if view else Line(status.PLAN_AHEAD, "faint")
+    return Line(moves.what_to_do(view)) if view else Line(status.PLAN_AHEAD(), "faint")
 
 
 def _without_a_seat(sitting: Sitting, table: Snapshot, viewer: Viewer) -> str:
     if viewer.role == "shared":
         return ""
     if viewer.role == "owner":
-        return status.HOLDING if table.seats else status.watching(table, sitting.view.credits)
+        return status.HOLDING() if table.seats else status.watching(table, sitting.view.credits)
     if sitting.requests.is_waiting(viewer):
-        return status.ASKED_THE_OWNER
+        return status.ASKED_THE_OWNER()
     if viewer.person in sitting.requests.queue:
-        return status.IN_THE_QUEUE
+        return status.IN_THE_QUEUE()
     holders = [sitting.view.seated.get(seat) for seat in table.seats]
     if None in holders or sitting.view.solo:
-        return status.NO_SEAT_YET
+        return status.NO_SEAT_YET()
     phones = any(player and player.kind == "phone" for player in holders)
-    return status.NO_BOT_SEAT if phones else status.NO_SEAT_NOW
+    return status.NO_BOT_SEAT() if phones else status.NO_SEAT_NOW()
 
 
 def _hint(sitting: Sitting, seat: int | None, suits: bool) -> Hint | None:
     if seat is None or seat not in sitting.turns.hints:
         return None
     if (advice := sitting.turns.hints[seat]) is None:
-        return Hint(moves.THINKING)
+        return Hint(moves.THINKING())
     return Hint(moves.hint(advice.move, advice.reason, suits), str(advice.move))
 
 
@@ -266,7 +266,7 @@ def _clock(sitting: Sitting, table: Snapshot, mine: list[int]) -> Clock | None:
     if table.turn_ends is None or table.customs.clock is None:
         return None
     left, urgent = table.turn_ends - now, is_urgent(table)
-    return Clock(table.game.mover, left, table.customs.clock, urgent, status.CLOCK_RUNS_OUT)
+    return Clock(table.game.mover, left, table.customs.clock, urgent, status.CLOCK_RUNS_OUT())
 
 
 def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) -> Model:
@@ -279,7 +279,7 @@ def _closing(sitting: Sitting, table: Snapshot, first: Verdict, viewer: Viewer) 
         describe_ending(verdict, sitting.view.credits, settings, brief=True),
         tuple(what_was_verified(verdict, sitting.view.credits.first)),
         verdict.is_only_claimed(sitting.view.credits.first, settings),
-        "" if ended else status.SAVING,
+        "" if ended else status.SAVING(),
     )
     model = _game(sitting, table, viewer)
     standings = model.table.score if model.table else ()
@@ -311,7 +311,7 @@ def _about_a_rematch(sitting: Sitting, viewer: Viewer) -> Line:
     if not lobby.connected:
         return Line(*status.lobby_status(lobby, viewer.role == "owner"))
     if viewer.role == "owner" and sitting.view.has_seat_on_offer:
-        return Line(status.SEAT_ON_OFFER, "good")
+        return Line(status.SEAT_ON_OFFER(), "good")
     wanting, not_yet = sitting.rematch.canvass(lobby)
     asked = lobby.ready or viewer.person in wishes
     if asked:

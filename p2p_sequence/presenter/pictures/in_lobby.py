@@ -70,15 +70,15 @@ def _state(sitting: Sitting, lobby: LobbyView, seat: SeatView | None) -> str:
 def _guidance(sitting: Sitting, lobby: LobbyView, viewer: Viewer, seated: bool) -> str:
     if viewer.role == "phone" and not seated:
         if sitting.requests.is_waiting(viewer):
-            return status.ASKED_THE_OWNER
+            return status.ASKED_THE_OWNER()
         if viewer.person in sitting.requests.queue:
-            return status.IN_THE_QUEUE
-        return status.GIVE_A_NAME if lobby.has_room else status.TABLE_FULL
+            return status.IN_THE_QUEUE()
+        return status.GIVE_A_NAME() if lobby.has_room else status.TABLE_FULL()
     if viewer.role != "owner":
         return ""
     if lobby.hosting:
         return status.host_guidance(lobby)
-    return "" if seated else status.WILL_WATCH
+    return "" if seated else status.WILL_WATCH()
 
 
 def _notes(lobby: LobbyView) -> tuple[Line, ...]:

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
+from p2p_sequence.language import cached_by_language
 from p2p_sequence.presenter.model import Board, Hand, Held, Legal, Played, ShownSeat, Table, Team
 from p2p_sequence.presenter.wording import moves, seating
 from p2p_sequence.presenter.wording.phrases import describe_table, team_name
 from p2p_sequence.presenter.wording.seating import Sitter
 from p2p_sequence.rules.board import NAMES
-from p2p_sequence.rules.cards import JACKS, ONE_EYED, Card
+from p2p_sequence.rules.cards import JACKS, Card
 from p2p_sequence.rules.chips import Chips
 from p2p_sequence.rules.game import Game
 from p2p_sequence.rules.moves import Move
@@ -52,10 +53,12 @@ def last_moves(history: Sequence[Moved]) -> dict[int, Moved]:
     return {moved.seat: moved for moved in history[-2 * LATEST_MOVES :]}
 
 
-@lru_cache(maxsize=256)
-def played(moved: Moved, name: str, suits: bool) -> Played:
+@cached_by_language(256)
+def played(moved: Moved, name: str | None, suits: bool) -> Played:
     move, text = moved.move, moves.played(moved, name, suits)
-    return Played(moved.n, moved.seat, _kind(move), move.card, _space(move), moved.gained, text)
+    return Played(
+        moved.n, moved.seat, moves.kind_of(move), move.card, _space(move), moved.gained, text
+    )
 
 
 def hand(view: View, drawn: Card | None, suits: bool) -> Hand:
@@ -65,26 +68,22 @@ def hand(view: View, drawn: Card | None, suits: bool) -> Hand:
         text = moves.about_card(card, [move for move in view.legal if move.card == card], suits)
         new = card == drawn and place == len(view.hand)
         cards.append(Held(card, text, moves.card_tag(card, dead), dead, new))
-    return Hand(tuple(cards), tuple(_legal(move, suits) for move in view.legal))
+    return Hand(
+        tuple(cards), tuple(_legal(move, suits) for move in view.legal), title=moves.YOUR_HAND()
+    )
 
 
-@lru_cache(maxsize=2048)
+@cached_by_language(2048)
 def _legal(move: Move, suits: bool) -> Legal:
     jack, label = move.card in JACKS, moves.button(move, suits)
-    return Legal(str(move), _kind(move), move.card, _space(move), jack, label)
-
-
-def _kind(move: Move) -> Literal["place", "remove", "dead", "pass"]:
-    if move.kind != "play":
-        return move.kind
-    return "remove" if move.card in ONE_EYED else "place"
+    return Legal(str(move), moves.kind_of(move), move.card, _space(move), jack, label)
 
 
 def _space(move: Move) -> str | None:
     return None if move.space is None else NAMES[move.space]
 
 
-@lru_cache(maxsize=128)
+@cached_by_language(128)
 def seat(
     number: int, settings: Settings, sitter: Sitter | None, shared_keyboard: bool, **fields: Any
 ) -> ShownSeat:
@@ -100,6 +99,7 @@ def seat(
         sitter.mine,
         seating.tag(sitter, shared_keyboard),
         description=description,
+        state_word=seating.state_word(fields.get("state", "")),
         **fields,
     )
 

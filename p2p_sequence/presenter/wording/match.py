@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
+from p2p_sequence.language import tr
 from p2p_sequence.presenter.model import MatchScore
 from p2p_sequence.presenter.wording.phrases import team_name
 from p2p_sequence.session.match import Match
 
 
 def length(best_of: int) -> str:
-    return f"best of {best_of}" if best_of > 1 else "single games"
+    return tr("best of {games}", games=best_of) if best_of > 1 else tr("single games")
 
 
 def as_a_term(best_of: int) -> list[str]:
-    return [f"This is a match: the best of {best_of} games."] if best_of > 1 else []
+    return [tr("This is a match: the best of {games} games.", games=best_of)] if best_of > 1 else []
 
 
 def score(match: Match | None, seated: Sequence[str]) -> MatchScore | None:
@@ -21,16 +22,18 @@ def score(match: Match | None, seated: Sequence[str]) -> MatchScore | None:
         return None
     alone = len(seated) == len(match.wins) and all(seated)
     sides = seated if alone else [team_name(team) for team in range(len(match.wins))]
-    tally = ", ".join(f"{side} {wins}" for side, wins in zip(sides, match.wins, strict=True))
-    tally += f", drawn {match.drawn}" if match.drawn else ""
-    label = f"Best of {match.best_of}"
+    counts = [f"{side} {wins}" for side, wins in zip(sides, match.wins, strict=True)]
+    tally = ", ".join([*counts, tr("drawn {drawn}", drawn=match.drawn)] if match.drawn else counts)
+    label = tr("Best of {games}", games=match.best_of)
     if match.winner is not None:
         figures = "-".join(map(str, sorted(match.wins, reverse=True)))
-        text = f"{sides[match.winner]} wins the match, {figures}."
+        text = tr(
+            "{winner} wins the match, {figures}.", winner=sides[match.winner], figures=figures
+        )
     elif match.is_over:
-        text = f"The match is drawn: {tally}."
+        text = tr("The match is drawn: {tally}.", tally=tally)
     else:
         text = f"{label}: {tally}."
     if not match.verified:
-        text += " That is partly the host's word."
+        text = " ".join((text, tr("That is partly the host's word.")))
     return MatchScore(label, match.wins, text, match.is_over)

@@ -1,10 +1,13 @@
 """Moves, hands and hints in words. With `suits`, a card is written 7♥; names are never touched."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from p2p_sequence.presenter.wording.phrases import counted, listed, sentence, team_name, with_glyphs
+from p2p_sequence.language import Phrase, tr, tr_as, tr_n
+from p2p_sequence.language.formats import listed
+from p2p_sequence.presenter.wording.phrases import team_name, with_glyphs
 from p2p_sequence.presenter.wording.reasons import describe_reason
+from p2p_sequence.presenter.wording.typed_words import word_for
 from p2p_sequence.presenter.wording.verbatim import Verbatim
 from p2p_sequence.rules.board import NAMES
 from p2p_sequence.rules.cards import JACKS, ONE_EYED, TWO_EYED, Card
@@ -17,137 +20,203 @@ from p2p_sequence.table.events import Moved
 if TYPE_CHECKING:
     from p2p_sequence.bots.reasons import Reason
 
-YOU = "You"
-THINKING = "Thinking..."
+Kind: TypeAlias = Literal["place", "remove", "dead", "pass"]
+
+YOUR_HAND = Phrase("Your hand")
+THINKING = Phrase("Thinking...")
+
+_PLAYED: dict[Kind, tuple[Phrase, Phrase]] = {
+    "place": (Phrase("{name} played {card} on {space}."), Phrase("You played {card} on {space}.")),
+    "remove": (
+        Phrase("{name} removed the chip on {space} with {card}."),
+        Phrase("You removed the chip on {space} with {card}."),
+    ),
+    "dead": (
+        Phrase("{name} exchanged the dead card {card}."),
+        Phrase("You exchanged the dead card {card}."),
+    ),
+    "pass": (
+        Phrase("{name} had no move and discarded {card}."),
+        Phrase("You had no move and discarded {card}."),
+    ),
+}
+_BUTTONS: dict[Kind, Phrase] = {
+    "place": Phrase("Play {card} on {space}"),
+    "remove": Phrase("Spend {card} to clear the chip on {space}"),
+    "dead": Phrase("Swap {card} for a new card"),
+    "pass": Phrase("Pass and discard {card}"),
+}
+_SPEND = Phrase("Spend {card} on {space}")
 
 
 def spelled(text: str, suits: bool) -> str:
     return with_glyphs(text) if suits else text
 
 
-def played(moved: Moved, name: str, suits: bool) -> str:
-    """Such as "ada played 7H on d6."."""
+def played(moved: Moved, name: str | None, suits: bool) -> str:
+    """Such as "ada played 7H on d6.". The name is None for the reader's own move."""
     move, card = moved.move, spelled(moved.move.card, suits)
-    if move.kind == "dead":
-        return f"{name} exchanged the dead card {card}."
-    if move.space is None:
-        return f"{name} had no move and discarded {card}."
-    space = NAMES[move.space]
-    if move.card in ONE_EYED:
-        return f"{name} removed the chip on {space} with {card}."
-    if move.card in TWO_EYED:
-        card = f"{card} (wild)"
-    if moved.gained == 0:
-        return f"{name} played {card} on {space}."
-    if moved.gained == 1:
-        return f"{name} played {card} on {space} and made a sequence."
-    return f"{name} played {card} on {space} and made {counted(moved.gained, 'sequence')}."
+    if move.card in TWO_EYED and move.space is not None:
+        card = tr("{card} (wild)", card=card)
+    others, own = _PLAYED[kind_of(move)]
+    space = "" if move.space is None else NAMES[move.space]
+    if not moved.gained:
+        return (own if name is None else others)(name=name, card=card, space=space)
+    if name is None:
+        return tr_n(
+            "You played {card} on {space} and made a sequence.",
+            "You played {card} on {space} and made {count} sequences.",
+            moved.gained,
+            card=card,
+            space=space,
+        )
+    return tr_n(
+        "{name} played {card} on {space} and made a sequence.",
+        "{name} played {card} on {space} and made {count} sequences.",
+        moved.gained,
+        name=name,
+        card=card,
+        space=space,
+    )
 
 
-def proposal(move: Move, suits: bool) -> str:
-    """A move as something still to do, in lower case."""
-    card = spelled(move.card, suits)
-    if move.kind == "dead":
-        return f"swap {card} for a new card"
-    if move.space is None:
-        return f"pass and discard {card}"
-    if move.card in ONE_EYED:
-        return f"spend {card} to clear the chip on {NAMES[move.space]}"
-    if move.card in TWO_EYED:
-        return f"spend {card} on {NAMES[move.space]}"
-    return f"play {card} on {NAMES[move.space]}"
+def kind_of(move: Move) -> Kind:
+    if move.kind != "play":
+        return move.kind
+    return "remove" if move.card in ONE_EYED else "place"
+
+
+def written(move: Move) -> str:
+    """As the reader would type it."""
+    return str(move) if move.kind == "play" else f"{word_for(move.kind)} {move.card}"
 
 
 def button(move: Move, suits: bool) -> str:
-    return sentence(proposal(move, suits)).removesuffix(".")
+    """A move as something still to do."""
+    words = _SPEND if move.card in TWO_EYED and move.kind == "play" else _BUTTONS[kind_of(move)]
+    return words(
+        card=spelled(move.card, suits), space="" if move.space is None else NAMES[move.space]
+    )
 
 
 def hint(move: Move, reason: "Reason", suits: bool) -> str:
-    return f"Hint: {proposal(move, suits)} ({describe_reason(reason)})."
+    return tr("Hint: {move}. {reason}", move=button(move, suits), reason=describe_reason(reason))
 
 
 def hint_to_type(move: Move, reason: "Reason") -> str:
-    return f"Try {move}: {describe_reason(reason)}."
+    return tr("Try {move}: {reason}", move=written(move), reason=describe_reason(reason))
 
 
 def card_tag(card: Card, dead: bool) -> str:
     if card in JACKS:
-        return "wild" if card in TWO_EYED else "clear"
-    return "dead" if dead else ""
+        return tr_as("on a card", "wild") if card in TWO_EYED else tr_as("on a card", "clear")
+    return tr_as("on a card", "dead") if dead else ""
 
 
 def about_card(card: Card, moves: Sequence[Move], suits: bool) -> str:
     """What a card in my hand can do, given its legal moves."""
     shown = spelled(card, suits)
-    spaces = [NAMES[move.space] for move in moves if move.space is not None]
+    spaces = listed([NAMES[move.space] for move in moves if move.space is not None], "or")
     if card in TWO_EYED:
-        return f"{shown} has two eyes, so it is wild: it goes on any free space."
+        return tr("{card} has two eyes, so it is wild: it goes on any free space.", card=shown)
     if card in ONE_EYED and spaces:
-        return f"{shown} has one eye: it clears another team's chip."
+        return tr("{card} has one eye: it clears another team's chip.", card=shown)
     if card in ONE_EYED:
-        return f"{shown} has one eye: there is no chip to clear yet."
+        return tr("{card} has one eye: there is no chip to clear yet.", card=shown)
     if spaces:
-        return f"{shown} goes on {listed(spaces, 'or')}."
+        return tr("{card} goes on {spaces}.", card=shown, spaces=spaces)
     if any(move.kind == "dead" for move in moves):
-        return f"{shown} is dead: both its spaces are taken. You can swap it for a new card."
-    return f"{shown} is dead, but you have had your exchange for this turn."
+        return tr(
+            "{card} is dead: both its spaces are taken. You can swap it for a new card.", card=shown
+        )
+    return tr("{card} is dead, but you have had your exchange for this turn.", card=shown)
 
 
 def what_to_do(view: View) -> str:
     kinds = {move.kind for move in view.legal}
     if "pass" in kinds:
-        return "You have no move. Choose a card to discard."
+        return tr("You have no move. Choose a card to discard.")
     if "dead" in kinds:
-        return "A card is dead: both its spaces are taken. Choose it to swap it, then play."
+        return tr("A card is dead: both its spaces are taken. Choose it to swap it, then play.")
     if any(move.card not in JACKS for move in view.legal):
-        return "Put a chip on a marked space."
-    return "Only a jack can be played."
+        return tr("Put a chip on a marked space.")
+    return tr("Only a jack can be played.")
 
 
 def tip(topic: str, view: View) -> str:
     """Each fits on two lines of a small phone."""
     jack = next((it for it in view.hand if it in (TWO_EYED if topic == "wild" else ONE_EYED)), "")
     if topic == "corner":
-        return "A corner ★ counts as a chip of every team, so a line through one needs only four."
+        return tr(
+            "A corner ★ counts as a chip of every team, so a line through one needs only four."
+        )
     if topic == "wild":
-        return f"Your {with_glyphs(jack)} has two eyes, so it is wild: tap it, then any free space."
+        return tr(
+            "Your {card} has two eyes, so it is wild: tap it, then any free space.",
+            card=with_glyphs(jack),
+        )
     if topic == "clear":
-        return f"Your {with_glyphs(jack)} has one eye: tap it, then another team's chip to clear."
-    lines = counted(view.settings.target, "line")
-    return f"To win, make {lines} of five chips. Tap a card, then a space that shows it."
+        return tr(
+            "Your {card} has one eye: tap it, then another team's chip to clear.",
+            card=with_glyphs(jack),
+        )
+    return tr_n(
+        "To win, make {count} line of five chips. Tap a card, then a space that shows it.",
+        "To win, make {count} lines of five chips. Tap a card, then a space that shows it.",
+        view.settings.target,
+    )
 
 
 def describe_hand(hand: Sequence[Card]) -> str:
-    return f"Your hand: {', '.join(hand)}." if hand else "Your hand: empty."
+    return tr("Your hand: {cards}.", cards=", ".join(hand)) if hand else tr("Your hand: empty.")
 
 
 def describe_turn(view: View) -> list[str]:
     """What each card can do, for someone who types."""
     lines = [f"{'; '.join(_describe_options(view.hand, view.chips, view.team))}."]
-    if (first := view.legal[0]).kind == "pass":
-        text = f"You have no move, so you must pass. Name a discard, as in: {first}"
-        lines.append(Verbatim(text, first))
-    elif dead := [move for move in view.legal if move.kind == "dead"]:
-        lines.append(Verbatim(f"To exchange a dead card first, type: {dead[0]}", dead[0]))
+    if view.legal[0].kind == "pass":
+        move = written(view.legal[0])
+        lines.append(
+            Verbatim(
+                tr("You have no move, so you must pass. Name a discard, as in: {move}", move=move),
+                move,
+            )
+        )
+    elif move := next((written(each) for each in view.legal if each.kind == "dead"), ""):
+        lines.append(Verbatim(tr("To exchange a dead card first, type: {move}", move=move), move))
     return lines
 
 
 def describe_sequences(chips: Chips, team: int) -> list[str]:
+    ends = ((NAMES[run[0]], NAMES[run[-1]]) for run in chips.sequences(team))
     return [
-        f"{team_name(team)}'s line runs from {NAMES[run[0]]} to {NAMES[run[-1]]}."
-        for run in chips.sequences(team)
+        tr(
+            "{team}'s line runs from {first} to {last}.",
+            team=team_name(team),
+            first=first,
+            last=last,
+        )
+        for first, last in ends
     ]
 
 
 def _describe_options(hand: Sequence[Card], chips: Chips, team: int) -> list[str]:
     """What each card in the hand can do."""
-    return [f"{card} {_uses(card, chips, team)}" for card in dict.fromkeys(hand)]
+    return [_uses(card, chips, team) for card in dict.fromkeys(hand)]
 
 
 def _uses(card: Card, chips: Chips, team: int) -> str:
-    spaces = listed([NAMES[space] for space in targets(chips, team, card)], "or")
     if card in TWO_EYED:
-        return "on any free space"
+        return tr("{card} on any free space", card=card)
+    spaces = listed([NAMES[space] for space in targets(chips, team, card)], "or")
     if card in ONE_EYED:
-        return f"removes {spaces}" if spaces else "has no chip to remove"
-    return f"on {spaces}" if spaces else "is dead"
+        return (
+            tr("{card} removes {spaces}", card=card, spaces=spaces)
+            if spaces
+            else tr("{card} has no chip to remove", card=card)
+        )
+    return (
+        tr("{card} on {spaces}", card=card, spaces=spaces)
+        if spaces
+        else tr("{card} is dead", card=card)
+    )

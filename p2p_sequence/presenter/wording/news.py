@@ -98,7 +98,7 @@ def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Tol
         case facts.SeatRequest() if view:
             yield Told("prompt", telling.seat_request(fact, view), to=_OWNER, calls=_OWNER)
         case facts.NoReplay(phone):
-            yield _warning(telling.NO_REPLAY, phone)
+            yield _warning(telling.NO_REPLAY(), phone)
         case facts.AwaitsASeat(name):
             yield Told("queue", telling.awaits_a_seat(name), life="passing")
         case session.WantsAnotherTeam(name):
@@ -108,7 +108,7 @@ def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Tol
         case session.Listening():
             yield _lines("listening")
         case session.InternetChanged("wanted"):
-            yield Told("internet", internet.WANTED, life="passing", to=_OWNER)
+            yield Told("internet", internet.WANTED(), life="passing", to=_OWNER)
         case session.InternetChanged(to) if view and (invitation := view.internet.invitation):
             yield _of_the_internet(to, invitation)
         case session.Seated(_, player):
@@ -141,15 +141,17 @@ def _anywhere(fact: Fact, view: EveningView | None, owner: bool) -> Iterator[Tol
         case session.Reopened(names):
             yield Told("reopened", telling.reopened(names), "warning", "passing")
         case session.ReadinessLapsed():
-            yield Told("not_ready", telling.READINESS_LAPSED, "warning", "passing", _OWNER, _OWNER)
+            yield Told(
+                "not_ready", telling.READINESS_LAPSED(), "warning", "passing", _OWNER, _OWNER
+            )
         case session.LetIn():
-            yield _note("let_in", telling.LET_IN, _OWNER)
+            yield _note("let_in", telling.LET_IN(), _OWNER)
         case session.WeResigned() if view:
             alone = view.lobby is None or view.lobby.party <= {OWNER_ID}
             said = [telling.we_resigned(fact, owner, alone), *_match(fact.match, list(fact.seated))]
             yield Told("we_resigned", " ".join(said), "warning", "passing")
         case session.MissedTheEnd():
-            yield Told("reopened", telling.MISSED_THE_END, "warning", "passing")
+            yield Told("reopened", telling.MISSED_THE_END(), "warning", "passing")
 
 
 def _of_the_internet(change: str, invitation: Invitation) -> Told:
@@ -157,10 +159,10 @@ def _of_the_internet(change: str, invitation: Invitation) -> Told:
         case "online":
             return _lines("invitation", internet.the_invitation(invitation))
         case "offered":
-            return Told("internet", internet.OFFERED, life="passing", to=_OWNER)
+            return Told("internet", internet.OFFERED(), life="passing", to=_OWNER)
         case "relay down":
             return _lines("warning", internet.relay_down(invitation))
-    return _lines("relay", internet.RELAY_BACK)
+    return _lines("relay", internet.RELAY_BACK())
 
 
 def _of_the_lobby(fact: Fact, view: EveningView, lobby: LobbyView) -> Iterator[Told]:
@@ -173,7 +175,7 @@ def _of_the_lobby(fact: Fact, view: EveningView, lobby: LobbyView) -> Iterator[T
             terms += match.as_a_term(setup.best_of)
             yield _note("setup", telling.table_changed(table, terms))
         case session.LobbyChanged("seat on offer"):
-            yield _lines("seat_on_offer", status.SEAT_ON_OFFER)
+            yield _lines("seat_on_offer", status.SEAT_ON_OFFER())
         case session.LobbyChanged("discovery") if lobby.undiscoverable:
             yield _lines("discovery", str(explain(lobby.undiscoverable)))
         case session.LobbyChanged("addresses") if lines := seating.how_to_join(lobby):
@@ -220,20 +222,20 @@ def _of_the_play(fact: Fact, view: EveningView, table: Snapshot, reader: Viewer)
         case facts.Hurry(seat, seconds) if person := person_at(view, seat):
             yield Told("hurry", telling.hurry(seconds), "alert", to=person, calls=person)
         case events.TakenBack(reason="claim gave way"):
-            yield _warning(telling.CLAIM_GAVE_WAY)
+            yield _warning(telling.CLAIM_GAVE_WAY())
         case events.TakenBack(standing):
             yield Told("undone", telling.undone(standing), life="passing")
         case events.OldCopy():
-            yield _warning(telling.OLD_COPY, _OWNER)
+            yield _warning(telling.OLD_COPY(), _OWNER)
         case session.Ended():
             yield _ended(fact, view, table)
         case session.Amended(ended):
             result = phrases.describe_ending(ended.verdict, view.credits, table.game.settings)
             yield _warning(telling.amended(result))
         case session.PlayChanged("shuffling"):
-            yield _lines("shuffling", telling.SHUFFLING)
+            yield _lines("shuffling", telling.SHUFFLING())
         case session.PlayChanged("paused"):
-            to_come = [status.VOTE_TO_COME] if view.attended and not table.droppable else []
+            to_come = [status.VOTE_TO_COME()] if view.attended and not table.droppable else []
             until = status.until_they_resume(owner=True)
             yield _lines("paused", status.waiting_for(table), until, *to_come)
         case session.PlayChanged("cut off"):
@@ -241,11 +243,11 @@ def _of_the_play(fact: Fact, view: EveningView, table: Snapshot, reader: Viewer)
         case session.PlayChanged("checking"):
             yield _lines("checking", status.checking_with(table))
         case session.PlayChanged("connected"):
-            yield _lines("connected", telling.CONNECTED)
+            yield _lines("connected", telling.CONNECTED())
         case session.PlayChanged("may vote") if view.attended:
             yield _lines("vote", votes.about_the_vote(table, mine_to_cast=True))
         case session.PlayChanged("goes on") if view.attended:
-            yield _lines("goes_on", telling.GOES_ON)
+            yield _lines("goes_on", telling.GOES_ON())
         case session.VotesCast(seats):
             yield _lines("voted", votes.voted(table, seats))
 
@@ -259,7 +261,7 @@ def _of_the_company(
             held_up = seats and not table.paused
             yield Told("waiting", telling.held_up(names_of(seats, players)) if held_up else "")
         case events.Warned(seat) if person := person_at(view, seat):
-            yield Told("hurry", telling.WARNED, "alert", to=person, calls=person)
+            yield Told("hurry", status.WARNED(), "alert", to=person, calls=person)
         case events.Warned(seat):
             yield _note("warned", telling.warned(players[seat].name))
         case events.Resigned(_, player):
@@ -284,7 +286,7 @@ def _of_the_company(
             yield Told("nudge", text, life="passing", calls=person_at(view, seat))
         case events.ClockMoved(seat):
             mine = reader.person == sole_reader(view, seat)
-            text = telling.CLOCK_MOVED_FOR_ME if mine else telling.clock_moved(players[seat].name)
+            text = telling.CLOCK_MOVED_FOR_ME() if mine else telling.clock_moved(players[seat].name)
             yield Told("clock", text, "warning", "game")
         case events.PlayerChanged(_, before, player):
             yield Told("player", telling.player_changed(before, player), life="game")
@@ -307,7 +309,7 @@ def _started(
         yield _lines("match", *so_far)
     if len(table.computers) > 1:
         words = _note("words", f"{phrases.words_to_compare(event.words)}.", _OWNER)
-        yield words._replace(more=(seating.IF_WORDS_DIFFER,))
+        yield words._replace(more=(seating.IF_WORDS_DIFFER(),))
     dealer = event.players[event.cut.dealer].name
     yield _note("cut", telling.the_cut(event.cut, dealer, reader.suits))
     first, second, *_ = phrases.rules_in_force(event.settings)

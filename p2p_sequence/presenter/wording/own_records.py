@@ -3,10 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from p2p_sequence.language import phrase_as, tr
 from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.wire.text import name_key
 
-_TALLIED = ("won", "lost", "drawn", "left", "claimed", "claimed by others", "disputed")
+_TALLIED = {
+    "won": phrase_as("games", "won {games}"),
+    "lost": phrase_as("games", "lost {games}"),
+    "drawn": phrase_as("games", "drawn {games}"),
+    "left": phrase_as("games", "left {games}"),
+    "claimed": phrase_as("games", "claimed {games}"),
+    "claimed by others": phrase_as("games", "claimed by others {games}"),
+    "disputed": phrase_as("games", "disputed {games}"),
+}
 _ALWAYS_TALLIED = ("won", "lost")
 
 
@@ -21,7 +30,10 @@ def describe_records(games: Sequence[SavedGame]) -> list[str]:
     for seats in sorted((list(it.values()) for it in played.values()), key=len, reverse=True):
         game, seat = seats[0]
         total = Counter(_overall(game, seat) for game, seat in seats)
-        lines += ["", f"Record of {game.people[seat].name}: {_tallied(total)}"]
+        lines += [
+            "",
+            tr("Record of {name}: {tally}", name=game.people[seat].name, tally=_tallied(total)),
+        ]
         lines += _head_to_head(seats)
     return lines
 
@@ -37,8 +49,12 @@ def _head_to_head(seats: Iterable[tuple[SavedGame, int]]) -> list[str]:
     namesakes = Counter(name for name, _ in tallies)
     lines = []
     for (name, key), tally in sorted(tallies.items(), key=lambda item: -item[1].total()):
-        who = f"{name} (key {key[:4].hex()})" if key and namesakes[name] > 1 else name
-        lines.append(f"  against {who}: {_tallied(tally)}")
+        who = (
+            tr("{name} (key {key})", name=name, key=key[:4].hex())
+            if key and namesakes[name] > 1
+            else name
+        )
+        lines.append("  " + tr("against {name}: {tally}", name=who, tally=_tallied(tally)))
     return lines
 
 
@@ -62,4 +78,5 @@ def _against(game: SavedGame, mine: int, seat: int) -> str:
 
 
 def _tallied(tally: Counter[str]) -> str:
-    return ", ".join(f"{it} {tally[it]}" for it in _TALLIED if tally[it] or it in _ALWAYS_TALLIED)
+    shown = (it for it in _TALLIED if tally[it] or it in _ALWAYS_TALLIED)
+    return ", ".join(_TALLIED[it](games=tally[it]) for it in shown)

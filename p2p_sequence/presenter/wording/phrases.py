@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from p2p_sequence.language import phrase_as, tr, tr_n
+from p2p_sequence.language.formats import listed
 from p2p_sequence.presenter.wording.offences import describe_offence
 from p2p_sequence.rules.game import TURN_LIMIT
 from p2p_sequence.rules.settings import Settings
@@ -13,7 +15,7 @@ from p2p_sequence.table.events import Credits, Player, Verdict
 
 SUIT_GLYPHS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
-_TEAM_NAMES = ("Blue", "Green", "Red")
+_TEAM_NAMES = (phrase_as("team", "Blue"), phrase_as("team", "Green"), phrase_as("team", "Red"))
 _SUIT_LETTERS = str.maketrans({glyph: letter for letter, glyph in SUIT_GLYPHS.items()})
 _WRITTEN_CARD = re.compile(r"\b(10|[2-9JQKA])([SHDC])\b")
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
@@ -41,25 +43,23 @@ def without_glyphs(text: str) -> str:
     return text.translate(_SUIT_LETTERS)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
-
-
-def listed(items: Sequence[str], conjunction: str = "and") -> str:
-    if len(items) < 2:
-        return "".join(items)
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
-
-
-def sentence(reason: str) -> str:
-    """A refusal, closed with a full stop. Its first word keeps its case if it is a space."""
-    if not re.match(r"[a-j][0-9]", reason):
-        reason = reason[:1].upper() + reason[1:]
-    return reason if reason.endswith((".", "?", "!")) else f"{reason}."
+def sentence(words: str) -> str:
+    """What is said beside a label, made to stand by itself."""
+    words = words[:1].upper() + words[1:]
+    return words if words.endswith((".", "?", "!")) else f"{words}."
 
 
 def team_name(team: int) -> str:
-    return _TEAM_NAMES[team]
+    return _TEAM_NAMES[team]()
+
+
+def rules_name(rules: str) -> str:
+    return tr("official rules") if rules == "official" else tr("house rules")
+
+
+def moves_made(moves: int) -> str:
+    """For a list of facts."""
+    return tr_n("{count} move", "{count} moves", moves)
 
 
 def names_of(seats: Iterable[int], players: Sequence[Player]) -> str:
@@ -67,11 +67,14 @@ def names_of(seats: Iterable[int], players: Sequence[Player]) -> str:
 
 
 def describe_table(settings: Settings) -> str:
-    players, teams, rules = settings.players, settings.teams, settings.rules
-    target = counted(settings.target, "sequence")
-    if players > teams:
-        return f"{players} players in {teams} teams, {rules} rules, {target} to win"
-    return f"{players} players, {rules} rules, {target} to win"
+    players, teams = settings.players, settings.teams
+    size = (
+        tr("{players} players in {teams} teams", players=players, teams=teams)
+        if players > teams
+        else tr("{players} players", players=players)
+    )
+    target = tr_n("{count} sequence to win", "{count} sequences to win", settings.target)
+    return ", ".join((size, rules_name(settings.rules), target))
 
 
 def describe_scores(scores: Sequence[int]) -> str:
@@ -80,23 +83,7 @@ def describe_scores(scores: Sequence[int]) -> str:
 
 def words_to_compare(words: Sequence[str]) -> str:
     """With commas, so that they are not taken for a table's code."""
-    return f"Words to compare aloud: {', '.join(words)}"
-
-
-_WINS = {
-    "sequences": "{winner} wins with {score}.",
-    "forfeit": "{winner} wins by forfeit.",
-    "most": "{ending}: {winner} wins with {score}.",
-    "first": "{ending}: {winner} wins as the first to reach {score}.",
-}
-# Losers can drop the winner afterwards, at any step, and play on by themselves.
-_CLAIMS = {
-    "sequences": "{winner} claims the win with {score}, among those who stayed.",
-    "forfeit": "{winner} claims the win by forfeit.",
-    "most": "{ending}: {winner} claims the win with {score}, among those who stayed.",
-    "first": "{ending}: {winner} claims the win as the first to reach {score}, "
-    "among those who stayed.",
-}
+    return tr("Words to compare aloud: {words}", words=", ".join(words))
 
 
 def describe_result(
@@ -104,27 +91,70 @@ def describe_result(
 ) -> str:
     result = verdict.result
     if result is None and verdict.ousted_by:
-        voters, moves = few_names(verdict.ousted_by, players), counted(verdict.moves, "move")
-        return f"After {moves}, {voters} voted to go on without the keeper of this record."
+        return tr_n(
+            "After {count} move, the keeper of this record was voted out by {names}.",
+            "After {count} moves, the keeper of this record was voted out by {names}.",
+            verdict.moves,
+            names=few_names(verdict.ousted_by, players),
+        )
     if result is None:
-        return f"The game is unfinished after {counted(verdict.moves, 'move')}."
+        return tr_n(
+            "The game is unfinished after {count} move.",
+            "The game is unfinished after {count} moves.",
+            verdict.moves,
+        )
     if result.reason == "cheat":
-        return f"The game was stopped by a cheat: {_accusation(verdict, players)}."
+        offence = _accusation(verdict, players)
+        return tr("The game was stopped by a cheat: {offence}.", offence=offence)
     if result.reason == "disputed":
-        voters = few_names(verdict.disputed_by, players)
-        return f"The game is disputed: {voters} voted the rest out with no majority. Nobody wins."
-    ending = "The board is full" if result.reason == "full board" else f"{TURN_LIMIT} turns are up"
+        names = few_names(verdict.disputed_by, players)
+        return tr(
+            "The game is disputed: the rest were voted out by {names}, with no majority. "
+            "Nobody wins.",
+            names=names,
+        )
+    ending = (
+        tr("The board is full.")
+        if result.reason == "full board"
+        else tr("{turns} turns are up.", turns=TURN_LIMIT)
+    )
     if result.winner is None:
-        return f"{ending} and nobody has a sequence: a draw."
+        return " ".join((ending, tr("Nobody has a sequence, so it is a draw.")))
     seats = range(result.winner, settings.players, settings.teams)
     winner = team_name(result.winner)
     winner = winner if brief and len(seats) > 2 else f"{winner} ({names_of(seats, players)})"
     score = verdict.scores[result.winner]
-    how: str = result.reason
-    if how not in _WINS:
-        how = "first" if verdict.scores.count(score) > 1 else "most"
-    text = (_CLAIMS if verdict.is_claim else _WINS)[how]
-    return text.format(ending=ending, winner=winner, score=counted(score, "sequence"))
+    if result.reason == "forfeit":
+        return (
+            tr("{winner} claims the win by forfeit.", winner=winner)
+            if verdict.is_claim
+            else tr("{winner} wins by forfeit.", winner=winner)
+        )
+    if result.reason == "sequences":
+        return _win(winner, score, verdict.is_claim)
+    tie = (
+        [tr("It was a tie, which goes to whoever got there first.")]
+        if verdict.scores.count(score) > 1
+        else []
+    )
+    return " ".join((ending, _win(winner, score, verdict.is_claim), *tie))
+
+
+def _win(winner: str, score: int, is_claim: bool) -> str:
+    """Losers can drop the winner afterwards, at any step, and play on by themselves."""
+    if is_claim:
+        return tr_n(
+            "{winner} claims the win with {count} sequence, among those who stayed.",
+            "{winner} claims the win with {count} sequences, among those who stayed.",
+            score,
+            winner=winner,
+        )
+    return tr_n(
+        "{winner} wins with {count} sequence.",
+        "{winner} wins with {count} sequences.",
+        score,
+        winner=winner,
+    )
 
 
 def describe_ending(
@@ -136,65 +166,93 @@ def describe_ending(
     if not verdict.is_claim or verdict.is_only_claimed(credits_.first, settings):
         return describe_result(verdict, players, settings, brief)
     result = describe_result(replace(verdict, claimed_by=()), players, settings, brief)
-    absent = few_names(verdict.put_out, credits_.first)
-    return f"{result} Against {absent}, voted out, that is only a claim."
+    names = few_names(verdict.put_out, credits_.first)
+    return " ".join((result, tr("Against {names}, voted out, that is only a claim.", names=names)))
 
 
 def _accusation(verdict: Verdict, players: Sequence[Player]) -> str:
     # With the seat, since a cheat may have chosen a name that looks like someone else's.
-    seat = verdict.cheater
-    name = "a player" if seat is None else f"{names_of([seat], players)} (seat {seat + 1})"
-    return f"{name} {plain_text(describe_offence(verdict.offence))}"
+    if (seat := verdict.cheater) is None:
+        return describe_offence(verdict.offence, tr("a player"))
+    name = tr("{name} (seat {seat})", name=names_of([seat], players), seat=seat + 1)
+    return plain_text(describe_offence(verdict.offence, name))
 
 
 def what_was_verified(verdict: Verdict, players: Sequence[Player]) -> list[str]:
     lines = []
-    shuffles = counted(verdict.shuffles, "shuffle")
-    if verdict.shuffles and len({player.computer for player in players}) == 1:
-        lines.append(f"{shuffles} proved: the deck was whole. One computer alone chose its order.")
-    elif verdict.shuffles and verdict.claimed_by:
+    if shuffles := verdict.shuffles:
+        if len({player.computer for player in players}) == 1:
+            meaning = tr("the deck was whole. One computer alone chose its order")
+        elif verdict.claimed_by:
+            meaning = tr("nobody stacked the deck, unless all who stayed joined in")
+        else:
+            meaning = tr("nobody stacked the deck")
         lines.append(
-            f"{shuffles} proved: nobody stacked the deck, unless all who stayed joined in."
+            tr_n(
+                "{count} shuffle proved: {meaning}.",
+                "{count} shuffles proved: {meaning}.",
+                shuffles,
+                meaning=meaning,
+            )
         )
-    elif verdict.shuffles:
-        lines.append(f"{shuffles} proved: nobody stacked the deck.")
     if verdict.moves:
-        moves = counted(verdict.moves, "move")
-        lines.append(f"{moves} checked: each legal, with a card dealt to its player.")
+        lines.append(
+            tr_n(
+                "{count} move checked: it was legal, with a card dealt to its player.",
+                "{count} moves checked: each legal, with a card dealt to its player.",
+                verdict.moves,
+            )
+        )
     if verdict.signatures:
-        lines.append(f"{counted(verdict.signatures, 'signature')} checked: nothing was altered.")
+        lines.append(
+            tr_n(
+                "{count} signature checked: nothing was altered.",
+                "{count} signatures checked: nothing was altered.",
+                verdict.signatures,
+            )
+        )
     if verdict.cheater is not None:
-        lines.append(f"The record proves that {_accusation(verdict, players)}.")
+        offence = _accusation(verdict, players)
+        lines.append(tr("The record proves it: {offence}.", offence=offence))
     if verdict.claimed_by:
-        claimants = names_of(verdict.claimed_by, players)
-        lines.append(f"Not proved: that a player left is a claim by {claimants}.")
+        names = names_of(verdict.claimed_by, players)
+        lines.append(tr("Not proved: that a player left is a claim by {names}.", names=names))
     return lines
 
 
 def rules_in_force(settings: Settings) -> list[str]:
-    """Each line fits in 76 columns."""
+    """In English, each line fits in 76 columns."""
     if settings.draws_first:
-        turn = "On your turn you get a card, then play one. Play passes counter-clockwise."
+        turn = tr("On your turn you get a card, then play one. Play passes counter-clockwise.")
     else:
-        turn = "On your turn you play a card, then get one. Play passes clockwise."
+        turn = tr("On your turn you play a card, then get one. Play passes clockwise.")
+    rules = rules_name(settings.rules)
     return [
-        f"{settings.rules.capitalize()} rules: "
-        f"the first team to make {counted(settings.target, 'sequence')} wins.",
-        "A sequence is five of your chips in a line: across, down or diagonal.",
+        tr_n(
+            "{rules}: the first team to make {count} sequence wins.",
+            "{rules}: the first team to make {count} sequences wins.",
+            settings.target,
+            rules=rules.capitalize(),
+        ),
+        tr("A sequence is five of your chips in a line: across, down or diagonal."),
         turn,
-        "A card puts a chip on a free space that shows it. Corners count for all.",
-        "Two-eyed jacks (JD, JC) are wild: they put a chip on any free space.",
-        "One-eyed jacks (JS, JH) remove another team's chip, unless it is locked.",
-        "Sequences may cross. Six to eight in a line count as one, and nine as two.",
-        "A line locks its first five chips, from its top or left end; at nine, all.",
-        "A card with both spaces taken is dead. You may swap one each turn.",
-        "If the board fills, most sequences wins; in a tie, whoever had them first.",
+        tr("A card puts a chip on a free space that shows it. Corners count for all."),
+        tr("Two-eyed jacks (JD, JC) are wild: they put a chip on any free space."),
+        tr("One-eyed jacks (JS, JH) remove another team's chip, unless it is locked."),
+        tr("Sequences may cross. Six to eight in a line count as one, and nine as two."),
+        tr("A line locks its first five chips, from its top or left end; at nine, all."),
+        tr("A card with both spaces taken is dead. You may swap one each turn."),
+        tr("If the board fills, most sequences wins; in a tie, whoever had them first."),
     ]
 
 
 def few(names: Sequence[str]) -> str:
     """Eleven names would not fit on a status line."""
-    return listed(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} others"
+    if len(names) <= 3:
+        return listed(names)
+    return tr_n(
+        "{name} and {count} other", "{name} and {count} others", len(names) - 1, name=names[0]
+    )
 
 
 def few_names(seats: Sequence[int], players: Sequence[Player]) -> str:

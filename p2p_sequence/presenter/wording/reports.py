@@ -1,22 +1,15 @@
 """Saved games and records, in words."""
 
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from p2p_sequence.language import phrase_as, tr, tr_n
+from p2p_sequence.language.formats import date_and_time, listed
 from p2p_sequence.presenter.wording import phrases
 from p2p_sequence.presenter.wording.causes import Explanation
 from p2p_sequence.presenter.wording.explain import explain
 from p2p_sequence.presenter.wording.own_records import describe_records
-from p2p_sequence.presenter.wording.phrases import (
-    counted,
-    few,
-    few_names,
-    listed,
-    names_of,
-    plain_text,
-    team_name,
-)
+from p2p_sequence.presenter.wording.phrases import few, few_names, names_of, plain_text, team_name
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command, joined
 from p2p_sequence.session.saved import SavedEvening
 from p2p_sequence.session.state import InAudience, InLobby
@@ -24,50 +17,92 @@ from p2p_sequence.storage.causes import UnusableJournal
 from p2p_sequence.storage.store import SavedGame
 from p2p_sequence.table.events import Audit, Departure
 
+OUTCOMES = {
+    "won": phrase_as("a game's outcome", "won"),
+    "lost": phrase_as("a game's outcome", "lost"),
+    "drawn": phrase_as("a game's outcome", "drawn"),
+    "left": phrase_as("a game's outcome", "left"),
+    "claimed": phrase_as("a game's outcome", "claimed"),
+    "disputed": phrase_as("a game's outcome", "disputed"),
+    "stopped": phrase_as("a game's outcome", "stopped"),
+    "unfinished": phrase_as("a game's outcome", "unfinished"),
+}
+
 
 def describe_audit(audit: Audit) -> list[str]:
     table = phrases.describe_table(audit.settings)
-    scope = "It proves that these players' keys signed this history, not who owns the keys."
+    scope = tr("It proves that these players' keys signed this history, not who owns the keys.")
     if not audit.verdict.signatures:
-        scope = "Only the cheat signed anything. The other names and keys are its own claim."
+        scope = tr("Only the cheat signed anything. The other names and keys are its own claim.")
     cheater = audit.verdict.cheater
     named = None if cheater is None else audit.players[cheater].computer
     others_caught = [audit.computers[it] for it in audit.cheating_computers if it != named]
     return [
-        "The record is valid.",
-        f"Table: {' '.join(audit.words)} ({table})." if audit.words else f"Table: {table}.",
+        tr("The record is valid."),
+        tr("Table: {words} ({table}).", words=" ".join(audit.words), table=table)
+        if audit.words
+        else tr("Table: {table}.", table=table),
         *(_describe_seat(audit, seat) for seat in range(len(audit.players))),
         *(line for departure in audit.departures for line in _describe_vote(audit, departure)),
         phrases.describe_result(audit.verdict, audit.players, audit.settings),
         *phrases.what_was_verified(audit.verdict, audit.players),
-        *(f"The record also proves that {name}'s computer cheated." for name in others_caught),
-        "A record names those who began the game, whoever played their seats later.",
+        *(
+            tr("The record also proves that {name}'s computer cheated.", name=name)
+            for name in others_caught
+        ),
+        tr("A record names those who began the game, whoever played their seats later."),
         scope,
     ]
 
 
 def all_verified(files: int, failed: int) -> str:
-    return f"Checked {files} files, and {failed or 'none'} failed."
+    if not failed:
+        return tr("Checked {files} files, and none failed.", files=files)
+    return tr_n(
+        "Checked {files} files, and {count} failed.",
+        "Checked {files} files, and {count} failed.",
+        failed,
+        files=files,
+    )
 
 
 def _describe_seat(audit: Audit, seat: int) -> str:
     player = audit.players[seat]
-    line = f"  Seat {seat + 1}, key {audit.keys[seat][:8].hex()}: {player.name}"
-    holder = audit.computers.get(player.computer, player.name)
-    return line if holder == player.name else f"{line}, on {holder}'s computer"
+    name, key, number = player.name, audit.keys[seat][:8].hex(), seat + 1
+    computer = audit.computers.get(player.computer, name)
+    who = (
+        name
+        if computer == name
+        else tr("{name}, on {computer}'s computer", name=name, computer=computer)
+    )
+    return "  " + tr("Seat {number}, key {key}: {who}", number=number, key=key, who=who)
 
 
 def _describe_vote(audit: Audit, vote: Departure) -> list[str]:
-    when = counted(vote.moves, "move")
     leavers, signers = names_of(vote.leavers, audit.players), names_of(vote.signers, audit.players)
     if vote.resigned:
-        return [f"After {when}, {leavers} resigned."]
-    signed = f"After {when}, {signers} signed a vote to go on without {leavers}."
+        return [
+            tr_n(
+                "After move {move}, {names} resigned.",
+                "After move {move}, {names} resigned.",
+                len(vote.leavers),
+                move=vote.moves,
+                names=leavers,
+            )
+        ]
+    signed = tr_n(
+        "After move {move}, {names} signed a vote to go on without {missing}.",
+        "After move {move}, {names} signed a vote to go on without {missing}.",
+        len(vote.signers),
+        move=vote.moves,
+        names=signers,
+        missing=leavers,
+    )
     if vote.followed:
         return [signed]
     if vote.majority:
-        return [signed, "That was more than half of the computers, so the vote stands."]
-    return [signed, "That was no more than half of the computers, so it put nobody out."]
+        return [signed, tr("That was more than half of the computers, so the vote stands.")]
+    return [signed, tr("That was no more than half of the computers, so it put nobody out.")]
 
 
 def describe_games(
@@ -80,36 +115,44 @@ def describe_games(
         return Verbatim(f"{purpose}: {line}", line)
 
     if not (games or unopened):
-        return ["There are no saved games yet. Start one with `p2p-sequence solo` or `host`."]
+        return [tr("There are no saved games yet. Start one with `p2p-sequence solo` or `host`.")]
     lines = [f"{game.id}  {describe_saved(game)}" for game in games]
     lines += [joined(f"{why.path.stem} ", *explain(why)) for why in unopened]
     lines += describe_records(games)
     if games:
         lines.append("")
     if any(game.unfinished for game in games):
-        lines.append(run("To return to an unfinished game", "resume", "ID"))
+        lines.append(run(tr("To return to an unfinished game"), "resume", "ID"))
     if any(game.verdict or game.record for game in games):
-        lines.append(run("To watch a game again", "replay", "ID"))
+        lines.append(run(tr("To watch a game again"), "replay", "ID"))
     if folders := [game.record.parent for game in games if game.record]:
-        lines.append(Verbatim(f"Each game's record is ID.record in {folders[0]}", folders[0]))
+        lines.append(
+            Verbatim(
+                tr("Each game's record is ID.record in {folder}", folder=folders[0]), folders[0]
+            )
+        )
     return lines
 
 
 def left_out(journal: Path) -> str:
-    text = f"{journal} is damaged and was left out. Delete it to stop this message."
+    text = tr(
+        "{journal} is damaged and was left out. Delete it to stop this message.", journal=journal
+    )
     return Verbatim(text, journal)
 
 
 def describe_saved(game: SavedGame, *, brief: bool = False) -> str:
     """One line for a list, without the game's id. If `brief`, it cuts a large team short."""
-    when, who = _when(game.started), _teams(game, few if brief else listed)
-    facts = [_how_it_went(game), counted(game.moves, "move")]
+    when, who = date_and_time(game.started), _teams(game, few if brief else listed)
+    facts = [_how_it_went(game), phrases.moves_made(game.moves)]
     if game.claimed and game.verdict and not (game.only_claimed or game.left):
-        facts.append(f"{few_names(game.verdict.put_out, game.players)} voted out")
+        facts.append(tr("voted out: {names}", names=few_names(game.verdict.put_out, game.players)))
     if game.notes.assisted:
-        facts.append(f"a bot moved for {few_names(game.notes.assisted, game.people)}")
+        facts.append(
+            tr("a bot moved for {names}", names=few_names(game.notes.assisted, game.people))
+        )
     if game.notes.undone:
-        facts.append("undo used")
+        facts.append(tr("undo used"))
     return f"{when}  {who}: {', '.join(facts)}"
 
 
@@ -123,32 +166,47 @@ def _teams(game: SavedGame, join: Callable[[Sequence[str]], str]) -> str:
 
     me, partners = plain_text(game.people[game.seat].name), names(mine, but=game.seat)
     others = [f"{names(it)} ({team_name(it)})" for it in range(settings.teams) if it != mine]
-    ours = f"as {me}, with {partners}" if partners else f"as {me}"
-    return f"{ours} ({team_name(mine)}), against {listed(others)}"
+    return ", ".join(
+        (f"{_as(me, partners)} ({team_name(mine)})", tr("against {names}", names=listed(others)))
+    )
+
+
+def _as(name: str, names: str) -> str:
+    return (
+        tr("as {name}, with {names}", name=name, names=names)
+        if names
+        else tr("as {name}", name=name)
+    )
 
 
 def _how_it_went(game: SavedGame) -> str:
     outcome, verdict = game.outcome(game.seat), game.verdict
     if game.resigned:
-        return "ended early" if game.called_off else "lost by resigning"
+        return tr("ended early") if game.called_off else tr("lost by resigning")
     if verdict is None:
-        return outcome
+        return OUTCOMES[outcome]()
     if outcome == "disputed":
-        return f"disputed, after a vote by {few_names(verdict.disputed_by, game.players)}"
+        return tr(
+            "disputed, after a vote by {names}", names=few_names(verdict.disputed_by, game.players)
+        )
     if verdict.ousted_by:
-        return f"left, voted out by {few_names(verdict.ousted_by, game.players)}"
+        return tr("left, voted out by {names}", names=few_names(verdict.ousted_by, game.players))
     if outcome == "stopped":
-        return "stopped by a cheat"
+        return tr("stopped by a cheat")
     if outcome in ("left", "unfinished", "drawn") or verdict.result is None:
-        return outcome
+        return OUTCOMES[outcome]()
     forfeit = verdict.result.reason == "forfeit"
     if outcome == "claimed" and forfeit:
-        return "claimed by forfeit"
+        return tr("claimed by forfeit")
     if game.only_claimed and verdict.result.winner is not None:
-        return f"claimed by {team_name(verdict.result.winner)}, among those who stayed"
+        return tr(
+            "claimed by {team}, among those who stayed", team=team_name(verdict.result.winner)
+        )
     if len({game.settings.team(seat) for seat in game.local_seats}) != 1:
-        return f"won by {team_name(verdict.result.winner or 0)}"
-    return f"{outcome} by forfeit" if forfeit else outcome
+        return tr("won by {team}", team=team_name(verdict.result.winner or 0))
+    if forfeit:
+        return tr("won by forfeit") if outcome == "won" else tr("lost by forfeit")
+    return OUTCOMES[outcome]()
 
 
 def describe_evening(saved: SavedEvening) -> str:
@@ -156,21 +214,30 @@ def describe_evening(saved: SavedEvening) -> str:
     state = saved.state
     if saved.game and saved.in_a_game:
         return describe_saved(saved.game, brief=True)
-    when = _when(saved.saved_at)
+    when = date_and_time(saved.saved_at)
     if isinstance(state.stage, InAudience):
-        return f"{when}  watching {few([seat.name for seat in state.stage.charter.seats])}"
+        return "  ".join(
+            (
+                when,
+                tr(
+                    "watching {names}", names=few([seat.name for seat in state.stage.charter.seats])
+                ),
+            )
+        )
     if not (isinstance(state.stage, InLobby) and state.stage.plan):
-        return describe_saved(saved.game, brief=True) if saved.game else f"{when}  as {state.name}"
+        return (
+            describe_saved(saved.game, brief=True)
+            if saved.game
+            else f"{when}  {_as(state.name, '')}"
+        )
     people = [seat.name for seat in state.stage.plan.seats if seat and seat.kind != "bot"]
     others = [name for name in people if name != state.name]
-    who = f"as {state.name}, with {few(others)}" if others else f"as {state.name}"
+    where = tr("in the lobby")
     if played := len(state.score.games):
-        return f"{when}  {who}: in the lobby, after {counted(played, 'game')}"
-    return f"{when}  {who}: in the lobby"
-
-
-def _when(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+        where = tr_n(
+            "in the lobby, after {count} game", "in the lobby, after {count} games", played
+        )
+    return f"{when}  {_as(state.name, few(others))}: {where}"
 
 
 def describe_own_seat(saved: SavedEvening) -> str:
@@ -178,22 +245,22 @@ def describe_own_seat(saved: SavedEvening) -> str:
         return saved.state.name
     player, team = game.players[game.seat], team_name(game.settings.team(game.seat))
     if player.computer:
-        return f"{player.name} ({team}), who joined"
-    return f"{player.name} ({team}), who hosted"
+        return tr("{name} ({team}), who joined", name=player.name, team=team)
+    return tr("{name} ({team}), who hosted", name=player.name, team=team)
 
 
 def how_to_resume(game_id: str, data_dir: Path | None = None) -> str:
     line = command("resume", game_id, data_dir=data_dir)
-    return Verbatim(f"The game is saved. To return to it, run: {line}", line)
+    return Verbatim(tr("The game is saved. To return to it, run: {command}", command=line), line)
 
 
 def where_the_record_is(record: Path) -> str:
-    return Verbatim(f"The record is in {record}", record)
+    return Verbatim(tr("The record is in {record}", record=record), record)
 
 
 def how_to_check(record: Path) -> Explanation:
     line = command("verify", record)
     return Explanation(
-        "The game was stopped because a player cheated.",
-        Verbatim(f"Anyone can check the proof with: {line}", line),
+        tr("The game was stopped because a player cheated."),
+        Verbatim(tr("Anyone can check the proof with: {command}", command=line), line),
     )

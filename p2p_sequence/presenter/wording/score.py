@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from p2p_sequence.language import tr
+from p2p_sequence.language.formats import listed
 from p2p_sequence.presenter.model import Standing
-from p2p_sequence.presenter.wording.phrases import few, listed, team_name
+from p2p_sequence.presenter.wording.phrases import few, team_name
 from p2p_sequence.session.score import Score, Tally
 
 _ROOM_FOR_NAMES = 60
@@ -33,8 +35,11 @@ def in_sentences(rows: Sequence[Standing]) -> list[str]:
 
 
 def _row(names: Sequence[str], wins: int, claims: int, team: int | None) -> Standing:
-    who, note = listed(names), f"Claimed, and not counted: {claims}." if claims else ""
-    sentence = f"Games won by {who}: {wins}. {note}".strip()
+    who, note = (
+        listed(names),
+        tr("Claimed, and not counted: {claims}.", claims=claims) if claims else "",
+    )
+    sentence = " ".join((tr("Games won by {who}: {wins}.", who=who, wins=wins), note)).strip()
     return Standing(who if len(who) <= _ROOM_FOR_NAMES else few(names), wins, team, note, sentence)
 
 
@@ -43,4 +48,4 @@ def _total(tally: Tally) -> tuple[int, int]:
 
 
 def _name(tally: Tally) -> str:
-    return f"an earlier {tally.name}" if tally.earlier else tally.name
+    return tr("an earlier {name}", name=tally.name) if tally.earlier else tally.name

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from p2p_sequence.language import Phrase, tr, tr_n
+from p2p_sequence.language.formats import listed
 from p2p_sequence.presenter.facts import SeatRequest
 from p2p_sequence.presenter.serving import Links
 from p2p_sequence.presenter.whose import holder_of
 from p2p_sequence.presenter.wording.moves import spelled
-from p2p_sequence.presenter.wording.phrases import counted, listed, team_name
+from p2p_sequence.presenter.wording.phrases import team_name
+from p2p_sequence.presenter.wording.status import want_a_rematch
 from p2p_sequence.presenter.wording.verbatim import Verbatim, command
 from p2p_sequence.rules.cards import Card, rank
 from p2p_sequence.rules.cut import Cut
@@ -15,39 +18,46 @@ from p2p_sequence.session.events import HostChanged, TurnedAway, WeResigned
 from p2p_sequence.session.views import EveningView
 from p2p_sequence.table.events import Player
 
-SHUFFLING = "Everyone is shuffling."
-CONNECTED = "You are connected again."
-GOES_ON = "The game goes on."
-CLAIM_GAVE_WAY = "The others have shown how the game really went on, so the claim is withdrawn."
-OLD_COPY = (
-    "This computer has resumed from an old copy of the game. What it played since still stands, "
-    "and is being fetched from the others."
+SHUFFLING = Phrase("Shuffling.")
+CONNECTED = Phrase("You are connected again.")
+GOES_ON = Phrase("The game goes on.")
+CLAIM_GAVE_WAY = Phrase(
+    "The others have shown how the game really went on, so the claim is withdrawn."
 )
-CLOCK_MOVED_FOR_ME = "Your time ran out, so a move was made for you."
-READINESS_LAPSED = "The table is not as it was when you were ready. Say so again if you still are."
-LET_IN = "The host has let you into the chat."
-MISSED_THE_END = "The table has moved on, and the end of that game could not be fetched."
+OLD_COPY = Phrase(
+    "This computer has resumed from an old copy of the game. What it played since "
+    "still stands, and is being fetched from the others."
+)
+CLOCK_MOVED_FOR_ME = Phrase("Your time ran out, so a move was made for you.")
+READINESS_LAPSED = Phrase(
+    "The table is not as it was when you were ready. Say so again if you still are."
+)
+LET_IN = Phrase("The host has let you into the chat.")
+MISSED_THE_END = Phrase("The table has moved on, and the end of that game could not be fetched.")
 NOTICES = {
-    "removed": "The owner of the computer has removed you from your seat.",
-    "seat moved": "Your seat has been moved to another phone.",
-    "declined": "The owner of the computer has said no.",
+    "removed": Phrase("The owner of the computer has removed you from your seat."),
+    "seat moved": Phrase("Your seat has been moved to another phone."),
+    "declined": Phrase("The owner of the computer has said no."),
 }
-NO_PAGES_YET = (
-    "This address is for `p2p-sequence join`. To play in a browser, ask for + to be pressed on "
-    "that computer, and open the address that it then shows."
+NO_PAGES_YET = Phrase(
+    "This address is for `p2p-sequence join`. To play in a browser, ask for + to be "
+    "pressed on that computer, and open the address that it then shows."
 )
-NO_REPLAY = "This game cannot be watched again. The computer's own screen says why."
-WARNED = "The others are voting to go on without you. Move now, and that ends the matter."
+NO_REPLAY = Phrase("This game cannot be watched again. The computer's own screen says why.")
 
 _TURNED_AWAY = {
-    "full": "{name} was turned away, as the table is full.",
-    "started": "{name} was turned away, as the game has started.",
-    "removed": "{name} tried to come back after being removed.",
-    "code": "{name} was turned away for giving a wrong code.",
-    "crowded": "{name} was turned away, as the table has all the watchers that it can take.",
-    "key": "{name} was turned away, as their key is already at the table.",
-    "name": "{name} was turned away for a name that shows nothing.",
-    "version": "{name} has a p2p-sequence that is too old for this table, and must upgrade.",
+    "full": Phrase("{name} was turned away, as the table is full."),
+    "started": Phrase("{name} was turned away, as the game has started."),
+    "removed": Phrase("{name} tried to come back after being removed."),
+    "code": Phrase("{name} was turned away for giving a wrong code."),
+    "crowded": Phrase(
+        "{name} was turned away, as the table has all the watchers that it can take."
+    ),
+    "key": Phrase("{name} was turned away, as their key is already at the table."),
+    "name": Phrase("{name} was turned away for a name that shows nothing."),
+    "version": Phrase(
+        "{name} has a p2p-sequence that is too old for this table, and must upgrade."
+    ),
 }
 
 
@@ -56,106 +66,150 @@ _TURNED_AWAY = {
 
 def arrived(name: str, in_place_of: str | None) -> str:
     if in_place_of:
-        return f"{name} has sat down in place of the bot {in_place_of}."
-    return f"{name} has sat down."
+        return tr("{name} has sat down in place of the bot {bot}.", name=name, bot=in_place_of)
+    return tr("{name} has sat down.", name=name)
 
 
 def departed(name: str, removed: bool) -> str:
-    return f"{name} was removed from the table." if removed else f"{name} has left the table."
+    return (
+        tr("{name} was removed from the table.", name=name)
+        if removed
+        else tr("{name} has left the table.", name=name)
+    )
 
 
 def renamed(before: str, name: str) -> str:
-    return f"{before} is now called {name}."
+    return tr("{before} is now called {name}.", before=before, name=name)
 
 
 def away(name: str, is_away: bool) -> str:
-    return f"{name} is away. Their seat is kept." if is_away else f"{name} is back."
+    return (
+        tr("{name} is away. Their seat is kept.", name=name)
+        if is_away
+        else tr("{name} is back.", name=name)
+    )
 
 
 def readied(name: str, ready: bool, after_a_game: bool) -> str:
     if not ready:
-        return f"{name} is not ready yet."
-    return f"{name} wants a rematch." if after_a_game else f"{name} is ready."
+        return tr("{name} is not ready yet.", name=name)
+    return (
+        want_a_rematch([name], mid_match=False)
+        if after_a_game
+        else tr("{name} is ready.", name=name)
+    )
 
 
 def table_changed(description: str, terms: Sequence[str]) -> str:
-    return " ".join([f"The host has changed the table to {description}.", *terms])
+    return " ".join([tr("The host has changed the table to {table}.", table=description), *terms])
 
 
 def table_fitted(description: str) -> str:
-    return f"The table is now for {description}."
+    return tr("The table is now for {table}.", table=description)
 
 
 def wants_another_team(name: str) -> str:
-    return f"{name} would like to swap with somebody on another team."
+    return tr("{name} would like to swap with somebody on another team.", name=name)
 
 
 def teams_changed(moves: Sequence[tuple[str, int]]) -> str:
     if len(moves) > 2:
-        return "The teams have changed."
-    return " ".join(f"{name} is now on {team_name(team)}." for name, team in moves)
+        return tr("The teams have changed.")
+    return " ".join(
+        tr("{name} is now on {team}.", name=name, team=team_name(team)) for name, team in moves
+    )
 
 
 def awaits_a_seat(name: str) -> str:
-    return f"{name} is waiting for a seat."
+    return tr("{name} is waiting for a seat.", name=name)
 
 
 def we_resigned(event: WeResigned, owner: bool, alone: bool) -> str:
     """`alone` if nobody else plays at this computer."""
     if event.ended_it and not alone:
-        return "You have ended the game." if owner else f"{event.name} has ended the game."
+        return (
+            tr("You have ended the game.")
+            if owner
+            else tr("{name} has ended the game.", name=event.name)
+        )
     if owner:
-        return "You have resigned, which counts as a loss. You are still at the table."
-    return f"{event.name} has resigned for all who play at this laptop. You are still at the table."
+        return tr("You have resigned, which counts as a loss. You are still at the table.")
+    return tr(
+        "{name} has resigned for all who play at this laptop. You are still at the table.",
+        name=event.name,
+    )
 
 
 def key_changed(name: str) -> str:
-    return (
-        f"{name} has a different key from the {name} that you played before. "
-        "That may be a new computer, or someone else: compare the table's words aloud."
+    return tr(
+        "{name} has a different key from the {name} that you played before. That may be a "
+        "new computer, or someone else: compare the table's words aloud.",
+        name=name,
     )
 
 
 def turned_away(event: TurnedAway) -> str:
     # A wrong code fails before any name is sent, so whoever has a name has not tried one yet.
     if event.reason == "code" and event.name:
-        return f"{event.name} would like to join, and needs the table's code."
-    return _TURNED_AWAY[event.reason].format(name=event.name or "Someone")
+        return tr("{name} would like to join, and needs the table's code.", name=event.name)
+    return _TURNED_AWAY[event.reason](name=event.name or tr("Someone"))
 
 
 def onlooker(name: str, watching: bool) -> str:
-    return f"{name} is watching." if watching else f"{name} has stopped watching."
+    return (
+        tr("{name} is watching.", name=name)
+        if watching
+        else tr("{name} has stopped watching.", name=name)
+    )
 
 
 def host_changed(event: HostChanged, owner: bool) -> str:
     me = event.me and owner
     if event.found:
-        text = f"{event.name} has the table now."
-        text = "The table is yours again." if me else text
+        text = tr("{name} has the table now.", name=event.name)
+        text = tr("The table is yours again.") if me else text
     elif event.resigned:
-        text = "You host the next game." if me else f"{event.name} hosts the next game."
+        text = (
+            tr("You host the next game.")
+            if me
+            else tr("{name} hosts the next game.", name=event.name)
+        )
     elif me:
-        text = "The host has gone, so the table is yours now."
+        text = tr("The host has gone, so the table is yours now.")
     else:
-        text = f"The host has gone, so the table is {event.name}'s now."
-    return f"{text} The teams are the same, in other colours." if event.recoloured else text
+        text = tr("The host has gone, so the table is {name}'s now.", name=event.name)
+    return (
+        " ".join((text, tr("The teams are the same, in other colours.")))
+        if event.recoloured
+        else text
+    )
 
 
 def reopened(names: Sequence[str]) -> str:
     if not names:
-        return "That game has been given up, so the lobby is open again."
-    return f"The game could not begin without {listed(names)}, so the lobby is open again."
+        return tr("That game has been given up, so the lobby is open again.")
+    return tr(
+        "The game could not begin without {names}, so the lobby is open again.", names=listed(names)
+    )
 
 
 def unfinished_game(data_dir: Path) -> str:
     line = command("resume", data_dir=data_dir)
     return Verbatim(
-        f"Your last table is saved. To return to it, leave this one and run: {line}", line
+        tr(
+            "Your last table is saved. To return to it, leave this one and run: {command}",
+            command=line,
+        ),
+        line,
     )
 
 
 def said(name: str, text: str, watching: bool) -> str:
-    return f"{name}, watching, says: {text}" if watching else f"{name} says: {text}"
+    return (
+        tr("{name}, watching, says: {text}", name=name, text=text)
+        if watching
+        else tr("{name} says: {text}", name=name, text=text)
+    )
 
 
 # A game.
@@ -163,101 +217,119 @@ def said(name: str, text: str, watching: bool) -> str:
 
 def the_cut(cut: Cut, dealer: str, suits: bool) -> str:
     if not cut.rounds:
-        return f"{dealer} deals."
+        return tr("{dealer} deals.", dealer=dealer)
     card = spelled(dict(cut.rounds[-1])[cut.dealer], suits)
     if len(cut.rounds) > 1:
-        return f"{dealer} cut the lowest card ({card}) after a tie, and deals."
+        return tr(
+            "{dealer} cut the lowest card ({card}) after a tie, and deals.",
+            dealer=dealer,
+            card=card,
+        )
     if any(rank(each) == "A" for _, each in cut.rounds[0]):
-        return f"{dealer} cut the lowest card ({card}), with aces high, and deals."
-    return f"{dealer} cut the lowest card ({card}) and deals."
+        return tr(
+            "{dealer} cut the lowest card ({card}), with aces high, and deals.",
+            dealer=dealer,
+            card=card,
+        )
+    return tr("{dealer} cut the lowest card ({card}) and deals.", dealer=dealer, card=card)
 
 
 def dealt(hand: Sequence[Card]) -> str:
-    return f"You were dealt {', '.join(hand)}."
+    return tr("You were dealt {cards}.", cards=", ".join(hand))
 
 
 def drew(card: Card, suits: bool) -> str:
-    return f"You drew {spelled(card, suits)}."
+    return tr("You drew {card}.", card=spelled(card, suits))
 
 
 def time_for_the_turn(seconds: int) -> str:
-    return f"You have {seconds} seconds."
+    return tr("You have {seconds} seconds.", seconds=seconds)
 
 
 def hurry(seconds: int) -> str:
-    return f"You have {counted(max(seconds, 1), 'second')} left before a move is made for you."
+    return tr_n(
+        "You have {count} second left before a move is made for you.",
+        "You have {count} seconds left before a move is made for you.",
+        max(seconds, 1),
+    )
 
 
 def held_up(names: str) -> str:
-    return f"The game is held up by {names}."
+    return tr("The game is held up by {names}.", names=names)
 
 
 def warned(name: str) -> str:
-    return f"{name} has been warned to move."
+    return tr("{name} has been warned to move.", name=name)
 
 
 def resigned(name: str) -> str:
-    return f"{name} has resigned."
+    return tr("{name} has resigned.", name=name)
 
 
 def goes_on_without(names: str) -> str:
-    return f"The table goes on without {names}."
+    return tr("The table goes on without {names}.", names=names)
 
 
 def voted_against_me(names: str) -> str:
-    return (
-        f"{names} voted to go on without this computer, but that was no majority. "
-        "This game goes on without them instead, and its result will only be a claim."
+    return tr(
+        "This computer was voted out by {names}, but that was no majority. This game goes "
+        "on without them instead, and its result will only be a claim.",
+        names=names,
     )
 
 
 def stood_in(name: str, computer: str) -> str:
-    return f"{name} is out of this game. A bot on {computer}'s computer stands in, with a new hand."
+    return tr(
+        "{name} is out of this game. A bot on {computer}'s computer stands in, with a new hand.",
+        name=name,
+        computer=computer,
+    )
 
 
 def hint_taken(name: str) -> str:
-    return f"{name} took a hint."
+    return tr("{name} took a hint.", name=name)
 
 
 def nudged(by: str, name: str | None) -> str:
     """None for the reader."""
     if name is None:
-        return f"{by} nudges you: it is time to move."
-    return f"{by} nudges {name}: it is time to move."
+        return tr("{by} nudges you: it is time to move.", by=by)
+    return tr("{by} nudges {name}: it is time to move.", by=by, name=name)
 
 
 def clock_moved(name: str) -> str:
-    return f"{name}'s time ran out, so a move was made for them."
+    return tr("{name}'s time ran out, so a move was made for them.", name=name)
 
 
 def player_changed(before: Player, after: Player) -> str:
     if after.kind == "bot" and before.name == after.name:
-        return f"A bot is playing for {before.name}."
+        return tr("A bot is playing for {name}.", name=before.name)
+    name, other = after.name, before.name
     if after.kind == "bot":
-        return f"The bot {after.name} has taken over from {before.name}."
+        return tr("The bot {name} has taken over from {other}.", name=name, other=other)
     if before.name == after.name:
-        return f"{after.name} is playing again."
+        return tr("{name} is playing again.", name=after.name)
     if before.kind == "bot":
-        return f"{after.name} has taken over from the bot {before.name}."
-    return f"{after.name} has taken over from {before.name}."
+        return tr("{name} has taken over from the bot {other}.", name=name, other=other)
+    return tr("{name} has taken over from {other}.", name=name, other=other)
 
 
 def stopped(name: str) -> str:
-    return f"{name} has stopped for now, and the game is saved."
+    return tr("{name} has stopped for now, and the game is saved.", name=name)
 
 
 def caught(name: str) -> str:
-    return f"{name}, who had left, signed two versions of one step. The game goes on."
+    return tr("{name}, who had left, signed two versions of one step. The game goes on.", name=name)
 
 
 def undone(moves: int) -> str:
     if moves == 0:
-        return "The turn is taken back. The board is empty again."
-    return f"The turn is taken back. The board is as it was after move {moves}."
+        return tr("The turn is taken back. The board is empty again.")
+    return tr("The turn is taken back. The board is as it was after move {moves}.", moves=moves)
 
 
 def amended(result: str) -> str:
-    return f"The result has been put right. {result}"
+    return " ".join((tr("The result has been put right."), result))
 
 
 # Phones.
@@ -267,41 +339,58 @@ def seat_request(request: SeatRequest, view: EveningView) -> str:
     name = request.name
     holder = holder_of(view, request.seat)
     if holder is None and not request.in_lobby and view.table and request.seat is not None:
-        return f"{name} asks to take over from the bot {view.table.players[request.seat].name}."
+        bot = view.table.players[request.seat].name
+        return tr("{name} asks to take over from the bot {bot}.", name=name, bot=bot)
     if holder is None:
-        return f"{name}, whose phone you removed, asks to sit down again."
+        return tr("{name}, whose phone you removed, asks to sit down again.", name=name)
     held_by = holder.name
     if holder.kind != "phone":
-        return f"A phone, as {name}, asks for {held_by}'s seat and cards."
-    return f"Another phone, as {name}, asks for {held_by}'s seat and cards. Check with {held_by}."
+        return tr(
+            "A phone, as {name}, asks for {holder}'s seat and cards.", name=name, holder=held_by
+        )
+    return tr(
+        "Another phone, as {name}, asks for {holder}'s seat and cards. Check with {holder}.",
+        name=name,
+        holder=held_by,
+    )
 
 
 def pages_are_at(link: str) -> str:
-    return f"The page for phones and browsers is at {link}"
+    return tr("The page for phones and browsers is at {link}", link=link)
 
 
 def how_phones_join(address: str, code: str) -> str:
-    return f"Scan the QR code, or open {address} and give the code {code}."
+    return tr(
+        "Scan the QR code, or open {address} and give the code {code}.", address=address, code=code
+    )
 
 
 def links_for_phones(links: Links, mine: str) -> list[str]:
     return [
-        Verbatim(f"Phones can sit down at {links.join}", links.join),
-        f"Or they can open {links.address} and give the code {links.code}",
-        Verbatim(f"A shared screen can open {links.board}", links.board),
-        Verbatim(f"This link plays your own seat, so keep it to yourself: {mine}", mine),
+        Verbatim(tr("Phones can sit down at {link}", link=links.join), links.join),
+        tr(
+            "Or they can open {address} and give the code {code}",
+            address=links.address,
+            code=links.code,
+        ),
+        Verbatim(tr("A shared screen can open {link}", link=links.board), links.board),
+        Verbatim(
+            tr("This link plays your own seat, so keep it to yourself: {link}", link=mine), mine
+        ),
         what_phones_trust("owner", links.https),
     ]
 
 
-CERTIFICATE_WARNING = "Each browser will warn once about its certificate."
+CERTIFICATE_WARNING = Phrase("Each browser will warn once about its certificate.")
 
 
 def what_phones_trust(role: str, https: bool) -> str:
     if role == "phone":
-        knows = "The computer that serves this page knows your hand, and could move for you."
+        knows = tr("The computer that serves this page knows your hand, and could move for you.")
     elif role == "shared":
-        knows = "The computer that serves this page knows the hands of the phones that sit at it."
+        knows = tr(
+            "The computer that serves this page knows the hands of the phones that sit at it."
+        )
     else:
-        knows = "This computer knows the hands of the phones that sit at it."
-    return f"{knows} {CERTIFICATE_WARNING}" if https and role == "owner" else knows
+        knows = tr("This computer knows the hands of the phones that sit at it.")
+    return f"{knows} {CERTIFICATE_WARNING()}" if https and role == "owner" else knows

@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 from typing import Self
 
+from p2p_sequence.filesystem import usual_data_dir
+
 PROGRAM = "p2p-sequence"
 
 _SAFE_ON_WINDOWS = re.compile(r"[\w.:\\/-]+")
@@ -32,12 +34,6 @@ def whole_parts(text: str) -> tuple[str, ...]:
 def joined(*sentences: str) -> Verbatim:
     parts = (part for sentence in sentences for part in whole_parts(sentence))
     return Verbatim(" ".join(filter(None, sentences)), *parts)
-
-
-def usual_data_dir() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path(PROGRAM, appauthor=False)
 
 
 def command(*words: object, data_dir: Path | None = None) -> str:

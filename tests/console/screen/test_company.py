@@ -157,7 +157,7 @@ async def test_at_a_shared_keyboard_a_hand_is_covered_until_its_player_asks(town
         terminal.type("d6", ENTER, ENTER)
         await terminal.shows("YOUR TURN, bea", "bea is ▲ Green", "ada played 7♥ on d6", "▒▒▒")
         assert (terminal.space("d6"), terminal.space("b1")) == ("(●)", "2♠")
-        assert "·" not in "".join(terminal.lines[:12])
+        assert "·" not in "".join(line[:52] for line in terminal.lines[:12])
         terminal.click_text("▒")
         await terminal.shows(with_glyphs(evening.hand(1)[0]), "Move ▸")
         assert "▒" not in terminal.text

@@ -44,7 +44,7 @@ async def test_the_closing_page_and_a_rematch_with_a_running_score(at_table):
         await company.ended()
         await terminal.quit()
         await terminal.result()
-    assert "Green (bob) wins" in terminal.evening.parting.result
+    assert "Green (bob) wins" in terminal.evening.parting.result()
     assert company.mine.is_closed
 
 
@@ -112,7 +112,7 @@ async def test_with_a_bot_in_my_seat_keys_make_no_move_and_the_screen_leaves_by_
         await terminal.shows("Say")
         await company.advance("AH f2")
         await terminal.result()
-    assert "Green (bob) wins" in terminal.evening.parting.result
+    assert "Green (bob) wins" in terminal.evening.parting.result()
     assert company.played() == []
     assert "\a" not in terminal.written.getvalue()
 
@@ -161,7 +161,7 @@ async def test_a_replay_steps_both_ways_and_keeps_unshown_cards_unknown(town, at
     async with replay_of(town, replace(audit, frames=tuple(frames))) as terminal:
         await terminal.shows("move 0 of 3", "7♥ 2♠ J♦", "K♣ ??")
         terminal.type("!")
-        await terminal.shows("the hard bot would play 2♠ on b1")
+        await terminal.shows("advice to ada: Play 2♠ on b1")
         assert terminal.space("b1") == "[2♠]"
         terminal.type(LEFT, RIGHT)
         await terminal.shows("move 1 of 3", "ada played 7♥ on d6")

@@ -131,7 +131,7 @@ async def test_a_hint_aims_but_does_not_play(at_table, keys):
         terminal.type(keys)
         await terminal.shows("Everyone at the table is told")
         terminal.type(YES)
-        await terminal.shows("Hint: play 7♥ on i5 (completes a sequence)")
+        await terminal.shows("Hint: Play 7♥ on i5. It completes a sequence.")
         assert terminal.space("i5") == ">7♥<"
         terminal.type(ESCAPE)
         await terminal.until(lambda: terminal.space("i5") == "[7♥]")
@@ -143,7 +143,7 @@ async def test_a_hint_from_the_menu_is_shown_and_enter_plays_it(at_table):
         terminal.type(ESCAPE)
         await terminal.choose("Hint")
         terminal.type(YES)
-        await terminal.shows("Hint: play 7♥ on i5", "Enter does it")
+        await terminal.shows("Hint: Play 7♥ on i5", "Enter does it")
         terminal.type(ENTER)
         await terminal.shows("You played")
     assert company.played() == ["7H i5"]
@@ -169,7 +169,7 @@ async def test_enter_neither_loses_a_hint_nor_plays_it_unread(town, at_table, mo
         terminal.type("!", YES, ENTER)
         await terminal.shows("Thinking")
         thought.set()
-        await terminal.shows("Hint: play 7♥ on i5")
+        await terminal.shows("Hint: Play 7♥ on i5")
         terminal.type(ENTER, "/")
         await terminal.shows("Say")
         assert company.played() == []
@@ -203,7 +203,7 @@ async def test_at_a_table_without_hints_none_is_offered_and_asking_says_why(at_t
     async with at_table(hints=False) as (terminal, _):
         assert "hint" not in terminal.lines[-1]
         terminal.type("!")
-        await terminal.shows(refusals.NO_HINTS)
+        await terminal.shows(refusals.NO_HINTS())
         terminal.type("d6", ENTER)
         await terminal.shows("You played")
 

@@ -6,7 +6,8 @@ from p2p_sequence.console.screen.help import read_result
 from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.pages.stage import StagePage, bar_style, headline
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
-from p2p_sequence.console.screen.toolkit.widgets import KeyHelp
+from p2p_sequence.console.screen.toolkit.widgets import KeyHelp, for_the_key_bar
+from p2p_sequence.language import tr, tr_as
 from p2p_sequence.presenter.model import Line, Model, Summary, Table
 
 _COMMANDS = {"left": "replay", "tab": "lobby"}
@@ -54,13 +55,20 @@ class ClosingPage(StagePage):
 
     def _keys(self, model: Model) -> list[KeyHelp]:
         keys = {
-            "say": ("/", "chat"),
-            "replay": ("←", "replay"),
-            "lobby": ("Tab", "lobby"),
+            "say": ("/", tr_as("key bar", "chat")),
+            "replay": ("←", tr_as("key bar", "replay")),
+            "lobby": ("Tab", tr_as("key bar", "lobby")),
         }
         allowed = [key for name, key in keys.items() if model.action(name)]
-        enter = [("Enter", it.label.lower()) for it in map(model.action, _ON_ENTER) if it][:1]
-        return [*allowed, ("?", "details"), *enter, ("Esc", "menu, quit")]
+        enter = [("Enter", for_the_key_bar(it.label)) for it in map(model.action, _ON_ENTER) if it][
+            :1
+        ]
+        return [
+            *allowed,
+            ("?", tr_as("key bar", "details")),
+            *enter,
+            ("Esc", tr_as("key bar", "menu, quit")),
+        ]
 
 
 def _is_asked(model: Model) -> bool:
@@ -75,14 +83,18 @@ def _enter_is_rematch(model: Model) -> bool:
 def _banner(model: Model) -> str:
     text = headline(model.status)
     if (match := model.table and model.table.match) and not match.over:
-        return f"{text} Press Enter for the next game." if _enter_is_rematch(model) else text
+        return (
+            " ".join((text, tr("Press Enter for the next game.")))
+            if _enter_is_rematch(model)
+            else text
+        )
     if match:
         return f"★  {text}  ★" if model.status.tone == "win" else text
     if _is_asked(model):
-        return f"{text}  Press Enter to accept the rematch."
+        return " ".join((text, tr("Press Enter to accept the rematch.")))
     if model.status.tone == "win":
         return f"★ ★ ★  {text}  ★ ★ ★"
-    return f"{text} Press Enter for a rematch." if _enter_is_rematch(model) else text
+    return " ".join((text, tr("Press Enter for a rematch."))) if _enter_is_rematch(model) else text
 
 
 def _paint_account(canvas: Canvas, area: Area, table: Table, ending: Summary) -> Area:

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.help import read_help
-from p2p_sequence.console.screen.menu import choice_for
+from p2p_sequence.console.screen.menu import choice_for, language_choice
 from p2p_sequence.console.screen.toolkit.canvas import Canvas, Handler, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys, paint_title
+from p2p_sequence.language import tr, tr_as
 from p2p_sequence.presenter.model import Line
 
 _KEYS = {
@@ -40,7 +41,15 @@ class HomePage(Page):
         rows = min(len(wrapped(message.text, area.width)), _MOST_MESSAGE_ROWS) + 1
         rest = self._chooser.paint(canvas, area.first(area.height - rows) if message.text else area)
         canvas.write(area.below(min(rest.y, rest.bottom) + 1), message.text, message.tone)
-        paint_keys(canvas, self.press, [("↑↓", "choose"), ("Enter", "go"), ("q", "quit")])
+        paint_keys(
+            canvas,
+            self.press,
+            [
+                ("↑↓", tr_as("key bar", "choose")),
+                ("Enter", tr_as("key bar", "go")),
+                ("q", tr_as("key bar", "quit")),
+            ],
+        )
 
     def press(self, key: str) -> None:
         self._controls.remark = Line()
@@ -88,9 +97,10 @@ class HomePage(Page):
             if action.place in ("main", "menu")
         ]
         if model.invitation and not model.action("phones"):
-            others.append(Choice("The QR code for phones", controls.invite_phones, key="+"))
+            others.append(Choice(tr("The QR code for phones"), controls.invite_phones, key="+"))
         if model.sheet("rules"):
-            others.append(Choice("How to play", partial(read_help, controls), key="?"))
+            others.append(Choice(tr("How to play"), partial(read_help, controls), key="?"))
+        others.append(language_choice(controls))
         others = [replace(each, handler=partial(self._take, each.handler)) for each in others]
         others.sort(key=lambda choice: choice.key == "q")
-        return [Choice("Tables on this network"), *tables, *others]
+        return [Choice(tr("Tables on this network")), *tables, *others]

@@ -16,13 +16,19 @@ from p2p_sequence.console.screen.panel import (
 )
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.qr import paint_qr, qr_size
-from p2p_sequence.console.screen.toolkit.widgets import KeyHelp, paint_title
+from p2p_sequence.console.screen.toolkit.widgets import KeyHelp, for_the_key_bar, paint_title
+from p2p_sequence.language import Phrase, tr, tr_as
 from p2p_sequence.presenter.actions import Action
 from p2p_sequence.presenter.model import Line, Model, ShownSeat, Table
 
 _SEATS_WIDTH = 44
-ON_ENTER = {"begin": "", "ready": "say that you are ready", "bots": "", "sit": ""}
-"""The first of these that is allowed. Each is told by its label, unless it has words here."""
+ON_ENTER = {
+    "begin": Phrase("Press Enter to begin."),
+    "ready": Phrase("Press Enter to say that you are ready."),
+    "bots": Phrase("Press Enter to add bots."),
+    "sit": Phrase("Press Enter to sit down."),
+}
+"""The first of these that is allowed."""
 _KEYED = ("team", "keep_team", "phones", "say")
 """The other actions that have a key here."""
 _FEED_ROWS = 3
@@ -89,7 +95,7 @@ class LobbyPage(StagePage):
         if removal := model.action("remove", seat):
             self.controls.start(removal)
         else:
-            self.controls.remark = Line("There is nobody in that seat to remove.", "warning")
+            self.controls.remark = Line(tr("There is nobody to remove."), "warning")
 
     def _paint_qr(self, canvas: Canvas, column: Area, model: Model) -> Area:
         """A wide window has room for it beside the rest, whose column is returned."""
@@ -108,18 +114,18 @@ class LobbyPage(StagePage):
             canvas.put(line.x, line.y, "▸" if seat.number == self._mark_at(model) else "", "key")
             canvas.on_click(line, partial(self._click, seat.number))
         x = paint_shape(canvas, line.x + 2, line.y, seat.team) + 1
-        canvas.put(x, line.y, model.table.teams[seat.team].name if model.table else "")
+        canvas.put(x, line.y, model.table.teams[seat.team].name if model.table else "", limit=5)
         style = "strong" if seat.name else "faint"
-        x = canvas.put(line.x + 10, line.y, seat.name or "empty seat", style, 20) + 1
+        x = canvas.put(line.x + 10, line.y, seat.name or tr("empty seat"), style, 20) + 1
         if seat.state:
-            x = canvas.put(x, line.y, seat.state, STATE_STYLES[seat.state]) + 1
+            x = canvas.put(x, line.y, seat.state_word, STATE_STYLES[seat.state]) + 1
         canvas.put(x, line.y, seat.tag and f"({seat.tag})", "faint", line.right - x)
 
     def _paint_joining(self, canvas: Canvas, area: Area, model: Model) -> Area:
         sections = [(section.heading, section.lines[:2]) for section in model.joining]
         if invitation := model.invitation:
-            lines = (invitation.address, f"phones' code {invitation.code}")
-            sections.append(("Phones scan (press +) or open", lines))
+            lines = (invitation.address, tr("phones' code {code}", code=invitation.code))
+            sections.append((tr("Phones scan (press +) or open"), lines))
         rows = sum(len(wrapped(heading, area.width)) + len(lines) for heading, lines in sections)
         gap = rows + len(sections) <= area.height + 1 and (rows < 8 or canvas.height > 28)
         for index, (heading, text) in enumerate(sections):
@@ -173,16 +179,32 @@ class LobbyPage(StagePage):
     def _keys(self, model: Model) -> list[KeyHelp]:
         marked, team, enter = self._mark_at(model), self._team_action(model), on_enter(model)
         keys = [
-            (("/", "chat"), model.action("say")),
-            (("↑↓", "seat"), len(self._markable(model)) > 1),
-            (("→", "swap, remove" if model.action("swap") else "choices"), marked is not None),
-            (("Tab", "keep team" if team and team.name == "keep_team" else "team"), team),
-            (("F2", "invitation"), model.far_away),
-            (("F2", "internet"), model.action("internet")),
-            (("Enter", enter.label.lower() if enter else ""), enter),
+            (("/", tr_as("key bar", "chat")), model.action("say")),
+            (("↑↓", tr_as("key bar", "seat")), len(self._markable(model)) > 1),
+            (
+                (
+                    "→",
+                    tr_as("key bar", "swap, remove")
+                    if model.action(tr_as("key bar", "swap"))
+                    else tr_as("key bar", "choices"),
+                ),
+                marked is not None,
+            ),
+            (
+                (
+                    "Tab",
+                    tr_as("key bar", "keep team")
+                    if team and team.name == "keep_team"
+                    else tr_as("key bar", "team"),
+                ),
+                team,
+            ),
+            (("F2", tr_as("key bar", "invitation")), model.far_away),
+            (("F2", tr_as("key bar", "internet")), model.action("internet")),
+            (("Enter", for_the_key_bar(enter.label) if enter else ""), enter),
         ]
         offered = [key for key, allowed in keys if allowed]
-        return [*offered, *self.phones_key(), ("Esc", "menu")]
+        return [*offered, *self.phones_key(), ("Esc", tr_as("key bar", "menu"))]
 
 
 def on_enter(model: Model) -> Action | None:
@@ -193,5 +215,7 @@ def what_next(model: Model) -> str:
     """The status, with what Enter would do."""
     action = on_enter(model)
     guidance = [model.guidance.text] if action is None or action.name == "bots" else []
-    key = [f"Press Enter to {ON_ENTER[action.name] or action.label.lower()}."] if action else []
+    key = [ON_ENTER[action.name]()] if action else []
+    if action and action.name == "bots" and action.subject == "1":
+        key = [tr("Press Enter to add a bot.")]
     return " ".join(filter(None, [model.status.text, *guidance, *key]))

@@ -15,6 +15,7 @@ from p2p_sequence.console.screen.layout import Layout
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import paint_keys, paint_title
+from p2p_sequence.language import tr, tr_as
 from p2p_sequence.presenter.model import Line, Model, Replay, ShownSeat, Table
 from p2p_sequence.presenter.wording.review import COSTLIEST
 from p2p_sequence.rules.board import SPACE_NAMED
@@ -41,7 +42,7 @@ class ReplayPage(Page):
         column = paint_title(canvas, model.title)
         if not (table and board and replay and model.game):
             canvas.write(column, model.status.text)
-            paint_keys(canvas, self.press, [("q", "quit")])
+            paint_keys(canvas, self.press, [("q", tr_as("key bar", "quit"))])
             return
         advised = Move.read(replay.advice.move) if replay.advice and replay.advice.move else None
         marks = Marks(
@@ -66,12 +67,16 @@ class ReplayPage(Page):
             area = self._paint_hands(canvas, layout, area, model, table, advised)
             panel.paint_piles(canvas, area.below(area.y + 1), board)
         self._paint_footer(canvas, layout.footer, model, replay)
-        keys = [("←", "back"), ("→", "forth")]
+        keys = [("←", tr_as("key bar", "back")), ("→", tr_as("key bar", "forth"))]
         if replay.turning:
-            keys.append(("n", "next turning point"))
+            keys.append(("n", tr_as("key bar", "next turning point")))
         if model.action("advise"):
-            keys.append(("!", "what hard plays"))
-        paint_keys(canvas, self.press, [*keys, ("?", "help"), ("q", "quit")])
+            keys.append(("!", tr_as("key bar", "what hard plays")))
+        paint_keys(
+            canvas,
+            self.press,
+            [*keys, ("?", tr_as("key bar", "help")), ("q", tr_as("key bar", "quit"))],
+        )
 
     def press(self, key: str) -> None:
         controls, key = self._controls, key.lower()
@@ -131,7 +136,11 @@ class ReplayPage(Page):
             canvas.on_click(Area(area.x + x, y, 1, 1), partial(self._send, "go", position))
         for position in [*replay.turning, replay.at]:
             x = area.x + round(position * (width - 1) / last)
-            canvas.put(x, y, *(("█", "key") if position == replay.at else ("!", "warning")))
+            canvas.put(
+                x,
+                y,
+                *(("█", "key") if position == replay.at else ("!", "warning")),
+            )
             canvas.on_click(Area(x, y, 1, 1), partial(self._send, "go", position))
 
 
@@ -145,10 +154,10 @@ def _size(area: Area) -> int:
 
 def _paint_costliest(canvas: Canvas, area: Area, replay: Replay) -> None:
     all_fit = _rows(replay, area.width) <= area.height
-    area = canvas.write(area, COSTLIEST, "key")
+    area = canvas.write(area, COSTLIEST(), "key")
     for line in replay.costliest:
         if not all_fit and len(wrapped(line, area.width)) >= area.height:
-            canvas.put(area.x, area.y, "Press ? for the rest.", "faint")
+            canvas.put(area.x, area.y, tr("Press ? for the rest."), "faint")
             break
         area = canvas.write(area, line)
 
@@ -167,7 +176,7 @@ def _paint_seats(canvas: Canvas, area: Area, seats: Sequence[ShownSeat]) -> Area
         indent = max(0, min(3, area.width - len(" ".join(map(label, cards)))))
         x, y = (area.x + 4 + longest, area.y) if one_line else (area.x + indent, area.y + 1)
         if seat.state == "left":
-            canvas.put(x, y, "left the table", "faint")
+            canvas.put(x, y, tr("left the table"), "faint")
         paint_row(canvas, Area(x, y, area.right - x, 1), cards)
         area = area.below(y + 1)
     return area

@@ -6,7 +6,14 @@ from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.help import passages
 from p2p_sequence.console.screen.toolkit.canvas import Canvas
 from p2p_sequence.console.screen.toolkit.shell import Page
-from p2p_sequence.console.screen.toolkit.widgets import Choice, Chooser, paint_keys, paint_title
+from p2p_sequence.console.screen.toolkit.widgets import (
+    Choice,
+    Chooser,
+    for_the_key_bar,
+    paint_keys,
+    paint_title,
+)
+from p2p_sequence.language import tr_as
 from p2p_sequence.presenter.actions import Action
 
 
@@ -39,8 +46,13 @@ class SetupPage(Page):
             for line in lines:
                 area = canvas.write(area, line, "faint")
         start = model.action("start")
-        enter = [("Enter", start.label.lower())] if start else []
-        keys = [*enter, ("↑↓", "choose"), ("←→", "change"), ("Esc", "back")]
+        enter = [("Enter", for_the_key_bar(start.label))] if start else []
+        keys = [
+            *enter,
+            ("↑↓", tr_as("key bar", "choose")),
+            ("←→", tr_as("key bar", "change")),
+            ("Esc", tr_as("key bar", "back")),
+        ]
         paint_keys(canvas, self.press, keys)
 
     def press(self, key: str) -> None:

@@ -10,6 +10,7 @@ from p2p_sequence.console.screen.menu import open_menu
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import Field, KeyHelp, paint_keys
+from p2p_sequence.language import tr, tr_as
 from p2p_sequence.presenter.model import Line
 
 _CHAT_LIMIT = 400
@@ -70,7 +71,11 @@ class StagePage(Page):
 
     def phones_key(self) -> list[KeyHelp]:
         model = self.controls.model
-        return [("+", "phones")] if model.invitation or model.action("phones") else []
+        return (
+            [("+", tr_as("key bar", "phones"))]
+            if model.invitation or model.action("phones")
+            else []
+        )
 
     def paint_foot(self, canvas: Canvas, area: Area, keys: Sequence[KeyHelp]) -> None:
         """The key bar, and in the last two rows of `area` the message that is being typed."""
@@ -80,19 +85,27 @@ class StagePage(Page):
             about = (
                 say.consequence
                 if say
-                else "Nobody can hear you at the moment. Esc closes this line."
+                else tr("Nobody can hear you at the moment. Esc closes this line.")
             )
             line = controls.remark if controls.remark.text else Line(about, "faint")
             canvas.fill(lines)
             canvas.put(lines.x, lines.y, line.text, line.tone, lines.width)
-            controls.chat.paint(canvas, lines.below(lines.y + 1), "Say ▸")
-            send = [("Enter", "send")] if say else []
-            paint_keys(canvas, self.press, [*send, ("Esc", "cancel")])
+            controls.chat.paint(
+                canvas, lines.below(lines.y + 1), tr_as("before a line of chat", "Say") + " ▸"
+            )
+            send = [("Enter", tr_as("key bar", "send"))] if say else []
+            paint_keys(canvas, self.press, [*send, ("Esc", tr_as("key bar", "cancel"))])
         elif model.prompts:
             # A dialog would take the keys from under the fingers of somebody who is typing.
             bar = Area(0, canvas.height - 1, canvas.width, 1)
             canvas.fill(bar, "alert")
-            canvas.put(1, bar.y, f"Esc to answer: {model.prompts[0].text}", "alert", bar.width - 2)
+            canvas.put(
+                1,
+                bar.y,
+                tr("Esc to answer: {question}", question=model.prompts[0].text),
+                "alert",
+                bar.width - 2,
+            )
             canvas.on_click(bar, partial(open_menu, controls))
         else:
             paint_keys(canvas, self.press, keys)

@@ -4,6 +4,7 @@ from p2p_sequence.console.screen.controls import Controls
 from p2p_sequence.console.screen.toolkit.canvas import Canvas, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page
 from p2p_sequence.console.screen.toolkit.widgets import paint_keys, paint_progress, paint_title
+from p2p_sequence.language import tr_as
 
 _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 
@@ -25,8 +26,8 @@ class StandingsPage(Page):
         self._top = max(0, min(self._top, len(lines) - area.height))
         for y, line in enumerate(lines[self._top :][: area.height], area.y):
             canvas.put(area.x, y, line, "", area.width)
-        scrolling = [("↑↓", "scroll")] if len(lines) > area.height else []
-        paint_keys(canvas, self.press, [*scrolling, ("Esc", "back")])
+        scrolling = [("↑↓", tr_as("key bar", "scroll"))] if len(lines) > area.height else []
+        paint_keys(canvas, self.press, [*scrolling, ("Esc", tr_as("key bar", "back"))])
 
     def press(self, key: str) -> None:
         self._top += _STEPS.get(key, 0)

@@ -17,9 +17,11 @@ from p2p_sequence.console.screen.pages.stage import StagePage, bar_style, headli
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, Handler, clipped, wrapped
 from p2p_sequence.console.screen.toolkit.theme import SHAPES
 from p2p_sequence.console.screen.toolkit.widgets import paint_progress
+from p2p_sequence.language import tr, tr_as
 from p2p_sequence.presenter.model import Board, Clock, Line, Model, Table
 from p2p_sequence.presenter.parser import tidy
 from p2p_sequence.presenter.wording.phrases import with_glyphs
+from p2p_sequence.presenter.wording.typed_words import command_named
 from p2p_sequence.rules.cards import Card
 from p2p_sequence.rules.view import View
 
@@ -56,7 +58,7 @@ class TablePage(StagePage):
         keys = guidance.keys(model, self._entry)
         if layout.cell_height > 2:
             # Large spaces show both the chip and its card.
-            keys = [key for key in keys if key != guidance.UNDER_CHIPS]
+            keys = [key for key in keys if key != guidance.under_chips()]
         self.paint_foot(canvas, layout.footer, keys)
 
     def command(self, key: str) -> bool:
@@ -129,15 +131,21 @@ class TablePage(StagePage):
             "discards": partial(read_sheet, controls, "discards"),
             "chat": self.open_chat,
         }
-        return words.get(word)
+        return words.get(command_named(word))
 
     def _paint_header(self, canvas: Canvas, model: Model, table: Table) -> None:
         style, right = bar_style(model.status), canvas.width
         canvas.fill(Area(0, 0, canvas.width, 1), style)
         clock = self._countdown(model.clock) if model.clock else ""
         if me := model.me:
-            who = me.name + " is" if sum(seat.mine for seat in table.seats) > 1 else "You are"
-            badge = f" {who} {SHAPES[me.team]} {table.teams[me.team].name} "
+            team = f"{SHAPES[me.team]} {table.teams[me.team].name}"
+            shared = sum(seat.mine for seat in table.seats) > 1
+            who = (
+                tr("{name} is {team}", name=me.name, team=team)
+                if shared
+                else tr("You are {team}", team=team)
+            )
+            badge = f" {who} "
             if columns(model.status.text + clock + badge) + 2 <= canvas.width:
                 right -= columns(badge)
                 canvas.put(right, 0, badge, f"chip{me.team} strong")
@@ -204,10 +212,13 @@ class TablePage(StagePage):
             canvas.put(area.x, area.y + 1, line.text, style)
         row = area.below(area.y + 2)
         if model.progress is not None:
-            x = canvas.put(row.x, row.y, "Shuffling ")
+            x = canvas.put(row.x, row.y, tr("Shuffling")) + 1
             paint_progress(canvas, Area(x, row.y, 40, 1), model.progress)
         elif view := self._aimable(model):
-            x = self._entry.field.paint(canvas, row, "Move ▸") + 3
+            x = (
+                self._entry.field.paint(canvas, row, tr_as("before a typed move", "Move") + " ▸")
+                + 3
+            )
             offered = "   ".join(map(with_glyphs, self._entry.offered(view)))
             canvas.put(x, row.y, clipped(offered, row.right - x), "faint")
         else:

@@ -5,6 +5,7 @@ from p2p_sequence.console.screen.pages.stage import StagePage
 from p2p_sequence.console.screen.panel import paint_feed
 from p2p_sequence.console.screen.toolkit.canvas import Canvas
 from p2p_sequence.console.screen.toolkit.widgets import paint_progress, paint_title
+from p2p_sequence.language import tr_as
 
 _FEED_ROWS = 3
 
@@ -26,9 +27,11 @@ class WaitingPage(StagePage):
                 rules = canvas.write(rules, line)
         paint_feed(canvas, area.below(min(rules.y, rules.bottom) + 1), model.feed)
         if model.table:
-            self.paint_foot(canvas, column, [("/", "chat"), ("Esc", "menu")])
+            self.paint_foot(
+                canvas, column, [("/", tr_as("key bar", "chat")), ("Esc", tr_as("key bar", "menu"))]
+            )
         else:
-            self.paint_foot(canvas, column, [("Esc", "give up")])
+            self.paint_foot(canvas, column, [("Esc", tr_as("key bar", "give up"))])
 
     def command(self, key: str) -> bool:
         leaving = key == "escape" and self.controls.model.table is None

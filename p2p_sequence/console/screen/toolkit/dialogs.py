@@ -10,12 +10,14 @@ from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, Handler, wrapped
 from p2p_sequence.console.screen.toolkit.shell import Page, Shell
 from p2p_sequence.console.screen.toolkit.widgets import (
+    SPACE_BAR,
     Choice,
     Chooser,
     Field,
     paint_keys,
     paint_title,
 )
+from p2p_sequence.language import tr, tr_as
 
 Passage: TypeAlias = tuple[str, Sequence[str]]
 """A heading and its paragraphs."""
@@ -67,7 +69,15 @@ class ChoiceBox(Page):
         if (current := self._chooser.current) and foot > 1:
             marked = next(choice for choice in choices if choice.name == current.name)
             canvas.write(inside.below(inside.bottom - _DETAIL_ROWS), marked.detail, "faint")
-        paint_keys(canvas, self.press, [("↑↓", "choose"), ("Enter", "do it"), ("Esc", "back")])
+        paint_keys(
+            canvas,
+            self.press,
+            [
+                ("↑↓", tr_as("key bar", "choose")),
+                ("Enter", tr_as("key bar", "do it")),
+                ("Esc", tr_as("key bar", "back")),
+            ],
+        )
 
     def press(self, key: str) -> None:
         if key == "escape":
@@ -102,8 +112,12 @@ class ListDialog(Page):
             area = canvas.write(area, self._text, "strong")
             area = area.below(area.y + 1)
         self._chooser.paint(canvas, area)
-        keys = [("↑↓", "choose"), ("Enter", "open")] if self._chooser.current else []
-        paint_keys(canvas, self.press, [*keys, ("Esc", "back")])
+        keys = (
+            [("↑↓", tr_as("key bar", "choose")), ("Enter", tr_as("key bar", "open"))]
+            if self._chooser.current
+            else []
+        )
+        paint_keys(canvas, self.press, [*keys, ("Esc", tr_as("key bar", "back"))])
 
     def press(self, key: str) -> None:
         if key.lower() in ("escape", "q"):
@@ -139,14 +153,27 @@ class TextDialog(Page):
         self._field.paint(canvas, area.below(area.y + 1), "▸")
         area = canvas.write(area.below(area.y + 3), self._problem, "warning")
         if self._earlier:
-            area = canvas.write(area.below(area.y + 1), "Used before", "strong")
+            area = canvas.write(area.below(area.y + 1), tr("Used before"), "strong")
         for y, text in zip(range(area.y, area.bottom), self._earlier, strict=False):
             style = "selected" if text == self._field.text else ""
             canvas.put(area.x + 2, y, text, style, area.width)
             canvas.on_click(Area(area.x, y, area.width, 1), partial(self._answer, text))
-        recall = [("↑↓", "one used before")] if self._earlier else []
-        edit = [("←→", "move"), ("Ctrl-U", "clear")] if self._field.text else []
-        paint_keys(canvas, self.press, [("Enter", "go on"), *edit, *recall, ("Esc", "back")])
+        recall = [("↑↓", tr_as("key bar", "one used before"))] if self._earlier else []
+        edit = (
+            [("←→", tr_as("key bar", "move")), ("Ctrl-U", tr_as("key bar", "clear"))]
+            if self._field.text
+            else []
+        )
+        paint_keys(
+            canvas,
+            self.press,
+            [
+                ("Enter", tr_as("key bar", "go on")),
+                *edit,
+                *recall,
+                ("Esc", tr_as("key bar", "back")),
+            ],
+        )
 
     def press(self, key: str) -> None:
         if key == "escape":
@@ -183,11 +210,11 @@ class Reader(Page):
         self._top = min(max(self._top, 0), hidden)
         for y, (text, style) in enumerate(lines[self._top :][: column.height], column.y):
             canvas.put(column.x, y, text, style)
-        keys = [("Esc", "back")]
+        keys = [("Esc", tr_as("key bar", "back"))]
         if hidden:
-            keys.append(("↑↓", "scroll"))
+            keys.append(("↑↓", tr_as("key bar", "scroll")))
         if self._top < hidden:
-            keys.append(("Space", "more below"))
+            keys.append((SPACE_BAR(), tr_as("key bar", "more below")))
         paint_keys(canvas, self.press, keys)
 
     def press(self, key: str) -> None:

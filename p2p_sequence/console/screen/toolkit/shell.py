@@ -18,6 +18,7 @@ from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas
 from p2p_sequence.console.screen.toolkit.keyboard import Keyboard
 from p2p_sequence.console.screen.toolkit.theme import STYLE
+from p2p_sequence.language import tr
 
 MIN_WIDTH = 80
 MIN_HEIGHT = 24
@@ -122,8 +123,12 @@ class Shell(UIControl):
         if self._too_small:
             canvas.write(
                 Area(0, 0, width, height),
-                f"This window is too small: {width}x{height}. Make it at least "
-                f"{MIN_WIDTH}x{MIN_HEIGHT}, or press Ctrl-C and use --plain.",
+                tr(
+                    "This window is too small: {size}. Make it at least {least}, or press Ctrl-C "
+                    "and use --plain.",
+                    size=f"{width}x{height}",
+                    least=f"{MIN_WIDTH}x{MIN_HEIGHT}",
+                ),
             )
         else:
             self._page.paint(canvas)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from p2p_sequence.console.columns import columns
 from p2p_sequence.console.screen.toolkit.canvas import Area, Canvas, Handler, padded
+from p2p_sequence.language import phrase_as, tr
 from p2p_sequence.presenter.wording.phrases import plain_text
 
 KeyHelp: TypeAlias = tuple[str, str]
@@ -18,10 +19,10 @@ _CLICK_PRESSES = {
     "Esc": "escape",
     "Tab": "tab",
     "F2": "f2",
-    "Space": " ",
     "←": "left",
     "→": "right",
 }
+SPACE_BAR = phrase_as("a key", "Space")
 _COLUMN_WIDTH = 76
 
 
@@ -34,16 +35,20 @@ def paint_title(canvas: Canvas, title: str) -> Area:
     return Area((canvas.width - _COLUMN_WIDTH) // 2, top, _COLUMN_WIDTH, canvas.height - 1 - top)
 
 
+def for_the_key_bar(label: str) -> str:
+    return label[:1].lower() + label[1:]
+
+
 def paint_keys(canvas: Canvas, press: Callable[[str], None], keys: Sequence[KeyHelp]) -> None:
     """The bottom bar. A click on a key's name presses it. If they do not all fit, the first go."""
-    x, y = 1, canvas.height - 1
+    x, y, pressed = 1, canvas.height - 1, {**_CLICK_PRESSES, SPACE_BAR(): " "}
     canvas.fill(Area(0, y, canvas.width, 1))
     while sum(columns(key + meaning) + 3 for key, meaning in keys) > canvas.width + 1:
         keys = keys[1:]
     for key, meaning in keys:
         end = canvas.put(canvas.put(x, y, key, "key") + 1, y, meaning)
-        if len(key) == 1 or key in _CLICK_PRESSES:
-            canvas.on_click(Area(x, y, end - x, 1), partial(press, _CLICK_PRESSES.get(key, key)))
+        if len(key) == 1 or key in pressed:
+            canvas.on_click(Area(x, y, end - x, 1), partial(press, pressed.get(key, key)))
         x = end + 2
 
 
@@ -174,7 +179,8 @@ class Chooser:
             line = Area(area.x, y, area.width, 1)
             self._paint_line(canvas, line, choices[index], column, marked[index])
         if self._top + area.height < len(choices):
-            canvas.put(area.right - 7, area.bottom - 1, " ↓ more", "key")
+            more = " ↓ " + tr("more")
+            canvas.put(area.right - columns(more), area.bottom - 1, more, "key")
         return area.below(area.y + len(choices))
 
     def _paint_line(

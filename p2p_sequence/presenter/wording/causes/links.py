@@ -1,5 +1,6 @@
 """Ports that cannot be opened, tables that cannot be reached, and a host's refusals."""
 
+from p2p_sequence.language import Phrase, tr
 from p2p_sequence.network.causes import (
     BadBind,
     CodeNeeded,
@@ -12,101 +13,119 @@ from p2p_sequence.network.causes import (
 )
 from p2p_sequence.presenter.wording.causes import Explanation, wording_of
 
-_ANOTHER = "Ask the host for a new table, or open your own with `p2p-sequence host`."
-_DOCTOR = "Check the address in the host's lobby, or run `p2p-sequence doctor` with it."
+_ANOTHER = Phrase("Ask the host for a new table, or open your own with `p2p-sequence host`.")
+_DOCTOR = Phrase("Check the address in the host's lobby, or run `p2p-sequence doctor` with it.")
+_REFUSED = Phrase("The host would not seat you.")
 _REFUSALS = {
-    "full": ("That table is full.", "You can follow its game with `p2p-sequence watch`."),
-    "started": (
-        "The game at that table has already started, with every seat taken.",
-        "If you were playing in it, run `p2p-sequence resume`; "
-        "if not, `p2p-sequence watch` follows it and shows how to get a seat.",
+    "full": (
+        Phrase("That table is full."),
+        Phrase("You can follow its game with `p2p-sequence watch`."),
     ),
-    "removed": ("The host has removed you from the table.", _ANOTHER),
+    "started": (
+        Phrase("The game at that table has already started, with every seat taken."),
+        Phrase(
+            "If you were playing in it, run `p2p-sequence resume`; if not, `p2p-sequence "
+            "watch` follows it and shows how to get a seat."
+        ),
+    ),
+    "removed": (Phrase("The host has removed you from the table."), _ANOTHER),
     "key": (
-        "Someone with your key is already at that table.",
-        "If you copied your data folder from another computer, choose another --name.",
+        Phrase("Someone with your key is already at that table."),
+        Phrase("If you copied your data folder from another computer, choose another --name."),
     ),
     "guesses": (
-        "The table has had too many wrong codes.",
-        "Check the code with the host, wait half a minute, and try again.",
+        Phrase("The table has had too many wrong codes."),
+        Phrase("Check the code with the host, wait half a minute, and try again."),
     ),
     "no code": (
-        "That table has no code, so it may not be the one that you meant.",
-        "Leave out --code to join it all the same: a code of six digits is only for phones.",
+        Phrase("That table has no code, so it may not be the one that you meant."),
+        Phrase(
+            "Leave out --code to join it all the same: a code of six digits is only for phones."
+        ),
     ),
-    "name": ("That table takes no name that shows nothing.", "Choose another with --name."),
-    "crowded": ("That table has as many watchers as it can take.", "Try again when one has gone."),
+    "name": (
+        Phrase("That table takes no name that shows nothing."),
+        Phrase("Give another --name."),
+    ),
+    "crowded": (
+        Phrase("That table has as many watchers as it can take."),
+        Phrase("Try again when one has gone."),
+    ),
 }
 _SIGNS = {
-    "other key": "Someone else now answers at {}.",
-    "no such name": "No table or computer called {} was found.",
-    "refused": "No table is open at {}: the connection was refused.",
-    "timeout": "No table answered at {}; a firewall may block it.",
-    "other": "No table could be reached at {}.",
+    "other key": Phrase("Someone else now answers at {where}."),
+    "no such name": Phrase("No table or computer called {where} was found."),
+    "refused": Phrase("No table is open at {where}: the connection was refused."),
+    "timeout": Phrase("No table answered at {where}; a firewall may block it."),
+    "other": Phrase("No table could be reached at {where}."),
 }
 
 
 @wording_of.register
 def _bad_bind(_: BadBind) -> Explanation:
     return Explanation(
-        "The address given to --bind is not one of this computer's.",
-        "Leave --bind out, or run `p2p-sequence doctor` to list the addresses.",
+        tr("The address given to --bind is not one of this computer's."),
+        tr("Leave --bind out, or run `p2p-sequence doctor` to list the addresses."),
     )
 
 
 @wording_of.register
 def _port_in_use(cause: PortInUse) -> Explanation:
     return Explanation(
-        f"Port {cause.port} is already in use, or is not open to you.",
-        "Choose another with --port, or --port 0 for any free one.",
+        tr("Port {port} is already in use, or is not open to you.", port=cause.port),
+        tr("Choose another with --port, or --port 0 for any free one."),
     )
 
 
 @wording_of.register
 def _not_admitted(cause: NotAdmitted) -> Explanation:
-    return Explanation(*_REFUSALS.get(cause.reason, ("The host would not seat you.", _ANOTHER)))
+    return Explanation.of(*_REFUSALS.get(cause.reason, (_REFUSED, _ANOTHER)))
 
 
 @wording_of.register
 def _code_needed(cause: CodeNeeded) -> Explanation:
     if cause.tried:
         return Explanation(
-            "That code is not this table's.",
-            "Check it with the host: computers need another code than the six digits for phones.",
+            tr("That code is not this table's."),
+            tr(
+                "Check it with the host: computers need another code than the six digits for "
+                "phones."
+            ),
         )
     return Explanation(
-        "That table is locked with a code.", "Ask the host for it, and add --code CODE."
+        tr("That table is locked with a code."), tr("Ask the host for it, and add --code CODE.")
     )
 
 
 @wording_of.register
 def _unreachable(cause: Unreachable) -> Explanation:
-    return Explanation(_SIGNS[cause.sign].format(cause.where), _DOCTOR)
+    return Explanation.of(_SIGNS[cause.sign], _DOCTOR, where=cause.where)
 
 
 @wording_of.register
 def _no_table_found(cause: NoTableFound) -> Explanation:
     if cause.named:
         return Explanation(
-            "No table of that name was found.",
-            "Run `p2p-sequence join` alone to see the tables, or give the host's address.",
+            tr("No table of that name was found."),
+            tr("Run `p2p-sequence join` alone to see the tables, or give the host's address."),
         )
     return Explanation(
-        "No table was found on this network.",
-        "Give the address in the host's lobby after `join`, or run `p2p-sequence doctor`.",
+        tr("No open table was found."),
+        tr("Give the address in the host's lobby after `join`, or run `p2p-sequence doctor`."),
     )
 
 
 @wording_of.register
 def _not_a_table(cause: NotATable) -> Explanation:
-    return Explanation(f"What answers at {cause.where} is not a p2p-sequence table.", _DOCTOR)
+    return Explanation(
+        tr("What answers at {where} is not a p2p-sequence table.", where=cause.where), _DOCTOR()
+    )
 
 
 @wording_of.register
 def _foreign_version(cause: ForeignVersion) -> Explanation:
-    table = cause.where or "the table"
     if cause.newer:
-        text = f"The host of {table} has a newer p2p-sequence, which cannot play with yours."
-        return Explanation(text, "You should upgrade p2p-sequence.")
-    text = f"The host of {table} has an older p2p-sequence, which cannot play with yours."
-    return Explanation(text, "They should upgrade p2p-sequence.")
+        text = tr("The host has a newer p2p-sequence, which cannot play with yours.")
+        return Explanation(text, tr("You should upgrade p2p-sequence."))
+    text = tr("The host has an older p2p-sequence, which cannot play with yours.")
+    return Explanation(text, tr("They should upgrade p2p-sequence."))

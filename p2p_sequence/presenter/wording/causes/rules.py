@@ -1,94 +1,123 @@
 """Why the rules refuse a move or a table, and why a name or a message cannot be sent."""
 
+from p2p_sequence.language import Phrase, tr, tr_n
+from p2p_sequence.language.formats import listed
 from p2p_sequence.presenter.wording.causes import Explanation, wording_of
-from p2p_sequence.presenter.wording.phrases import sentence
+from p2p_sequence.presenter.wording.typed_words import words_to_type
 from p2p_sequence.rules.board import LAYOUT, NAMES
 from p2p_sequence.rules.moves import IllegalMove, MalformedMove, Objection
-from p2p_sequence.rules.settings import MAX_TARGET, BadSize, BadTarget, BadTeams, UnknownRules
+from p2p_sequence.rules.settings import (
+    MAX_TARGET,
+    RULE_SETS,
+    BadSize,
+    BadTarget,
+    BadTeams,
+    UnknownRules,
+)
 from p2p_sequence.wire.text import BadText
 
-_OBJECTIONS: dict[Objection, str] = {
-    "not begun": "the game has not begun",
-    "not your turn": "it is not your turn",
-    "draw due": "a card is still to be drawn",
-    "game over": "the game is over",
-    "not held": "you don't hold {card}",
-    "corner": "{space} is a corner, which counts for everyone and takes no chip",
-    "other card": "{space} shows {shown}, not {card}",
-    "taken": "{space} already has a chip",
-    "no chip": "{card} is a one-eyed jack, which removes a chip, and {space} has none",
-    "own chip": "the chip on {space} is your own team's",
-    "locked": "the chip on {space} is locked in a sequence",
-    "jack never dead": "a jack is never dead",
-    "not dead": "{card} is not dead: {space} is free",
-    "exchanged": "only one dead card can be exchanged in a turn",
-    "can move": "you can't pass while you have a move, such as {move}",
+_OBJECTIONS: dict[Objection, Phrase] = {
+    "not begun": Phrase("The game has not started yet."),
+    "not your turn": Phrase("It is not your turn."),
+    "draw due": Phrase("A card is still to be drawn."),
+    "game over": Phrase("The game is over."),
+    "not held": Phrase("You don't hold {card}."),
+    "corner": Phrase("{space} is a corner, which counts for everyone and takes no chip."),
+    "other card": Phrase("{space} shows {shown}, not {card}."),
+    "taken": Phrase("{space} already has a chip."),
+    "no chip": Phrase("{card} is a one-eyed jack, which removes a chip, and {space} has none."),
+    "own chip": Phrase("The chip on {space} is your own team's."),
+    "locked": Phrase("The chip on {space} is locked in a sequence."),
+    "jack never dead": Phrase("A jack is never dead."),
+    "not dead": Phrase("{card} is not dead: {space} is free."),
+    "exchanged": Phrase("Only one dead card can be exchanged in a turn."),
+    "can move": Phrase("You can't pass while you have a move, such as {move}."),
 }
+_NOT_PLAIN = Phrase("That is not plain text.")
 _FLAWS = {
-    ("name", "too long"): "A name can have at most {longest} characters.",
-    ("name", "forbidden"): "A name cannot hold control or invisible characters.",
-    ("name", "empty"): "A name cannot be empty.",
-    ("name", "invisible"): "A name needs a visible character.",
-    ("message", "too long"): "A message can have at most {longest} characters.",
-    ("message", "forbidden"): "A message cannot hold control or invisible characters.",
-    ("message", "empty"): "A message cannot be empty.",
+    ("name", "too long"): Phrase("A name can have at most {longest} characters."),
+    ("name", "forbidden"): Phrase("A name cannot hold control or invisible characters."),
+    ("name", "empty"): Phrase("A name cannot be empty."),
+    ("name", "invisible"): Phrase("A name needs a visible character."),
+    ("message", "too long"): Phrase("A message can have at most {longest} characters."),
+    ("message", "forbidden"): Phrase("A message cannot hold control or invisible characters."),
+    ("message", "empty"): Phrase("A message cannot be empty."),
 }
 
 
 def objection_to(error: IllegalMove) -> str:
-    """In lower case and with no full stop, as the `rejected` event gives it."""
-    text, move = _OBJECTIONS[error.objection], error.move
+    words, move = _OBJECTIONS[error.objection], error.move
     if move is None:
-        return text
+        return words()
     if move.space is None:
-        return text.format(move=move, card=move.card)
-    return text.format(move=move, card=move.card, space=NAMES[move.space], shown=LAYOUT[move.space])
+        return words(move=move, card=move.card)
+    return words(move=move, card=move.card, space=NAMES[move.space], shown=LAYOUT[move.space])
 
 
 @wording_of.register
 def _illegal_move(error: IllegalMove) -> Explanation:
-    return Explanation(sentence(objection_to(error)))
+    return Explanation(objection_to(error))
 
 
 @wording_of.register
 def _malformed_move(error: MalformedMove) -> Explanation:
-    return Explanation("A move is written like 7H d6, dead 7H or pass 7H.")
+    return Explanation(
+        tr("A move is written like 7H d6, {dead} 7H or {pass} 7H.", **words_to_type())
+    )
 
 
 @wording_of.register
 def _unknown_rules(error: UnknownRules) -> Explanation:
-    return Explanation("There is no such rule set.", "Choose house or official.")
+    return Explanation(
+        tr("There is no such rule set."), tr("Choose {rules}.", rules=listed(RULE_SETS, "or"))
+    )
 
 
 @wording_of.register
 def _bad_target(error: BadTarget) -> Explanation:
-    cause = f"A game cannot be played to {error.target} sequences."
-    return Explanation(cause, f"Choose 1 to {MAX_TARGET}.")
+    cause = tr("A game cannot be played to {target} sequences.", target=error.target)
+    return Explanation(cause, tr("Choose 1 to {most}.", most=MAX_TARGET))
 
 
 @wording_of.register
 def _bad_teams(error: BadTeams) -> Explanation:
-    return Explanation(f"Sequence cannot be played in {error.teams} teams.", "Choose 2 or 3.")
+    return Explanation(
+        tr("Sequence cannot be played in {teams} teams.", teams=error.teams), tr("Choose 2 or 3.")
+    )
 
 
 @wording_of.register
 def _bad_size(error: BadSize) -> Explanation:
     if error.teams:
-        cause = f"{error.players} players do not make {error.teams} equal teams."
-    elif error.players == 1:
-        cause = "There is no table for 1 player."
-    else:
-        cause = f"There is no table for {error.players} players."
-    sizes, larger = " or ".join(map(str, error.nearest)), error.nearest[-1]
-    if 0 < error.players < larger:
-        example = f"host --players {larger} --bots {larger - error.players}"
-        return Explanation(
-            cause, f"Try --players {sizes}; bots can fill spare seats, as in: {example}."
+        cause = tr(
+            "{players} players do not make {teams} equal teams.",
+            players=error.players,
+            teams=error.teams,
         )
-    return Explanation(cause, f"Try --players {sizes}; bots can fill spare seats.")
+    else:
+        cause = tr_n(
+            "There is no table for {count} player.",
+            "There is no table for {count} players.",
+            error.players,
+        )
+    sizes, larger = listed(list(map(str, error.nearest)), "or"), error.nearest[-1]
+    if 0 < error.players < larger:
+        example = " ".join(
+            map(str, ("host", "--players", larger, "--bots", larger - error.players))
+        )
+        return Explanation(
+            cause,
+            tr(
+                "Try --players {sizes}; bots can fill spare seats, as in: {example}.",
+                sizes=sizes,
+                example=example,
+            ),
+        )
+    return Explanation(cause, tr("Try --players {sizes}; bots can fill spare seats.", sizes=sizes))
 
 
 @wording_of.register
 def _bad_text(error: BadText) -> Explanation:
-    text = _FLAWS.get((error.subject, error.flaw), "That is not plain text.")
-    return Explanation(text.format(longest=error.longest))
+    return Explanation.of(
+        _FLAWS.get((error.subject, error.flaw), _NOT_PLAIN), longest=error.longest
+    )

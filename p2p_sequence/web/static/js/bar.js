@@ -8,6 +8,8 @@ import { showHelp } from "./sheets.js";
 
 /** @import { Clock, Model } from "./model.js" */
 
+const TITLE = document.title;
+
 export class Bar {
   constructor() {
     /** @type {Clock | null} */
@@ -20,11 +22,10 @@ export class Bar {
 
   /** @param {Model} model */
   update({ status, title, me, table, clock, progress, replay }) {
-    write(part("status"), asText(status.text || title || words("title")));
+    write(part("status"), asText(status.text || title || TITLE));
     set(part("bar"), { "data-tone": status.tone, "data-urgent": Boolean(clock?.urgent) });
-    set(part("open-menu"), { hidden: !table && !title });
     set(part("open-help"), { hidden: !table });
-    const tab = words(me?.my_turn ? "title_my_turn" : "title");
+    const tab = me?.my_turn ? words("title_my_turn") : TITLE;
     if (document.title !== tab) document.title = tab;
     const team = me?.team ?? table?.seats.find((seat) => seat.moving && !replay)?.team;
     redraw(part("my-chip"), [team], () => [team !== undefined && chip(team)]);

@@ -5,6 +5,7 @@
 
 import { concat } from "./crypto/bytes.js";
 import { Handshake } from "./crypto/noise.js";
+import { LANGUAGE } from "./given.js";
 
 /** @import { Cipher } from "./crypto/noise.js" */
 
@@ -85,7 +86,7 @@ export class Channel {
   async listen() {
     const handshake = new Handshake(PROLOGUE);
     this.expectWord();
-    const response = await this.post("/channel", handshake.greeting);
+    const response = await this.post(`/channel?language=${LANGUAGE}`, handshake.greeting);
     if (!response.ok || !response.body) return;
     const decoder = new TextDecoder();
     /** @type {Cipher | undefined} */

@@ -2,8 +2,12 @@
 
 import { part } from "./dom.js";
 
-/** @type {{words: Record<string, string>, spaces: Record<string, string>}} */
+/** @type {{words: Record<string, string>, languages: string[][], spaces: Record<string, string>}} */
 const given = JSON.parse(part("given").textContent ?? "");
+
+export const LANGUAGE = document.documentElement.lang;
+/** Each one's tag, and its own name for itself. */
+export const LANGUAGES = given.languages;
 
 /** Each space's name and card, row by row. */
 export const SPACES = Object.entries(given.spaces);

@@ -9,6 +9,7 @@ import { Feed } from "./feed.js";
 import { textForm } from "./form.js";
 import { words } from "./given.js";
 import { hold } from "./holding.js";
+import { followTheLaptop } from "./language.js";
 import { blankModel } from "./model.js";
 import { drawPanels, drawWelcome } from "./panels.js";
 import { keepToken, role, takeTokenFromLink } from "./pass.js";
@@ -28,6 +29,7 @@ let toldOfTheSound = false;
 
 /** @param {Model} model */
 function draw(model) {
+  followTheLaptop(model);
   if (model.stage !== play.model.stage) hold(document.body);
   set(document.documentElement, { "data-at-a-table": Boolean(model.board) });
   set(document.body, {

@@ -6,6 +6,7 @@ import { openDialog } from "./dialog.js";
 import { html } from "./dom.js";
 import { words } from "./given.js";
 import { invitationCard } from "./invitation.js";
+import { showLanguages } from "./language.js";
 import { actionsIn } from "./model.js";
 import { role } from "./pass.js";
 import { showPeople } from "./people.js";
@@ -62,6 +63,7 @@ function body(model) {
       model.table && button(words("players"), showPeople),
       model.board && button(words("history"), showHistory),
       model.invitation && button(words("invite"), showInvitation),
+      navigator.cookieEnabled && button(words("language"), showLanguages),
     ),
     html("div", { class: "list" }, alerts, ...actions(model).map(actionRow)),
     boardLink(model),

@@ -29,6 +29,7 @@
  * @property {boolean} mine
  * @property {string} tag
  * @property {string} state
+ * @property {string} state_word
  * @property {boolean} moving
  * @property {Played | null} last
  * @property {string | null} cut
@@ -114,6 +115,7 @@
  * @property {Clock | null} clock
  * @property {Ending | null} ending
  * @property {Replay | null} replay
+ * @property {string} [computers_language]
  * @property {Section[]} joining
  * @property {Section | null} [far_away]
  * @property {PhoneInvitation | null} invitation

@@ -105,7 +105,7 @@ function row(seat, actions) {
     "li",
     { "data-moving": seat.moving, "data-empty": !seat.name },
     html("span", { class: "who" }, html("bdi", {}, name), seat.tag && html("small", {}, seat.tag)),
-    seat.state && html("span", { class: "state", "data-state": seat.state }, seat.state),
+    seat.state && html("span", { class: "state", "data-state": seat.state }, seat.state_word),
     shown ? html("span", { class: "shown" }, ...shown) : card && cardTag(card),
     actions.length === 1 && actionButton(actions[0], "small"),
     actions.length > 1 && moreButton(seat.number, name),
