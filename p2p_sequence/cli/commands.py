@@ -6,8 +6,9 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from p2p_sequence.cli.arguments import LEVELS, PROGRAM, Given, misuse
+from p2p_sequence.cli.arguments import PROGRAM, Given, misuse
 from p2p_sequence.cli.exits import UsageError
+from p2p_sequence.cli.flags import LEVELS
 from p2p_sequence.cli.streams import has_screen, shows_suits
 from p2p_sequence.filesystem import data_dir_of
 from p2p_sequence.language import tr

@@ -2,9 +2,10 @@
 
 import asyncio
 
-from p2p_sequence.cli.arguments import COMMANDS, parse
+from p2p_sequence.cli.arguments import parse
 from p2p_sequence.cli.commands import Command, PlainMenu, command_of
 from p2p_sequence.cli.exits import UsageError
+from p2p_sequence.cli.flags import COMMANDS
 from p2p_sequence.console.folding import say
 from p2p_sequence.console.lines import standard_input
 from p2p_sequence.console.plain.choice_of_language import choose_language

@@ -60,7 +60,7 @@ def latest_match(score: Score) -> Match | None:
 
 def coming_match(score: Score, best_of: int, teams: Sequence[Sequence[str]]) -> Match | None:
     """The one that a game belongs to, if the people with these ids begin it."""
-    return _going_on(_after(score.games), best_of, teams)
+    return _going_on(_after(score.games), best_of, teams) if best_of > 1 else None
 
 
 def _after(games: Iterable[Outcome]) -> Match | None:

@@ -12,6 +12,8 @@ from p2p_sequence.bots.levels import LEVELS
 from p2p_sequence.cli import advice, arguments, dispatch
 from p2p_sequence.cli.commands import command_of
 from p2p_sequence.cli.exits import DEBUG, UsageError
+from p2p_sequence.cli.flags import COMMANDS
+from p2p_sequence.cli.flags import LEVELS as LEVELS_IN_HELP
 from p2p_sequence.cli.main import main
 from p2p_sequence.network.invitation import Invitation, read_invitation
 from p2p_sequence.session.options import Customs
@@ -30,7 +32,7 @@ def help_of(command, capsys):
     return capsys.readouterr().out
 
 
-@pytest.mark.parametrize("command", ["", *arguments.COMMANDS])
+@pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_every_help_has_examples_that_parse(command, capsys):
     examples = help_of(command, capsys).partition("example:\n")[2].splitlines()
     parsed = [arguments.parse(shlex.split(line.partition("<")[0])[1:]) for line in examples]
@@ -38,10 +40,10 @@ def test_every_help_has_examples_that_parse(command, capsys):
     assert all(example["command"] == command for example in parsed if command)
 
 
-@pytest.mark.parametrize("command", arguments.COMMANDS)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_the_guide_names_every_command_and_flag(command):
     guide = GUIDE.read_text(encoding="utf-8")
-    flags = [key.partition(":")[0] for key in arguments.COMMANDS[command][1].split()]
+    flags = [key.partition(":")[0] for key in COMMANDS[command][1].split()]
     for name in [command, *(flag for flag in flags if flag.startswith("--"))]:
         assert f"`{name}" in guide
 
@@ -76,7 +78,7 @@ def test_a_bot_starts_without_the_libraries_of_screens_pages_and_discovery():
 
 
 def test_the_choices_match_the_game():
-    assert tuple(LEVELS) == arguments.LEVELS
+    assert tuple(LEVELS) == LEVELS_IN_HELP
 
 
 def test_flags_become_options_on_either_side_of_the_command(tmp_path):

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import p2p_sequence
-from p2p_sequence.cli.arguments import COMMANDS
+from p2p_sequence.cli.flags import COMMANDS
 from p2p_sequence.console.screen.toolkit.theme import STYLE
 from scripts.catalogues import MARKERS
 

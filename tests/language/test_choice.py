@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from p2p_sequence.cli.arguments import COMMANDS
+from p2p_sequence.cli.flags import COMMANDS
 from p2p_sequence.cli.main import main
 from p2p_sequence.language import choice, speaking
 from p2p_sequence.language.formats import date_and_time, listed, name_of
