@@ -16,20 +16,20 @@ _FILE = "language.txt"
 _HEADER = "p2p-sequence language 1"
 
 
-def best_of(wishes: Iterable[str]) -> str:
-    """The first that has a catalogue. A wish is a tag or a locale, such as `es_MX.UTF-8`."""
+def catalogue_for(wish: str) -> str | None:
+    """A wish is a tag or a locale, such as `es_MX.UTF-8`."""
     known = {tag.lower(): tag for tag in languages()}
-    for wish in wishes:
-        tag = re.split("[.@]", wish.strip().lower().replace("_", "-"))[0]
-        language = tag.partition("-")[0]
-        for each in (tag, language, _READS.get(language)):
-            if each in known:
-                return known[each]
-    return ENGLISH
+    tag = re.split("[.@]", wish.strip().lower().replace("_", "-"))[0]
+    language = tag.partition("-")[0]
+    return next((known[it] for it in (tag, language, _READS.get(language)) if it in known), None)
+
+
+def best_of(wishes: Iterable[str]) -> str:
+    return next(filter(None, map(catalogue_for, wishes)), ENGLISH)
 
 
 def browsers_wishes(accept_language: str) -> list[str]:
-    weighed = re.findall(r"([A-Za-z][\w-]*)\s*(?:;\s*q=([01](?:\.\d*)?))?", accept_language)
+    weighed = re.findall(r"([A-Za-z][\w-]*)\s*(?:;\s*[qQ]=([01](?:\.\d*)?))?", accept_language)
     ranked = sorted(weighed, key=lambda each: -float(each[1] or 1))
     return [tag for tag, weight in ranked if float(weight or 1)]
 

@@ -9,7 +9,15 @@ from p2p_sequence.errors import Failure
 @dataclass(eq=False)
 class NotCounted(Failure):
     why: Literal[
-        "unfinished", "one computer", "early", "outranked", "contested", "disputed", "cheat", "link"
+        "unfinished",
+        "one computer",
+        "early",
+        "outranked",
+        "contested",
+        "disputed",
+        "cheat",
+        "link",
+        "special file",
     ]
 
 

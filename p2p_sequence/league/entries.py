@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from p2p_sequence.errors import Failure
 from p2p_sequence.league.causes import NotCounted, NotFound
-from p2p_sequence.storage.causes import UnreadableRecord
 from p2p_sequence.storage.records import audit_file
 from p2p_sequence.table.events import Audit, Signature
 from p2p_sequence.table.outcomes import SeatOutcome, seat_outcome
@@ -40,7 +39,7 @@ def check(path: Path) -> Entry | Failure:
         return NotCounted("link")
     if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
         # Reading a pipe or a device might never end.
-        return UnreadableRecord("it is no ordinary file")
+        return NotCounted("special file")
     try:
         return entry_of(audit_file(path))
     except Failure as failure:

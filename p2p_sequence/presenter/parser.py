@@ -18,7 +18,7 @@ from p2p_sequence.presenter.wording.causes.rules import objection_to
 from p2p_sequence.presenter.wording.moves import written
 from p2p_sequence.presenter.wording.phrases import with_glyphs
 from p2p_sequence.rules.board import CORNERS, LAYOUT, NAMES, SPACE_NAMED, Space
-from p2p_sequence.rules.cards import JACKS, ONE_EYED, Card, rank
+from p2p_sequence.rules.cards import JACKS, ONE_EYED, TWO_EYED, Card, rank
 from p2p_sequence.rules.legality import check_move
 from p2p_sequence.rules.moves import IllegalMove, MalformedMove, Move, MoveError
 from p2p_sequence.rules.view import View
@@ -55,13 +55,16 @@ _WORDS = {
     **{suit + ending: suit[0] for suit in _SUIT_NAMES for ending in ("", "s")},
     **dict.fromkeys(("put", "place"), "play"),
     **dict.fromkeys(("to", "onto", "at", "in", "from"), "on"),
-    **dict.fromkeys(("of", "the", "my"), ""),
+    **dict.fromkeys(("swap", "exchange"), "dead"),
+    **dict.fromkeys(("of", "the", "my", "chip", "space"), ""),
 }
 _RANK = r"(?P<rank>10|[2-9tjqka])"
 _CARD = rf"{_RANK} ?(?P<suit>[shdc])"
 _SPACE = r"(?P<column>[a-z]) ?(?P<row>[0-9]{1,2})"
 _TURNED_SPACE = r"(?P<row>[0-9]{1,2}) ?(?P<column>[a-z])"
 _KIND = r"(?P<kind>dead|pass)"
+_JACKS_FOR = {"remove": ONE_EYED, "wild": TWO_EYED}
+_PERHAPS_A_SUIT = rf"{_RANK} ?(?P<suit>[shdc])?"
 _FORMS = tuple(
     re.compile(f"(?:play )?{form}")
     for form in (
@@ -74,8 +77,11 @@ _FORMS = tuple(
         f"{_CARD} {_KIND}",
         # A bare rank needs its gap, or `jd5`, a slip for `jd e5`, would spend the jack on d5.
         f"{_RANK} (?:on )?{_SPACE}",
-        f"{_SPACE} {_RANK}",
+        f"{_SPACE} (?:with )?{_RANK}",
         f"{_KIND} {_RANK}",
+        f"(?P<jack>remove|wild) (?:on )?{_SPACE}",
+        f"(?P<jack>remove) (?:on )?{_SPACE} (?:with )?{_PERHAPS_A_SUIT}",
+        f"{_PERHAPS_A_SUIT} (?P<jack>remove) (?:on )?{_SPACE}",
         # The row comes first only in what no form above reads, so `9d` is a card and `9e` is e9.
         _TURNED_SPACE,
         f"on {_TURNED_SPACE}",
@@ -145,6 +151,8 @@ def _parse(text: str, view: View) -> Move:
         raise NotAMove(
             tr("That is not a move; type a card and a space, such as {move}.", move=move)
         )
+    if "jack" in parts:
+        return _with_jack(parts, view)
     if "rank" in parts and "suit" not in parts:
         return _with_rank(parts, view)
     card = _card(parts) if "rank" in parts else None
@@ -249,7 +257,7 @@ def _parts(text: str) -> dict[str, str] | None:
     if len(text) > MAX_TYPED:
         return None
     typed = _spelled(text)
-    return next((found.groupdict() for form in _FORMS if (found := form.fullmatch(typed))), None)
+    return next((found.groupdict("") for form in _FORMS if (found := form.fullmatch(typed))), None)
 
 
 def _card(parts: dict[str, str]) -> Card:
@@ -341,6 +349,18 @@ def _with_rank(parts: dict[str, str], view: View) -> Move:
         return _discard(parts["kind"] == "dead", held, view)
     moves = [Move("play", card, _space(parts)) for card in held]
     return _checked(next((move for move in moves if move in view.legal), moves[0]), view)
+
+
+def _with_jack(parts: dict[str, str], view: View) -> Move:
+    """`remove` and `wild` say which kind is meant, so the other is never spent."""
+    named = _card(parts) if "rank" in parts else ""
+    jacks = sorted(card for card in _JACKS_FOR[parts["jack"]] if card.startswith(named))
+    if not jacks:
+        raise RefusedMove(tr("Only a one-eyed jack can remove a chip."))
+    held = [card for card in view.hand if card in jacks]
+    if not held:
+        raise RefusedMove(tr("You don't hold {card}.", card=with_glyphs(listed(jacks, "or"))))
+    return _checked(Move("play", held[0], _space(parts)), view)
 
 
 def _discard(dead: bool, named: Sequence[Card], view: View) -> Move:

@@ -30,6 +30,18 @@ async def test_a_question_is_answered_with_the_space_alone(sit):
     assert await ask("e5") == "ada played JD (wild) on e5.\n"
 
 
+async def test_in_a_game_remove_begins_a_move(sit):
+    ask, _ = await sit(hand=HAND)
+    assert "Only a one-eyed jack" in await ask("remove the chip on e5 with JD")
+    assert "lobby" in await ask("remove 2")
+
+
+async def test_a_word_that_only_begins_like_a_tag_chooses_no_language(sit):
+    ask, _ = await sit(hand=HAND)
+    assert "After language, type en" in await ask("language entirely")
+    assert await ask("language en_GB") == "The language is now English.\n"
+
+
 async def test_a_queen_by_its_rank_is_not_taken_for_quit(sit):
     ask, _ = await sit(hand=HAND)
     assert "ada played QC on a7" in await ask("q a7")

@@ -50,7 +50,7 @@ async def test_my_unfinished_game_is_offered_before_a_lone_table_is_joined(town)
 
 
 async def test_a_pipe_is_not_kept_waiting_for_ever(town, choose):
-    with refused("No table"):
+    with refused("No open table"):
         await choose()
     await two_tables(town)
     with refused("input ended"):

@@ -122,8 +122,10 @@ def test_a_word_to_type_has_one_meaning_and_takes_none_from_english(tag):
             typed = Counter(each for word in words for each in set(map(folded, spellings(word))))
             assert [each for each in typed if typed[each] > 1] == []
         english = {word.message for word in COMMAND_WORDS} | {"leave", "exit", "move", "col"}
-        in_moves = {folded(each) for word in MOVE_WORDS for each in spellings(word)}
         for word in COMMAND_WORDS:
+            others = [it for it in MOVE_WORDS if it.message != word.message]
+            in_moves = {folded(each) for other in others for each in spellings(other)}
             for typed in set(map(folded, spellings(word))) - {word.message}:
                 assert typed not in english | in_moves and len(typed.split()) <= 4, typed
-                assert word.message in ("dead", "pass") or not looks_like_move(typed), typed
+                discards = word.message in ("dead", "swap", "pass")
+                assert discards or not looks_like_move(typed), typed

@@ -52,6 +52,7 @@ def run(capsys, tmp_path):
         ("de, en;q=0.6, es;q=0.5", "en"),
         ("en;q=0.2, nb;q=0.7", "nb"),
         ("es;q=0, de", "en"),
+        ("nb;Q=0,es", "es"),
         ("zh-Hans, *", "en"),
         ("../nb;q=x", "nb"),
         ("", "en"),

@@ -1,7 +1,13 @@
 import pytest
 
 from p2p_sequence.language import languages, speaking
-from p2p_sequence.presenter.parser import AmbiguousMove, MoveError, completions, parse_move
+from p2p_sequence.presenter.parser import (
+    AmbiguousMove,
+    MoveError,
+    RefusedMove,
+    completions,
+    parse_move,
+)
 from p2p_sequence.presenter.wording.moves import written
 from p2p_sequence.rules.board import LAYOUT, NAMES
 from p2p_sequence.rules.cards import FACES
@@ -76,6 +82,32 @@ def test_as_is_the_ace_of_spades_and_is_taken_for_another_ace_only_by_asking():
         with pytest.raises(AmbiguousMove) as question:
             parse_move(f"as {space}", VIEW)
     assert list(map(str, question.value.choices)) == [f"AC {space}"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "typed", "meant"),
+    [
+        ("en", "Remove the chip on e5 with J♠", "JS e5"),
+        ("en", "remove e5", "JS e5"),
+        ("en", "jack remove e5", "JS e5"),
+        ("en", "e5 with jack", "JS e5"),
+        ("en", "wild on c3", "JD c3"),
+        ("en", "swap 7h", "dead 7H"),
+        ("en", "remove c3", RefusedMove),
+        ("en", "wild e5", RefusedMove),
+        ("en", "remove c3 with jd", RefusedMove),
+        ("en", "remove e5 with jh", RefusedMove),
+        ("nb", "fjern brikken på e5 med spar knekt", "JS e5"),
+        ("nb", "joker på c3", "JD c3"),
+        ("nb", "bytt hjerter 7", "dead 7H"),
+        ("es", "quitar la ficha de e5 con la jota", "JS e5"),
+        ("es", "jota de picas quita e5", "JS e5"),
+        ("es", "comodín en la casilla c3", "JD c3"),
+    ],
+)
+def test_a_move_named_by_what_it_does_spends_only_the_card_that_does_that(tag, typed, meant):
+    with speaking(tag):
+        assert meaning(typed) == meant
 
 
 def test_one_languages_words_mean_nothing_in_another():

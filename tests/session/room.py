@@ -19,6 +19,8 @@ from p2p_sequence.wire.codec import UnknownTag, decode, encode
 from p2p_sequence.wire.lobby import Applicant, Party
 
 IN_A_LOBBY = ("hosting", "joining")
+IN_THE_ROOM = "192.0.2.1"
+"""A link with no address is one through a relay."""
 LONG_ADDRESS = "fe80:1111:2222:3333:4444:5555:6666:7777%interface0"
 """A socket can give one that is too long for the wire."""
 
@@ -162,7 +164,7 @@ def caller(name, players=None, host="ada", now=0, run=0, ready=True, **more):
     """A guest that has just got through to its host, and has yet to hear from it."""
     state = state_of(name, players, stage=InLobby(key_of(host), None, ready), **more)
     guest = Computer(state, now, run=run)
-    guest.link_up(key_of(host))
+    guest.link_up(key_of(host), IN_THE_ROOM)
     return guest
 
 

@@ -47,7 +47,7 @@ def test_one_who_takes_over_a_leavers_seat_is_not_called_the_cheat(deserted):
     signs_alone(deserted.pause(), 0)
     told = told_at_the_end(deserted[1])
     assert "voted out by player 0 and player 2" in told
-    assert "The record proves that player 2 (seat 3)" in told
+    assert "The record proves it: player 2 (seat 3)" in told
     assert "pat" not in told
 
 

@@ -72,3 +72,18 @@ def test_the_code_is_told_only_to_one_who_is_invited_and_admitted():
     assert answer("bob", invited=False) == [Refuse("locked")]
     assert answer("eve", invited=True) == [Refuse("removed")]
     assert answer("bob", invited=True) == [TableCode("sesame")]
+
+
+def test_a_far_guest_keeps_the_invitation_that_it_came_by():
+    bob = caller("bob", online=True, invitation=FIRST)
+    bob.link_up(ADA, "")
+    bob.receive(ADA, Invited(SECOND))
+    assert str(bob.output.berth.invitation) == FIRST
+
+
+def test_in_a_game_nobody_can_lead_a_computer_away_from_the_others():
+    room = Room(2)
+    bob = room.join("bob")
+    room.deal()
+    bob.receive(ADA, Invited(FIRST), Invited(SECOND))
+    assert bob.state.invitation == FIRST

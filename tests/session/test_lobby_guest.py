@@ -27,6 +27,7 @@ from p2p_sequence.wire.lobby import (
 )
 from p2p_sequence.wire.signed import VERSION_1_CUSTOMS, Seat
 from tests.session.room import (
+    IN_THE_ROOM,
     LONG_ADDRESS,
     Computer,
     Room,
@@ -484,7 +485,7 @@ def test_a_guest_tells_the_way_only_to_a_host_that_it_hears(lose):
     bob = caller("bob")
     assert way_from(bob) == Refuse("unknown")
     Room().connect(bob)
-    assert way_from(bob) == Referral(ADA, (), 0)
+    assert way_from(bob) == Referral(ADA, (IN_THE_ROOM,), 0)
     lose(bob)
     assert way_from(bob) == Refuse("unknown")
 

@@ -112,7 +112,7 @@ def test_without_the_order_of_play_the_journal_changed_last_is_taken(tmp_path, l
 
 
 def test_a_finished_game_of_version_1_is_over(store):
-    with refused("That game is over"):
+    with refused("The game is over"):
         resumed(store, FINISHED[:5])
 
 

@@ -66,7 +66,9 @@ async def models_with(town, cards):
     return models, ada.history(GRACE)
 
 
-async def test_other_cards_change_the_length_of_no_update_and_of_no_history(town, monkeypatch):
+async def test_other_cards_change_the_length_of_no_update_and_of_no_history(
+    town, monkeypatch, in_each_language
+):
     # Rounding up would hide a difference of a few bytes, except when it crossed a block.
     monkeypatch.setattr(channel, "BLOCK", 1)
     # The words to compare aloud differ from table to table, whatever the cards.

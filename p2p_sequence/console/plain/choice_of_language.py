@@ -1,8 +1,8 @@
 """`language`: lists the languages, or changes to the one that is named."""
 
 from p2p_sequence.console.folding import say
-from p2p_sequence.language import ENGLISH, current, languages, tr
-from p2p_sequence.language.choice import best_of
+from p2p_sequence.language import current, languages, tr
+from p2p_sequence.language.choice import catalogue_for
 from p2p_sequence.language.formats import listed, name_of
 from p2p_sequence.presenter.evening import Evening
 from p2p_sequence.presenter.wording.typed_words import command_named, folded, words_to_type
@@ -15,7 +15,7 @@ def choose_language(evening: Evening, typed: str) -> None:
         evening.choose_language("")
     elif len(by_name) == 1 and len(typed) > 2:
         evening.choose_language(by_name[0])
-    elif (tag := best_of([typed])) != ENGLISH or typed.lower().startswith(ENGLISH):
+    elif tag := catalogue_for(typed):
         evening.choose_language(tag)
     else:
         choices = listed([f"{each} ({name_of(each)})" for each in languages()], "or")

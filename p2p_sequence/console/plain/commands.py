@@ -173,11 +173,17 @@ class Commands:
         return True
 
     def _arrange(self, name: str, rest: str) -> None:
-        """`swap 2 3` and `remove 2`, which may name seats that have no such action."""
+        """`swap 2 3` and `remove 2`, which may name seats that have no such action.
+
+        In a game the same words begin a move: `swap 7S`, `remove e5`.
+        """
         attachment, words = self._attachment, parser.tidy(rest).split()
         table = attachment.model.table
         if table is None or attachment.stage != "lobby":
-            attachment.act(name)  # It is refused, with the reason.
+            if parser.looks_like_move(line := f"{name} {rest}"):
+                attachment.act("move", value=line)
+            else:
+                attachment.act(name)  # It is refused, with the reason.
             return
         wanted = ["2", "3"] if name == "swap" else ["2"]
         example = " ".join((word_for(name), *wanted))

@@ -8,6 +8,9 @@ from p2p_sequence.presenter.model import Model
 from p2p_sequence.presenter.wording.typed_words import word_for, words_to_type
 
 _HOW_TO_MOVE = Phrase("To move, type a card and a space (7H d6), or only the space, or {dead} 7H.")
+_LETTERS = Phrase(
+    "S is spades, H hearts, D diamonds and C clubs. So 7H d6 and seven of hearts d6 are one move."
+)
 _WITH_HINTS = Phrase(
     "{hand}: your cards. {options}: what each can do. {hint}: a good move, and why."
 )
@@ -52,7 +55,7 @@ def help_lines(model: Model, hints: bool) -> list[str]:
     if model.stage == "setup":
         return action_lines(model.actions)
     hand = _WITH_HINTS if hints else _WITHOUT_HINTS
-    usual = _IN_THE_LOBBY if model.stage == "lobby" else (_HOW_TO_MOVE, hand, *_IN_A_GAME)
+    usual = _IN_THE_LOBBY if model.stage == "lobby" else (_HOW_TO_MOVE, _LETTERS, hand, *_IN_A_GAME)
     # With several people at the keyboard, each has a `team` of their own to list.
     alone = sum(action.name == "team" for action in model.actions) == 1
     told = _TOLD_ABOVE | {"team"} if alone else _TOLD_ABOVE
@@ -66,15 +69,15 @@ def first_advice(model: Model, hints: bool) -> str:
     if model.me is None:
         return tr("Type {board}, {score}, {who} or {help} at any time.", **words_to_type())
     if hints:
-        return tr(
+        advice = Phrase(
             "Move by typing a card and a space. Type {board}, {hint}, {rules} or {help} at any "
-            "time.",
-            **words_to_type(),
+            "time."
         )
-    return tr(
-        "Move by typing a card and a space. Type {board}, {rules} or {help} at any time.",
-        **words_to_type(),
-    )
+    else:
+        advice = Phrase(
+            "Move by typing a card and a space. Type {board}, {rules} or {help} at any time."
+        )
+    return " ".join((advice(**words_to_type()), _LETTERS()))
 
 
 def action_lines(actions: tuple[Action, ...], but: frozenset[str] = frozenset()) -> list[str]:

@@ -20,9 +20,6 @@ STAY_IN_TOUCH = Words(
     Phrase("Go online too"),
     Phrase("so that you can play on with friends far away if the host leaves"),
 )
-OFFERED = Phrase(
-    "The table is open to friends far away. Go online too, to play on if the host leaves."
-)
 WANTED = Phrase("This table has no invitation, so no relay is used until its host makes one.")
 RELAY_IS_WHY = Phrase("The relay does not answer.")
 RELAY_BACK = Phrase("The relay answers again.")
@@ -31,6 +28,14 @@ RELAY_BACK = Phrase("The relay answers again.")
 def the_invitation(invitation: Invitation) -> str:
     line = command("join", invitation)
     return Verbatim(tr("A friend far away can run: {command}", command=line), line)
+
+
+def offered(invitation: Invitation) -> str:
+    return tr(
+        "The table is open to friends far away, through the relay {relay}. Go online too, to play "
+        "on if the host leaves.",
+        relay=spell_relay(invitation.relay),
+    )
 
 
 def about_the_relay(invitation: Invitation) -> str:

@@ -159,7 +159,7 @@ def _of_the_internet(change: str, invitation: Invitation) -> Told:
         case "online":
             return _lines("invitation", internet.the_invitation(invitation))
         case "offered":
-            return Told("internet", internet.OFFERED(), life="passing", to=_OWNER)
+            return Told("internet", internet.offered(invitation), life="passing", to=_OWNER)
         case "relay down":
             return _lines("warning", internet.relay_down(invitation))
     return _lines("relay", internet.RELAY_BACK())

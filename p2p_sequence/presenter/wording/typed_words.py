@@ -118,9 +118,13 @@ MOVE_WORDS = (
     phrase_as("in a move", "king"),
     phrase_as("in a move", "ace"),
     phrase_as("in a move", "play"),
+    phrase_as("in a move", "swap"),
+    phrase_as("in a move", "remove"),
+    phrase_as("in a move", "wild"),
     phrase_as("in a move", "on"),
     phrase_as("in a move", "with"),
     phrase_as("in a move", "of"),
+    phrase_as("in a move", "space"),
 )
 
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "_": " ", "-": " "})

@@ -226,7 +226,8 @@ class Playing(GameStage):
             self.peer.receive(self._computers[key], message, self._here.now)
         elif isinstance(message, Recall) and self._computers.get(key) == 0:
             self.obey_recall()
-        elif isinstance(message, Invited) and key == self.keeper and not self.ended:
+        elif isinstance(message, Invited) and key == self.keeper and not self._state.invitation:
+            # With another, a cheat could cut me off from the rest and have them vote me out.
             hear_of_invitation(self._here, message.invitation)
 
     def obey_recall(self) -> None:

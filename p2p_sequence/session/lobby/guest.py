@@ -256,7 +256,7 @@ class GuestLobby(Lobby):
                 if plan and not (self._welcome or self._state.party or self._state.code):
                     self._here.events.append(LetIn())
                 self._welcome = True
-            case Invited(text):
+            case Invited(text) if not self._is_far:
                 hear_of_invitation(self._here, text)
             case TableCode(code) if self._is_far:
                 self._state.code, self._state.code_is_shared = code, True

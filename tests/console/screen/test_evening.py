@@ -166,7 +166,7 @@ async def test_a_replay_steps_both_ways_and_keeps_unshown_cards_unknown(town, at
         terminal.type(LEFT, RIGHT)
         await terminal.shows("move 1 of 3", "ada played 7♥ on d6")
         terminal.type(END, RIGHT)
-        await terminal.shows("move 3 of 3", "Blue (ada) wins", review.COSTLIEST, "ada, move 1")
+        await terminal.shows("move 3 of 3", "Blue (ada) wins", review.COSTLIEST(), "ada, move 1")
         terminal.type(LEFT)
         await terminal.shows("move 2 of 3")
         assert terminal.space("e6") == "2♥"

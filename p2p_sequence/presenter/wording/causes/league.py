@@ -32,6 +32,10 @@ _NOT_COUNTED = {
         Phrase("It is a link to a folder, and those are not followed."),
         Phrase("Name it to count it."),
     ),
+    "special file": (
+        Phrase("It is a pipe or a device, and those are not read."),
+        Phrase("Save the record in an ordinary file."),
+    ),
 }
 
 
