@@ -48,7 +48,9 @@ def made_up_language(tmp_path_factory):
         yield tag
 
 
-@pytest.fixture(params=[*languages()[1:], "made up"])
+@pytest.fixture(
+    params=[*(pytest.param(tag, marks=pytest.mark.slow) for tag in languages()[1:]), "made up"]
+)
 def foreign(request):
     """The tag of each language but English, and of a made-up one with longer words."""
     is_real = request.param != "made up"

@@ -116,6 +116,7 @@ async def test_a_relay_that_is_down_is_tried_ever_more_slowly_and_the_owner_is_t
     await all_linked(company, within=20)
 
 
+@pytest.mark.slow
 async def test_a_friend_who_stays_away_is_called_ever_more_slowly(town, relay):
     ada, company = await table_of_four(town)
     await company["di"].interrupt()
@@ -200,7 +201,7 @@ async def test_after_a_night_one_from_the_room_resumes_from_their_own_home(town,
     await all_linked(company, within=15)
 
 
-@pytest.mark.parametrize("how", ["leaves", "crashes"])
+@pytest.mark.parametrize("how", ["leaves", pytest.param("crashes", marks=pytest.mark.slow)])
 async def test_far_friends_play_on_without_the_host_and_its_invitation_still_works(
     town, relay, how
 ):

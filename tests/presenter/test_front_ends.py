@@ -134,6 +134,7 @@ async def outcomes(town, front_end, capsys):
     )
 
 
+@pytest.mark.slow
 async def test_one_evening_comes_out_the_same_through_every_front_end(town, capsys):
     screen, lines, program = [
         await outcomes(town, front_end(), capsys)

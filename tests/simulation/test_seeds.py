@@ -18,13 +18,17 @@ from tests.simulation.watch import Broken
 from tests.simulation.world import World
 
 
-@pytest.mark.parametrize("seed", [0, 3, 4, 5, 9, 12, 22, 24, 29])
+def slowly(*seeds):
+    return [pytest.param(seed, marks=pytest.mark.slow) for seed in seeds]
+
+
+@pytest.mark.parametrize("seed", [0, 3, 4, 5, *slowly(9, 12, 22, 24, 29)])
 def test_every_invariant_holds_in_a_game(seed):
     world = World(plan_for(seed)).run()
     assert all(world.nodes[seat].settled for seat in world.honest)
 
 
-@pytest.mark.parametrize("seed", [*range(20), 51, 57, 68, 150, 276])
+@pytest.mark.parametrize("seed", [*range(10), *slowly(*range(10, 20), 51, 57, 68, 150, 276)])
 def test_every_invariant_holds_in_a_vote(seed):
     world = World(drill_for(seed)).run()
     assert all(node.settled for node in world.nodes.values())
@@ -80,17 +84,7 @@ def test_the_command_prints_each_failing_seed(monkeypatch, capsys):
     assert re.search(r"^seed [12] \(flapping", capsys.readouterr().out, re.MULTILINE)
 
 
-@pytest.mark.parametrize(
-    "seed",
-    [
-        5,
-        12,
-        *(
-            pytest.param(n, marks=pytest.mark.slow)
-            for n in (4, 7, 31, 49, 112, 146, 177, 255, 321, 577)
-        ),
-    ],
-)
+@pytest.mark.parametrize("seed", [5, *slowly(4, 7, 12, 31, 49, 112, 146, 177, 255, 321, 577)])
 def test_an_evening_heals_at_every_stage(seed):
     party = Party(seed).run()
     assert party.diary
