@@ -401,6 +401,17 @@ def test_a_leavers_late_move_does_not_lead_an_old_copy_past_that_drop():
     assert table.wait(10)[0].chain.state.head == table[1].chain.state.head
 
 
+def test_a_drop_that_i_signed_and_then_played_on_from_does_not_take_me_back():
+    table = Table(3, target=2).pause(2)
+    left_behind = table.state
+    play_on(table, 4)
+    made = list(table[0].moves)
+    table.tamper = without(accounts_by(2))
+    restore(table, 0, table.rows[0])
+    table.wait(1).inject(1, 0, *map(signed, drops_at(left_behind, [2])))
+    assert (table[0].moves, table[0].chain.drops) == (made, {})
+
+
 def half_voted():
     """Computers 0 and 1 have signed 2 away, and only 1 knows that 0 has. Gives 0's old copy."""
     table = Table(4).pause(2)

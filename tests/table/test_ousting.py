@@ -560,3 +560,14 @@ def test_i_am_told_of_a_vote_against_me_only_if_i_play_on():
         table.inject(players - 1, 0, *map(signed, drops_at(table.state, leavers)))
         told.append(table.told(0, VotedAgainst))
     assert told == [[VotedAgainst((2, 3))], [], []]
+
+
+def test_a_leavers_presence_is_neither_passed_on_nor_answered():
+    table = Table(4, wait=WAIT).pause(mover=3)
+    ahead = presence_at(table.state, 3, step=table.state.step + 1000)
+    table.inject(3, 0, signed(ahead))
+    table.kill(3)
+    table.run(lambda: all(table[n].chain.drops for n in range(3))).wait(10)
+    table[0].link_up(3, table.now)
+    table.inject(3, 0)
+    assert table.inject(3, 0, signed(replace(ahead, beat=ahead.beat + 1))) == []
