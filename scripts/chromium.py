@@ -108,7 +108,13 @@ async def aim(page):
     return card, space
 
 
+async def confirm(page):
+    """The page sends a move before it draws, so for an instant it still shows my turn."""
+    await page.tap("[data-confirm]")
+    await page.evaluate("() => new Promise((drawn) => setTimeout(drawn))")
+
+
 async def take_turn(page):
     aimed = await aim(page)
-    await page.tap("[data-confirm]")
+    await confirm(page)
     return aimed

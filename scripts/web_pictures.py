@@ -54,7 +54,7 @@ async def take_pictures(links):
             plain = space and not card.startswith("J")
             if plain and await chips.count() >= LEAST_CHIPS and await lines.count():
                 break
-            await phone.tap("[data-confirm]")
+            await chromium.confirm(phone)
         await save(phone, "phone.png")
         screen = await chromium.new_device(browser, (1280, 720), color_scheme="dark")
         await screen.goto(links["board"])
