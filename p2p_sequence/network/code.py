@@ -6,14 +6,14 @@ import secrets
 import time
 import unicodedata
 from contextlib import suppress
-from typing import cast
 
 from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.network.link import Link
 from p2p_sequence.rate_limit import RateLimit
 from p2p_sequence.table.log.words import WORDS
-from p2p_sequence.wire.codec import Malformed
+from p2p_sequence.wire.codec import Malformed, Message
 from p2p_sequence.wire.link import Confirm, Going, Pake, Refuse
+from p2p_sequence.wire.lobby import Referral
 
 GUESSES_FROM_ONE_ADDRESS = (1 / 30, 5)
 GUESSES_FROM_ALL = (1 / 6, 20)
@@ -73,19 +73,19 @@ class _Exchange:
         return guest, host
 
 
-async def show_code(link: Link, code: str, my_key: bytes) -> Refuse | Going | None:
+async def show_code(link: Link, code: str, my_key: bytes) -> Message | None:
     """As a guest. None if all is well: the host must show that it knows the code too."""
     exchange = _Exchange(code, my_key, link.key, hosting=False)
     link.send([exchange.opening])
-    answer = await link.receive(Pake, Refuse, Going)
+    answer = await link.receive(Pake, Refuse, Going, Referral)
     if not isinstance(answer, Pake):
-        return cast(Refuse | Going, answer)
+        return answer
     mine, expected = exchange.confirmations(answer)
     link.send([mine])
     answer = await link.receive(Confirm, Refuse)
     if isinstance(answer, Confirm):
         return None if hmac.compare_digest(answer.mac, expected.mac) else Refuse("code")
-    return cast(Refuse, answer)
+    return answer
 
 
 class Guard:

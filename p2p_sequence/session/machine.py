@@ -290,7 +290,13 @@ class Machine:
             self._change_host(lobby, onward.host)
         else:
             self._succession.gone.add(lobby.saved.host)
-            self._change_host(lobby)
+            saved, me = lobby.saved, self.here.key.public
+            first = None if self.state.last else saved.plan
+            if first and (plan := self._succession.passed_on(first, onward.host, me)):
+                self.state.learn(onward.host, onward.addresses, onward.port)
+                self._open_lobby(InLobby(onward.host, plan, ready=saved.ready, arranged=True))
+            else:
+                self._change_host(lobby)
 
     def _change_host(self, lobby: Lobby, named: bytes | None = None) -> None:
         if (plan := lobby.saved.plan) is None:

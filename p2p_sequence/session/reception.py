@@ -47,7 +47,9 @@ class Reception(NamedTuple):
     def refuse_code(self, key: bytes) -> Message | None:
         """Only a computer that lets people in checks the code, or each could be guessed at."""
         if not (self.has_the_door or self.awaits(key)):
-            return self._going or Refuse("unknown")
+            stage, is_ours = self.stage, self._may_have_missed_the_start(key)
+            way = stage.referral() if isinstance(stage, Lobby) and is_ours else None
+            return way or self._going or Refuse("unknown")
         return Refuse("no code") if self.here.state.code is None else None
 
     def awaits(self, key: bytes) -> Start2 | None:
@@ -114,7 +116,8 @@ class Reception(NamedTuple):
 
     def _turn_away(self, key: bytes, party: Party) -> list[Message]:
         stage, way = self.stage, None
-        if isinstance(stage, Lobby) and (self._knows(party.after) or not party.players):
+        is_ours = self._knows(party.after) or self._may_have_missed_the_start(key)
+        if isinstance(stage, Lobby) and (is_ours or not party.players):
             way = stage.referral()
         elif isinstance(stage, Playing) and party.after != stage.lineup.table:
             if party.players and stage.peer.computer == 0 and not stage.is_with(key):
@@ -137,6 +140,11 @@ class Reception(NamedTuple):
         """Whether this is one of the games of this evening."""
         last = self.here.state.last
         return self.here.state.score.has(table) or (last is not None and table == last.table)
+
+    def _may_have_missed_the_start(self, key: bytes) -> bool:
+        """It had a seat in a game that was given up, and may never have heard of that game."""
+        last = self.here.state.last
+        return bool(last and last.again and key in last.stayers)
 
     def _needs_no_code(self, key: bytes) -> bool:
         """Those who play this game or played the last have shown it before."""

@@ -45,6 +45,13 @@ class Succession:
         self.gone.discard(key)
         self._silent.discard(key)
 
+    def passed_on(self, plan: Plan, host: bytes, me: bytes) -> Plan | None:
+        """A first lobby under another of its members, for one who slept through a false start."""
+        members = [it.key for it in plan.members]
+        if host not in members or host in {me, *self.gone}:
+            return None
+        return hand_on(plan, [host, *(key for key in members if key != host)], me, {})
+
 
 def gives_way(mine: Company, rival_has_guests: bool, rival_is_lower: bool) -> bool:
     """Whether my lobby should join a rival's. Of two that say the truth, at most one does.

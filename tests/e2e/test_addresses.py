@@ -121,7 +121,7 @@ def test_a_table_is_announced_once_the_mdns_port_comes_free(evening):
     there, here = lan.computer(2), lan.computer(3)
     holder = there.hold_mdns_port()
     evening.start("ada", "host", "--players", 3, on=there.enter).expect("seated")
-    assert "No table" in evening.start("cy", "join", "--wait", 1, on=here.enter, fails=True).error()
+    assert "No open" in evening.start("cy", "join", "--wait", 1, on=here.enter, fails=True).error()
     holder.stdin.close()
     assert evening.start("bob", "join", on=here.enter).expect("seated")["seat"] == 1
 

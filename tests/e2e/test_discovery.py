@@ -60,7 +60,7 @@ def test_each_way_of_not_finding_a_seat_has_its_own_message(evening):
     def error(who, *arguments):
         return evening.start(who, *arguments, "--wait", 1, on=on, fails=True).error()
 
-    assert error("cy", "join").startswith("No table was found on this network.")
+    assert error("cy", "join").startswith("No open table was found.")
     assert error("cy", "join", "nobody").startswith("No table or computer called nobody")
     assert error("cy", "join", "127.0.0.1").startswith("No table is open at 127.0.0.1")
     players = [evening.start("ada", "host", *PATIENT, on=on)]

@@ -471,6 +471,37 @@ def test_a_referral_is_followed_only_to_another_computer_of_the_last_game(named,
     assert list(bob.state.addresses) == ([CY] if named == CY else [])
 
 
+@pytest.mark.parametrize("named", [EVE, ADA, BOB], ids=["a stranger", "itself", "me"])
+def test_before_a_first_game_a_referral_is_followed_only_to_another_member(named):
+    room = Room(6)
+    bob, di = room.join("bob"), room.join("di")
+    room.join("cy")
+    di.receive(ADA, Referral(CY, ("127.0.0.2",), 7))
+    assert (di.state.stage.host, list(di.state.addresses)) == (CY, [CY])
+    with pytest.raises(causes.TableClosed):
+        bob.receive(ADA, Referral(named, ("127.0.0.2",), 7))
+
+
+def test_two_hosts_cannot_send_a_guest_back_and_forth():
+    room = Room(6)
+    bob = room.join("bob")
+    room.join("cy")
+    bob.receive(ADA, Referral(CY, (), 0))
+    bob.link_up(CY)
+    bob.receive(CY, Referral(ADA, (), 0))
+    assert bob.state.stage.host == CY
+
+
+@pytest.mark.parametrize(
+    ("key", "given_up", "told"), [(CY, True, Referral), (EVE, True, Going), (CY, False, Going)]
+)
+def test_the_way_is_told_to_one_who_may_have_missed_a_start_that_was_given_up(key, given_up, told):
+    last = replace(last_game("ada", "bob", "cy"), again=given_up)
+    bob = Room().join("bob", last=last).machine
+    assert type(bob.answer(key, party("cy"), vouched=False).reply[0]) is told
+    assert type(bob.reception.refuse_code(key)) is told
+
+
 def way_from(guest):
     """What it first tells a watcher who has called it by mistake."""
     return carried(guest.machine.answer(EVE, party("eve", seats=0), vouched=False).reply[0])

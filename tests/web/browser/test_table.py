@@ -196,7 +196,7 @@ async def test_solo_is_a_whole_game_in_a_browser(room, phone):
             await take_turn(phone)
         await button(phone, "Watch it again").tap()
         await button(phone, "Ask the hard bot").tap()
-        await shows(phone, re.compile("hard bot (agrees|would)"))
+        await shows(phone, re.compile("hard bot( agrees|.s advice)"))
         assert await phone.locator("[data-aimed], [data-card][aria-pressed=true]").count() == 2
         await phone.get_by_role("slider").fill(
             await phone.get_by_role("slider").get_attribute("max")

@@ -38,7 +38,7 @@ class Wiretap:
 
     @property
     def handshakes(self):
-        return sum(up.count(b"POST /channel ") for up, _ in self.connections)
+        return sum(up.count(b"POST /channel?") for up, _ in self.connections)
 
 
 @asynccontextmanager
