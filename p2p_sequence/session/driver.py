@@ -155,8 +155,8 @@ class Session:
     async def welcome(self, link: Link) -> bool:
         opening = await link.receive(Attend, Pake, Recall, Party)
         if vouched := isinstance(opening, Pake):
-            if refusal := await self._check_code(link, opening):
-                link.send([refusal])
+            if (refusal := await self._check_code(link, opening)) is not None:
+                link.send(refusal)
                 return False
             opening = await link.receive(Party)
         if not (self._listener and self._mesh and isinstance(opening, Attend | Recall | Party)):
@@ -175,14 +175,14 @@ class Session:
             self.receive(route, opening)
         return kept
 
-    async def _check_code(self, link: Link, opening: Pake) -> Message | None:
+    async def _check_code(self, link: Link, opening: Pake) -> Sequence[Message] | None:
         here = self.machine.here
-        if refusal := self.machine.reception.refuse_code(link.key):
-            return refusal
+        if (reply := self.machine.reception.refuse_code(link.key)) is not None:
+            return reply
         self._guard = self._guard or Guard(here.state.code or "", here.key.public)
         if refusal := await self._guard.check(link, opening):
             self._input().here.events.append(TurnedAway(None, "code"))
-        return refusal
+        return [refusal] if refusal else None
 
     # For the mesh.
 

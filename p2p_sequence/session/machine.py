@@ -290,11 +290,12 @@ class Machine:
             self._change_host(lobby, onward.host)
         else:
             self._succession.gone.add(lobby.saved.host)
-            saved, me = lobby.saved, self.here.key.public
-            first = None if self.state.last else saved.plan
+            first, me = None if self.state.last else lobby.saved.plan, self.here.key.public
             if first and (plan := self._succession.passed_on(first, onward.host, me)):
                 self.state.learn(onward.host, onward.addresses, onward.port)
-                self._open_lobby(InLobby(onward.host, plan, ready=saved.ready, arranged=True))
+                name, recoloured = plan.members[0].name, changes_colours(first, plan)
+                self.here.events.append(events.HostChanged(name, False, True, recoloured, False))
+                self._open_next_lobby(plan, ready=True)
             else:
                 self._change_host(lobby)
 
@@ -322,8 +323,13 @@ class Machine:
             self.here.events.append(
                 events.HostChanged(name, line[0] == me, found, recoloured, resigned)
             )
-        lines = self.stage.saved.lines if isinstance(self.stage, Lobby) else {}
-        self._open_lobby(InLobby(line[0], after, ready=last.again, arranged=True, lines=lines))
+        self._open_next_lobby(after, ready=last.again)
+
+    def _open_next_lobby(self, plan: Plan, *, ready: bool) -> None:
+        stage, host = self.stage, plan.members[0].key
+        ready = ready and (stage.stays_ready if isinstance(stage, GuestLobby) else True)
+        lines = stage.saved.lines if isinstance(stage, Lobby) else {}
+        self._open_lobby(InLobby(host, plan, ready=ready, arranged=True, lines=lines))
 
     def _heed(self, key: bytes, opening: Attend | Recall | Party) -> None:
         """A caller's first message may end a game that has not begun, or my time as host."""

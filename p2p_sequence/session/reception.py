@@ -44,13 +44,12 @@ class Reception(NamedTuple):
             return [Going(stage.lineup.table), offer]
         return [going] if (going := self._going) else []
 
-    def refuse_code(self, key: bytes) -> Message | None:
+    def refuse_code(self, key: bytes) -> Sequence[Message] | None:
         """Only a computer that lets people in checks the code, or each could be guessed at."""
-        if not (self.has_the_door or self.awaits(key)):
-            stage, is_ours = self.stage, self._may_have_missed_the_start(key)
-            way = stage.referral() if isinstance(stage, Lobby) and is_ours else None
-            return way or self._going or Refuse("unknown")
-        return Refuse("no code") if self.here.state.code is None else None
+        if self.has_the_door or self.awaits(key):
+            return [Refuse("no code")] if self.here.state.code is None else None
+        way = self._way_for_a_sleeper(key)
+        return [self._going or Refuse("unknown")] if way is None else way
 
     def awaits(self, key: bytes) -> Start2 | None:
         """The start of my game, if this guest may not have heard of it, or may have given it up."""
@@ -116,8 +115,9 @@ class Reception(NamedTuple):
 
     def _turn_away(self, key: bytes, party: Party) -> list[Message]:
         stage, way = self.stage, None
-        is_ours = self._knows(party.after) or self._may_have_missed_the_start(key)
-        if isinstance(stage, Lobby) and (is_ours or not party.players):
+        if party.after is None and (reply := self._way_for_a_sleeper(key)) is not None:
+            return reply
+        if isinstance(stage, Lobby) and (self._knows(party.after) or not party.players):
             way = stage.referral()
         elif isinstance(stage, Playing) and party.after != stage.lineup.table:
             if party.players and stage.peer.computer == 0 and not stage.is_with(key):
@@ -141,10 +141,15 @@ class Reception(NamedTuple):
         last = self.here.state.last
         return self.here.state.score.has(table) or (last is not None and table == last.table)
 
-    def _may_have_missed_the_start(self, key: bytes) -> bool:
-        """It had a seat in a game that was given up, and may never have heard of that game."""
+    def _way_for_a_sleeper(self, key: bytes) -> list[Message] | None:
+        """For one who had a seat in a game that was given up, and may never have heard of it.
+
+        It would take `going` for a refusal, so until I know the way I leave it to call again.
+        """
         last = self.here.state.last
-        return bool(last and last.again and key in last.stayers)
+        if isinstance(self.stage, Lobby) and last and last.again and key in last.stayers:
+            return [way] if (way := self.stage.referral()) else []
+        return None
 
     def _needs_no_code(self, key: bytes) -> bool:
         """Those who play this game or played the last have shown it before."""

@@ -7,6 +7,7 @@ from p2p_sequence.crypto.hashing import digest
 from p2p_sequence.network.causes import CodeNeeded, NotAdmitted
 from p2p_sequence.rules.settings import MAX_PLAYERS, Settings
 from p2p_sequence.session import causes, commands, events
+from p2p_sequence.session.events import HostChanged
 from p2p_sequence.session.lobby.checks import charter_of
 from p2p_sequence.session.lobby.common import AWAY
 from p2p_sequence.session.people import LocalPlayer
@@ -499,7 +500,27 @@ def test_the_way_is_told_to_one_who_may_have_missed_a_start_that_was_given_up(ke
     last = replace(last_game("ada", "bob", "cy"), again=given_up)
     bob = Room().join("bob", last=last).machine
     assert type(bob.answer(key, party("cy"), vouched=False).reply[0]) is told
-    assert type(bob.reception.refuse_code(key)) is told
+    assert type(bob.reception.refuse_code(key)[0]) is told
+
+
+def test_one_who_may_have_missed_the_start_is_left_to_call_again_until_the_way_is_known():
+    bob = caller("bob", last=replace(last_game("ada", "bob", "cy"), again=True)).machine
+    assert bob.answer(CY, party("cy"), vouched=False).reply == bob.reception.refuse_code(CY) == []
+
+
+@pytest.mark.parametrize("given_up", [False, True], ids=["a first lobby", "after a false start"])
+@pytest.mark.parametrize("asks", [False, True])
+def test_a_person_who_is_sent_to_another_host_is_told_and_asked_again(given_up, asks):
+    room, last = Room(6), replace(last_game("ada", "bob", "cy", "di"), again=True)
+    bob = room.join("bob", last=last if given_up else None)
+    bob.machine.here.options = replace(bob.machine.here.options, asks=asks)
+    room.join("cy"), room.join("di")
+    assert bob.state.stage.ready
+    bob.receive(ADA, Referral(CY, (), 0))
+    bob.link_up(CY)
+    bob.receive(CY, Referral(key_of("di"), (), 0))
+    assert [it.name for it in bob.heard if isinstance(it, HostChanged)] == ["cy", "di"]
+    assert bob.state.stage.ready is not asks
 
 
 def way_from(guest):

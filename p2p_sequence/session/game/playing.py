@@ -226,9 +226,13 @@ class Playing(GameStage):
             self.peer.receive(self._computers[key], message, self._here.now)
         elif isinstance(message, Recall) and self._computers.get(key) == 0:
             self.obey_recall()
-        elif isinstance(message, Invited) and key == self.keeper and not self._state.invitation:
-            # With another, a cheat could cut me off from the rest and have them vote me out.
+        # With a second one, a cheat could cut me off from the rest and have them vote me out.
+        elif isinstance(message, Invited) and key == self.keeper and self._lacks_an_invitation:
             hear_of_invitation(self._here, message.invitation)
+
+    @property
+    def _lacks_an_invitation(self) -> bool:
+        return not (self.ended or self._state.invitation)
 
     def obey_recall(self) -> None:
         """The host calls me back to its lobby, which it may do only until the first commit."""

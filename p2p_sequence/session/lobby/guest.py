@@ -93,6 +93,11 @@ class GuestLobby(Lobby):
     def is_new(self) -> bool:
         return self._here.now - self._since < AWAY
 
+    @property
+    def stays_ready(self) -> bool:
+        """Under another host. A person is asked again, as this one's last plan may hide a move."""
+        return self.saved.ready and not (self._here.options.asks and self._heard)
+
     def referral(self) -> Referral | None:
         if not (self._remote is not None and self._heard and self._connected):
             return None
