@@ -84,7 +84,7 @@ def test_the_command_prints_each_failing_seed(monkeypatch, capsys):
     assert re.search(r"^seed [12] \(flapping", capsys.readouterr().out, re.MULTILINE)
 
 
-@pytest.mark.parametrize("seed", [5, *slowly(4, 7, 12, 31, 49, 112, 146, 177, 255, 321, 577)])
+@pytest.mark.parametrize("seed", [5, *slowly(4, 7, 12, 31, 49, 112, 146, 177, 255, 321, 577, 721)])
 def test_an_evening_heals_at_every_stage(seed):
     party = Party(seed).run()
     assert party.diary

@@ -84,6 +84,9 @@ class Person:
         session = opening.resume(self.options, saved)
         before, now = self._to_restore, self._all_that_is_kept(session)
         lost = [what for what in before if before[what] != now[what]]
+        if self.stage == ("result", len(session.view.score.games) - 1) and session.view.lobby:
+            # For one who stops on waking, a game that had its result may close as it is saved.
+            lost = [what for what in lost if what not in ("stage", "options", "seats", "score")]
         require(not lost, f"{self.name} resumed without its {lost}: {before} became {now}")
         return session
 
