@@ -45,6 +45,7 @@ async def test_two_programs_that_lose_each_other_claim_nothing_and_can_play_on(t
     assert [each.events("end")[0]["claimed_by"] for each in (ada, bob)] == [[], []]
 
 
+@pytest.mark.slow
 async def test_a_program_votes_with_a_majority_or_when_it_is_told_how_long_to_wait(town):
     for players, asked in ((3, {}), (2, {"votes_alone": True})):
         ada, company = await programs(town, players, **asked)

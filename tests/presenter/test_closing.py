@@ -88,6 +88,7 @@ async def test_a_rematch_with_an_empty_seat_shows_the_lobby(won):
     assert evening.stage(OWNER) == "game"
 
 
+@pytest.mark.slow
 async def test_the_host_rearranges_between_games_while_a_phone_still_reads_the_result(begin):
     evening, company = await begin(players=4, guests=["bob", "di"])
     cy = await seated_phone(evening, "cy")

@@ -331,6 +331,7 @@ async def test_the_hosts_view_follows_its_addresses_and_says_when_it_cannot_be_f
     assert host.lobby.undiscoverable is laptop.mdns_trouble
 
 
+@pytest.mark.slow
 async def test_a_known_name_with_a_new_key_gets_a_warning(company, tmp_path):
     async def warnings(folder):
         host = await company.host()

@@ -299,7 +299,8 @@ def ask_at_random(rng, room, times):
     return done
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_a_command_in_a_lobby_is_carried_out_unless_there_is_an_objection(seed):
     rng, done = random.Random(seed), set()
     for number in range(25):
@@ -311,6 +312,7 @@ def test_a_command_in_a_lobby_is_carried_out_unless_there_is_an_objection(seed):
 
 
 @pytest.mark.parametrize("seed", range(1))
+@pytest.mark.slow
 def test_a_command_in_a_game_is_carried_out_unless_there_is_an_objection(seed):
     rng, done = random.Random(seed), set()
     for guests in ("none", "present", "away"):

@@ -315,6 +315,7 @@ def test_a_resignation_is_told_from_being_put_out_also_after_a_restart():
         table[2].say(2, "hello", table.now)
 
 
+@pytest.mark.slow
 def test_the_revision_changes_whenever_the_snapshot_does():
     table = Table(4, clock=10, stand_ins=True, wait=5)
     seen = {}

@@ -84,6 +84,7 @@ def test_a_late_watcher_gets_every_move_and_no_hand_until_the_end(version):
     assert watcher.follower.snapshot().shown == hands
 
 
+@pytest.mark.slow
 def test_a_watcher_sees_stand_ins_and_who_plays_them():
     table = Table(4, stand_ins=True).pause()
     table.resign(1)

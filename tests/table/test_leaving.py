@@ -76,6 +76,7 @@ def test_two_leave_at_once():
     assert table.told(1, Left) == [Left((0, 3))]
 
 
+@pytest.mark.slow
 def test_two_leave_one_after_the_other():
     table = Table(4, wait=WAIT).pause(moves=2)
     table.kill(3)
@@ -116,6 +117,7 @@ def test_a_draw_that_a_leaver_held_up_is_made_again():
     assert_one_table(table.finish(), {2})
 
 
+@pytest.mark.slow
 def test_leaving_in_the_middle_of_a_reshuffle():
     table = Table(3, target=4, wait=WAIT)
     table.mover = lambda view, rng: rng.choice(view.legal)

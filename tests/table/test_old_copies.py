@@ -374,6 +374,7 @@ def test_a_cheat_cannot_make_an_account_too_large_to_send():
 # Votes, and what is said beside the log.
 
 
+@pytest.mark.slow
 def test_an_old_copy_follows_a_drop_that_it_signed_later():
     table = Table(4, wait=5, target=2).pause(0)
     copy = list(table.rows[0])

@@ -440,6 +440,7 @@ def test_a_leavers_fork_is_named_and_the_game_goes_on():
         assert (verdict.offence.code, table.told(computer, Caught)[0]) == ("fork", Caught(3))
 
 
+@pytest.mark.slow
 def test_at_version_1_a_leaver_cannot_bring_its_own_fork():
     table = Table(4, version=1)
     fork = leavers_fork(table)

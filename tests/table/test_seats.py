@@ -174,6 +174,7 @@ def test_who_inherits_a_seat(name):
 
 @pytest.mark.parametrize("rules", ["house", "official"])
 @pytest.mark.parametrize("mover", [0, 1], ids=["in another's turn", "in its own turn"])
+@pytest.mark.slow
 def test_a_stand_in_is_dealt_a_new_hand_and_the_others_keep_theirs(rules, mover):
     table = Table(4, rules=rules, stand_ins=True).pause(mover=mover, moves=4)
     before, game = table[3].snapshot().hands, table.state.game
@@ -217,6 +218,7 @@ def test_stand_ins_do_not_keep_a_lone_team_playing():
     assert (table.told(0, Left), table.told(0, Replaced)) == ([Left((1, 3))], [])
 
 
+@pytest.mark.slow
 def test_a_false_heir_is_named():
     table = Table(6, holders=(0, 1, 2, 3, 2, 3), stand_ins=True).pause(mover=1, moves=2)
     table[2].authors[2] = Liar(table.seatings[2], "false_heir_who_keeps_a_stand_ins_shares")
@@ -225,6 +227,7 @@ def test_a_false_heir_is_named():
     assert (verdict.cheater, verdict.offence.code) == (2, "malformed")
 
 
+@pytest.mark.slow
 def test_a_false_heir_cannot_move_for_the_seat_or_say_who_plays_it():
     table = Table(4, stand_ins=True).pause(mover=1)
     table.resign(1)

@@ -61,6 +61,7 @@ def opened(table, coalition, cards):
 
 
 @pytest.mark.parametrize("coalition", [(0,), (1, 2)], ids=["one peer", "all but one"])
+@pytest.mark.slow
 def test_a_coalition_opens_neither_another_hand_nor_the_pile(table, coalition):
     state = table.state
     assert opened(table, coalition, state.pile) == []
@@ -86,6 +87,7 @@ def test_no_secret_reaches_a_link_or_another_journal(table):
             assert secret not in sent + saved
 
 
+@pytest.mark.slow
 def test_each_new_pile_is_blinded_with_fresh_secrets():
     table = Table(6).pause(moves=1)
     for leaver in (5, 4):

@@ -117,6 +117,7 @@ async def test_a_dead_card_is_marked_and_swapped(at_table):
         assert terminal.written.getvalue().count("\a") == 1
 
 
+@pytest.mark.slow
 async def test_a_forced_pass(at_table):
     async with at_table(players=12, hand=("JS", "JH", "JS", "JH")) as (terminal, company):
         await terminal.shows("You have no move")

@@ -45,6 +45,7 @@ async def test_a_button_that_has_just_appeared_ignores_a_second_tap(room, device
         await from_menu(owner, "Change the table")
         assert await is_held(owner, "Begin", button(owner, "Apply").tap)
         await button(owner, "Begin").tap()
+        await owner.locator("[data-my-turn]").wait_for()
         await owner.tap("[data-space=e1]")
         assert await is_held(owner, "Rematch", lambda: owner.tap("[data-confirm]"))
         assert await is_held(owner, "Stay", button(owner, "Quit").tap)
