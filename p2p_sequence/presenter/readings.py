@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from p2p_sequence.presenter.wording.typed_words import MOVE_WORDS, folded, move_words
+from p2p_sequence.presenter.wording.typed_words import RANK_WORDS, SUIT_WORDS, folded, move_words
 
 _MOST_WORDS = 8
-_SUITS = tuple(each.message for each in MOVE_WORDS[:4])
-_RANK = re.compile("|".join(("10|[2-9tjqka]", *(each.message for each in MOVE_WORDS[4:17]))))
+_SUITS = tuple(each.message for each in SUIT_WORDS)
+_RANK = re.compile("|".join(("10|[2-9tjqka]", *(each.message for each in RANK_WORDS))))
 _MARKS = ".!¡?¿\"'«»“”()"
 
 

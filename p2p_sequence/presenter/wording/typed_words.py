@@ -99,11 +99,13 @@ COMMAND_WORDS = (
     phrase_as("to type", "hard"),
     phrase_as("to type", "usual"),
 )
-MOVE_WORDS = (
+SUIT_WORDS = (
     phrase_as("in a move", "spades"),
     phrase_as("in a move", "hearts"),
     phrase_as("in a move", "diamonds"),
     phrase_as("in a move", "clubs"),
+)
+RANK_WORDS = (
     phrase_as("in a move", "two"),
     phrase_as("in a move", "three"),
     phrase_as("in a move", "four"),
@@ -117,6 +119,10 @@ MOVE_WORDS = (
     phrase_as("in a move", "queen"),
     phrase_as("in a move", "king"),
     phrase_as("in a move", "ace"),
+)
+MOVE_WORDS = (
+    *SUIT_WORDS,
+    *RANK_WORDS,
     phrase_as("in a move", "play"),
     phrase_as("in a move", "swap"),
     phrase_as("in a move", "remove"),
